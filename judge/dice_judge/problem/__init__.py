@@ -1,0 +1,1 @@
+"""Internal. A problem as data: its files, value types, reference and generated inputs."""

@@ -1,0 +1,85 @@
+"""The cases of one run, in wire form and with the reference's answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import cache
+from ..files import digest, read_bounded
+from ..model import Args, JudgeError, Options
+from . import wire, yaml_nodes
+from .loading import Problem
+from .spec import GENERATED
+
+
+class Case(NamedTuple):
+    request: bytes
+    answer: bytes
+    group: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Suite:
+    cases: list[Case]
+    written: int  # how many of them, at the front, come from case files
+    moves: int | None  # under --exhaustive, the distinct moves that all of them play
+    digest: str
+
+
+def make_case(problem: Problem, args: Args, group: str = "", id_: str = "") -> Case:
+    return Case(
+        problem.encode(args), wire.encode([problem.signature.returns], [problem.solve(args)]), group, id_
+    )
+
+
+def load_suite(problem: Problem, options: Options) -> Suite:
+    files = [(problem.folder / name, problem.files[name]) for name in problem.case_files]
+    order = list(problem.spec.weights)
+    files.sort(key=lambda file: order.index(file[0].stem) if file[0].stem in order else len(order))
+    own = {path.resolve() for path, _ in files} if options.cases else set()
+    extra = [
+        (path, read_bounded(path, yaml_nodes.MAX_BYTES))
+        for path in options.cases
+        if path.resolve() not in own
+    ]
+    key = digest(problem.digest, [data for _, data in extra], options.seed, options.exhaustive)
+    rows, written, moves = cache.value(key, lambda: _build(problem, files, extra, options))
+    return Suite(list(map(Case._make, rows)), written, moves, key)
+
+
+def count_moves(problem: Problem, inputs: Iterable[Args]) -> int:
+    played: set[object] = set()
+    moves = problem.hook("moves")
+    assert moves
+    with problem.running("solution/hooks.py"):
+        for args in inputs:
+            played.update(moves(*args))
+    return len(played)
+
+
+def _build(
+    problem: Problem, files: list[tuple[Path, bytes]], extra: list[tuple[Path, bytes]], options: Options
+) -> tuple[list[tuple[Any, ...]], int, int | None]:
+    from .corpus import read_cases
+    from .generation import from_hook, generate
+
+    groups = {path: path.stem for path, _ in files} | {path: "--cases" for path, _ in extra}
+    inputs = [(args, groups[path], id_) for path, id_, args in read_cases(problem, files + extra)]
+    written, moves = len(inputs), None
+    generated = generate(problem, options.seed, problem.spec.generated)
+    inputs += [(args, GENERATED, f"{GENERATED}-{number}") for number, args in enumerate(generated, 1)]
+    if options.exhaustive:
+        hook = problem.hook("exhaustive")
+        if not (hook and problem.hook("moves") and problem.hook("count_moves")):
+            raise JudgeError(
+                f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
+            )
+        with problem.running("solution/hooks.py"):
+            legal = [args for args in from_hook(problem, "exhaustive", hook()) if not problem.illegal(args)]
+        inputs += [(args, "--exhaustive", f"exhaustive-{number}") for number, args in enumerate(legal, 1)]
+        moves = count_moves(problem, (args for args, _, _ in inputs))
+    return [tuple(make_case(problem, *row)) for row in inputs], written, moves
