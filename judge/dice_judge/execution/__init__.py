@@ -1,0 +1,1 @@
+"""Internal. Turns a source file into a confined process that answers calls."""

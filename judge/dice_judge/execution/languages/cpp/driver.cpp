@@ -1,0 +1,211 @@
+// Calls a C++ submission inside the sandbox. docs/architecture.md describes the protocol.
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <iostream>
+#include <string>
+
+namespace {
+
+struct Channel {  // as in adapter.hpp
+    long long (*take)();
+    void (*put)(long long);
+    long long (*now)();
+};
+
+constexpr long long MAX_NUMBERS = 500000;
+constexpr int MAX_FRAMES = 200;
+
+const char* path;
+void* library;
+long long (*run)(const Channel*, long long);
+bool used;
+long long memory, reload_debt, numbers_left;
+volatile bool* answered;  // shared with forked cases
+char tag[64], reason[500];
+char *cursor, *end;
+std::string values;
+
+long long clock_ns(clockid_t clock) {
+    timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+long long take() {
+    long long number = 0;
+    cursor = const_cast<char*>(std::from_chars(cursor + 1, end, number).ptr);
+    return number;
+}
+
+void put(long long number) {
+    char text[24] = " ";
+    if (numbers_left-- > 0) values.append(text, std::to_chars(text + 1, text + sizeof text, number).ptr);
+}
+
+const Channel channel = {take, put, [] { return clock_ns(CLOCK_MONOTONIC); }};
+
+long long peak() {
+    rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return usage.ru_maxrss;
+#else
+    return usage.ru_maxrss * 1024LL;
+#endif
+}
+
+void send(const char* data, size_t size) {
+    for (ssize_t sent; size && (sent = write(4, data, size)) > 0; size -= sent) data += sent;
+    *answered = true;
+}
+
+void reply(const std::string& text) {
+    std::fflush(nullptr);
+    std::cout.flush();
+    std::string line = tag + (peak() > memory ? " M" : " " + text) + "\n";
+    send(line.data(), line.size());
+}
+
+// Replies with the submission's addresses on the stack. The heap may be corrupt, so nothing here allocates.
+void crashed(int signal) {
+    void* frames[MAX_FRAMES];
+    int count = backtrace(frames, MAX_FRAMES), found = 0;
+    bool overflow = signal == SIGSEGV && count == MAX_FRAMES;
+    char line[1000];
+    int size = std::snprintf(line, sizeof line, "%s %c 0", tag, overflow ? 'S' : 'E');
+    for (int i = 2; i < count && found < 8; i++) {
+        Dl_info info;
+        if (!dladdr(frames[i], &info) || std::strcmp(info.dli_fname, path)) continue;
+        // Above the faulting frame an address is that of the instruction after the call.
+        size += std::sprintf(line + size, ",%td", (char*)frames[i] - (char*)info.dli_fbase - (i > 2));
+        found++;
+    }
+    for (char* at = reason; (at = std::strchr(at, '\n'));) *at = ' ';
+    const char* text = *reason             ? reason
+                       : overflow          ? "stack overflow: the recursion is endless or too deep"
+                       : signal == SIGFPE  ? "SIGFPE: division by zero"
+                       : signal == SIGABRT ? "SIGABRT: abort(), a failed assert, or a damaged heap"
+                       : signal == SIGSEGV ? "SIGSEGV: segmentation fault, from a bad index or pointer, or a missing return"
+                                           : "illegal instruction or address, perhaps from a missing return";
+    send(line, size + std::sprintf(line + size, " %s\n", text));
+    _exit(1);
+}
+
+// Not a catch block, which would unwind the stack and lose the line.
+void uncaught() {
+    std::type_info* type = abi::__cxa_current_exception_type();
+    const char* name = type ? abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr) : "std::terminate";
+    try {
+        if (type) throw;
+    } catch (const std::bad_array_new_length& error) {
+        std::snprintf(reason, sizeof reason, "%s: an array of negative size", name);
+    } catch (const std::bad_alloc&) {
+        reply("M");
+        _exit(1);
+    } catch (const std::exception& error) {
+        std::snprintf(reason, sizeof reason, "%s: %s", name, error.what());
+    } catch (...) {
+    }
+    if (!*reason) std::snprintf(reason, sizeof reason, "uncaught %s", name);
+    crashed(SIGABRT);
+}
+
+// Loading the library anew resets its globals. When that fails or costs more than a fork, this process
+// ends; the judge then turns to forks.
+bool load() {
+    long long start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    bool again = library;
+    if (again && (dlclose(library) || dlopen(path, RTLD_NOW | RTLD_NOLOAD))) _exit(0);
+    library = dlopen(path, RTLD_NOW);
+    run = library ? reinterpret_cast<decltype(run)>(dlsym(library, "dice_judge_run")) : nullptr;
+    if (again && (reload_debt += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start - 500000) > 50000000) _exit(0);
+    used = false;
+    return run;
+}
+
+void call(char op) {
+    if (op == 'R' && used && !load()) _exit(0);
+    used = true;
+    values.clear();
+    long long count = op == 'B' ? take() : 1;
+    numbers_left = MAX_NUMBERS * count;
+    long long elapsed = run(&channel, count);
+    if (numbers_left < 0) reply("? " + std::to_string(MAX_NUMBERS - numbers_left - 1) + " elements");
+    else reply((op == 'B' ? "T " + std::to_string(elapsed) : "=") + values);
+}
+
+void call_in_fork() {
+    *answered = false;
+    pid_t pid = fork();
+    if (pid == 0) {
+        call('F');
+        _exit(0);
+    }
+    int status = 0;
+    if (pid < 0 || waitpid(pid, &status, 0) < 0) _exit(1);
+    if (!*answered) reply("D " + std::to_string(WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status)));
+}
+
+void catch_crashes() {
+    static char stack[1 << 16];
+    stack_t alternate = {};
+    alternate.ss_sp = stack;
+    alternate.ss_size = sizeof stack;
+    sigaltstack(&alternate, nullptr);
+    struct sigaction action = {};
+    action.sa_handler = crashed;
+    action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+    for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(signal, &action, nullptr);
+    std::set_terminate(uncaught);
+    void* frame;
+    backtrace(&frame, 1);  // its first call allocates
+}
+
+}  // namespace
+
+#if _GLIBCXX_RELEASE >= 12
+// Replaces the library's own, to put its message in the reply.
+namespace std {
+void __glibcxx_assert_fail(const char*, int, const char*, const char* condition) noexcept {
+    bool index = condition && std::strstr(condition, "size()");
+    std::snprintf(reason, sizeof reason, "%s: the library's check `%s` failed",
+                  index ? "index out of range" : "misused container", condition ? condition : "");
+    crashed(SIGABRT);
+    _exit(1);
+}
+}  // namespace std
+#endif
+
+int main(int argc, char** argv) {
+    path = argv[1];
+    memory = (std::atoll(argv[argc - 1]) + 8) << 20;
+    answered = static_cast<bool*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    catch_crashes();
+    send("ready\n", 6);
+    FILE* requests = fdopen(3, "r");
+    char* line = nullptr;
+    size_t capacity = 0;
+    for (ssize_t size; (size = getline(&line, &capacity, requests)) > 0;) {
+        char* space = std::strchr(line, ' ');
+        std::snprintf(tag, sizeof tag, "%.*s", int(space - line), line);
+        cursor = space + 3;
+        end = line + size;
+        if (space[1] == 'F') call_in_fork();
+        else if (space[1] != 'L') call(space[1]);
+        else if (load()) reply("K");
+        else reply("C load 0 The compiled file cannot be loaded. Make its global arrays smaller.");
+    }
+    _exit(0);
+}

@@ -1,0 +1,192 @@
+// Calls a C# submission inside the sandbox. docs/architecture.md describes the protocol.
+// Mono compiles this file too, so it keeps to C# 6.
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Text;
+using System.Threading;
+
+sealed class Driver
+{
+    const int MaxItems = 500000;
+    const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+    static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
+
+    readonly byte[] image, symbols;
+    readonly string className, methodName;
+    readonly Type[] types;
+    readonly Type returns;
+    Type found;
+    MethodInfo method;
+    bool stateful, used;
+    string[] tokens;
+    int position;
+
+    // A reply that is not a value.
+    sealed class Reply : Exception
+    {
+        public Reply(string text) : base(text) { }
+    }
+
+    static void Main(string[] args)
+    {
+        new Thread(new Driver(args).Serve, 32 << 20).Start();
+    }
+
+    Driver(string[] args)
+    {
+        image = File.ReadAllBytes(args[0]);
+        symbols = File.Exists(args[0] + ".mdb") ? File.ReadAllBytes(args[0] + ".mdb") : null;
+        className = args[1];
+        methodName = args[2];
+        types = args[3].Split(',').Select(TypeOf).ToArray();
+        returns = TypeOf(args[4]);
+    }
+
+    void Serve()
+    {
+        var requests = new StreamReader(Descriptor(3, FileAccess.Read));
+        var replies = new StreamWriter(Descriptor(4, FileAccess.Write));
+        // The runtime's own console would probe for a terminal, which the sandbox does not allow.
+        var output = new StreamWriter(Descriptor(1, FileAccess.Write));
+        output.AutoFlush = replies.AutoFlush = true;
+        Console.SetOut(output);
+        Console.SetError(output);
+        replies.Write("ready\n");
+        for (string line; (line = requests.ReadLine()) != null;)
+        {
+            tokens = line.Split(' ');
+            position = 2;
+            string reply = Answer(tokens[1][0]).Replace('\n', ' ');
+            replies.Write(tokens[0] + " " + Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(reply)) + "\n");
+        }
+        Environment.Exit(0);
+    }
+
+    static Stream Descriptor(int number, FileAccess access)
+    {
+        // Unbuffered: Mono's buffer waits for more input even when it holds a whole request.
+        return new FileStream("/dev/fd/" + number, FileMode.Open, access, FileShare.ReadWrite, 1);
+    }
+
+    string Answer(char op)
+    {
+        try
+        {
+            if (op == 'L' || (op != 'B' && used && stateful)) Load();
+            if (op == 'L') return "K";
+            used = true;
+            var inputs = new object[op == 'B' ? Next() : 1][];
+            for (int i = 0; i < inputs.Length; i++) inputs[i] = types.Select(Take).ToArray();
+            var results = new object[inputs.Length];
+            long start = Stopwatch.GetTimestamp();
+            for (int i = 0; i < inputs.Length; i++)
+                results[i] = method.Invoke(method.IsStatic ? null : Activator.CreateInstance(found, true), inputs[i]);
+            long elapsed = (long)((Stopwatch.GetTimestamp() - start) * (1e9 / Stopwatch.Frequency));
+            var reply = new StringBuilder(op == 'B' ? "T " + elapsed : "=");
+            foreach (object result in results) Put(result, reply);
+            return reply.ToString();
+        }
+        catch (Reply reply)
+        {
+            return reply.Message;
+        }
+        catch (Exception error)
+        {
+            return Failure(error);
+        }
+    }
+
+    // Loads the submission anew, so that its static fields are as in a new process.
+    void Load()
+    {
+        Type[] all = Assembly.Load(image, symbols).GetTypes();
+        if (found == null) stateful = all.Any(HasState);
+        used = false;
+        found = all.Where(type => type.Name == className).OrderBy(type => type.IsNested).FirstOrDefault();
+        if (found == null) throw new Reply("C class");
+        if (!found.IsPublic && !found.IsNestedPublic) throw new Reply("C private-class");
+        var named = found.GetMethods(Any | BindingFlags.FlattenHierarchy).Where(other => other.Name == methodName).ToList();
+        method = named.FirstOrDefault(other => other.GetParameters().Select(p => p.ParameterType).SequenceEqual(types));
+        if (named.Count == 0) throw new Reply("C method");
+        if (method == null || method.ReturnType != returns) throw new Reply("C signature");
+        if (!method.IsPublic) throw new Reply("C private-method");
+        bool creatable = found.IsValueType || (!found.IsAbstract && found.GetConstructor(Any & ~BindingFlags.Static, null, Type.EmptyTypes, null) != null);
+        if (!method.IsStatic && !creatable) throw new Reply("C constructor");
+    }
+
+    // Constants carry nothing from one case to the next; nor do the compiler's caches of lambdas and array data.
+    static bool HasState(Type type)
+    {
+        if (type.Name.StartsWith("<>", StringComparison.Ordinal) || type.Name.Contains("<PrivateImplementationDetails>")) return false;
+        return type.GetFields(Any).Any(field =>
+            field.IsStatic && !field.IsLiteral && !field.Name.StartsWith("<>", StringComparison.Ordinal)
+            && !(field.IsInitOnly && (field.FieldType.IsPrimitive || field.FieldType == typeof(string))));
+    }
+
+    string Failure(Exception error)
+    {
+        while ((error is TargetInvocationException || error is TypeInitializationException) && error.InnerException != null)
+            error = error.InnerException;
+        if (error is OutOfMemoryException) return "M";
+        var lines = (new StackTrace(error, true).GetFrames() ?? new StackFrame[0])
+            .Where(frame => (frame.GetFileName() ?? "").EndsWith("submission.cs", StringComparison.Ordinal))
+            .Select(frame => frame.GetFileLineNumber()).Take(8).DefaultIfEmpty(0);
+        string text = error.GetType().Name + ": " + error.Message;
+        return (error is StackOverflowException ? "S " : "E ") + string.Join(",", lines) + " " + text.Substring(0, Math.Min(400, text.Length));
+    }
+
+    long Next()
+    {
+        return long.Parse(tokens[position++]);
+    }
+
+    object Take(Type type)
+    {
+        long number = Next();
+        if (type == typeof(double)) return BitConverter.Int64BitsToDouble(number);
+        if (type.IsPrimitive) return Convert.ChangeType(number, type);
+        Type inner = type == typeof(string) ? typeof(byte) : type.GetElementType();
+        Array array = Array.CreateInstance(inner, number);
+        for (int i = 0; i < number; i++) array.SetValue(Take(inner), i);
+        return type == typeof(string) ? (object)StrictUtf8.GetString((byte[])array) : array;
+    }
+
+    static void Put(object value, StringBuilder reply)
+    {
+        if (value == null) throw new Reply("? null");
+        try
+        {
+            if (value is string) value = StrictUtf8.GetBytes((string)value);
+        }
+        catch (EncoderFallbackException)
+        {
+            throw new Reply("? text with half a surrogate pair");
+        }
+        var array = value as Array;
+        if (array == null)
+        {
+            reply.Append(' ').Append(value is double ? BitConverter.DoubleToInt64Bits((double)value) : Convert.ToInt64(value));
+            return;
+        }
+        if (array.Length > MaxItems) throw new Reply("? " + array.Length + " elements");
+        reply.Append(' ').Append(array.Length);
+        foreach (object item in array)
+        {
+            if (item == null) throw new Reply("? an array that holds null");
+            Put(item, reply);
+        }
+    }
+
+    static Type TypeOf(string name)
+    {
+        if (name.EndsWith("[]", StringComparison.Ordinal)) return TypeOf(name.Substring(0, name.Length - 2)).MakeArrayType();
+        return new Dictionary<string, Type> {
+            {"int", typeof(int)}, {"long", typeof(long)}, {"double", typeof(double)},
+            {"char", typeof(char)}, {"String", typeof(string)}, {"boolean", typeof(bool)},
+        }[name];
+    }
+}

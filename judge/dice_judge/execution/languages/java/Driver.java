@@ -1,0 +1,250 @@
+package dicejudge;
+
+import java.io.*;
+import java.lang.reflect.*;
+import java.nio.charset.StandardCharsets;
+import java.util.*;
+
+/** Calls a Java submission inside the sandbox. docs/architecture.md describes the protocol. */
+public final class Driver implements Runnable {
+    private static final int MAX_ITEMS = 500_000;
+    private static final String LOADER = "submission";
+
+    private final Map<String, byte[]> classes = new TreeMap<>();
+    private final String className, methodName;
+    private final Class<?>[] types;
+    private final Class<?> returns;
+    private final Properties properties = (Properties) System.getProperties().clone();
+    private final Locale locale = Locale.getDefault();
+    private final PrintStream out = System.out, err = System.err;
+
+    private Constructor<?> constructor;
+    private Method method;
+    private boolean stateful, used;
+    private String line;
+    private int position;
+
+    /** A reply that is not a value. */
+    private static final class Reply extends Exception {
+        Reply(String text) {
+            super(text, null, false, false);
+        }
+    }
+
+    private final class Loader extends ClassLoader {
+        Loader() {
+            super(LOADER, ClassLoader.getPlatformClassLoader());
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            byte[] bytes = classes.get(name);
+            if (bytes == null) return super.loadClass(name, resolve);
+            synchronized (this) {
+                Class<?> loaded = findLoadedClass(name);
+                return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+            }
+        }
+    }
+
+    public static void main(String[] args) throws IOException {
+        new Thread(null, new Driver(args), "main", 64L << 20).start();
+    }
+
+    private Driver(String[] args) throws IOException {
+        readClasses(new File(args[0]), "");
+        className = args[1];
+        methodName = args[2];
+        String[] names = args[3].split(",");
+        types = new Class<?>[names.length];
+        for (int i = 0; i < names.length; i++) types[i] = typeOf(names[i]);
+        returns = typeOf(args[4]);
+    }
+
+    @Override
+    public void run() {
+        try (BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/3"), 1 << 16);
+                OutputStream replies = new FileOutputStream("/dev/fd/4", true)) {
+            replies.write("ready\n".getBytes(StandardCharsets.UTF_8));
+            while ((line = requests.readLine()) != null) {
+                int space = line.indexOf(' ');
+                position = space + 4;
+                String reply = answer(line.charAt(space + 1)).replace('\n', ' ');
+                out.flush();
+                err.flush();
+                replies.write((line.substring(0, space + 1) + reply + "\n").getBytes(StandardCharsets.UTF_8));
+            }
+        } catch (IOException error) {
+            error.printStackTrace();
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private String answer(char op) {
+        try {
+            if (op == 'L') {
+                load();
+                return "K";
+            }
+            Object[][] inputs = new Object[op == 'B' ? (int) next() : 1][types.length];
+            for (Object[] input : inputs) for (int i = 0; i < types.length; i++) input[i] = take(types[i]);
+            if (op != 'B' && used && (stateful || !properties.equals(System.getProperties()))) load();
+            if (System.out != out) System.setOut(out);
+            if (System.err != err) System.setErr(err);
+            if (Locale.getDefault() != locale) Locale.setDefault(locale);
+            used = true;
+            Object[] results = new Object[inputs.length];
+            long start = System.nanoTime();
+            for (int i = 0; i < inputs.length; i++) results[i] = call(inputs[i]);
+            long elapsed = System.nanoTime() - start;
+            StringBuilder reply = new StringBuilder(op == 'B' ? "T " + elapsed : "=");
+            for (Object result : results) put(result, reply);
+            return reply.toString();
+        } catch (Reply reply) {
+            return reply.getMessage();
+        } catch (Throwable error) {
+            stateful |= error instanceof LinkageError; // a class whose initialiser threw stays unusable
+            return failure(error);
+        }
+    }
+
+    private Object call(Object[] input) throws ReflectiveOperationException {
+        return method.invoke(constructor == null ? null : constructor.newInstance(), input);
+    }
+
+    /** Loads the submission anew, so that its static fields are as in a new process. */
+    private void load() throws Reply, ClassNotFoundException {
+        boolean first = method == null;
+        method = null;
+        constructor = null;
+        used = false;
+        if (!properties.equals(System.getProperties())) System.setProperties((Properties) properties.clone());
+        Loader loader = new Loader();
+        Class<?> found = null;
+        for (String name : classes.keySet()) {
+            if (first) stateful |= hasState(loader.loadClass(name));
+            boolean named = name.equals(className) || name.endsWith("." + className) || name.endsWith("$" + className);
+            if (named && (found == null || name.length() < found.getName().length())) found = loader.loadClass(name);
+        }
+        if (found == null) throw new Reply("C class");
+        if (!Modifier.isPublic(found.getModifiers())) throw new Reply("C private-class");
+        try {
+            method = found.getMethod(methodName, types);
+        } catch (NoSuchMethodException missing) {
+            throw new Reply("C " + whyMissing(found));
+        }
+        if (method.getReturnType() != returns) throw new Reply("C signature");
+        method.setAccessible(true);
+        if (Modifier.isStatic(method.getModifiers())) return;
+        try {
+            constructor = found.getDeclaredConstructor();
+        } catch (NoSuchMethodException missing) {
+            throw new Reply("C constructor");
+        }
+        if (Modifier.isAbstract(found.getModifiers())) throw new Reply("C constructor");
+        constructor.setAccessible(true);
+    }
+
+    private String whyMissing(Class<?> found) {
+        String cause = "method";
+        for (Method other : found.getDeclaredMethods()) {
+            if (!other.getName().equals(methodName)) continue;
+            if (Arrays.equals(other.getParameterTypes(), types)) return "private-method";
+            cause = "signature";
+        }
+        return cause;
+    }
+
+    /** Classes whose static fields are all constants carry nothing from one case to the next. */
+    private static boolean hasState(Class<?> type) {
+        for (Field field : type.getDeclaredFields()) {
+            boolean simple = field.getType().isPrimitive() || field.getType() == String.class;
+            if (Modifier.isStatic(field.getModifiers()) && !(simple && Modifier.isFinal(field.getModifiers()))) return true;
+        }
+        return false;
+    }
+
+    private static String failure(Throwable error) {
+        while ((error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)
+                && error.getCause() != null) error = error.getCause();
+        if (error instanceof OutOfMemoryError) return "M";
+        StringJoiner lines = new StringJoiner(",").setEmptyValue("0");
+        int count = 0;
+        for (StackTraceElement frame : error.getStackTrace()) {
+            boolean own = LOADER.equals(frame.getClassLoaderName()) && frame.getLineNumber() > 0;
+            if (own && count++ < 8) lines.add(Integer.toString(frame.getLineNumber()));
+        }
+        String text = error.getClass().getSimpleName() + (error.getMessage() == null ? "" : ": " + error.getMessage());
+        return (error instanceof StackOverflowError ? "S " : "E ") + lines + " " + text.substring(0, Math.min(400, text.length()));
+    }
+
+    private long next() {
+        int end = line.indexOf(' ', position);
+        if (end < 0) end = line.length();
+        long number = Long.parseLong(line, position, end, 10);
+        position = end + 1;
+        return number;
+    }
+
+    private Object take(Class<?> type) {
+        long number = next();
+        if (type == int.class) return (int) number;
+        if (type == long.class) return number;
+        if (type == double.class) return Double.longBitsToDouble(number);
+        if (type == char.class) return (char) number;
+        if (type == boolean.class) return number != 0;
+        if (type == String.class) {
+            byte[] bytes = new byte[(int) number];
+            for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) next();
+            return new String(bytes, StandardCharsets.UTF_8);
+        }
+        Object array = Array.newInstance(type.getComponentType(), (int) number);
+        for (int i = 0; i < number; i++) {
+            if (type == int[].class) ((int[]) array)[i] = (int) next(); // Array.set is slow
+            else Array.set(array, i, take(type.getComponentType()));
+        }
+        return array;
+    }
+
+    private static void put(Object value, StringBuilder reply) throws Reply {
+        if (value == null) throw new Reply("? null");
+        if (value instanceof String) {
+            // getBytes would turn half a surrogate pair into "?", which could be the right answer.
+            if (!StandardCharsets.UTF_8.newEncoder().canEncode((String) value)) throw new Reply("? text with half a surrogate pair");
+            put(((String) value).getBytes(StandardCharsets.UTF_8), reply);
+        } else if (value.getClass().isArray()) {
+            int length = Array.getLength(value);
+            if (length > MAX_ITEMS) throw new Reply("? " + length + " elements");
+            reply.append(' ').append(length);
+            for (int i = 0; i < length; i++) {
+                Object item = value instanceof int[] ? ((int[]) value)[i] : Array.get(value, i);
+                if (item == null) throw new Reply("? an array with null at index " + i);
+                put(item, reply);
+            }
+        } else if (value instanceof Double) reply.append(' ').append(Double.doubleToLongBits((Double) value));
+        else if (value instanceof Character) reply.append(' ').append((int) (Character) value);
+        else if (value instanceof Boolean) reply.append((Boolean) value ? " 1" : " 0");
+        else if (value instanceof Byte) reply.append(' ').append((Byte) value & 255);
+        else reply.append(' ').append(((Number) value).longValue());
+    }
+
+    private static Class<?> typeOf(String name) {
+        if (name.endsWith("[]")) return Array.newInstance(typeOf(name.substring(0, name.length() - 2)), 0).getClass();
+        for (Class<?> type : new Class<?>[] {int.class, long.class, double.class, char.class, boolean.class}) {
+            if (type.getName().equals(name)) return type;
+        }
+        return String.class;
+    }
+
+    private void readClasses(File folder, String prefix) throws IOException {
+        for (File file : folder.listFiles()) {
+            String name = prefix + file.getName();
+            if (file.isDirectory()) readClasses(file, name + ".");
+            else if (name.endsWith(".class")) {
+                try (InputStream stream = new FileInputStream(file)) {
+                    classes.put(name.substring(0, name.length() - 6), stream.readAllBytes());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,1 @@
+"""Internal. Runs one command under limits and reports facts about it."""

@@ -1,0 +1,41 @@
+"""Which isolation works on this machine, found by trying it."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shutil
+
+from ...files import scratch_folder
+from ...model import LEVELS, JudgeError
+from . import seccomp
+from .inside.confine import landlock_abi
+from .process import Job, Process, Sandbox
+
+
+@functools.cache
+def obstacle(level: str) -> str | None:
+    """Why `level` cannot be used here and what to do about it, or None if it works."""
+    if level != "limits" and not seccomp.supported():
+        return "it needs Linux on x86-64 or ARM64"
+    if level == "full" and not shutil.which("bwrap"):
+        return "bubblewrap is not installed (apt install bubblewrap)"
+    if level == "landlock" and not landlock_abi():
+        return "it needs Linux 5.13 or later with Landlock enabled"
+    with scratch_folder() as folder:
+        job = Job([shutil.which("true", path=os.defpath) or "true"], folder, seconds=10, megabytes=256)
+        try:
+            ending = Process(Sandbox(level), job).wait()
+        except JudgeError as error:
+            return f"{error}{' (bubblewrap needs user namespaces)' if level == 'full' else ''}"
+    return None if ending.succeeded else f"a trial run ended with status {ending.code}"
+
+
+def choose_level(wanted: str | None) -> str:
+    """`wanted` or an error, never less. Without a wish, the best that works."""
+    if wanted not in (None, *LEVELS):
+        raise JudgeError(f"unknown isolation {wanted!r}; choose from {', '.join(LEVELS)}")
+    for level in [wanted] if wanted else LEVELS:
+        if not obstacle(level):
+            return level
+    raise JudgeError(f"isolation `{level}` does not work here: {obstacle(level)}")
