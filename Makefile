@@ -1,0 +1,67 @@
+# Every target sets up .venv on first use. OPTIONS passes flags on, as in OPTIONS="--seed 7".
+PYTHON ?= python3
+OUT ?= grades
+BIN := .venv/bin
+
+# Paths reach the shell through the environment, so that spaces, quotes and dollar signs survive.
+unexport SUBMISSION SUBMISSIONS OUT
+export DICE_SUBMISSION := $(value SUBMISSION)
+export DICE_SUBMISSIONS := $(value SUBMISSIONS)
+export DICE_OUT := $(value OUT)
+
+.PHONY: help judge grade check doctor test lint bench bench-save bench-compare gradescope
+
+help:
+	@echo 'make judge SUBMISSION=FILE    judge one submission, then benchmark it'
+	@echo 'make grade SUBMISSIONS=PATH   grade a folder or zip into OUT (default: grades)'
+	@echo 'make check                    audit the problem'
+	@echo 'make doctor                   list the toolchains and isolation that work here'
+	@echo 'make test, make lint          check the judge itself'
+	@echo 'make bench                    time it; also bench-save and bench-compare'
+	@echo 'make gradescope               build dist/autograder.zip [PROBLEM=DIR]'
+
+judge: $(if $(DICE_SUBMISSION),.venv/.run)
+	@test -n "$$DICE_SUBMISSION" || { echo 'usage: make judge SUBMISSION=FILE [OPTIONS="--no-bench ..."]' >&2; exit 2; }
+	@$(BIN)/dice-judge run $(OPTIONS) -- "$(call path,DICE_SUBMISSION)"
+
+grade: $(if $(DICE_SUBMISSIONS),.venv/.run)
+	@test -n "$$DICE_SUBMISSIONS" || { echo 'usage: make grade SUBMISSIONS=PATH [OUT=DIR] [OPTIONS=...]' >&2; exit 2; }
+	@$(BIN)/dice-judge grade --out "$(call path,DICE_OUT)" $(OPTIONS) -- "$(call path,DICE_SUBMISSIONS)"
+
+check doctor: .venv/.run
+	@$(BIN)/dice-judge $@ $(OPTIONS)
+
+test: .venv/.test
+	$(BIN)/pytest -n auto --dist worksteal -p no:benchmark $(OPTIONS)
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.test
+	$(BIN)/pytest benchmarks --benchmark-only --benchmark-columns=min,median,iqr,rounds $(OPTIONS)
+
+bench-save:
+	$(MAKE) bench OPTIONS="--benchmark-autosave $(OPTIONS)"
+
+bench-compare:
+	$(MAKE) bench OPTIONS="--benchmark-compare --benchmark-compare-fail=median:25% $(OPTIONS)"
+
+gradescope: .venv/.run
+	@sh gradescope/bundle.sh "$${PROBLEM:-.}" dist/autograder.zip
+
+# Most shells leave the tilde in NAME=~/file as it is.
+path = $$(case "$$$1" in "~/"*) printf %s "$$HOME/$${$1\#??}";; *) printf %s "$$$1";; esac)
+
+.venv/.run: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "dice-judge needs Python 3.10 or later; name one with PYTHON=...")'
+	@echo 'Setting up .venv (once)' >&2
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q judge
+	@touch $@
+
+.venv/.test .venv/.lint: .venv/.%: .venv/.run
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

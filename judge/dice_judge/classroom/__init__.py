@@ -1,0 +1,1 @@
+"""Internal. Takes in a class download and grades it."""

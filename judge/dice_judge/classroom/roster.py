@@ -1,0 +1,82 @@
+"""Whose files are whose, by the names that Canvas and Moodle give them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import PurePath
+
+from ..model import Student
+from .archives import Entry
+
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<rest>.*))?", re.DOTALL)
+_CANVAS = re.compile(
+    r"(?:(?P<late_anonymous>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)|(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
+    r"_(?:(?P<file>\d+)_(?P<rest>.+)|(?P<typed>text|link)\.html)",
+    re.DOTALL,
+)
+_NOTES = re.compile(r"(readme|licen[cs]e)(\.\w+)?|index\.html?", re.IGNORECASE)
+
+
+def _from_lms(name: str) -> tuple[Student, str] | None:
+    """The student, and the name that they gave their file."""
+    if match := _MOODLE.fullmatch(name):
+        return Student(match["name"], match["id"], lms="moodle"), match["rest"] or ""
+    if match := _CANVAS.fullmatch(name):
+        late = bool(match["late"] or match["late_anonymous"])
+        student = Student(match["name"] or "anon", match["id"] or match["anonymous"], late, "canvas")
+        return student, match["rest"] or f"{match['typed']}.html"
+    return None
+
+
+def names_students(entries: list[Entry]) -> bool:
+    return any(_from_lms(entry.parts[0]) for entry in entries)
+
+
+def _unwrapped(entries: list[Entry], cls: str) -> list[Entry]:
+    """Zipping a folder puts all under one name. That is no student, unless it looks like one's own work."""
+    for _ in range(10):
+        inner = [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
+        tops = {entry.parts[0] for entry in entries if not _NOTES.fullmatch(entry.path)}
+        own = any(PurePath(entry.parts[0]).stem.lower() in (cls.lower(), "src") for entry in inner)
+        if len(tops) != 1 or not inner or (own and not names_students(inner)) or _from_lms(min(tops)):
+            break
+        if len({entry.parts[0] for entry in inner}) == 1 and len(inner) == 1 and not names_students(inner):
+            break  # one folder with one file
+        entries = inner
+    return entries
+
+
+def sort_by_student(entries: list[Entry], cls: str) -> dict[Student, list[Entry]]:
+    """Each student's entries, under the names that the student gave them."""
+    entries = [
+        entry for entry in _unwrapped(entries, cls) if not (entry.read and _NOTES.fullmatch(entry.path))
+    ]
+    tops = {entry.parts[0]: entry for entry in entries}
+    owners = {top: _from_lms(top) for top in tops}
+    # hw_2026_12_ada.py and hw_2026_12_bo.py only look like Canvas, which gives each file an id of its own.
+    files = {
+        top: match.group("id", "file") for top in tops if (match := _CANVAS.fullmatch(top)) and match["id"]
+    }
+    originals = defaultdict(set)
+    for top, ids in files.items():
+        originals[ids].add(PurePath(top).stem)
+    stems = {
+        top: PurePath(top).stem if len(entry.parts) == 1 and entry.read else top
+        for top, entry in tops.items()
+    }
+    shared = Counter(stems.values())
+    students: dict[Student, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        top, *below = entry.parts
+        owner = owners[top]
+        if not owner or (owner[0].lms == "canvas" and top in files and len(originals[files[top]]) > 1):
+            owner = (
+                Student(stems[top] if shared[stems[top]] == 1 else top),
+                "" if below or not entry.read else top,
+            )
+        students[owner[0]].append(replace(entry, parts=tuple(filter(None, (owner[1], *below))) or (top,)))
+    for student in [student for student in students if student.late]:  # one late file makes the upload late
+        students[student] += students.pop(replace(student, late=False), [])
+    return dict(sorted(students.items(), key=lambda pair: (pair[0].name.casefold(), pair[0].id or "")))

@@ -1,0 +1,77 @@
+"""Judges many submissions on this machine's cores."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Generator, Mapping
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+
+from ..judging.judge import judge_submission
+from ..judging.setup import Setup
+from ..model import JudgeError, Report, Submission
+
+# A worker's own state.
+_setup: Setup
+_stopping = threading.Event()
+_busy = threading.Event()
+
+
+def judge_locally(
+    setup: Setup, submissions: Mapping[str, Submission]
+) -> Generator[tuple[str, Report], None, None]:
+    """Each key and its report, as they finish."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    watched, lifeline = os.pipe()
+    # Forked workers share the loaded suite, so an edit to the problem midway cannot reach some of them.
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(min(cores, len(submissions)), context, _start, (setup, watched, lifeline))
+    try:
+        keys = {pool.submit(_judge, submission): key for key, submission in submissions.items()}
+        for future in as_completed(keys):
+            yield keys.pop(future), future.result()
+    except BrokenProcessPool as error:
+        raise JudgeError("a worker was killed; run the same command again to carry on") from error
+    finally:
+        os.close(lifeline)
+        pool.shutdown(cancel_futures=True)
+        os.close(watched)
+
+
+def _start(setup: Setup, watched: int, lifeline: int) -> None:
+    global _setup
+    _setup = setup
+    os.close(lifeline)
+    for ignored in (signal.SIGINT, signal.SIGHUP):  # the parent decides
+        signal.signal(ignored, lambda *_: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGUSR1, _interrupt)
+    threading.Thread(target=_follow_parent, args=(watched, threading.get_ident()), daemon=True).start()
+
+
+def _follow_parent(watched: int, main_thread: int) -> None:
+    """When the parent stops or dies, give the work in hand a moment to clean up, and go."""
+    os.read(watched, 1)
+    _stopping.set()
+    signal.pthread_kill(main_thread, signal.SIGUSR1)
+    time.sleep(1)
+    os._exit(1)
+
+
+def _interrupt(*_: object) -> None:
+    if _busy.is_set():
+        raise KeyboardInterrupt
+
+
+def _judge(submission: Submission) -> Report:
+    _busy.set()
+    try:
+        if _stopping.is_set():
+            raise KeyboardInterrupt
+        return judge_submission(_setup, submission)
+    finally:
+        _busy.clear()

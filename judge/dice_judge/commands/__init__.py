@@ -1,0 +1,26 @@
+"""Internal. One module a command; each `main` returns the exit status."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from ..model import Options, Report
+
+
+def options_of(args: Namespace) -> Options:
+    return Options(args.problem, tuple(args.cases), args.seed, args.exhaustive, args.isolation)
+
+
+def bench_seconds(args: Namespace) -> float | None:
+    return None if args.no_bench else args.bench_seconds
+
+
+def too_slow(report: Report, max_ratio: float | None) -> str | None:
+    if max_ratio and (timing := report.benchmark) and timing.low > max_ratio:
+        return f"Too slow: the whole interval, {timing.low:.3g} to {timing.high:.3g}, is above --max-ratio {max_ratio:g}."
+    return None
+
+
+def on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"

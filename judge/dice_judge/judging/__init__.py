@@ -1,0 +1,1 @@
+"""Internal. From a submission to its report: verdict, shrinking, explanation, benchmark, audit."""

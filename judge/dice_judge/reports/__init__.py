@@ -1,0 +1,1 @@
+"""Internal. One renderer a format. Each treats a submission's text as untrusted."""
