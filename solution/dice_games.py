@@ -19,9 +19,7 @@ def generate(rng: Random) -> Iterator[Game]:
                 spare = rng.randint(max(SHORTEST - length, min(2, LONGEST - length)), LONGEST - length)
                 before = round(spare * place)
                 others = [other for other in FACES if other != face]
-                rolls = (
-                    rng.choices(others, k=before) + [face] * length + rng.choices(others, k=spare - before)
-                )
+                rolls = rng.choices(others, k=before) + [face] * length + rng.choices(others, k=spare - before)
                 yield PLAYERS[turn % len(PLAYERS)], rolls
     for players in PLAYERS:
         for face in FACES:
@@ -32,9 +30,7 @@ def generate(rng: Random) -> Iterator[Game]:
 
 
 def _rolls(rng: Random, length: int) -> list[int]:
-    faces = rng.choice(
-        (FACES, FACES, FACES, (1, 3, 5), (2, 4, 6), rng.sample(FACES, 2), rng.sample(FACES, 3))
-    )
+    faces = rng.choice((FACES, FACES, FACES, (1, 3, 5), (2, 4, 6), rng.sample(FACES, 2), rng.sample(FACES, 3)))
     stay = rng.choice((0.0, 0.0, 0.15, 0.3, 0.5, 0.7, 0.9))
     turn_back = rng.choice((0.0, 0.1, 1.0, 1.0))  # low: laps in one direction
     rolls = [rng.choice(faces)]

@@ -36,18 +36,14 @@ def explain(game: Game, answers: list[list[int] | None], index: int) -> tuple[st
         return f"You return {len(answer)} scores for {players} players.", "Return one score for each player."
     before, after, later = (Dice().getScores(players, rolls[: index + more]) for more in (0, 1, 2))
     due = after[roller - 1] - before[roller - 1]
-    gains = {
-        seat: new - old for seat, (old, new) in enumerate(zip(before, answer, strict=True), 1) if new != old
-    }
+    gains = {seat: new - old for seat, (old, new) in enumerate(zip(before, answer, strict=True), 1) if new != old}
     following = answers[index + 1] if index + 1 < len(answers) else None
     if following in (after, later):  # one roll on, this roll has been counted after all
         return f"Your scores are wrong when {roll} is the last of the game.", rule
     if gains.keys() <= {roller}:
         return f"Points: on {roll} player {roller} should gain {due}, but gains {gains.get(roller, 0)}.", rule
     if list(gains.values()) == [due]:
-        return f"Turn: {roll} is player {roller}'s, but its points go to player {min(gains)}.", _turn(
-            steps, index
-        )
+        return f"Turn: {roll} is player {roller}'s, but its points go to player {min(gains)}.", _turn(steps, index)
     return f"Your scores first differ from the reference's after {roll}.", rule
 
 
@@ -57,7 +53,5 @@ def _turn(steps: list[dict[str, Any]], index: int) -> str:
     if steps[index - 1]["k"]:
         return "After a repeat the same player rolls again."
     if steps[index - 1]["row"]["face"] % 2:
-        return (
-            "After a new odd face the turn passes right: to the next higher player, and from the last to 1."
-        )
+        return "After a new odd face the turn passes right: to the next higher player, and from the last to 1."
     return "After a new even face the turn passes left: to the next lower player, and from 1 to the last."

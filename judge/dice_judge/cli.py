@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import math
@@ -84,6 +85,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:  # nohup's choice stands
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(50_000)  # a suite is many small objects and no cycles
     args = _parser().parse_args(argv)
     try:
         status: int = importlib.import_module(f"{__package__}.commands.{args.command}").main(args)

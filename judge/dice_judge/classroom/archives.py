@@ -67,9 +67,7 @@ def folder_entries(root: Path, skip: Path | None = None) -> list[Entry]:
                 waiting.append((child.path, parts))
             else:
                 regular = child.is_file(follow_symlinks=False)
-                entries.append(
-                    Entry(parts, partial(read_bounded, Path(child.path)) if regular else _refuse_link)
-                )
+                entries.append(Entry(parts, partial(read_bounded, Path(child.path)) if regular else _refuse_link))
         if len(entries) > MAX_FILES:
             raise JudgeError(f"{root}: more than the limit of {MAX_FILES:,} files")
     return sorted(entries, key=lambda entry: entry.parts)

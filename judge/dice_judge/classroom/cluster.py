@@ -35,9 +35,7 @@ def checked_address(address: str) -> str:
     except ValueError:
         loopback = False
     if not loopback and not address.startswith("tls://"):
-        raise JudgeError(
-            f"--scheduler {address}: off loopback the address must be tls://; see docs/grading.md"
-        )
+        raise JudgeError(f"--scheduler {address}: off loopback the address must be tls://; see docs/grading.md")
     return address
 
 
@@ -48,9 +46,7 @@ def judge_on_cluster(
     try:
         from distributed import Client, Security, wait
     except ImportError as error:
-        raise JudgeError(
-            "--scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout"
-        ) from error
+        raise JudgeError("--scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout") from error
 
     extra = {f"extra/{n}.yaml": read_bounded(path, MAX_BYTES) for n, path in enumerate(setup.options.cases)}
     bundle = zlib.compress(marshal.dumps(setup.problem.files | extra))
@@ -87,8 +83,6 @@ def _task(judge_digest: str, bundle: bytes, options: Options, submission: Submis
             write_atomic(folder / name, data)
         cases = tuple(folder / f"extra/{number}.yaml" for number in range(len(options.cases)))
         setup = set_up(replace(options, problem=folder, cases=cases))
-        if (
-            setup.sandbox.level == "limits"
-        ):  # a submission could reach the scheduler, which runs whatever it is sent
+        if setup.sandbox.level == "limits":  # a submission could reach the scheduler, which runs whatever it is sent
             raise JudgeError("the worker cannot confine submissions; `dice-judge doctor` there says why")
         return judge_submission(setup, submission)

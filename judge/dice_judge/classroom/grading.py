@@ -51,9 +51,7 @@ def grade_class(
     for done, key in enumerate(accepted if bench_seconds else (), 1):
         assert bench_seconds
         timed_key = digest(key, bench_seconds)
-        timed = _saved(store, timed_key) or add_benchmark(
-            setup, submissions[key], reports[key], bench_seconds
-        )
+        timed = _saved(store, timed_key) or add_benchmark(setup, submissions[key], reports[key], bench_seconds)
         reports[key] = _save(store, timed_key, timed) if timed.benchmark else timed
         progress("Benchmarking", done, len(accepted))
 
@@ -61,9 +59,7 @@ def grade_class(
         [
             Grade(
                 student,
-                unjudged(setup, "", it.verdict, it.message)
-                if isinstance(it, Refusal)
-                else reports[keys[student]],
+                unjudged(setup, "", it.verdict, it.message) if isinstance(it, Refusal) else reports[keys[student]],
             )
             for student, it in uploads.items()
         ]

@@ -83,9 +83,7 @@ class _Upload:
                     raise Unreadable(f"is nested deeper than the limit of {MAX_DEPTH} archives")
                 if archive:
                     inner = zip_entries(self._read(entry, MAX_UNPACKED))
-                    yield from self.sources(
-                        [replace(e, parts=entry.parts + e.parts) for e in inner], depth + 1
-                    )
+                    yield from self.sources([replace(e, parts=entry.parts + e.parts) for e in inner], depth + 1)
                 elif language_of(entry.parts[-1]):
                     yield Submission(entry.path, self._read(entry, MAX_BYTES))
                 else:
@@ -149,6 +147,4 @@ def _is_test(source: Submission) -> bool:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(clip(name, 150) for name in names[:5]) + (
-        f" and {len(names) - 5} more" if names[5:] else ""
-    )
+    return ", ".join(clip(name, 150) for name in names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")

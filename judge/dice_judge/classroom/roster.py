@@ -50,22 +50,15 @@ def _unwrapped(entries: list[Entry], cls: str) -> list[Entry]:
 
 def sort_by_student(entries: list[Entry], cls: str) -> dict[Student, list[Entry]]:
     """Each student's entries, under the names that the student gave them."""
-    entries = [
-        entry for entry in _unwrapped(entries, cls) if not (entry.read and _NOTES.fullmatch(entry.path))
-    ]
+    entries = [entry for entry in _unwrapped(entries, cls) if not (entry.read and _NOTES.fullmatch(entry.path))]
     tops = {entry.parts[0]: entry for entry in entries}
     owners = {top: _from_lms(top) for top in tops}
     # hw_2026_12_ada.py and hw_2026_12_bo.py only look like Canvas, which gives each file an id of its own.
-    files = {
-        top: match.group("id", "file") for top in tops if (match := _CANVAS.fullmatch(top)) and match["id"]
-    }
+    files = {top: match.group("id", "file") for top in tops if (match := _CANVAS.fullmatch(top)) and match["id"]}
     originals = defaultdict(set)
     for top, ids in files.items():
         originals[ids].add(PurePath(top).stem)
-    stems = {
-        top: PurePath(top).stem if len(entry.parts) == 1 and entry.read else top
-        for top, entry in tops.items()
-    }
+    stems = {top: PurePath(top).stem if len(entry.parts) == 1 and entry.read else top for top, entry in tops.items()}
     shared = Counter(stems.values())
     students: dict[Student, list[Entry]] = defaultdict(list)
     for entry in entries:

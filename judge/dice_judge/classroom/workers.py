@@ -21,9 +21,7 @@ _stopping = threading.Event()
 _busy = threading.Event()
 
 
-def judge_locally(
-    setup: Setup, submissions: Mapping[str, Submission]
-) -> Generator[tuple[str, Report], None, None]:
+def judge_locally(setup: Setup, submissions: Mapping[str, Submission]) -> Generator[tuple[str, Report], None, None]:
     """Each key and its report, as they finish."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     watched, lifeline = os.pipe()

@@ -18,7 +18,9 @@ def bench_seconds(args: Namespace) -> float | None:
 
 def too_slow(report: Report, max_ratio: float | None) -> str | None:
     if max_ratio and (timing := report.benchmark) and timing.low > max_ratio:
-        return f"Too slow: the whole interval, {timing.low:.3g} to {timing.high:.3g}, is above --max-ratio {max_ratio:g}."
+        return (
+            f"Too slow: the whole interval, {timing.low:.3g} to {timing.high:.3g}, is above --max-ratio {max_ratio:g}."
+        )
     return None
 
 

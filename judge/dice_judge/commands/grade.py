@@ -28,9 +28,7 @@ def main(args: Namespace) -> int:
     baseline = read_baseline(args.baseline) if args.baseline else {}
     setup, pool = _where(args)
     uploads = take_in(args.path, setup.problem.signature, skip=out)
-    write_atomic(
-        out / ".saved" / "README", "Results kept for the next run of dice-judge grade. Safe to delete.\n"
-    )
+    write_atomic(out / ".saved" / "README", "Results kept for the next run of dice-judge grade. Safe to delete.\n")
     with progress() as step:
         grades = grade_class(setup, uploads, out / ".saved", pool, bench_seconds(args), step)
     write_class(out, setup.problem.signature.cls, grades)
@@ -46,9 +44,7 @@ def main(args: Namespace) -> int:
     if args.isolation == "limits":
         lines.append((UNCONFINED, "yellow"))
     if ungraded := sum(report.verdict is Verdict.JE for _, report in named):
-        lines.append(
-            (f"{ungraded} without a grade (JE). Mend the cause and run the same command again.", "yellow")
-        )
+        lines.append((f"{ungraded} without a grade (JE). Mend the cause and run the same command again.", "yellow"))
     show([*lines, (f"Open {args.out / 'report.html'}; grades.csv and feedback/ are beside it.", "")])
     if on_github():
         publish(named, "".join(f"{printable(text)}\n" for text, _ in lines))
@@ -63,20 +59,12 @@ def _where(args: Namespace) -> tuple[Setup, Pool]:
         from ..classroom.cluster import checked_address, judge_on_cluster
 
         if args.isolation == "limits":
-            raise JudgeError(
-                "--scheduler cannot go with --isolation limits: a submission could reach the scheduler"
-            )
+            raise JudgeError("--scheduler cannot go with --isolation limits: a submission could reach the scheduler")
         pool = partial(judge_on_cluster, checked_address(args.scheduler), args.isolation)
         options = replace(options, isolation=None) if args.no_bench else options
     setup = set_up(options)
-    if (
-        setup.sandbox.level == "limits"
-        and args.isolation != "limits"
-        and not (args.scheduler and args.no_bench)
-    ):
-        way_out = (
-            "--no-bench, since benchmarks run here" if args.scheduler else "--isolation limits to accept that"
-        )
+    if setup.sandbox.level == "limits" and args.isolation != "limits" and not (args.scheduler and args.no_bench):
+        way_out = "--no-bench, since benchmarks run here" if args.scheduler else "--isolation limits to accept that"
         raise JudgeError(
             "this machine cannot keep submissions from your files and network (`dice-judge doctor` says why); "
             f"pass {way_out}"

@@ -9,9 +9,7 @@ from ..problem.loading import Problem
 
 def main(args: Namespace) -> int:
     wanted = args.language.lower()
-    named = (
-        language for language in languages().values() if wanted in (language.name, language.title.lower())
-    )
+    named = (language for language in languages().values() if wanted in (language.name, language.title.lower()))
     if not (language := next(named, None) or language_of(f"stub.{wanted}")):
         raise JudgeError(f"unknown language {args.language!r}; choose from {', '.join(languages())}")
     print(language.stub(Problem(args.problem).signature), end="")

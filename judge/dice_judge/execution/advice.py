@@ -10,9 +10,7 @@ from ..problem.values import Signature
 from ..text import clip, suggest
 from .source import Source
 
-ONE_FILE = (
-    "Only this file and the standard library are available: paste in what you need, or remove the line."
-)
+ONE_FILE = "Only this file and the standard library are available: paste in what you need, or remove the line."
 
 
 def form_error(cause: str, source: Source, signature: Signature, stub: str) -> CompileError:
@@ -50,21 +48,15 @@ def form_error(cause: str, source: Source, signature: Signature, stub: str) -> C
             f"The judge cannot create a {cls} without arguments. Give it a public constructor that takes none.",
             class_line,
         ),
-    }.get(
-        cause, (f"The method {method} has another signature than expected. Use `{declaration}`.", method_line)
-    )
+    }.get(cause, (f"The method {method} has another signature than expected. Use `{declaration}`.", method_line))
     return CompileError(message, line)
 
 
 def compiler_error(output: str, pattern: str, hints: Mapping[str, str]) -> CompileError:
     """The first of a compiler's errors. `pattern` has the groups `line` and `text`."""
     errors = list(re.finditer(pattern, output, re.MULTILINE))
-    text = (
-        " ".join((errors[0]["text"] if errors else output).split()) or "The compiler failed without a message"
-    )
+    text = " ".join((errors[0]["text"] if errors else output).split()) or "The compiler failed without a message"
     default = "Correct this line or the one before it." if errors else "The file must compile on its own."
     hint = next((hint for sign, hint in hints.items() if re.search(sign, text)), default)
     more = f" {len(errors) - 1} more follow, perhaps from the same cause." if len(errors) > 1 else ""
-    return CompileError(
-        f"{clip(text, 400).rstrip('.')}. {hint}{more}", int(errors[0]["line"]) if errors else None
-    )
+    return CompileError(f"{clip(text, 400).rstrip('.')}. {hint}{more}", int(errors[0]["line"]) if errors else None)

@@ -56,9 +56,7 @@ class Workshop:
     scratch: Path  # the judge's own; a submission sees only those of its folders that it is given
     folder: Path  # for the build: writable while compiling, read-only afterwards
 
-    def run(
-        self, command: Sequence[str], readable: Sequence[Path] = (), folder: Path | None = None
-    ) -> str | None:
+    def run(self, command: Sequence[str], readable: Sequence[Path] = (), folder: Path | None = None) -> str | None:
         """Run a tool, confined. Returns None if it succeeds, and else what it printed."""
         job = Job(
             command,

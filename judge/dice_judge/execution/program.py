@@ -50,9 +50,7 @@ def toolchain_of(language: Language) -> Toolchain:
 
 
 @contextmanager
-def build(
-    submission: Submission, signature: Signature, limits: Limits, sandbox: Sandbox
-) -> Iterator[Program]:
+def build(submission: Submission, signature: Signature, limits: Limits, sandbox: Sandbox) -> Iterator[Program]:
     text = text_of(submission)
     if not (language := language_of(submission.name)):
         suffix = clip(PurePath(submission.name).suffix, 20)
@@ -83,6 +81,4 @@ def _rule_out_the_machine(language: Language, shop: Workshop, error: CompileErro
         try:
             language.build(replace(shop, source=stub))
         except CompileError as also:
-            raise JudgeError(
-                f"the {language.title} toolchain cannot compile an empty class: {also}"
-            ) from also
+            raise JudgeError(f"the {language.title} toolchain cannot compile an empty class: {also}") from also

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from enum import IntEnum
 
 from ..model import CompileError
@@ -30,19 +30,22 @@ class Runner:
         self.convention = 0
         self.least = Reset.CHEAP  # rises once the cheap reset has proved too weak for this program
         self._session: Session | None = None
-        self._loaded = False  # in this process
-        self._has_loaded = False  # in any
+        self._loaded = False
+        self._loaded_before = False  # in an earlier process
         self._soiled = False  # this process has made a call itself, not only in forks
-
-    def start(self) -> None:
-        """Start the process ahead of its first call."""
-        if self._session is None:
-            self._session, self._loaded, self._soiled = Session(self.program), False, False
+        self._ahead: Iterator[Reply] | None = None
 
     def close(self) -> None:
-        session, self._session = self._session, None
+        session, self._session, self._ahead = self._session, None, None
+        self._loaded = self._soiled = False
         if session:
             session.close()
+
+    def send_ahead(self, requests: Sequence[bytes]) -> None:
+        """Start on these in the background. Next comes `run` of the same with the cheap reset, or `close`."""
+        if self._session is None and self.least == Reset.CHEAP:
+            self._session = Session(self.program)
+            self._ahead = self._ask(self._session, requests, Reset.CHEAP)
 
     def run(self, requests: Sequence[bytes], reset: Reset) -> Generator[Reply, None, None]:
         """One reply a request. A costly failure in a used process counts only if it recurs in a new one."""
@@ -52,51 +55,47 @@ class Runner:
             forking, alone = forks and reset >= Reset.STRICT, not forks and reset == Reset.PROCESS
             if self._soiled and (forking or alone):
                 self.close()
-            if failure := self._load():
+            session = self._session = self._session or Session(self.program)
+            if not self._loaded and (failure := self._load(session)):
                 done += 1
                 yield failure
                 continue
-            assert self._session
-            op = b"%s%d " % (b"R" if reset == Reset.CHEAP else b"F", self.convention)
-            batch = [op + request for request in requests[done : done + 1 if alone else None]]
-            last = done + len(batch)
+            last = done + 1 if alone else len(requests)
+            replies, self._ahead = self._ahead or self._ask(session, requests[done:last], reset), None
             try:
-                for kind, payload, _ in self._session.ask(batch):
-                    fresh = forking or not self._soiled
+                for kind, payload, _ in replies:
+                    fresh = forking or not self._soiled or kind == "protocol"  # no retry excuses that
                     self._soiled = not forking
                     if kind not in ORDINARY:
                         self.close()
-                        if not fresh and kind != "protocol":
+                        if not fresh:
                             self.least = max(self.least, Reset.STRICT if forks else Reset.CHEAP)
                             break
                     done += 1
-                    yield Reply(kind, payload, fresh or kind == "protocol")
+                    yield Reply(kind, payload, fresh)
                     if self._session is None:
                         break
             finally:
                 if done < last:  # replies are still on their way
                     self.close()
 
-    def _load(self) -> Reply | None:
-        """None once a loaded process stands ready; else how loading failed."""
-        self.start()
-        assert self._session
-        if self._loaded:
-            return None
+    def _ask(self, session: Session, requests: Sequence[bytes], reset: Reset) -> Iterator[Reply]:
+        op = b"%s%d " % (b"R" if reset == Reset.CHEAP else b"F", self.convention)
+        return session.ask([op + request for request in requests])
+
+    def _load(self, session: Session) -> Reply | None:
+        """How loading failed, if it did."""
         try:
-            reply = self._session.load()
+            reply = session.load()
         except CompileError as error:
-            if not self._has_loaded:
+            self.close()
+            if not self._loaded_before:
                 raise
-            reply = Reply(
-                "error", b"0 the file loaded once, but not again: " + str(error).encode(errors="replace")
-            )
+            return Reply("crash", f"0 The file loaded once, but not again: {error}".encode(), fresh=True)
         if reply.kind == "loaded":
-            self._loaded = self._has_loaded = True
+            self._loaded = self._loaded_before = True
             return None
         self.close()
-        # An error here costs a process, so it must count among the costly ones; a value here is forged.
-        kind = {"error": "crash", "died": "ended"}.get(
-            reply.kind, "protocol" if reply.kind in ORDINARY else reply.kind
-        )
+        # An error here costs a process, so it counts among the costly ones. Any other ordinary reply is forged.
+        kind = "crash" if reply.kind == "error" else "protocol" if reply.kind in ORDINARY else reply.kind
         return Reply(kind, reply.payload, fresh=True)

@@ -27,34 +27,34 @@ class Session:
         self._process = Process(program.shop.sandbox, adjust(program.job(folder)))
         self._sent = 0
         self._ready = False
+        self._loading = self.ask([b"L0"])
 
     def load(self) -> Reply:
-        """`loaded`, or how the process ended. Raises CompileError if the submission is unusable."""
-        (reply,) = self.ask([b"L0"])
+        """Comes before any other reply: `loaded`, or how the process ended. Raises CompileError if the submission is unusable."""
+        (reply,) = self._loading
         if reply.kind != "form":
             return reply
         shop, language = self.program.shop, self.program.language
         cause, _, detail = reply.payload.partition(b" ")
         if not detail:
-            raise form_error(
-                replies.text_of(cause), shop.source, shop.signature, language.stub(shop.signature)
-            )
+            raise form_error(replies.text_of(cause), shop.source, shop.signature, language.stub(shop.signature))
         fault = language.clarify(shop, replies.fault_of(detail))
         advice = f"{fault.text.rstrip('.')}. {_TOP_LEVEL}" if cause == b"top-level" else fault.text
         raise CompileError(advice, fault.lines[0] if fault.lines else None)
 
     def ask(self, requests: Sequence[bytes]) -> Iterator[Reply]:
-        """A reply for each request; fewer if the process ends, and then the last one says how."""
+        """Sends at once. A reply for each request; fewer if the process ends, and then the last one says how."""
         tags = [b"%s%x " % (self._nonce, self._sent + index) for index in range(len(requests))]
         self._sent += len(requests)
         self._process.send(b"".join([b"%s%s\n" % pair for pair in zip(tags, requests, strict=True)]))
+        return self._replies(tags)
+
+    def _replies(self, tags: list[bytes]) -> Iterator[Reply]:
         read = self._process.replies.readline
         if not self._ready and read() != b"ready\n":  # no code of the submission has run yet
             ending = self.close()
             said = clip(ending.head.decode(errors="replace").strip(), 600)
-            raise JudgeError(
-                f"the {self.program.language.title} driver did not start ({ending.cause}): {said}"
-            )
+            raise JudgeError(f"the {self.program.language.title} driver did not start ({ending.cause}): {said}")
         self._ready = True
         for tag in tags:
             if not (line := read()):

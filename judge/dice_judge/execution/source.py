@@ -52,9 +52,7 @@ class Source:
         return "".join(self.text.split("\n")[number - 1 : number]).strip()
 
     def declares(self, cls: str) -> bool:
-        return bool(
-            re.search(rf"\b(?:class|struct|record|function)\s+{cls}\b|\b{cls}\s*=\s*class\b", self.code)
-        )
+        return bool(re.search(rf"\b(?:class|struct|record|function)\s+{cls}\b|\b{cls}\s*=\s*class\b", self.code))
 
     def replace(self, pattern: str, replacement: Callable[[re.Match[str]], str]) -> Source:
         """Rewrite what `pattern` matches in the code, keeping the match's line breaks."""
@@ -70,15 +68,11 @@ class Source:
 
 def text_of(submission: Submission) -> str:
     if len(submission.data) > MAX_BYTES:
-        raise CompileError(
-            f"The file is larger than the limit of {MAX_BYTES // 2**20} MiB. Hand in only the source."
-        )
+        raise CompileError(f"The file is larger than the limit of {MAX_BYTES // 2**20} MiB. Hand in only the source.")
     kind = next((kind for magic, kind in _NOT_SOURCE.items() if submission.data.startswith(magic)), None)
     text = "" if kind else decode(submission.data)
     if kind or "\0" in text:
-        raise CompileError(
-            f"This is {kind or 'a binary file'}, not source code. Hand in the source as plain text."
-        )
+        raise CompileError(f"This is {kind or 'a binary file'}, not source code. Hand in the source as plain text.")
     if not text.strip():
         raise CompileError("The file is empty. Save your solution in it and hand it in again.")
     return text

@@ -76,9 +76,7 @@ def _known(setup: Setup) -> Iterator[Check]:
             del expected[file]
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        judged = pool.map(
-            lambda file: judge_submission(setup, Submission(file, problem.files[file])), expected
-        )
+        judged = pool.map(lambda file: judge_submission(setup, Submission(file, problem.files[file])), expected)
         reports = dict(zip(expected, judged, strict=True))
     finally:
         pool.shutdown(cancel_futures=True)
@@ -92,9 +90,7 @@ def _known(setup: Setup) -> Iterator[Check]:
     faults = [
         f"{file} passes every case in cases/; add one that it fails"
         for file in wrong
-        if all(
-            g.passed == g.total for g in reports[file].groups if g.name != GENERATED and g.name[:2] != "--"
-        )
+        if all(g.passed == g.total for g in reports[file].groups if g.name != GENERATED and g.name[:2] != "--")
     ]
     yield Check(f"the case files alone catch all {len(wrong)} known-wrong submissions", faults)
     mistakes = catalogue(problem)

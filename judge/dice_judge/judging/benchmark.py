@@ -48,9 +48,7 @@ class _Timer:
 
     def __init__(self, program: Program, convention: int, warm: bool, core: int | None) -> None:
         steady = program.language.timing_environment
-        self.session = Session(
-            program, lambda job: replace(job, core=core, environment={**job.environment, **steady})
-        )
+        self.session = Session(program, lambda job: replace(job, core=core, environment={**job.environment, **steady}))
         self._returns, self._convention, self._warm = program.shop.signature.returns, convention, warm
         self._loaded = False
 
@@ -59,13 +57,13 @@ class _Timer:
 
     def time(self, batches: Sequence[Sequence[Case]]) -> list[float]:
         """Seconds for a call, in each batch."""
+        if not self._loaded and self.session.load().kind != "loaded":
+            raise JudgeError("it failed to load")
+        self._loaded = True
         requests: list[bytes] = []
         for batch in batches:
-            requests += [b"L0"] * (not (self._loaded and self._warm))
-            requests.append(
-                b"B%d %d %s" % (self._convention, len(batch), b" ".join(case.request for case in batch))
-            )
-            self._loaded = True
+            requests += [b"L0"] * (not self._warm)
+            requests.append(b"B%d %d %s" % (self._convention, len(batch), b" ".join(case.request for case in batch)))
         replies = [reply for reply in self.session.ask(requests) if reply.kind != "loaded"]
         if len(replies) != len(batches):
             raise _WrongAnswer("it does not survive being called many times in one process")
@@ -91,9 +89,7 @@ def benchmark(setup: Setup, program: Program, seconds: float) -> Benchmark:
     file = file if file in problem.files else problem.reference_file
     pool, sized = _inputs(problem, program.language.warm_calls + ROUNDS * BATCH)
     with setup.build(Submission(file, problem.files[file])) as baseline:
-        ways = [
-            (warm, convention) for warm in (True, False) for convention in range(program.language.conventions)
-        ]
+        ways = [(warm, convention) for warm in (True, False) for convention in range(program.language.conventions)]
         for warm, convention in ways[:-1]:
             try:
                 return _compare(program, baseline, warm, convention, pool, sized, deadline)
@@ -176,9 +172,7 @@ def _inputs(problem: Problem, wanted: int) -> tuple[list[Case], dict[int, list[C
 
     def compute() -> tuple[list[tuple[bytes, bytes]], dict[int, list[tuple[bytes, bytes]]]]:
         params = problem.signature.params
-        sequences = [
-            index for index, param in enumerate(params) if is_array(param.type) or param.type == "String"
-        ]
+        sequences = [index for index, param in enumerate(params) if is_array(param.type) or param.type == "String"]
         mix = generate(problem, "benchmark", wanted)
         random.Random(0).shuffle(mix)
         taken, by_length = set(map(repr, mix)), {}
@@ -191,6 +185,4 @@ def _inputs(problem: Problem, wanted: int) -> tuple[list[Case], dict[int, list[C
         return [make_case(problem, args)[:2] for args in mix], by_length
 
     mix, by_length = cache.value(("benchmark", problem.digest, wanted), compute)
-    return [Case(*row) for row in mix], {
-        length: [Case(*row) for row in rows] for length, rows in by_length.items()
-    }
+    return [Case(*row) for row in mix], {length: [Case(*row) for row in rows] for length, rows in by_length.items()}

@@ -31,18 +31,12 @@ def minimise(
     """A case that fails like `cases[first]`, its outcome alone, and whether it was shrunk."""
     target, params = outcomes[first], problem.signature.params
     if target.verdict in (Verdict.WA, Verdict.RE) and target.reply.kind in (*ORDINARY, "crash", "ended"):
-        alike = [
-            cases[index]
-            for index, got in enumerate(outcomes)
-            if got is not PASSED and same_failure(got, target)
-        ]
+        alike = [cases[index] for index, got in enumerate(outcomes) if got is not PASSED and same_failure(got, target)]
         shortest = sorted(alike, key=lambda case: len(case.request))[:20]
         start = min((problem.decode(case.request) for case in shortest), key=lambda args: size(params, args))
         # If leftovers mislead the cheap reset, the result does not fail alone, and a stricter one must do.
         for reset in (Reset.CHEAP, Reset.STRICT):
-            args = shrink(
-                params, start, lambda args: not problem.illegal(args), _Oracle(problem, trial, target, reset)
-            )
+            args = shrink(params, start, lambda args: not problem.illegal(args), _Oracle(problem, trial, target, reset))
             case = make_case(problem, args)
             if same_failure(outcome := trial.alone(case), target):
                 return case, outcome, True
@@ -102,9 +96,7 @@ def what_happened(program: Program, outcome: Outcome, expected: Any) -> Fault:
         return Fault(f"The program was killed by {names.get(payload, 'a signal')}.")
     actual, text = returned(outcome, returns)
     if kind == "odd":
-        hint = (
-            " Return the answer; what is printed is ignored." if text in ("None", "null", "undefined") else ""
-        )
+        hint = " Return the answer; what is printed is ignored." if text in ("None", "null", "undefined") else ""
         return Fault(f"Returned {clip(text, 120)}, which is not the expected {returns}.{hint}")
     if kind == "value":
         if isinstance(actual, list) and len(actual) != len(expected):

@@ -25,14 +25,10 @@ def judge_submission(setup: Setup, submission: Submission, bench_seconds: float 
         with setup.build(submission) as program:
             with closing(Trial(program)) as trial:
                 report = _try(setup, submission, trial)
-            return (
-                _timed(setup, program, report, bench_seconds) if report.accepted and bench_seconds else report
-            )
+            return _timed(setup, program, report, bench_seconds) if report.accepted and bench_seconds else report
     except CompileError as error:
         fault = Fault(str(error), (error.line,) if error.line else ())
-        return replace(
-            unjudged(setup, submission.name, Verdict.CE, _locate(submission, fault)), line=error.line
-        )
+        return replace(unjudged(setup, submission.name, Verdict.CE, _locate(submission, fault)), line=error.line)
     except (JudgeError, OSError) as error:
         return unjudged(setup, submission.name, Verdict.JE, str(error))
     except Exception as error:
@@ -54,7 +50,7 @@ def unjudged(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
     points = None if verdict is Verdict.JE else 0.0
     return Report(
         name,
-        language and language.name,
+        language.name if language else None,
         verdict,
         message,
         points,
@@ -114,7 +110,7 @@ def _explained(
             shrunk,
         ),
         diagnosis=mistake.sentence if mistake else sentence,
-        mistake=mistake and mistake.name,
+        mistake=mistake.name if mistake else None,
         walkthrough=walkthrough,
     )
 
@@ -132,9 +128,7 @@ def _groups(setup: Setup, outcomes: Sequence[Outcome]) -> list[Group]:
     names = [case.group for case in setup.suite.cases]
     passed = Counter(name for name, outcome in zip(names, outcomes, strict=False) if outcome is PASSED)
     weights = setup.problem.spec.weights
-    return [
-        Group(name, passed[name], total, weights.get(name, 0.0)) for name, total in Counter(names).items()
-    ]
+    return [Group(name, passed[name], total, weights.get(name, 0.0)) for name, total in Counter(names).items()]
 
 
 def _coverage(setup: Setup, played: int) -> dict[str, int] | None:

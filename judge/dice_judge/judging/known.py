@@ -35,9 +35,7 @@ def known_submissions(problem: Problem) -> dict[str, Verdict]:
             found[file] = Verdict.AC
         elif path.parts[:2] == ("solution", "known"):
             if path.parts[2] not in Verdict.__members__:
-                raise JudgeError(
-                    f"{problem.folder / file}: file it in a folder named after its verdict, such as WA"
-                )
+                raise JudgeError(f"{problem.folder / file}: file it in a folder named after its verdict, such as WA")
             found[file] = Verdict(path.parts[2])
     return found
 
@@ -59,9 +57,7 @@ def match(problem: Problem, evidence: Sequence[tuple[Case, Outcome]]) -> Mistake
         for case, outcome in sorted(evidence, key=lambda pair: pair[1] is PASSED):
             args = problem.decode(case.request)
             candidates = [
-                pair
-                for pair in candidates
-                if _agrees(pair[1], args, case, outcome, problem.signature.returns)
+                pair for pair in candidates if _agrees(pair[1], args, case, outcome, problem.signature.returns)
             ]
             if not candidates:
                 break

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Thread
 
 from .. import cache
 from ..execution.program import Program, build
 from ..execution.sandbox.levels import choose_level
 from ..execution.sandbox.process import Sandbox
 from ..files import PACKAGE, temp_root
-from ..model import Options, Submission
+from ..model import JudgeError, Options, Submission
 from ..problem.loading import Problem, default_folder
 from ..problem.suite import Suite, load_suite
 
@@ -30,8 +31,18 @@ class Setup:
         return build(submission, self.problem.signature, self.problem.spec.limits, self.sandbox)
 
 
+def _probe(wanted: str | None) -> None:
+    with suppress(JudgeError, OSError):  # asked again, it remembers its findings and raises again
+        choose_level(wanted)
+
+
 def set_up(options: Options) -> Setup:
-    problem = Problem(options.problem)
+    probe = Thread(target=_probe, args=(options.isolation,))  # it mostly waits, so load the problem meanwhile
+    probe.start()
+    try:
+        problem = Problem(options.problem)
+    finally:
+        probe.join()
     private = (
         PACKAGE,
         default_folder(),

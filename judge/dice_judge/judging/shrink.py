@@ -56,11 +56,7 @@ def _weights(param: Param, value: Any) -> list[Any]:
     base, simplest = base_of(param.type), _simplest(param)
     items = value if is_array(param.type) else [value]
     if base in ("char", "String"):
-        return [
-            weight
-            for text in items
-            for weight in (0, *((char != simplest) * (1 + ord(char)) for char in text))
-        ]
+        return [weight for text in items for weight in (0, *((char != simplest) * (1 + ord(char)) for char in text))]
     if base == "double":
         return [(len(repr(abs(item))) * (item != simplest), abs(item - simplest)) for item in items]
     return [2 * abs(item - simplest) + (item < simplest) for item in items]

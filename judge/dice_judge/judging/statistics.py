@@ -22,8 +22,6 @@ def ratio_interval(log_ratios: Sequence[float]) -> tuple[float, float, float]:
     rng = random.Random(0)
     mean, error = _mean_and_error(log_ratios)
     resamples = (_mean_and_error(rng.choices(log_ratios, k=len(log_ratios))) for _ in range(_RESAMPLES))
-    pivots = sorted(
-        abs(its_mean - mean) / its_error for its_mean, its_error in resamples if its_error > 1e-12
-    )
+    pivots = sorted(abs(its_mean - mean) / its_error for its_mean, its_error in resamples if its_error > 1e-12)
     margin = min(error * pivots[int(0.95 * len(pivots))], 20) if pivots else 0.0
     return math.exp(mean), math.exp(mean - margin), math.exp(mean + margin)

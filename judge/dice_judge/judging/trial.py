@@ -51,15 +51,17 @@ class Trial:
         return outcomes
 
     def run(self, cases: Sequence[Case], reset: Reset = Reset.CHEAP) -> Generator[Outcome, None, None]:
-        returns = self.program.shop.signature.returns
-        with closing(self.warm.run([case.request for case in cases], reset)) as replies:
+        # Forks need a parent that has never made a call itself.
+        clean = reset == Reset.PROCESS or (reset == Reset.STRICT and self.program.language.forks)
+        runner, returns = self._clean if clean else self.warm, self.program.shop.signature.returns
+        runner.convention = self.warm.convention
+        with closing(runner.run([case.request for case in cases], reset)) as replies:
             for reply, case in zip(replies, cases, strict=True):
                 yield decide(reply, case.answer, returns)
 
     def alone(self, case: Case) -> Outcome:
-        self._clean.convention = self.warm.convention
-        (reply,) = self._clean.run([case.request], Reset.PROCESS)
-        return decide(reply, case.answer, self.program.shop.signature.returns)
+        (outcome,) = self.run([case], Reset.PROCESS)
+        return outcome
 
     @property
     def overdue(self) -> bool:
@@ -86,18 +88,18 @@ class Trial:
     def _play_once(self, suite: Suite) -> list[Outcome]:
         outcomes: list[Outcome] = []
         costly: Counter[bool] = Counter()
-        for cases, reset in (
-            (suite.cases[: suite.written], Reset.STRICT),
-            (suite.cases[suite.written :], Reset.CHEAP),
-        ):
+        written, generated = suite.cases[: suite.written], suite.cases[suite.written :]
+        if self.program.language.forks:  # then the two halves use two processes, and can use two cores
+            self.warm.send_ahead([case.request for case in generated])
+        for cases, reset in ((written, Reset.STRICT), (generated, Reset.CHEAP)):
             with closing(self.run(cases, reset)) as played:
                 for outcome in played:
                     outcomes.append(outcome)
                     if outcome.reply.kind not in ORDINARY:
                         costly[outcome.verdict is Verdict.TLE] += 1
-                        if costly[True] >= MAX_TIMEOUTS or costly[False] >= MAX_CRASHES:
-                            return outcomes
-                    if self.overdue and first_failure(outcomes) is not None:
+                    too_costly = costly and (costly[True] >= MAX_TIMEOUTS or costly[False] >= MAX_CRASHES)
+                    if too_costly or (self.overdue and first_failure(outcomes) is not None):
+                        self.warm.close()
                         return outcomes
                     self._refuse_if_overdue(len(outcomes), suite)
         return outcomes

@@ -38,9 +38,7 @@ def decide(reply: Reply, answer: bytes, returns: str) -> Outcome:
         if reply.payload == answer:
             return PASSED
         if len(reply.payload) > 4096 + 20 * len(answer):  # too long to match, and to keep for every case
-            reply = reply._replace(
-                kind="odd", payload=b"a value of length " + reply.payload[:20].split(b" ")[0]
-            )
+            reply = reply._replace(kind="odd", payload=b"a value of length " + reply.payload[:20].split(b" ")[0])
         else:
             try:
                 actual = value_of(reply.payload, returns)

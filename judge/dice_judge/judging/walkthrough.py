@@ -13,9 +13,7 @@ from .trial import Trial
 from .verdict import PASSED, Outcome, value_of
 
 
-def walk_through(
-    problem: Problem, trial: Trial, args: Args, last: Outcome
-) -> tuple[Walkthrough | None, str | None]:
+def walk_through(problem: Problem, trial: Trial, args: Args, last: Outcome) -> tuple[Walkthrough | None, str | None]:
     """The table, and a sentence on what the first wrong step shows, if the evidence allows one."""
     if not (trace := problem.hook("trace")):
         return None, None
@@ -72,7 +70,4 @@ def _observe(trial: Trial, cases: list[Case], legal: list[bool]) -> list[Outcome
     forms = {o.reply.payload if o and o.reply.kind == "value" else None for o in outside}
     refuses = len(outside) > 1 and PASSED not in outside and (len(forms) == 1 or None in forms)
     hung = [o is not None and o.reply.kind not in ORDINARY for o in seen]
-    return [
-        o if allowed or not (refuses or died) else None
-        for o, allowed, died in zip(seen, legal, hung, strict=True)
-    ]
+    return [o if allowed or not (refuses or died) else None for o, allowed, died in zip(seen, legal, hung, strict=True)]

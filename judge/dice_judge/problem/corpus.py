@@ -76,8 +76,6 @@ def save_case(problem: Problem, path: Path, args: dict[str, Any], expected: Any)
     try:
         list(read_cases(problem, [(path, text.encode())]))
     except JudgeError as error:
-        raise JudgeError(
-            f"{path}: cannot add to this layout; make `cases` a block list, last in the file"
-        ) from error
+        raise JudgeError(f"{path}: cannot add to this layout; make `cases` a block list, last in the file") from error
     write_atomic(path, text)
     return id_

@@ -48,9 +48,7 @@ def from_hook(problem: Problem, name: str, inputs: Iterable[Any]) -> Iterator[Ar
         if len(args) == len(params):
             args = tuple(normalise(param.type, value) for param, value in zip(params, args, strict=True))
         if fault := problem.undeclared(args):
-            raise JudgeError(
-                f"{problem.folder / 'solution/hooks.py'}: `{name}` made an illegal input: {fault}"
-            )
+            raise JudgeError(f"{problem.folder / 'solution/hooks.py'}: `{name}` made an illegal input: {fault}")
         yield args
 
 
@@ -65,9 +63,7 @@ def _collect(problem: Problem, inputs: Iterator[Args], found: dict[str, Args], w
 def _from_constraints(problem: Problem, rng: random.Random, size: float | None) -> Iterator[Args]:
     for index in count():
         # Lengths move together half the time, since parallel arrays must often be equally long.
-        together = (
-            size if size is not None or index % 2 else rng.choice((0.0, 1.0, rng.random(), rng.random() ** 3))
-        )
+        together = size if size is not None or index % 2 else rng.choice((0.0, 1.0, rng.random(), rng.random() ** 3))
         yield tuple(_value(param, rng, together) for param in problem.signature.params)
 
 
@@ -98,9 +94,7 @@ def _scalar(param: Param, rng: random.Random, size: float | None) -> Any:
         low, high = param.range or DEFAULT_DOUBLES
         share = rng.random()
         anywhere = low * (1 - share) + high * share
-        choice = rng.choice(
-            (low, high, 0.0, round(anywhere, 0), anywhere * rng.random() ** 20, anywhere, anywhere)
-        )
+        choice = rng.choice((low, high, 0.0, round(anywhere, 0), anywhere * rng.random() ** 20, anywhere, anywhere))
         return min(max(choice, low), high)
     if base == "boolean":
         return rng.random() < 0.5

@@ -52,9 +52,7 @@ class Problem:
         if not groups:
             raise JudgeError(f"{self.folder / 'cases'}: no cases; add a .yaml file with at least one")
         if GENERATED in groups:
-            raise JudgeError(
-                f"{self.folder / 'cases'}: rename {GENERATED}.yaml; the judge uses that group name"
-            )
+            raise JudgeError(f"{self.folder / 'cases'}: rename {GENERATED}.yaml; the judge uses that group name")
         if self.reference_file not in self.files:
             raise JudgeError(f"{self.folder / self.reference_file}: the reference is missing")
         self._types = [param.type for param in self.signature.params]
@@ -135,9 +133,7 @@ class Problem:
         """Run a module. It may import its neighbours in solution/, which no other problem then sees."""
         module = type(sys)("_dice_judge_problem")
         module.__file__ = str(self.folder / file)
-        neighbours = {
-            Path(name).parts[1].removesuffix(".py") for name in self.files if name[:9] == "solution/"
-        }
+        neighbours = {name.split("/")[1].removesuffix(".py") for name in self.files if name.startswith("solution/")}
         with self.running(file):
             shadowed = {name: sys.modules.pop(name) for name in neighbours & sys.modules.keys()}
             path, bytecode = sys.path, sys.dont_write_bytecode

@@ -93,9 +93,7 @@ def _param(node: Node) -> Param:
     for key in applies.keys() & fields.keys():
         if not applies[key]:
             raise fields[key].error(f"a parameter of type {type_} takes no `{key}`")
-        constraints[key] = (
-            _alphabet(fields[key], base) if key == "alphabet" else _bounds(fields[key], key, base)
-        )
+        constraints[key] = _alphabet(fields[key], base) if key == "alphabet" else _bounds(fields[key], key, base)
     return Param(_name(fields["name"], "name"), type_, **constraints)
 
 
@@ -128,9 +126,7 @@ def _limits(node: Node) -> Limits:
 
 def _weights(node: Node, groups: list[str]) -> dict[str, float]:
     fields = node.fields("groups", [], groups)
-    weights = {
-        name: _between(field, f"the weight of {name}", "double", 0, 1e6) for name, field in fields.items()
-    }
+    weights = {name: _between(field, f"the weight of {name}", "double", 0, 1e6) for name, field in fields.items()}
     if not any(weights.values()):
         raise node.error("at least one group needs a weight above 0")
     return weights

@@ -31,9 +31,7 @@ class Suite:
 
 
 def make_case(problem: Problem, args: Args, group: str = "", id_: str = "") -> Case:
-    return Case(
-        problem.encode(args), wire.encode([problem.signature.returns], [problem.solve(args)]), group, id_
-    )
+    return Case(problem.encode(args), wire.encode([problem.signature.returns], [problem.solve(args)]), group, id_)
 
 
 def load_suite(problem: Problem, options: Options) -> Suite:
@@ -41,11 +39,7 @@ def load_suite(problem: Problem, options: Options) -> Suite:
     order = list(problem.spec.weights)
     files.sort(key=lambda file: order.index(file[0].stem) if file[0].stem in order else len(order))
     own = {path.resolve() for path, _ in files} if options.cases else set()
-    extra = [
-        (path, read_bounded(path, yaml_nodes.MAX_BYTES))
-        for path in options.cases
-        if path.resolve() not in own
-    ]
+    extra = [(path, read_bounded(path, yaml_nodes.MAX_BYTES)) for path in options.cases if path.resolve() not in own]
     key = digest(problem.digest, [data for _, data in extra], options.seed, options.exhaustive)
     rows, written, moves = cache.value(key, lambda: _build(problem, files, extra, options))
     return Suite(list(map(Case._make, rows)), written, moves, key)

@@ -69,7 +69,7 @@ def violation(param: Param, value: Any) -> str | None:
 
 
 def _scalar_violation(param: Param, base: str, value: Any) -> str | None:
-    if type(value) is not BASES[base]:
+    if value.__class__ != BASES[base]:
         return f"must be of type {base}, not {clip(repr(value), 40)}"
     if base == "double" and not math.isfinite(value):
         return f"is {value}; it must be a finite number"

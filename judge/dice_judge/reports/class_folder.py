@@ -30,18 +30,14 @@ def _write_feedback(folder: Path, grades: Sequence[Grade]) -> None:
     names: dict[str, str] = {}  # by their folded form, for file systems that ignore case
     for grade in grades:
         student = grade.student
-        stem = (
-            re.sub(r"[^\w-]+", "_", f"{student.name[:40]} {(student.id or '')[:20]}").strip("_-") or "student"
-        )
+        stem = re.sub(r"[^\w-]+", "_", f"{student.name[:40]} {(student.id or '')[:20]}").strip("_-") or "student"
         name, number = f"{stem}.txt", 1
         while name.casefold() in names:
             number += 1
             name = f"{stem}-{number}.txt"
         names[name.casefold()] = name
         late = " (late)" if student.late else ""
-        write_atomic(
-            folder / name, f"{_FEEDBACK_HEADER}{printable(student.label)}{late}\n\n{plain(grade.report)}"
-        )
+        write_atomic(folder / name, f"{_FEEDBACK_HEADER}{printable(student.label)}{late}\n\n{plain(grade.report)}")
     # What an earlier run wrote for someone who is gone must not be handed out. Other files are not ours.
     for path in folder.glob("*.txt"):
         if path.name.casefold() not in names and path.read_bytes().startswith(_FEEDBACK_HEADER.encode()):

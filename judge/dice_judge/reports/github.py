@@ -23,9 +23,7 @@ def annotation(report: Report, title: str, file: str | None) -> str:
         if value
     )
     lines = [headline(report), *([report.counterexample.call] if report.counterexample else [])]
-    return f"::error {listed}::" + "%0A".join(
-        printable(clip(line, 1000)).replace("%", "%25") for line in lines
-    )
+    return f"::error {listed}::" + "%0A".join(printable(clip(line, 1000)).replace("%", "%25") for line in lines)
 
 
 def publish(named: Sequence[tuple[str, Report]], details: str, file: str | None = None) -> None:
@@ -38,6 +36,4 @@ def publish(named: Sequence[tuple[str, Report]], details: str, file: str | None 
             # An indented block is literal in Markdown, and unlike a fence nothing inside can close it.
             block = re.sub(r"^", "    ", details.rstrip("\n"), flags=re.MULTILINE).encode()
             if room > 0:
-                summary.write(
-                    b"\n### dice-judge\n\n" + block[:room].decode(errors="ignore").encode() + b"\n\n"
-                )
+                summary.write(b"\n### dice-judge\n\n" + block[:room].decode(errors="ignore").encode() + b"\n\n")

@@ -32,9 +32,7 @@ def junit_xml(named: Sequence[tuple[str, Report]]) -> str:
             detail = ElementTree.SubElement(case, "system-out")
         else:
             tag = "error" if report.verdict is Verdict.JE else "failure"
-            detail = ElementTree.SubElement(
-                case, tag, type=report.verdict.value, message=printable(headline(report))
-            )
+            detail = ElementTree.SubElement(case, tag, type=report.verdict.value, message=printable(headline(report)))
         # GitLab shows the body, not the message. It and Jenkins read [[ATTACHMENT|path]] as a file to publish.
         detail.text = plain(report).replace("[[ATTACHMENT|", "[ [ATTACHMENT|")
     ElementTree.indent(root)

@@ -22,7 +22,21 @@ def grades_csv(grades: Sequence[Grade]) -> str:
     out.write("\ufeff")  # without the mark Excel does not read UTF-8
     writer = csv.writer(out)
     writer.writerow(
-        ["Student", "ID", "Identifier", "Score", "Verdict", "Late", "Language", "File", "Passed", "Total", "Ratio", "Rank", "Comment"]
+        [
+            "Student",
+            "ID",
+            "Identifier",
+            "Score",
+            "Verdict",
+            "Late",
+            "Language",
+            "File",
+            "Passed",
+            "Total",
+            "Ratio",
+            "Rank",
+            "Comment",
+        ]
     )
     for grade in grades:
         student, report = grade.student, grade.report

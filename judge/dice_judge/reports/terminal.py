@@ -24,9 +24,7 @@ def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
         return
     from rich.style import Style  # a Console would take as long to import as a tenth of a run
 
-    stream.write(
-        "".join(Style.parse(style or "none").render(printable(text)) + "\n" for text, style in lines)
-    )
+    stream.write("".join(Style.parse(style or "none").render(printable(text)) + "\n" for text, style in lines))
     stream.flush()
 
 
@@ -48,6 +46,4 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
         task = bar.add_task("")
-        yield lambda stage, done, total: bar.update(
-            task, description=stage, completed=done, total=total, refresh=True
-        )
+        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total, refresh=True)

@@ -71,10 +71,7 @@ def _counterexample(example: Counterexample, width: int) -> Iterator[Line]:
 def _walkthrough(walk: Walkthrough, whole: bool) -> Iterator[Line]:
     count = len(walk.rows) if whole else _SCREEN_ROWS
     start = max(0, min(len(walk.rows) if walk.marked is None else walk.marked + 3, len(walk.rows)) - count)
-    table = [
-        [clip(cell, 200 if whole else 40) for cell in row]
-        for row in (walk.columns, *walk.rows[start:][:count])
-    ]
+    table = [[clip(cell, 200 if whole else 40) for cell in row] for row in (walk.columns, *walk.rows[start:][:count])]
     widths = [max(map(len, column)) for column in zip(*table, strict=False)]
     yield "", ""
     for index, row in enumerate(table, start - 1):
@@ -113,8 +110,7 @@ def _benchmark(timing: Benchmark, language: str | None) -> Iterator[Line]:
     )
     if len(timing.growth) > 1:
         yield (
-            "By input length: "
-            + ", ".join(f"{duration(time)} at {length:g}" for length, time in timing.growth),
+            "By input length: " + ", ".join(f"{duration(time)} at {length:g}" for length, time in timing.growth),
             "",
         )
     if not timing.warm:
@@ -132,9 +128,7 @@ def by_mistake(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
     for grade in grades:
         if not (report := grade.report).accepted:
             other = "Another wrong answer" if report.verdict is Verdict.WA else TITLES[report.verdict]
-            groups[headline(report) if report.mistake or report.verdict is Verdict.JE else other].append(
-                grade
-            )
+            groups[headline(report) if report.mistake or report.verdict is Verdict.JE else other].append(grade)
     return sorted(groups.items(), key=lambda group: -len(group[1]))
 
 

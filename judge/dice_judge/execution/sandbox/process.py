@@ -82,8 +82,7 @@ class Process:
             "disk": job.disk_megabytes * MIB,
             "rlimits": _rlimits(job),
             "landlock": sandbox.level == "landlock" and {"abi": abi, **view.rules(*sight)},
-            "seccomp": sandbox.level != "limits"
-            and seccomp.program(sandbox.level == "full" or abi >= SCOPED_ABI),
+            "seccomp": sandbox.level != "limits" and seccomp.program(sandbox.level == "full" or abi >= SCOPED_ABI),
         }
         pipe = subprocess.PIPE
         try:

@@ -48,9 +48,7 @@ def _op(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
     return struct.pack("HBBI", code, if_true, if_false, value)
 
 
-def _by_argument(
-    index: int, values: tuple[int, ...], then: int, otherwise: int, mask: int = 2**32 - 1
-) -> bytes:
+def _by_argument(index: int, values: tuple[int, ...], then: int, otherwise: int, mask: int = 2**32 - 1) -> bytes:
     tests = b"".join(_op(_IF_EQUAL, value, 0, 1) + _op(_RETURN, then) for value in values)
     return _op(_LOAD, 16 + 8 * index) + _op(_AND, mask) + tests + _op(_RETURN, otherwise)
 

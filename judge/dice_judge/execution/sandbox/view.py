@@ -6,7 +6,6 @@ import functools
 import os
 import sys
 from collections.abc import Iterable
-from glob import escape, glob
 
 INSIDE = os.path.join(os.path.dirname(os.path.realpath(__file__)), "inside")
 _SYSTEM = (
@@ -50,15 +49,15 @@ def _layout(tools: tuple[str, ...], private: tuple[str, ...]) -> tuple[list[str]
     shown = _outermost(filter(os.path.exists, (*_SYSTEM, *interpreter_paths(), *tools)))
     real = {os.path.realpath(path) for path in shown}
     # Any installed copy of the judge holds the reference.
-    packages = [found for folder in real for found in glob(f"{escape(folder)}/python*/*-packages")]
+    libraries = (folder for folder in real if os.path.basename(folder).startswith("lib") and os.path.isdir(folder))
+    pythons = [f"{folder}/{name}" for folder in libraries for name in os.listdir(folder) if name.startswith("python")]
+    packages = [f"{python}/{kind}-packages" for python in pythons for kind in ("site", "dist")]
     secrets = {os.path.realpath(path) for path in (*private, *packages) if os.path.exists(path)}
     hidden = (path for path in secrets if path not in real and any(_within(path, folder) for folder in real))
     return shown, _outermost(hidden)
 
 
-def mounts(
-    tools: tuple[str, ...], private: tuple[str, ...], readable: Iterable[str], folder: str
-) -> list[str]:
+def mounts(tools: tuple[str, ...], private: tuple[str, ...], readable: Iterable[str], folder: str) -> list[str]:
     shown, hidden = _layout(tools, private)
     arguments = ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
     masks = []

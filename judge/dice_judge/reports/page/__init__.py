@@ -60,13 +60,9 @@ def class_page(title: str, grades: Sequence[Grade]) -> str:
     return Template(template).substitute(
         title=_text(title),
         facts=_text(f"{len(grades)} students · {mean} · seed {grades[0].report.seed} · isolation {levels}"),
-        verdicts=_bars(
-            [(TITLES[verdict], count, verdict.value) for verdict, count in tally(grades).items()], ""
-        ),
+        verdicts=_bars([(TITLES[verdict], count, verdict.value) for verdict, count in tally(grades).items()], ""),
         mistakes=_bars([(text, len(its), "WA") for text, its in by_mistake(grades)[:8]], "None."),
-        speed=_bars(
-            [(label, bands.count(label), "AC") for _, label in _SPEED_BANDS], "Nothing was benchmarked."
-        ),
+        speed=_bars([(label, bands.count(label), "AC") for _, label in _SPEED_BANDS], "Nothing was benchmarked."),
         options="".join(f"<option>{verdict}</option>" for verdict in tally(grades)),
         rows="".join(map(_row, grades)),
         style=style,

@@ -25,12 +25,8 @@ _LIBRARY = ("-shared", "-Wno-narrowing", "-o", "submission.so") + _LINUX * (
     "-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new",
 )
 _EVERYTHING = r"^[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
-_CLASHES = (
-    r"reference to '(\w+)' is ambiguous|(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
-)
-_UNDECLARED = (
-    r"did you forget to '#include|did you mean 'std::|'(vector|string)' (does not name|(was|has) not)"
-)
+_CLASHES = r"reference to '(\w+)' is ambiguous|(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
+_UNDECLARED = r"did you forget to '#include|did you mean 'std::|'(vector|string)' (does not name|(was|has) not)"
 _NEWER = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|contains|(starts|ends)_with)\b|<=>"
 _ERROR = r"^submission\.cpp:(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)"
 _HINTS = {
@@ -64,9 +60,7 @@ def _spell(type_: str, std: str = "", int_: str = "int") -> str:
 
 def _qualified(source: Source, cls: str) -> str:
     scopes: list[str | None] = []
-    for match in re.finditer(
-        rf"\bnamespace\s+([\w:]+)\s*\{{|[{{}}]|\b(?:class|struct)\s+{cls}\b", source.code
-    ):
+    for match in re.finditer(rf"\bnamespace\s+([\w:]+)\s*\{{|[{{}}]|\b(?:class|struct)\s+{cls}\b", source.code):
         if match[0] == "}":
             del scopes[-1:]
         elif match[0].endswith("{"):
@@ -79,11 +73,11 @@ def _qualified(source: Source, cls: str) -> str:
 def _adapter(source: Source, signature: Signature) -> str:
     """What follows the submission in its file, once the submission's macros are undefined."""
     names = [f"a{index}" for index in range(len(signature.params))]
-    fields = (
-        f"{_spell(p.type, 'std::', 'Int')} {name};" for p, name in zip(signature.params, names, strict=True)
-    )
+    fields = (f"{_spell(p.type, 'std::', 'Int')} {name};" for p, name in zip(signature.params, names, strict=True))
+    spelt = " ".join(map(_spell, (signature.returns, *(param.type for param in signature.params))))
     text = packaged(__file__, "adapter.hpp")
     for placeholder, value in {
+        "INCLUDES": "\n".join(f"#include <{header}>" for header in ("string", "vector") if header in spelt),
         "CLASS": _qualified(source, signature.cls),
         "METHOD": signature.method,
         "FIELDS": " ".join(fields),
@@ -97,7 +91,8 @@ def _adapter(source: Source, signature: Signature) -> str:
 
 
 def _precompiled(shop: Workshop) -> list[Path]:
-    files = {"bits/all.h": "#include <bits/stdc++.h>\n"}
+    # g++ needs a real header beside the precompiled one, for when it is included a second time.
+    files = {"bits/stdc++.h": "#include_next <bits/stdc++.h>\n"}
     command = [
         *shop.toolchain.programs,
         _STANDARD,
@@ -116,9 +111,7 @@ def _precompiled(shop: Workshop) -> list[Path]:
 
 def _compile(shop: Workshop, source: Source, flags: list[str]) -> str | None:
     (shop.folder / "submission.cpp").write_text(source.text + _adapter(source, shop.signature), "utf-8")
-    headers = (
-        _precompiled(shop) if re.search(_EVERYTHING, source.code, re.MULTILINE) or "-include" in flags else []
-    )
+    headers = _precompiled(shop) if re.search(_EVERYTHING, source.code, re.MULTILINE) or "-include" in flags else []
     first = [f"-I{folder}" for folder in headers]
     if headers and re.match(r"(\s*#\s*include\s*<[\w./]+>)*\s*" + _EVERYTHING[1:], source.code[:5000]):
         first += ["-include", "bits/stdc++.h"]  # g++ uses a precompiled header only if it comes first

@@ -1,7 +1,6 @@
 // Follows the submission in its file. The recipe fills in the DICE_JUDGE_ words.
-#include <string>
 #include <type_traits>
-#include <vector>
+DICE_JUDGE_INCLUDES
 
 namespace dice_judge_adapter {
 
@@ -27,7 +26,7 @@ void take(const Channel& channel, T& value) {
     } else if constexpr (std::is_integral_v<T>) {
         value = static_cast<T>(number);
     } else {
-        value.resize(number);
+        value = T(number, typename T::value_type());
         for (long long i = 0; i < number; i++) {
             typename T::value_type item;
             dice_judge_adapter::take(channel, item);

@@ -5,6 +5,7 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
+using System.Linq.Expressions;
 using System.Reflection;
 using System.Text;
 using System.Threading;
@@ -21,6 +22,7 @@ sealed class Driver
     readonly Type returns;
     Type found;
     MethodInfo method;
+    Func<object[], object> direct;
     bool stateful, used;
     string[] tokens;
     int position;
@@ -82,9 +84,9 @@ sealed class Driver
             var inputs = new object[op == 'B' ? Next() : 1][];
             for (int i = 0; i < inputs.Length; i++) inputs[i] = types.Select(Take).ToArray();
             var results = new object[inputs.Length];
+            Func<object[], object> call = op == 'B' ? direct ?? (direct = Compile()) : Reflect;
             long start = Stopwatch.GetTimestamp();
-            for (int i = 0; i < inputs.Length; i++)
-                results[i] = method.Invoke(method.IsStatic ? null : Activator.CreateInstance(found, true), inputs[i]);
+            for (int i = 0; i < inputs.Length; i++) results[i] = call(inputs[i]);
             long elapsed = (long)((Stopwatch.GetTimestamp() - start) * (1e9 / Stopwatch.Frequency));
             var reply = new StringBuilder(op == 'B' ? "T " + elapsed : "=");
             foreach (object result in results) Put(result, reply);
@@ -100,12 +102,27 @@ sealed class Driver
         }
     }
 
+    object Reflect(object[] input)
+    {
+        return method.Invoke(method.IsStatic ? null : Activator.CreateInstance(found, true), input);
+    }
+
+    // Reflection takes longer than many calls do, so a benchmark must not time it.
+    Func<object[], object> Compile()
+    {
+        var input = Expression.Parameter(typeof(object[]));
+        var args = types.Select((type, i) => Expression.Convert(Expression.ArrayIndex(input, Expression.Constant(i)), type));
+        var call = Expression.Call(method.IsStatic ? null : Expression.New(found), method, args);
+        return Expression.Lambda<Func<object[], object>>(Expression.Convert(call, typeof(object)), input).Compile();
+    }
+
     // Loads the submission anew, so that its static fields are as in a new process.
     void Load()
     {
         Type[] all = Assembly.Load(image, symbols).GetTypes();
         if (found == null) stateful = all.Any(HasState);
         used = false;
+        direct = null;
         found = all.Where(type => type.Name == className).OrderBy(type => type.IsNested).FirstOrDefault();
         if (found == null) throw new Reply("C class");
         if (!found.IsPublic && !found.IsNestedPublic) throw new Reply("C private-class");

@@ -32,9 +32,7 @@ _HINTS = {"CS0246|CS0234": f"Check the spelling and the `using` lines. {ONE_FILE
 
 
 def _newest(folder: Path, pattern: str) -> Path | None:
-    return max(
-        folder.glob(pattern), key=lambda path: list(map(int, re.findall(r"\d+", str(path)))), default=None
-    )
+    return max(folder.glob(pattern), key=lambda path: list(map(int, re.findall(r"\d+", str(path)))), default=None)
 
 
 def _find() -> Toolchain | None:
@@ -45,11 +43,7 @@ def _find() -> Toolchain | None:
         if compiler and runtime:
             beside = dotnet.parents[1]  # conda keeps its libraries there
             paths = (str(dotnet), *(str(dotnet.parent / name) for name in ("host", "sdk", "shared")))
-            libraries = (
-                map(str, beside.glob("lib*.so*"))
-                if beside.name == "lib" and beside != Path("/usr/lib")
-                else ()
-            )
+            libraries = map(str, beside.glob("lib*.so*")) if beside.name == "lib" and beside != Path("/usr/lib") else ()
             return Toolchain(tuple(map(str, (dotnet, compiler, runtime))), (*paths, *libraries), _DOTNET)
     if found := shutil.which("mono"):
         mono = Path(found).resolve()
@@ -74,9 +68,7 @@ def _build(shop: Workshop) -> Launch:
             f"-lib:{framework}",
             f"-r:{','.join(path.name for path in assemblies)}",
         ]
-        options = {
-            "runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": framework.name}}
-        }
+        options = {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": framework.name}}}
         driver_files["Driver.runtimeconfig.json"] = json.dumps(options)
         own_files["usings.cs"] = "".join(f"global using {name};\n" for name in _IMPLICIT)
         start, environment = (
@@ -96,9 +88,7 @@ def _build(shop: Workshop) -> Launch:
     if output is not None:
         mono = {} if runtime else {"CS1525|CS1644|CS8025|CS1519": "Correct this line. Mono knows only C# 7."}
         raise compiler_error(output, _ERROR, _HINTS | mono)
-    return Launch(
-        [*start, str(driver / "Driver.exe"), str(shop.folder / "submission.dll")], [driver], environment
-    )
+    return Launch([*start, str(driver / "Driver.exe"), str(shop.folder / "submission.dll")], [driver], environment)
 
 
 def _spell(type_: str) -> str:

@@ -36,9 +36,7 @@ def _find() -> Toolchain | None:
         return None
     home = Path(found).resolve().parents[1]
     if not (home / "release").exists():  # a shim, or the stub that macOS ships
-        asked = subprocess.run(
-            [found, "-J-XshowSettings:properties", "-version"], capture_output=True, text=True
-        )
+        asked = subprocess.run([found, "-J-XshowSettings:properties", "-version"], capture_output=True, text=True)
         if not (match := re.search(r"java\.home = (.*)", asked.stderr)):
             return None
         home = Path(match[1]).resolve()
@@ -67,9 +65,7 @@ def _javac(shop: Workshop) -> tuple[list[str], list[Path]]:
     javac = [shop.toolchain.programs[1], *(f"-J{flag}" for flag in _JAVAC_JVM), *_JAVAC]
     files = {"Driver.java": packaged(__file__, "Driver.java")}
     try:
-        folder = shop.prebuilt(
-            "javac-archive", files, [*javac, "-J-XX:ArchiveClassesAtExit=javac.jsa", *files]
-        )
+        folder = shop.prebuilt("javac-archive", files, [*javac, "-J-XX:ArchiveClassesAtExit=javac.jsa", *files])
     except JudgeError:  # a JDK without a base archive
         return javac, []
     return [*javac, f"-J-XX:SharedArchiveFile={folder / 'javac.jsa'}"], [folder]
@@ -78,9 +74,7 @@ def _javac(shop: Workshop) -> tuple[list[str], list[Path]]:
 def _build(shop: Workshop) -> Launch:
     java, javac = shop.toolchain.programs[:2]
     files = {"Driver.java": packaged(__file__, "Driver.java")}
-    driver = shop.prebuilt(
-        "java-driver", files, [javac, *(f"-J{flag}" for flag in _JAVAC_JVM), *_JAVAC, *files]
-    )
+    driver = shop.prebuilt("java-driver", files, [javac, *(f"-J{flag}" for flag in _JAVAC_JVM), *_JAVAC, *files])
     file = f"{shop.signature.cls}.java"
     # javac reads \u as an escape even in a comment, such as one that holds C:\users.
     text = re.sub(

@@ -29,9 +29,7 @@ def _find() -> Toolchain | None:
         if asked.returncode:
             return None
         node = Path(asked.stdout.strip()).resolve()
-    return Toolchain(
-        (str(node),), (*installation(str(node)), "/usr/share/nodejs"), {"OPENSSL_CONF": "/dev/null"}
-    )
+    return Toolchain((str(node),), (*installation(str(node)), "/usr/share/nodejs"), {"OPENSSL_CONF": "/dev/null"})
 
 
 def _as_commonjs(source: Source) -> Source:
@@ -69,9 +67,7 @@ def _build(shop: Workshop) -> Launch:
         "--max-semi-space-size=4",
         f"--stack-size={STACK_MEGABYTES * 1024 // 4}",
     )
-    return Launch(
-        [*shop.toolchain.programs, *flags, str(shop.folder / "driver.cjs"), str(shop.folder / "submission")]
-    )
+    return Launch([*shop.toolchain.programs, *flags, str(shop.folder / "driver.cjs"), str(shop.folder / "submission")])
 
 
 def _clarify(_: Workshop, fault: Fault) -> Fault:
@@ -94,9 +90,7 @@ def _stub(signature: Signature) -> str:
 
 
 def _call(signature: Signature, args: Args) -> str:
-    values = (
-        literal(param.type, value, "n", "[]") for param, value in zip(signature.params, args, strict=True)
-    )
+    values = (literal(param.type, value, "n", "[]") for param, value in zip(signature.params, args, strict=True))
     return f"new {signature.cls}().{signature.method}({', '.join(values)})"
 
 

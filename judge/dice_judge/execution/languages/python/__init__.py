@@ -33,9 +33,7 @@ def _build(shop: Workshop) -> Launch:
 def _clarify(shop: Workshop, fault: Fault) -> Fault:
     hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, fault.text)), None)
     line = shop.source.line(fault.lines[0])[:200] if fault.lines else ""
-    if fault.text.startswith("SyntaxError") and (
-        "call to 'print'" in fault.text or re.search(_PYTHON_2, line)
-    ):
+    if fault.text.startswith("SyntaxError") and ("call to 'print'" in fault.text or re.search(_PYTHON_2, line)):
         hint = "That is Python 2 syntax; the judge runs Python 3. Write print(x), `except E as e` and !=."
     return Fault(f"{fault.text.rstrip('.')}. {hint}", fault.lines) if hint else fault
 

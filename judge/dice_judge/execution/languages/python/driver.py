@@ -5,6 +5,7 @@ import gc
 import mmap
 import os
 import sys
+from itertools import islice
 from os import write
 from resource import RUSAGE_SELF, getrusage
 from time import perf_counter_ns, process_time
@@ -25,7 +26,7 @@ class Odd(Exception):
 def take(type_: str, numbers: "Iterator[int]", sequence: "Any") -> "Any":
     number = next(numbers)
     if type_ in ("int[]", "long[]", "String"):
-        items = [item for _, item in zip(range(number), numbers, strict=False)]
+        items = islice(numbers, number)
         return bytes(items).decode() if type_ == "String" else sequence(items)
     if type_[-1] == "]":
         return sequence([take(type_[:-2], numbers, sequence) for _ in range(number)])
@@ -41,20 +42,13 @@ def put(type_: str, value: "Any") -> "list[int]":
             iterable = hasattr(value, "__iter__") or hasattr(value, "__getitem__")
             if unordered or not iterable or (isinstance(value, str) and type_ != "char[]"):
                 raise Odd
-            value = [item for _, item in zip(range(MAX_ITEMS + 1), value, strict=False)]
+            value = list(islice(value, MAX_ITEMS + 1))
         if len(value) > MAX_ITEMS:
             raise Odd
-        if (
-            type_ == "int[]"
-            and set(map(type, value)) == {int}
-            and min(value) > -(2**63)
-            and max(value) < 2**63
-        ):
+        if type_ == "int[]" and set(map(type, value)) == {int} and min(value) > -(2**63) and max(value) < 2**63:
             return [len(value), *value]
         return [len(value), *(number for item in value for number in put(type_[:-2], item))]
-    if isinstance(value, bool) != (type_ == "boolean") or isinstance(value, str) != (
-        type_ in ("char", "String")
-    ):
+    if isinstance(value, bool) != (type_ == "boolean") or isinstance(value, str) != (type_ in ("char", "String")):
         raise Odd
     if type_ == "String" and len(value) <= MAX_ITEMS:
         data = str.encode(value, "utf-8", "surrogatepass")
@@ -172,9 +166,7 @@ class Driver:
         self.execute()
         self.reload_debt += process_time() - start - 0.001
         if self.reload_debt > 0.05:
-            os._exit(
-                0
-            )  # forking is cheaper for this file, and the judge turns to it when a warm process ends
+            os._exit(0)  # forking is cheaper for this file, and the judge turns to it when a warm process ends
 
     def reply(self, tag: bytes, text: str) -> None:
         flush()

@@ -67,9 +67,7 @@ def confine(spec: dict[str, Any]) -> None:
         _call("capset", struct.pack("Ii", 0x20080522, 0), bytes(24))  # root keeps its id and loses its powers
         program = spec["seccomp"].replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
         buffer = ctypes.create_string_buffer(program)
-        _call(
-            "prctl", PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0
-        )
+        _call("prctl", PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)), 0, 0)
     prctl(PR_SET_PDEATHSIG, 9)
 
 
@@ -93,9 +91,7 @@ def _landlock(abi: int, readable: list[str], listable: list[str], writable: list
                 allowed = rights
             _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, fd), 0)
             if path == "/proc/self":
-                os.set_inheritable(
-                    fd, True
-                )  # the rule follows the inode, which procfs renews unless it is held
+                os.set_inheritable(fd, True)  # the rule follows the inode, which procfs renews unless it is held
             else:
                 os.close(fd)
     _call("syscall", _RESTRICT_SELF, ruleset, 0)

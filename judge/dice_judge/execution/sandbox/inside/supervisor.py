@@ -166,9 +166,7 @@ class Supervisor:
     def _reap(self, flags: int) -> None:
         while True:
             try:
-                pid, status, used = os.wait4(
-                    -self.pid if flags == 0 and self.status is not None else -1, flags
-                )
+                pid, status, used = os.wait4(-self.pid if flags == 0 and self.status is not None else -1, flags)
             except ChildProcessError:
                 return
             if pid == 0:

@@ -1,0 +1,88 @@
+"""Shows how far the submission benchmark can be believed, in each language that is installed.
+
+Usage: calibration.py [RUNS [LANGUAGE ...]]. Each variant is the language's baseline, renamed, behind a new method.
+"""
+
+from __future__ import annotations
+
+import sys
+from statistics import median
+
+from dice_judge.execution.languages import languages
+from dice_judge.judging.benchmark import benchmark
+from dice_judge.judging.setup import set_up
+from dice_judge.model import BENCH_SECONDS, Benchmark, Options, Submission
+
+# Each extra pass feeds the next one's input, so that no optimiser can merge them.
+TRIPLE = {
+    "python": """def getScores(self, n, r):
+        return self.play(n + (self.play(n + (self.play(n, r)[0] < 0), r)[0] < 0), r)
+    def play""",
+    "java": """public int[] getScores(int n, int[] r) { return play(n + (play(n + (play(n, r)[0] >>> 31), r)[0] >>> 31), r); }
+    public int[] play""",
+    "cpp": """vector<int> getScores(int n, vector<int> r) {
+        int second = n + (play(n, r)[0] < 0), third = n + (play(second, r)[0] < 0);
+        return play(third, std::move(r));
+    }
+    vector<int> play""",
+    "csharp": """public int[] getScores(int n, int[] r) { return play(n + (play(n + (play(n, r)[0] >> 31), r)[0] >> 31), r); }
+    public int[] play""",
+    "javascript": """getScores(n, r) { return this.play(n + (this.play(n + (this.play(n, r)[0] >> 31), r)[0] >> 31), r); }
+    play""",
+}
+MEMOISED = {
+    "python": """seen = {}
+    def getScores(self, n, r):
+        key = (n, *r)
+        if key not in self.seen:
+            self.seen[key] = self.play(n, r)
+        return self.seen[key]
+    def play""",
+    "java": """static java.util.Map<String, int[]> seen = new java.util.HashMap<>();
+    public int[] getScores(int n, int[] r) { return seen.computeIfAbsent(n + java.util.Arrays.toString(r), k -> play(n, r)); }
+    public int[] play""",
+    "cpp": """vector<int> getScores(int n, vector<int> r) {
+        static std::map<pair<int, vector<int>>, vector<int>> seen;
+        auto& scores = seen[{n, r}];
+        return scores.empty() ? scores = play(n, r) : scores;
+    }
+    vector<int> play""",
+    "csharp": """static System.Collections.Hashtable seen = new System.Collections.Hashtable();
+    public int[] getScores(int n, int[] r) {
+        string key = n + ":" + string.Join("", r);
+        return (int[])(seen[key] ?? (seen[key] = play(n, r)));
+    }
+    public int[] play""",
+    "javascript": """static seen = {};
+    getScores(n, r) { return (Dice.seen[`${n}:${r}`] ??= this.play(n, r)); }
+    play""",
+}
+SETUP = set_up(Options())
+
+
+def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
+    file = f"solution/Dice{languages()[language].suffixes[0]}"
+    text = SETUP.problem.files[file].decode()
+    if front:
+        declaration = front.rpartition("\n")[2].strip().replace("play", "getScores")
+        text = "#include <map>\n" * (language == "cpp") + text.replace(declaration, front)
+    with SETUP.build(Submission(file, text.encode())) as program:
+        return [benchmark(SETUP, program, BENCH_SECONDS) for _ in range(runs)]
+
+
+def main(runs: int, names: list[str]) -> None:
+    print("| | Itself: within 5% | Itself: interval holds 1 | Triple work | Memoised | Shortest to longest input |")
+    print("|---|---|---|---|---|---|")
+    for name in names or [name for name, language in languages().items() if language.find()]:
+        itself = measure(name, None, runs)
+        close = sum(abs(timing.ratio - 1) <= 0.05 for timing in itself)
+        covered = sum(timing.low <= 1 <= timing.high for timing in itself)
+        triple, memoised = (median(t.ratio for t in measure(name, fronts[name], 3)) for fronts in (TRIPLE, MEMOISED))
+        # A call that the optimiser had dropped would not take longer on a longer game.
+        growth = median(timing.growth[-1][1] / timing.growth[0][1] for timing in itself)
+        title = languages()[name].title
+        print(f"| {title} | {close}/{runs} | {covered}/{runs} | {triple:.2f}× | {memoised:.2f}× | {growth:.1f}× |")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 20, sys.argv[2:])
