@@ -1,0 +1,55 @@
+"""The reference and the judge's hot paths. Run with `make bench`."""
+
+import runpy
+
+import pytest
+from dice_judge.execution.replies import parse
+from dice_judge.judging.judge import judge_submission
+from dice_judge.judging.setup import set_up
+from dice_judge.judging.verdict import PASSED, decide
+from dice_judge.model import Options, Submission, Verdict
+from dice_judge.problem import yaml_nodes
+from dice_judge.problem.generation import generate
+
+GAMES = {
+    "shortest": (3, [2, 5, 6, 3, 1, 3, 2, 5, 5, 6]),
+    "longest": (10, [3, 1, 4, 4, 2, 6, 5, 5, 5, 1] * 5),
+    "one-chain": (3, [6] * 50),
+}
+
+
+@pytest.fixture(scope="module")
+def setup():
+    return set_up(Options())
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("file", ["Dice.py", "known/AC/by_runs.py"])
+def test_solution(benchmark, setup, file, game):
+    solution = runpy.run_path(str(setup.problem.folder / "solution" / file))["Dice"]()
+    assert benchmark(solution.getScores, *GAMES[game]) == setup.problem.solve(GAMES[game])
+
+
+def test_parse_a_case_file(benchmark, setup):
+    assert "cases" in benchmark(yaml_nodes.parse, "chains.yaml", setup.problem.files["cases/chains.yaml"]).content
+
+
+def test_generate_3000_games(benchmark, setup):
+    assert len(benchmark(generate, setup.problem, 0, 3000)) == 3000
+
+
+def test_encode_and_decode_the_suite(benchmark, setup):
+    requests, problem = [case.request for case in setup.suite.cases], setup.problem
+    assert benchmark(lambda: [problem.encode(problem.decode(request)) for request in requests]) == requests
+
+
+def test_read_and_decide_the_suite(benchmark, setup):
+    lines = [(b"tag = %s\n" % case.answer, case.answer) for case in setup.suite.cases]
+    outcomes = benchmark(lambda: [decide(parse(line, b"tag "), answer, "int[]") for line, answer in lines])
+    assert set(outcomes) == {PASSED}
+
+
+@pytest.mark.parametrize(("file", "verdict"), [("Dice.py", Verdict.AC), ("known/WA/no_wrap.py", Verdict.WA)])
+def test_judge_a_python_submission(benchmark, setup, file, verdict):
+    submission = Submission("Dice.py", setup.problem.files[f"solution/{file}"])
+    assert benchmark.pedantic(judge_submission, (setup, submission), rounds=10, warmup_rounds=1).verdict is verdict

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Usage, from the checkout: bundle.sh PROBLEM_DIR ZIP. Packs the judge and a problem for upload to Gradescope.
+set -eu
+python=${PYTHON_WITH_PIP:-.venv/bin/python}
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+
+mkdir -p "$stage/problem" "$(dirname "$2")"
+cp -R "$1/problem.yaml" "$1/solution" "$1/cases" "$stage/problem"
+cp gradescope/setup.sh gradescope/run_autograder "$stage"
+"$python" -m pip wheel --quiet --no-deps --wheel-dir "$stage" .
+"$python" -m zipfile --create "$2" "$stage"/*
+echo "Wrote $2"

@@ -1,0 +1,86 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import LANGUAGES, ROOT, need_language, need_level, pip
+
+import dice_judge
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("DICE_JUDGE_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"no test may skip here: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """One new cache for all the workers, which also exercises it under parallel runs."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["DICE_JUDGE_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+    for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "NO_COLOR", "MAKEFLAGS", "MAKELEVEL", "OPTIONS"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def quick(tmp_path_factory):
+    """Dice with fewer generated games and tight limits."""
+    folder = tmp_path_factory.mktemp("quick")
+    for name in ("solution", "cases"):
+        shutil.copytree(ROOT / name, folder / name)
+    text = (ROOT / "problem.yaml").read_text().replace("generated: 3200", "generated: 120")
+    (folder / "problem.yaml").write_text(text.replace("seconds: 2, megabytes: 256", "seconds: 0.5, megabytes: 64"))
+    return folder
+
+
+@pytest.fixture
+def problem(quick, tmp_path):
+    """A copy to change."""
+    return shutil.copytree(quick, tmp_path / "problem")
+
+
+@pytest.fixture
+def judge(quick, tmp_path):
+    """Judges text or bytes under a file name, or under a language's usual one."""
+
+    def run(name, source, **options):
+        path = tmp_path / (f"Dice{LANGUAGES[name]}" if name in LANGUAGES else name)
+        if name in LANGUAGES:
+            need_language(name)
+        path.write_bytes(source if isinstance(source, bytes) else source.encode())
+        return dice_judge.judge(path, **{"problem": quick, **options})
+
+    return run
+
+
+@pytest.fixture(params=LANGUAGES)
+def language(request):
+    need_language(request.param)
+    return request.param
+
+
+@pytest.fixture(params=["full", "landlock"])
+def level(request):
+    need_level(request.param)
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def mono_or_dotnet(request, monkeypatch):
+    """The language `mono` is C# with the .NET SDK out of sight."""
+    if "mono" in map(str, getattr(getattr(request.node, "callspec", None), "params", {}).values()):
+        which = shutil.which
+        monkeypatch.setattr(shutil, "which", lambda name, **more: None if name == "dotnet" else which(name, **more))
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))

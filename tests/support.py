@@ -1,0 +1,102 @@
+"""Helpers for the tests. All sample submissions in them are model-written."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+import zipfile
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from dice_judge.execution.languages import languages
+from dice_judge.execution.sandbox.levels import obstacle
+
+ROOT = Path(__file__).resolve().parents[1]
+LANGUAGES = {"python": ".py", "java": ".java", "cpp": ".cpp", "csharp": ".cs", "mono": ".cs", "javascript": ".js"}
+COMMAND = [str(Path(sys.executable).with_name("dice-judge"))]
+RIGHT = (ROOT / "solution/Dice.py").read_text()
+WRONG = (ROOT / "examples/submissions/wrong.py").read_text()
+
+
+def need_language(name):
+    toolchain = languages()["csharp" if name == "mono" else name].find()
+    if not toolchain or (name == "csharp" and "dotnet" not in toolchain.programs[0]):
+        pytest.skip(f"no toolchain for {'the .NET SDK' if name == 'csharp' else name}")
+
+
+def need_level(level):
+    if why := obstacle(level):
+        pytest.skip(f"isolation {level}: {why}")
+
+
+def baseline(language):
+    return (ROOT / f"solution/Dice{LANGUAGES[language]}").read_text()
+
+
+def solution(language, first="", members="", top=""):
+    """The baseline, with statements at the start of its method, members before that, and code before the class."""
+    text = baseline(language)
+    method = re.search(r"^.*getScores\(.*\n", text, re.MULTILINE)
+    cls = re.search(r"^(public )?class Dice", text, re.MULTILINE).start()
+
+    def block(code, depth):
+        return "".join(f"{'    ' * depth}{line}\n" for line in code.splitlines())
+
+    head = text[:cls] + block(top, 0) + text[cls : method.start()] + block(members, 1)
+    return head + method[0] + block(first, 2) + text[method.end() :]
+
+
+def when(language, statement, condition="iNumberOfPlayers == 7"):
+    return f"if {condition}: {statement}" if language == "python" else f"if ({condition}) {{ {statement} }}"
+
+
+def line_of(text, source):
+    return source[: source.index(text)].count("\n") + 1
+
+
+def cli(*args, cwd=None, **environment):
+    command = [*COMMAND, *map(str, args)]
+    result = subprocess.run(command, capture_output=True, cwd=cwd, env=os.environ | environment, encoding="utf-8")
+    assert "Traceback" not in result.stderr and "in dice-judge itself" not in result.stdout + result.stderr
+    return result
+
+
+def pip(*args, python=sys.executable):
+    subprocess.run([python, "-m", "pip", *map(str, args), "--quiet"], check=True)
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def zipped(files):
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def processes_in(folder):
+    """The processes that name `folder` on their command line."""
+    listing = subprocess.run(["ps", "-A", "-ww", "-o", "args="], capture_output=True, text=True, errors="replace")
+    return [line for line in listing.stdout.splitlines() if str(folder) in line]
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if result := condition():
+            return result
+        time.sleep(0.05)
+    pytest.fail("it never happened")

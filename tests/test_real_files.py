@@ -1,0 +1,277 @@
+"""Submissions in the forms that people really hand in."""
+
+import pytest
+from support import LANGUAGES, RIGHT, baseline, cli, edit, line_of, need_language, solution, write, zipped
+
+PY, JAVA, CPP, CS, JS = map(baseline, ("python", "java", "cpp", "csharp", "javascript"))
+CUT = "// BEGIN CUT HERE\nPROBLEM STATEMENT: it's \"hard /* and\n#include \"tests.h\"\n// END CUT HERE\n"
+DECOY = 'public class Dice { int getScores(int n) "it\'s'
+OUTSIDE = (
+    CPP.replace("public:\n    vector<int> getScores", "public: vector<int> getScores(int, vector<int>); };\n"
+    "vector<int> Dice::getScores").removesuffix("};\n")
+)  # fmt: skip
+
+ACCEPTED = {
+    "python": {
+        "own main": PY + "if __name__ == '__main__':\n    print(Dice().getScores(int(input()), []))\n",
+        "test call at the top level": PY + "print(Dice().getScores(3, [1] * 10))\n",
+        "plug-in block": PY + "# CUT begin\nprint 'old test code'\n# CUT end\n",
+        "marker in a string": 'A = """\n# BEGIN CUT HERE\n"""\n' + PY + 'B = """\n# END CUT HERE\n"""\n',
+        "markers around the solution": "# BEGIN CUT HERE\n" + PY + "# END CUT HERE\n",
+        "static method": PY.replace("    def getScores(self, ", "    @staticmethod\n    def getScores("),
+        "class method": PY.replace("    def getScores", "    @classmethod\n    def getScores"),
+        "alias": PY.replace("class Dice", "class Solution") + "Dice = Solution\n",
+        "dataclass": solution("python", top="from dataclasses import dataclass\n@dataclass", members="n: 'int' = 0"),
+        "for tuples": solution("python", "hash(dieRolls); dieRolls = dieRolls + ()"),
+        "for tuples, silently": solution("python", "if dieRolls[:0] != (): return []"),
+        "consumes its list": solution("python", "dieRolls = [dieRolls.pop(0) for _ in range(len(dieRolls))]"),
+        "returns a tuple": PY.replace("return scores", "return tuple(scores)"),
+        "returns an array": PY.replace("return scores", "return __import__('array').array('i', scores)"),
+        "returns whole floats": PY.replace("return scores", "return [score / 1 for score in scores]"),
+        "debug output": solution("python", "print('x' * 300_000, end=''); sys.stdout.buffer.write(b'\\xff')", top="import sys"),
+        "closes stdout": solution("python", "print(1); sys.stdout.close()", top="import sys"),
+        "deep recursion": solution("python", "iNumberOfPlayers == 7 and f(30_000)", top="f = lambda n: n and f(n - 1)"),
+        "a thread": solution("python", "t = threading.Thread(); t.start(); t.join()", top="import threading"),
+        "standard library": "import asyncio, collections, decimal, fractions, hashlib, random, re, typing\n" + PY,
+        "pasted spaces": PY.replace("    ", "\u00a0" * 4),
+        "cookie": ("# coding: shift_jis\n" + solution("python", "assert len('表示') == 2")).encode("shift_jis"),
+        "old Mac line ends": PY.replace("\n", "\r"),
+        "UTF-16 without a mark": PY.encode("utf-16-le"),
+    },
+    "java": {
+        "package, main and helpers": "package a.b;\n"
+        + solution("java", "new Helper();", "public static void main(String[] a) { System.exit(1); }")
+        + "class Helper {}",
+        "a second public class": JAVA + "public final class Main { public static class Inner {} }",
+        "nested in another class": "public class Main {" + JAVA.replace("public class", "public static class") + "}",
+        "static, final and varargs": JAVA.replace("public int", "public static int").replace("int[] die", "final int... die"),
+        "plug-in block": solution("java", members=CUT),
+        "comments and strings": f"/* package x; {DECOY} */ // C:\\users\\me\n"
+        + solution("java", members='String s = "} public class Other {", t = "\\\\user \\u0041"; char c = \'"\';'),
+        "streams": solution("java", "dieRolls = java.util.Arrays.stream(dieRolls).map(x -> x).toArray();"),
+        "debug output": solution("java", 'System.out.print("x".repeat(300000)); System.out.write(255);'),
+        "deep recursion": solution("java", "f(30000);", "int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; }"),
+        "wipes its argument": JAVA.replace("return scores", "java.util.Arrays.fill(dieRolls, 0); return scores"),
+    },
+    "cpp": {
+        "main without return": CPP + "int main() { Dice d; }",
+        "main without a type": CPP + "main() { }",
+        "void main": CPP + "void main() { }",
+        "plug-in block": '#line 2 "Dice.cpp"\n' + solution("cpp", members=CUT) + "// CUT begin\nint x = ;\n// CUT end",
+        "struct, static, const reference": CPP.replace("class", "struct")
+        .replace("vector<int> get", "static vector<int> get")
+        .replace("vector<int> die", "const vector<int>& die"),
+        "plain reference": CPP.replace("int iN", "int& iN").replace("vector<int> die", "vector<int>& die"),
+        "std:: everywhere": CPP.replace("using namespace std;", "").replace("vector<int>", "std::vector<int>"),
+        "no using and no std::": CPP.replace("using namespace std;", ""),
+        "Dice:: inside": CPP.replace(" getScores", " Dice::getScores"),
+        "defined outside": OUTSIDE,
+        "overloaded": solution("cpp", members="void getScores() {}"),
+        "in a namespace": CPP.replace("class Dice", "namespace a { namespace b {\nclass Dice") + "}}",
+        "int is long long": solution("cpp", top="#define int long long") + "signed main() {}",
+        "macros": CPP + "".join(f"#define {word} (\n" for word in "in count T run take value std for vector".split()),
+        "globals": solution("cpp", "write = fork = run = take = 1;", top="int write, fork, run, take, channel, dlopen;"),
+        "globals named like the library": "#include <bits/stdc++.h>\n"
+        + solution("cpp", "y1 = next[0] = size = dieRolls.size();", top="int y1, next[5], size;"),
+        "everything, not first": "#include <cstdio>\n#define N 5\n#include <bits/stdc++.h>\n" + CPP,
+        "C++20": "#include <algorithm>\n" + solution("cpp", "ranges::max(dieRolls);"),
+        "comments and strings": f"/* namespace x {{ {DECOY} */\n"
+        + solution("cpp", top="auto s = R\"x(namespace y { \"\n// BEGIN CUT HERE\n)x\"; int n = 1'000;")
+        + "// END CUT HERE",
+        "Shift JIS backslash": CPP.replace("public:", "// 表\npublic:").encode("shift_jis"),
+        "debug output": solution("cpp", 'printf("%300000d\\xff", 1);', top="#include <cstdio>"),
+        "fast streams": solution("cpp", "ios::sync_with_stdio(0); cout << 1;", top="#include <iostream>"),
+        "large arrays": solution("cpp", "big[1] = own[1] = 1;", "int own[10000];", "int big[100000000];"),
+        "deep recursion": solution("cpp", "f(30000);", top="int f(int n) { volatile char a[500]; return a[0] = n ? f(n - 1) : 0; }"),
+    },
+    "csharp": {
+        "namespace, Main and helpers": "using System; using System.Linq;\nnamespace A.B {\n"
+        + solution("csharp", "dieRolls = dieRolls.Select(x => x).ToArray();", "static void Main() { }")
+        + "class Driver {} }",
+        "static": CS.replace("public class", "public static class").replace("public int", "public static int"),
+        "plug-in block and strings": solution("csharp", members=CUT + 'string s = @"\\"" class Other";'),
+        "debug output": solution("csharp", "System.Console.Write(new string('x', 300000));"),
+        "deep recursion": solution("csharp", "F(30000);", "int F(int n) { return n == 0 ? 0 : F(n - 1) + 1; }"),
+    },
+    "javascript": {
+        "module.exports": JS + "module.exports = Dice;\nif (require.main === module) process.exit(1);",
+        "exports by name": JS.replace("class Dice", "exports.Dice = class"),
+        "anonymous export": JS.replace("class Dice", "module.exports = class"),
+        "export default": "import assert, { ok as fine } from 'node:assert';\nimport * as fs from \"fs\"\n"
+        + solution("javascript", "assert(fs); fine(1);").replace("class Dice", "export default class Dice"),
+        "export default, anonymous": JS.replace("class Dice", "export default class"),
+        "export list": "#!/usr/bin/env node\n" + JS.replace("class Dice", "class A") + "export { A as Dice };",
+        "export class": JS.replace("class Dice", "export class Dice") + "const r = /[/'`]/, t = `export default`;",
+        "static": JS.replace("getScores", "static getScores"),
+        "field": JS.replace("getScores(iNumberOfPlayers, dieRolls)", "getScores = (iNumberOfPlayers, dieRolls) =>"),
+        "typed array": JS.replace("new Array", "new Int32Array"),
+        "instanceof": solution("javascript", "if (!(dieRolls instanceof Array)) return;"),
+        "plug-in block": solution("javascript", members=CUT),
+        "debug output": solution("javascript", "process.stdout.write('x'.repeat(300000)); console.error({});"),
+        "deep recursion": solution("javascript", "f(30000);", top="const f = (n) => n && f(n - 1) + 1;"),
+    },
+}
+ACCEPTED["mono"] = dict(ACCEPTED["csharp"])
+ACCEPTED["csharp"] |= {
+    "newer syntax": "namespace A;\n" + solution("csharp", "List<int> all = new(dieRolls);"),
+    "top-level statements": 'Console.WriteLine("hi");\n' + CS,
+}
+
+# The source, a piece of the line to blame, and words of the message.
+REFUSED = {
+    "python": {
+        "Python 2": (solution("python", "print scores"), "print scores", "Python 2"),
+        "input at import": (PY + "n = int(input())\n", "input()", "Remove input()"),
+        "misspelt class": (PY.replace("class Dice", "class dice"), "class dice", "Found class dice"),
+        "misspelt method": (PY.replace("getScores", "get_scores"), "get_scores", "Found get_scores"),
+        "no self": (PY.replace("self, ", ""), "getScores", "def getScores(self, "),
+        "no class": ("# class Dice\ndef getScores(n, rolls): pass\n", "def get", "no class Dice"),
+        "constructor": (solution("python", members="def __init__(self, n): pass"), "class Dice", "constructor"),
+        "a package": ("import yaml\n" + PY, "import yaml", "standard library"),
+        "exit at import": (PY + "exit(0)\n", "exit(0)", "top level"),
+    },
+    "java": {
+        "class not public": (JAVA.replace("public class", "class"), "class Dice", "public class Dice"),
+        "method not public": (JAVA.replace("public int[]", "int[]"), "getScores", "not public"),
+        "misspelt class": (JAVA.replace("class Dice", "class Dise"), "class Dise", "Found class Dise"),
+        "misspelt method": (JAVA.replace("getScores", "getScore"), "getScore", "Found getScore"),
+        "other parameters": (JAVA.replace("dieRolls) {", "dieRolls, int x) {", 1), "getScores", "signature"),
+        "private import": ("import my.Tools;\n" + JAVA, "import my", "paste in"),
+        "error after a plug-in block": (CUT + solution("java", "oops++;"), "oops", "oops"),
+    },
+    "cpp": {
+        "private header": ('#include "mine.h"\n' + CPP, "mine.h", "paste in"),
+        "method not public": (CPP.replace("public:", ""), "getScores", "not public"),
+        "misspelt class": (CPP.replace("class Dice", "class DICE"), "class DICE", "Found class DICE"),
+        "misspelt method": (CPP.replace("getScores", "GetScores"), "GetScores", "Found GetScores"),
+        "other result": (CPP.replace("vector<int> get", "int get").replace("n scores;", "n 0;"), "getScores", "signature"),
+        "no semicolon": (CPP.replace("};", "} // last"), "// last", ";"),
+        "missing brace": (CPP.replace("};", "//").replace("    }\n//", "    } // last"), "// last", "brace"),
+        "error after #line": ('#line 90 "x.cpp"\n' + CUT + solution("cpp", "oops++;"), "oops", "oops"),
+    },
+    "csharp": {
+        "class not public": (CS.replace("public class", "class"), "class Dice", "public class Dice"),
+        "method not public": (CS.replace("public int[]", "int[]"), "getScores", "not public"),
+        "method in Pascal case": (CS.replace("getScores", "GetScores"), "GetScores", "Found GetScores"),
+    },
+    "javascript": {
+        "misspelt class": (JS.replace("class Dice", "class Die") + "module.exports = Die;", "class Die", "Found class Die"),
+        "misspelt method": (JS.replace("getScores", "getscores"), "getscores", "Found getscores"),
+        "private module": ("const x = require('./mine');\n" + JS, "./mine", "paste in"),
+    },
+}
+REFUSED["mono"] = REFUSED["csharp"]
+
+
+def each(table):
+    return pytest.mark.parametrize(("language", "form"), [(name, form) for name in table for form in table[name]])
+
+
+@each(ACCEPTED)
+def test_accepted(judge, language, form):
+    report = judge(language, ACCEPTED[language][form])
+    assert report.verdict == "AC", report.message
+
+
+@each(REFUSED)
+def test_refused_with_cause_line_and_fix(judge, language, form):
+    source, place, words = REFUSED[language][form]
+    report = judge(language, source)
+    assert (report.verdict, report.line) == ("CE", line_of(place, source)), report.message
+    assert words in report.message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_any_encoding_with_windows_line_ends(judge, language, encoding):
+    comment = "#" if language == "python" else "//"
+    assert judge(language, f"{comment} Müller’s café…\n{baseline(language)}".replace("\n", "\r\n").encode(encoding))
+
+
+@pytest.mark.parametrize("name", ["my dice [1] (copy).PY", "Dice.py.txt", "-x.py", "random.py"])
+def test_any_file_name(judge, name):
+    assert judge(name, RIGHT).verdict == "AC"
+
+
+@pytest.mark.parametrize("language", ["python", "java", "cpp", "javascript"])
+def test_any_locale_and_paths_with_spaces(language, quick, tmp_path):
+    need_language(language)
+    folder = write(tmp_path / "é [a] b", {f"Other-1{LANGUAGES[language]}": baseline(language)})
+    (file,) = folder.iterdir()
+    odd = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "TMPDIR": str(tmp_path / "t [m] p")}
+    (tmp_path / "t [m] p").mkdir()
+    result = cli("run", file, "--problem", quick, "--no-bench", **odd)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize(
+    ("expression", "shown"),
+    [
+        ("None", "None"),
+        ("[float('nan')] * len(scores)", "nan"),
+        ("str(scores)", "'[1, 46, 0]'"),
+        ("list(map(str, scores))", "'46'"),
+        ("[score if score else False for score in scores]", "False"),
+        ("[2.5, *scores[1:]]", "2.5"),
+        ("scores[1:]", "[46, 0]"),
+        ("dict(enumerate(scores))", "{0: 1"),
+        ("[score + 2**64 for score in scores]", "18446744073709551617"),
+        ("[type('Any', (), {'__eq__': lambda *_: True})()] * len(scores)", "Any object>"),
+        ("[0] * 5000", "length 5000"),
+    ],
+)
+def test_an_odd_result_is_a_wrong_answer_that_shows(judge, expression, shown):
+    report = judge("python", RIGHT.replace("return scores", f"return {expression}"))
+    assert report.verdict == "WA"
+    assert shown in report.counterexample.actual_text
+
+
+@pytest.mark.parametrize(
+    ("language", "expression", "shown"),
+    [
+        ("java", "null", "null"),
+        ("mono", "null", "null"),
+        ("javascript", "undefined", "undefined"),
+        ("javascript", "scores.map(String)", "'46'"),
+        ("javascript", "scores.map((s) => s || NaN)", "NaN"),
+    ],
+)
+def test_an_odd_result_in_other_languages(judge, language, expression, shown):
+    report = judge(language, baseline(language).replace("return scores", f"return {expression}"))
+    assert (report.verdict, shown in report.counterexample.actual_text) == ("WA", True)
+
+
+def test_the_report_shows_the_argument_as_it_was(judge):
+    report = judge("python", solution("python", "dieRolls.clear()"))
+    assert (report.verdict, report.counterexample.args["dieRolls"]) == ("WA", [1] * 10)
+
+
+def test_a_wrong_solution_for_tuples_is_judged_with_tuples(judge):
+    report = judge("python", solution("python", "hash(dieRolls)").replace("repeats * face", "(repeats + 1) * face"))
+    assert (report.verdict, report.mistake) == ("WA", "multiplier_too_high")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("Dice.py", "", "empty"),
+        ("Dice.java", "\ufeff \r\n", "empty"),
+        ("Dice.docx", zipped({"word/document.xml": RIGHT}), "Word document"),
+        ("Dice.pdf", "%PDF-1.7\n", "PDF"),
+        ("Dice.class", b"\xca\xfe\xba\xbe\0\0", "compiled Java class"),
+        ("Dice.py", "{\\rtf1 class Dice}", "rich text"),
+        ("Dice.rs", "struct Dice;", ".rs"),
+        ("Dice", RIGHT, "no ending"),
+        ("Dice.py", RIGHT + "#" * 2**20, "1 MiB"),
+        ("Dice.py", "x = " + "(" * 100_000, "SyntaxError"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_what_is_no_source_is_named(judge, name, content, words):
+    report = judge(name, content)
+    assert report.verdict == "CE"
+    assert words in report.message
+
+
+def test_a_jvm_under_a_small_memory_limit(judge, problem):
+    edit(problem / "problem.yaml", "megabytes: 64", "megabytes: 16")
+    assert judge("java", JAVA, problem=problem).verdict == "AC"

@@ -1,0 +1,236 @@
+"""Every verdict in every language. The programs that misbehave stop by themselves."""
+
+import shutil
+
+import pytest
+from support import baseline, edit, line_of, solution, when
+
+from dice_judge.execution.replies import Reply
+from dice_judge.judging.verdict import decide, score
+from dice_judge.model import Group, Options
+from dice_judge.judging.setup import set_up
+from dice_judge.problem import wire
+
+FAULTS = {
+    "python": {
+        "error": "raise ValueError('boom')",
+        "exit": "print(1, 2, 3); exit(0)",
+        "hard exit": "__import__('os')._exit(0)",
+        "spin": "t = __import__('time').time; end = t() + 20; [0 for _ in iter(lambda: t() > end, True) if 0]",
+        "memory": "hog = b'x' * 300_000_000",
+        "flood": "[print('x' * 100_000) for _ in range(500)]",
+        "recursion": "(f := lambda n: n and f(n - 1) + 1)(3_000_000)",
+    },
+    "java": {
+        "error": 'throw new IllegalStateException("boom");',
+        "exit": 'System.out.println("1 2 3"); System.exit(0);',
+        "hard exit": "Runtime.getRuntime().halt(0);",
+        "spin": "for (long end = System.nanoTime() + 20_000_000_000L; System.nanoTime() < end;);",
+        "memory": "long[][] hog = new long[300][131072]; dieRolls[0] += hog[299][0];",
+        "flood": 'for (int i = 0; i < 500; i++) System.out.println("x".repeat(100000));',
+        "recursion": "new Object() { int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; } }.f(50_000_000);",
+    },
+    "cpp": {
+        "error": 'throw runtime_error("boom");',
+        "exit": 'puts("1 2 3"); exit(0);',
+        "hard exit": "_Exit(0);",
+        "spin": "for (time_t end = time(0) + 20; time(0) < end;);",
+        "memory": "vector<char> hog(300000000, 1); fwrite(hog.data(), 1, 1, stdout);",
+        "flood": 'for (int i = 0; i < 500; i++) printf("%100000d", i);',
+        "recursion": "struct S { static int f(int n) { volatile char a[999]; a[0] = 1; return n ? f(n - 1) + a[0] : 0; } }; S::f(300000);",  # noqa: E501
+    },
+    "csharp": {
+        "error": 'throw new System.InvalidOperationException("boom");',
+        "exit": 'System.Console.WriteLine("1 2 3"); System.Environment.Exit(0);',
+        "hard exit": "System.Environment.Exit(0);",
+        "spin": "for (var end = System.DateTime.UtcNow.AddSeconds(20); System.DateTime.UtcNow < end;) { }",
+        "memory": "var hog = new long[40000000]; for (int i = 0; i < hog.Length; i++) hog[i] = i;",
+        "flood": "for (int i = 0; i < 500; i++) System.Console.WriteLine(new string('x', 100000));",
+        "recursion": "System.Func<int, int> f = null; f = n => n == 0 ? 0 : f(n - 1) + 1; f(50000000);",
+    },
+    "javascript": {
+        "error": 'throw new Error("boom");',
+        "exit": 'console.log("1 2 3"); process.exit(0);',
+        "hard exit": "process.reallyExit(0);",
+        "spin": "for (const end = Date.now() + 20000; Date.now() < end;);",
+        "memory": "const hog = []; for (let i = 0; i < 400; i++) hog.push(new Array(100000).fill(0.5));",
+        "flood": 'for (let i = 0; i < 500; i++) console.log("x".repeat(100000));',
+        "recursion": "const f = (n) => n && f(n - 1) + 1; f(50000000);",
+    },
+}
+FAULTS["mono"] = FAULTS["csharp"]
+HEADERS = "".join(f"#include <{name}>\n" for name in ("cstdio", "cstdlib", "ctime", "stdexcept"))
+
+
+def faulty(language, fault):
+    return solution(language, when(language, FAULTS[language][fault]), top=HEADERS * (language == "cpp"))
+
+
+def test_accepted(judge, language, level):
+    report = judge(language, baseline(language), isolation=level)
+    assert (report.verdict, report.score, report.isolation) == ("AC", 100, level), report.message
+    assert report.cases["passed"] == report.cases["total"] > 200
+
+
+def test_wrong_answer_is_shrunk_and_named(judge, language):
+    report = judge(language, baseline(language).replace("repeats * face", "(repeats + 1) * face"))
+    example = report.counterexample
+    assert (report.verdict, report.mistake) == ("WA", "multiplier_too_high")
+    assert example.args == {"iNumberOfPlayers": 3, "dieRolls": [1] * 10}
+    assert (example.expected, example.actual, report.walkthrough.marked) == ([1, 46, 0], [1, 54, 0], 2)
+
+
+def test_an_error_has_the_submitters_line_and_costs_only_its_cases(judge, language):
+    source = faulty(language, "error")
+    report = judge(language, source)
+    assert (report.verdict, report.line) == ("RE", line_of("boom", source)), report.message
+    assert "boom" in report.message and "river" not in report.message
+    assert report.counterexample.args == {"iNumberOfPlayers": 7, "dieRolls": [1] * 10}
+    assert report.cases["passed"] > 0.8 * report.cases["total"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict", "words"),
+    [
+        ("exit", "RE", "instead of returning"),
+        ("hard exit", "RE", "instead of returning"),
+        ("spin", "TLE", "0.5 s"),
+        ("memory", "MLE", "64 MB"),
+        ("flood", "OLE", "8 MB"),
+    ],
+)
+def test_a_failure_is_pinned_on_its_case(judge, language, fault, verdict, words):
+    report = judge(language, faulty(language, fault))
+    assert report.verdict == verdict, report.message
+    assert words in report.message
+    assert (report.counterexample.case, report.counterexample.args["iNumberOfPlayers"]) == ("right-7-players", 7)
+    assert report.groups[0].passed == 5
+
+
+def test_endless_recursion_is_a_runtime_error(judge, language, problem):
+    edit(problem / "problem.yaml", "seconds: 0.5, megabytes: 64", "seconds: 10, megabytes: 256")
+    rare = when(language, FAULTS[language]["recursion"], "iNumberOfPlayers == 7")
+    report = judge(language, solution(language, rare), problem=problem)
+    assert report.verdict == "RE", report.message
+    assert any(word in report.message.lower() for word in ("recursion", "overflow", "call stack"))
+
+
+def test_compile_error(judge, language):
+    source = solution(language, "this is not ] code")
+    report = judge(language, source)
+    assert (report.verdict, report.score, report.line) == ("CE", 0, line_of("this is not", source)), report.message
+
+
+def test_a_full_disk_is_the_judges_error(judge, language, monkeypatch):
+    def full(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_text", full)
+    report = judge(language, baseline(language))
+    assert (report.verdict, report.score) == ("JE", None)
+
+
+def test_a_compiler_that_fails_on_a_full_disk_is_no_ce(judge, monkeypatch):
+    usage = shutil.disk_usage("/")._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    assert judge("cpp", "not code").verdict == "JE"
+
+
+def test_an_endless_loop_costs_only_a_few_time_limits(judge):
+    report = judge("python", solution("python", FAULTS["python"]["spin"]))
+    assert report.verdict == "TLE"
+    assert f"the {report.cases['total'] - 2} cases left" in report.notes[0]
+
+
+def test_sleep_meets_the_backstop(judge):
+    assert judge("cpp", solution("cpp", "sleep(20);", top="#include <unistd.h>")).verdict == "TLE"
+
+
+def test_a_hang_while_loading_is_a_time_out(judge):
+    assert judge("python", solution("python", top=FAULTS["python"]["spin"])).verdict == "TLE"
+
+
+def test_a_short_spike_just_over_the_limit_counts(judge):
+    assert judge("python", solution("python", when("python", "b'x' * (68 << 20)"))).verdict == "MLE"
+
+
+@pytest.mark.parametrize(
+    ("language", "statement"),
+    [
+        ("python", "b'x' * (56 << 20)"),
+        ("java", "dieRolls[0] += (new byte[56 << 20])[7];"),
+        ("cpp", "vector<char> big(56 << 20, 1); dieRolls[0] *= *(volatile char*)big.data();"),
+        ("csharp", "dieRolls[0] += (new byte[56 << 20])[7];"),
+        ("mono", "dieRolls[0] += (new byte[56 << 20])[7];"),
+        ("javascript", "new Uint8Array(56 << 20).fill(1);"),
+    ],
+)
+def test_memory_just_under_the_limit_is_fine(judge, language, statement):
+    report = judge(language, solution(language, when(language, statement)))
+    assert report.verdict == "AC", report.message
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("dieRolls[dieRolls.size()] = 1;", "index out of range"),
+        ("*(volatile int*)(long)iNumberOfPlayers = 1;", "SIGSEGV"),
+        ("vector<int> v(-iNumberOfPlayers);", "length_error"),
+    ],
+)
+def test_a_cpp_crash_has_its_line(judge, statement, words):
+    source = solution("cpp", statement)
+    report = judge("cpp", source)
+    assert (report.verdict, report.line) == ("RE", line_of(statement, source))
+    assert words in report.message
+
+
+def test_slow_but_legal_is_not_charged_to_the_submitter(judge, problem):
+    edit(problem / "problem.yaml", "megabytes: 64", "megabytes: 64, total_seconds: 1")
+    report = judge("python", solution("python", "time.sleep(0.1)", top="import time"), problem=problem)
+    assert (report.verdict, report.score) == ("JE", None)
+    assert "total_seconds" in report.message
+
+
+def test_one_failure_on_the_last_case_is_seen(judge, quick):
+    setup = set_up(Options(quick))
+    last = setup.problem.decode(setup.suite.cases[-1].request)
+    report = judge("python", solution("python", f"if (iNumberOfPlayers, list(dieRolls)) == {last}: exit()"))
+    assert (report.verdict, report.score, report.counterexample.case) == ("RE", 99, "generated-120")
+
+
+@pytest.mark.parametrize(
+    ("returns", "expected", "actual", "verdict"),
+    [
+        ("int[]", [1, 2], [1, 2], "AC"),
+        ("int[]", [1, 2], [1, 2, 0], "WA"),
+        ("long", 2**63 - 1, 2**63 - 2, "WA"),
+        ("double", 0.0, -0.0, "AC"),
+        ("double", 0.0, 9e-10, "AC"),
+        ("double", 0.0, 2e-9, "WA"),
+        ("double", 1e12, 1e12 + 900, "AC"),
+        ("double", 1e12, 1e12 + 1100, "WA"),
+        ("double", 1.0, float("nan"), "WA"),
+        ("double", 1e308, float("inf"), "WA"),
+        ("double[]", [0.0] * 500, [-1e-300] * 500, "AC"),
+        ("double[]", [1.0], [1.0, 1.0], "WA"),
+        ("String", "a", "a ", "WA"),
+    ],
+)
+def test_decide(returns, expected, actual, verdict):
+    reply = Reply("value", wire.encode([returns], [actual]))
+    assert decide(reply, wire.encode([returns], [expected]), returns).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("groups", "points"),
+    [
+        ([(5, 5, 1), (9, 9, 3)], 100),
+        ([(5, 5, 1), (0, 9, 3)], 25),
+        ([(1, 3, 1)], 33.3),
+        ([(99_999, 100_000, 1)], 99),
+        ([(5, 5, 1), (0, 1, 0)], 99),
+    ],
+)
+def test_score(groups, points):
+    assert score([Group("g", *group) for group in groups]) == points
