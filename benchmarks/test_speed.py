@@ -3,6 +3,7 @@
 import runpy
 
 import pytest
+
 from dice_judge.execution.replies import parse
 from dice_judge.judging.judge import judge_submission
 from dice_judge.judging.setup import set_up

@@ -3,11 +3,13 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import LANGUAGES, ROOT, need_language, need_level, pip
 
 import dice_judge
+from support import LANGUAGES, ROOT, need_language, need_level, pip
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 

@@ -7,11 +7,11 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT
+from solution.Dice import Dice
 
 from dice_judge.problem.generation import generate
 from dice_judge.problem.loading import Problem
-from solution.Dice import Dice
+from support import ROOT
 
 PROBLEM = Problem()
 BY_RUNS = runpy.run_path(str(ROOT / "solution/known/AC/by_runs.py"))["Dice"]

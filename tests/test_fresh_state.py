@@ -1,6 +1,7 @@
 """The verdict is the one that a new process for each case would give."""
 
 import pytest
+
 from support import edit, solution
 
 # What declares a counter of calls, and an expression that adds one to it.
@@ -71,7 +72,7 @@ def test_python_leftovers_in_another_module_do_not_help(judge):
     [
         ("python", "table = [0] * 3_000_000", ""),
         ("java", "static long[] table = new long[3000000];", "table[5] = 1;"),
-        ("cpp", "", "auto leak = new vector<char>(2000000, 1); asm(\"\" :: \"r\"(leak));"),
+        ("cpp", "", 'auto leak = new vector<char>(2000000, 1); asm("" :: "r"(leak));'),
         ("csharp", "static long[] table = new long[1000000];", "table[5] = 1;"),
         ("mono", "static long[] table = new long[1000000];", "table[5] = 1;"),
         ("javascript", "static table = new Uint8Array(8000000).fill(1);", ""),

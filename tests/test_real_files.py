@@ -1,11 +1,12 @@
 """Submissions in the forms that people really hand in."""
 
 import pytest
+
 from support import LANGUAGES, RIGHT, baseline, cli, edit, line_of, need_language, solution, write, zipped
 
 PY, JAVA, CPP, CS, JS = map(baseline, ("python", "java", "cpp", "csharp", "javascript"))
-CUT = "// BEGIN CUT HERE\nPROBLEM STATEMENT: it's \"hard /* and\n#include \"tests.h\"\n// END CUT HERE\n"
-DECOY = 'public class Dice { int getScores(int n) "it\'s'
+CUT = '// BEGIN CUT HERE\nPROBLEM STATEMENT: it\'s "hard /* and\n#include "tests.h"\n// END CUT HERE\n'
+DECOY = "public class Dice { int getScores(int n) \"it's"
 OUTSIDE = (
     CPP.replace("public:\n    vector<int> getScores", "public: vector<int> getScores(int, vector<int>); };\n"
     "vector<int> Dice::getScores").removesuffix("};\n")
@@ -28,7 +29,9 @@ ACCEPTED = {
         "returns a tuple": PY.replace("return scores", "return tuple(scores)"),
         "returns an array": PY.replace("return scores", "return __import__('array').array('i', scores)"),
         "returns whole floats": PY.replace("return scores", "return [score / 1 for score in scores]"),
-        "debug output": solution("python", "print('x' * 300_000, end=''); sys.stdout.buffer.write(b'\\xff')", top="import sys"),
+        "debug output": solution(
+            "python", "print('x' * 300_000, end=''); sys.stdout.buffer.write(b'\\xff')", top="import sys"
+        ),
         "closes stdout": solution("python", "print(1); sys.stdout.close()", top="import sys"),
         "deep recursion": solution("python", "iNumberOfPlayers == 7 and f(30_000)", top="f = lambda n: n and f(n - 1)"),
         "a thread": solution("python", "t = threading.Thread(); t.start(); t.join()", top="import threading"),
@@ -44,7 +47,9 @@ ACCEPTED = {
         + "class Helper {}",
         "a second public class": JAVA + "public final class Main { public static class Inner {} }",
         "nested in another class": "public class Main {" + JAVA.replace("public class", "public static class") + "}",
-        "static, final and varargs": JAVA.replace("public int", "public static int").replace("int[] die", "final int... die"),
+        "static, final and varargs": JAVA.replace("public int", "public static int").replace(
+            "int[] die", "final int... die"
+        ),
         "plug-in block": solution("java", members=CUT),
         "comments and strings": f"/* package x; {DECOY} */ // C:\\users\\me\n"
         + solution("java", members='String s = "} public class Other {", t = "\\\\user \\u0041"; char c = \'"\';'),
@@ -69,20 +74,24 @@ ACCEPTED = {
         "overloaded": solution("cpp", members="void getScores() {}"),
         "in a namespace": CPP.replace("class Dice", "namespace a { namespace b {\nclass Dice") + "}}",
         "int is long long": solution("cpp", top="#define int long long") + "signed main() {}",
-        "macros": CPP + "".join(f"#define {word} (\n" for word in "in count T run take value std for vector".split()),
-        "globals": solution("cpp", "write = fork = run = take = 1;", top="int write, fork, run, take, channel, dlopen;"),
+        "macros": CPP + "".join(f"#define {word} (\n" for word in ["in", "count", "T", "run", "take", "value", "std", "for", "vector"]),
+        "globals": solution(
+            "cpp", "write = fork = run = take = 1;", top="int write, fork, run, take, channel, dlopen;"
+        ),
         "globals named like the library": "#include <bits/stdc++.h>\n"
         + solution("cpp", "y1 = next[0] = size = dieRolls.size();", top="int y1, next[5], size;"),
         "everything, not first": "#include <cstdio>\n#define N 5\n#include <bits/stdc++.h>\n" + CPP,
         "C++20": "#include <algorithm>\n" + solution("cpp", "ranges::max(dieRolls);"),
         "comments and strings": f"/* namespace x {{ {DECOY} */\n"
-        + solution("cpp", top="auto s = R\"x(namespace y { \"\n// BEGIN CUT HERE\n)x\"; int n = 1'000;")
+        + solution("cpp", top='auto s = R"x(namespace y { "\n// BEGIN CUT HERE\n)x"; int n = 1\'000;')
         + "// END CUT HERE",
         "Shift JIS backslash": CPP.replace("public:", "// 表\npublic:").encode("shift_jis"),
         "debug output": solution("cpp", 'printf("%300000d\\xff", 1);', top="#include <cstdio>"),
         "fast streams": solution("cpp", "ios::sync_with_stdio(0); cout << 1;", top="#include <iostream>"),
         "large arrays": solution("cpp", "big[1] = own[1] = 1;", "int own[10000];", "int big[100000000];"),
-        "deep recursion": solution("cpp", "f(30000);", top="int f(int n) { volatile char a[500]; return a[0] = n ? f(n - 1) : 0; }"),
+        "deep recursion": solution(
+            "cpp", "f(30000);", top="int f(int n) { volatile char a[500]; return a[0] = n ? f(n - 1) : 0; }"
+        ),
     },
     "csharp": {
         "namespace, Main and helpers": "using System; using System.Linq;\nnamespace A.B {\n"
@@ -144,7 +153,11 @@ REFUSED = {
         "method not public": (CPP.replace("public:", ""), "getScores", "not public"),
         "misspelt class": (CPP.replace("class Dice", "class DICE"), "class DICE", "Found class DICE"),
         "misspelt method": (CPP.replace("getScores", "GetScores"), "GetScores", "Found GetScores"),
-        "other result": (CPP.replace("vector<int> get", "int get").replace("n scores;", "n 0;"), "getScores", "signature"),
+        "other result": (
+            CPP.replace("vector<int> get", "int get").replace("n scores;", "n 0;"),
+            "getScores",
+            "signature",
+        ),
         "no semicolon": (CPP.replace("};", "} // last"), "// last", ";"),
         "missing brace": (CPP.replace("};", "//").replace("    }\n//", "    } // last"), "// last", "brace"),
         "error after #line": ('#line 90 "x.cpp"\n' + CUT + solution("cpp", "oops++;"), "oops", "oops"),
@@ -155,7 +168,11 @@ REFUSED = {
         "method in Pascal case": (CS.replace("getScores", "GetScores"), "GetScores", "Found GetScores"),
     },
     "javascript": {
-        "misspelt class": (JS.replace("class Dice", "class Die") + "module.exports = Die;", "class Die", "Found class Die"),
+        "misspelt class": (
+            JS.replace("class Dice", "class Die") + "module.exports = Die;",
+            "class Die",
+            "Found class Die",
+        ),
         "misspelt method": (JS.replace("getScores", "getscores"), "getscores", "Found getscores"),
         "private module": ("const x = require('./mine');\n" + JS, "./mine", "paste in"),
     },

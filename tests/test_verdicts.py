@@ -3,13 +3,13 @@
 import shutil
 
 import pytest
-from support import baseline, edit, line_of, solution, when
 
 from dice_judge.execution.replies import Reply
+from dice_judge.judging.setup import set_up
 from dice_judge.judging.verdict import decide, score
 from dice_judge.model import Group, Options
-from dice_judge.judging.setup import set_up
 from dice_judge.problem import wire
+from support import baseline, edit, line_of, solution, when
 
 FAULTS = {
     "python": {

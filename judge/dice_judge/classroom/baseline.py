@@ -47,5 +47,5 @@ def regressions(baseline: Baseline, grades: Sequence[Grade]) -> Iterator[str]:
         report = now.get(key)
         if score is not None and report is None:
             yield f"{student.label}: {verdict} {score:g} -> missing"
-        elif score is not None and report and report.score is not None and report.score < score:
+        elif score is not None and report is not None and report.score is not None and report.score < score:
             yield f"{student.label}: {verdict} {score:g} -> {report.verdict} {report.score:g}"

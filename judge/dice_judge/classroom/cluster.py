@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import ipaddress
+import logging
 import marshal
 import zlib
 from collections.abc import Generator, Mapping
@@ -48,12 +49,15 @@ def judge_on_cluster(
     except ImportError as error:
         raise JudgeError("--scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout") from error
 
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs, with tracebacks, what it also raises
     extra = {f"extra/{n}.yaml": read_bounded(path, MAX_BYTES) for n, path in enumerate(setup.options.cases)}
     bundle = zlib.compress(marshal.dumps(setup.problem.files | extra))
     job = (cache.judge_digest(), bundle, replace(setup.options, isolation=isolation, private=()))
     try:
         security = Security(require_encryption=True) if address.startswith("tls://") else None
-        with Client(address, timeout=_PATIENCE, security=security, set_as_default=False) as client:
+        if security and not (security.tls_ca_file and security.tls_client_cert):
+            raise JudgeError("Dask's configuration names no CA file and client certificate; see docs/grading.md")
+        with Client(address, timeout=_PATIENCE, security=security) as client:
             keys = {client.submit(_task, *job, it, pure=False): key for key, it in submissions.items()}
             while keys:
                 client.wait_for_workers(1, timeout=_PATIENCE)

@@ -38,7 +38,7 @@ def grade_class(
             keys[student] = digest(run, language and toolchains[language.name], upload.name, upload.data)
             submissions[keys[student]] = upload
 
-    reports = {key: report for key in submissions if (report := _saved(store, key))}
+    reports = {key: report for key in submissions if (report := _saved(store, key)) is not None}
     if waiting := {key: submission for key, submission in submissions.items() if key not in reports}:
         progress("Judging", 0, len(waiting))
         with closing(pool(setup, waiting)) as finished:
@@ -51,7 +51,8 @@ def grade_class(
     for done, key in enumerate(accepted if bench_seconds else (), 1):
         assert bench_seconds
         timed_key = digest(key, bench_seconds)
-        timed = _saved(store, timed_key) or add_benchmark(setup, submissions[key], reports[key], bench_seconds)
+        if (timed := _saved(store, timed_key)) is None:
+            timed = add_benchmark(setup, submissions[key], reports[key], bench_seconds)
         reports[key] = _save(store, timed_key, timed) if timed.benchmark else timed
         progress("Benchmarking", done, len(accepted))
 

@@ -71,5 +71,5 @@ class Session:
             return Reply(ending.cause)
         if sign and sign in ending.tail:
             return Reply("memory")
-        overflow = ending.code < 0 and (b"Stack overflow" in ending.head or b"StackOverflow" in ending.head)
+        overflow = ending.code != 0 and (b"Stack overflow" in ending.head or b"StackOverflow" in ending.head)
         return Reply("crash", b"0 stack overflow") if overflow else Reply("ended", b"%d" % ending.code)

@@ -66,18 +66,34 @@ def _neighbours(params: Sequence[Param], args: Args) -> Iterator[Args]:
     for index, (param, value) in enumerate(zip(params, args, strict=True)):
         for simpler in _array(param, value) if is_array(param.type) else _scalar(param, value):
             yield (*args[:index], simpler, *args[index + 1 :])
-    # Parallel arrays lose the same elements, and a number that equals their length follows it.
-    lengths = [len(value) if isinstance(value, (list, str)) else value for value in args]
+    yield from _shorter_together(args)
+    yield from _lower_together(params, args)
+
+
+def _shorter_together(args: Args) -> Iterator[Args]:
+    """Parallel arrays lose the same elements, and a number that equals their length follows it."""
+    lengths = [len(value) if isinstance(value, (list, str)) else value if type(value) is int else -1 for value in args]
     for length in dict.fromkeys(len(value) for value in args if isinstance(value, (list, str))):
         for start, stop in _spans(length) if lengths.count(length) > 1 else ():
-            yield tuple(
-                value
-                if its_length != length or isinstance(value, (bool, float))
-                else value - (stop - start)
-                if isinstance(value, int)
-                else value[:start] + value[stop:]
-                for value, its_length in zip(args, lengths, strict=True)
-            )
+            shorter = list(args)
+            for index, value in enumerate(args):
+                if lengths[index] == length:
+                    shorter[index] = value - (stop - start) if isinstance(value, int) else value[:start] + value[stop:]
+            yield tuple(shorter)
+
+
+def _lower_together(params: Sequence[Param], args: Args) -> Iterator[Args]:
+    """A value that stands more than once, in one array or in several parameters, falls everywhere at once."""
+    items = [value if is_array(param.type) else [value] for param, value in zip(params, args, strict=True)]
+    for param, own in zip(params, items, strict=True):
+        for value in list(dict.fromkeys(own))[:_MAX_POSITIONS]:
+            for simpler in _scalar(param, value):
+                for reach in ([param], [other for other in params if base_of(other.type) == base_of(param.type)]):
+                    new = (
+                        [simpler if other in reach and item == value else item for item in its]
+                        for other, its in zip(params, items, strict=True)
+                    )
+                    yield tuple(its if is_array(other.type) else its[0] for other, its in zip(params, new, strict=True))
 
 
 def _positions(stop: int, step: int = 1) -> range:
@@ -109,9 +125,6 @@ def _array(param: Param, items: list[Any]) -> Iterator[list[Any]]:
     if param.type == "String[]":
         filler *= param.item_length[0] if param.item_length else 0
     yield from _sequence(items, param.length, filler)
-    for value in list(dict.fromkeys(items))[:_MAX_POSITIONS]:  # equal values fall together
-        for simpler in _scalar(param, value):
-            yield [simpler if item == value else item for item in items]
     for index in _positions(len(items)):
         run = next((n for n, item in enumerate(items[index:]) if item != items[index]), len(items) - index)
         for simpler in _scalar(param, items[index]):

@@ -24,6 +24,7 @@ _DOTNET = {
     "DOTNET_TieredPGO": "0",
     "DOTNET_TC_BackgroundWorkerTimeoutMs": "0",
     "DOTNET_GCHeapHardLimit": "0x40000000",
+    "DOTNET_GCRegionRange": "0x1000000000",  # with the small default, one huge array crashes the runtime
 }
 # What `dotnet new console` makes visible without a `using` line.
 _IMPLICIT = ("System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading")
@@ -77,7 +78,10 @@ def _build(shop: Workshop) -> Launch:
         )
     else:
         command += ["-debug", "-r:System.Numerics"]
-        start, environment = [host, "--debug"], {"MONO_GC_PARAMS": f"max-heap-size={megabytes + 16}m"}
+        start, environment = (
+            [host, "--debug", "--optimize=-branch"],
+            {"MONO_GC_PARAMS": f"max-heap-size={megabytes + 16}m"},
+        )
     driver = shop.prebuilt("csharp-driver", driver_files, [*command, "-out:Driver.exe", "Driver.cs"])
     for name, text in own_files.items():
         (shop.folder / name).write_text(text, "utf-8")

@@ -48,7 +48,7 @@ public final class Driver implements Runnable {
     }
 
     public static void main(String[] args) throws IOException {
-        new Thread(null, new Driver(args), "main", 64L << 20).start();
+        new Thread(null, new Driver(args), "main", 32L << 20).start();
     }
 
     private Driver(String[] args) throws IOException {

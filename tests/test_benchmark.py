@@ -1,0 +1,76 @@
+"""What the benchmark does, not how fast anything is: benchmarks/scripts/calibration.py measures that."""
+
+import json
+import math
+import random
+
+import pytest
+
+from dice_judge.commands import too_slow
+from dice_judge.judging.statistics import ratio_interval
+from dice_judge.model import Benchmark, Report, Verdict
+from dice_judge.reports.text import plain
+from support import RIGHT, baseline, cli, solution, write
+
+
+@pytest.fixture(autouse=True)
+def brief(monkeypatch):
+    monkeypatch.setattr("dice_judge.BENCH_SECONDS", 0.01)
+
+
+def test_each_language_is_timed_against_its_own_baseline(judge, language):
+    report = judge(language, baseline(language), bench=True)
+    timing = report.benchmark
+    assert (timing.baseline, timing.warm) == (report.language, True), report.notes
+    assert 0 < timing.low <= timing.ratio <= timing.high
+    assert [length for length, _ in timing.growth] == [10, 30, 50]
+    assert timing.peak_megabytes > 1
+
+
+def test_no_input_is_repeated_within_a_process(judge):
+    first = "key = (iNumberOfPlayers, *dieRolls)\nassert key not in self.seen\nself.seen.add(key)"
+    assert judge("python", solution("python", first, "seen = set()"), bench=True).benchmark.warm
+
+
+def test_a_solution_that_keeps_state_is_timed_cold(judge):
+    source = solution("python", "self.calls.append(1)\nif self.calls[1:]: return []", "calls = []")
+    assert judge("python", source, bench=True).benchmark.warm is False
+
+
+def test_a_solution_for_tuples_is_timed(judge):
+    assert judge("python", solution("python", "hash(dieRolls)"), bench=True).benchmark.warm
+
+
+def test_wrong_answers_while_timed_get_no_benchmark_and_keep_the_verdict(judge):
+    first = "if any(f.frame.f_locals.get('op') == 'B' for f in inspect.stack(0)): return []"
+    report = judge("python", solution("python", first, top="import inspect"), bench=True)
+    assert (report.verdict, report.benchmark) == ("AC", None)
+    assert "Not benchmarked" in report.notes[0]
+
+
+def test_the_interval_holds_the_truth_19_times_in_20():
+    rng = random.Random(0)
+    intervals = [ratio_interval([rng.gauss(math.log(2), 0.1) for _ in range(8)]) for _ in range(200)]
+    assert 183 <= sum(low <= 2 <= high for _, low, high in intervals) <= 197
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "words", "fails"),
+    [
+        (0.9, 1.1, "no clear difference", False),
+        (1.9, 3, "slower", False),
+        (2.1, 3, "slower", True),
+        (0.1, 0.9, "faster", False),
+    ],
+)
+def test_wording_and_max_ratio_follow_the_whole_interval(low, high, words, fails):
+    timing = Benchmark((low + high) / 2, low, high, "python", 1e-6, 1e-6, 10, 6, True, [])
+    report = Report("a.py", "python", Verdict.AC, "", 100, 0, "full", benchmark=timing)
+    assert (words in plain(report), bool(too_slow(report, 2))) == (True, fails)
+
+
+def test_max_ratio_changes_the_exit_status_but_not_the_verdict(tmp_path, quick):
+    write(tmp_path, {"a.py": RIGHT})
+    options = ("--problem", quick, "--bench-seconds", 0.01, "--json", "r.json", "--max-ratio", 1e-12)
+    assert cli("run", "a.py", *options, cwd=tmp_path).returncode == 1
+    assert json.loads((tmp_path / "r.json").read_text())["verdict"] == "AC"

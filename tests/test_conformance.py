@@ -1,0 +1,115 @@
+"""Every type crosses every driver exactly, in both directions."""
+
+import re
+from contextlib import closing
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from dice_judge.execution.languages import language_of
+from dice_judge.execution.program import build
+from dice_judge.execution.runner import Reset, Runner
+from dice_judge.execution.sandbox.levels import choose_level
+from dice_judge.execution.sandbox.process import Sandbox
+from dice_judge.model import Submission
+from dice_judge.problem import wire
+from dice_judge.problem.spec import Limits
+from dice_judge.problem.values import TYPES, Param, Signature
+from support import LANGUAGES, ROOT, cli, need_language, write
+
+SCALARS = {
+    "int": st.integers(-(2**31), 2**31 - 1),
+    "long": st.integers(-(2**63), 2**63 - 1),
+    "double": st.floats(allow_nan=False, allow_infinity=False),
+    "char": st.characters(max_codepoint=127),
+    "String": st.text(),
+    "boolean": st.booleans(),
+}
+EXTREMES = {
+    "int": [-(2**31), 2**31 - 1],
+    "long": [-(2**63), 2**63 - 1, 2**53 + 1],
+    "double": [-0.0, 5e-324, 1.7976931348623157e308, 0.1],
+    "char": ["'", "\\", " ", "\n", "\0"],
+    "String": ["\"a\" \\u 'b'\n\t é 表 🎲", "", " "],
+    "boolean": [True, False],
+}
+PARAMS = tuple(Param(f"p{index}", type_) for index, type_ in enumerate(TYPES))
+INPUTS = st.tuples(*(st.lists(SCALARS[t[:-2]], max_size=4) if t[-1] == "]" else SCALARS[t] for t in TYPES))
+EXTREME = tuple(EXTREMES[type_[:-2]] if type_[-1] == "]" else EXTREMES[type_][0] for type_ in TYPES)
+EMPTY = tuple([] if type_[-1] == "]" else EXTREMES[type_][1] for type_ in TYPES)
+
+
+def built(language, signature, body):
+    """The language's own empty class, with another `return`."""
+    name = f"Echo{LANGUAGES[language]}"
+    text = re.sub(r"return .*", lambda _: body, language_of(name).stub(signature))
+    return build(Submission(name, text.encode()), signature, Limits(), Sandbox(choose_level(None)))
+
+
+@pytest.mark.parametrize("returned", PARAMS, ids=TYPES)
+def test_a_value_comes_back_as_it_went(language, returned):
+    signature = Signature("Echo", "echo", PARAMS, returned.type)
+    with built(language, signature, f"return {returned.name};") as program, closing(Runner(program)) as runner:
+
+        @settings(max_examples=20)
+        @given(INPUTS)
+        @example(EXTREME)
+        @example(EMPTY)
+        def echoes(args):
+            (reply,) = runner.run([wire.encode(TYPES, args)], Reset.CHEAP)
+            assert reply[:2] == ("value", wire.encode([returned.type], [args[PARAMS.index(returned)]]))
+
+        echoes()
+
+
+def test_values_arrive_as_the_languages_own_literals(language):
+    """An echo cannot see a fault that reading and writing share, so compare with what the compiler reads."""
+    signature = Signature("Echo", "echo", PARAMS, "boolean")
+    call = language_of(f"a{LANGUAGES[language]}").call(signature, EXTREME)
+    values = call[call.index(".echo(") + 6 : -1]
+    names = ", ".join(param.name for param in PARAMS)
+    dump = 'string.Join("|", System.Linq.Enumerable.Select(new object[] {{{}}}, v => v is System.Array ? string.Join(",", System.Linq.Enumerable.Cast<object>((System.Array)v)) : v.ToString()))'  # noqa: E501
+    body = {
+        "python": f"return [{names}] == [{values}]",
+        "java": f"return java.util.Arrays.deepEquals(new Object[] {{{names}}}, new Object[] {{{values}}});",
+        "cpp": f"auto same = [&](decltype(p0) q0{''.join(f', decltype(p{n}) q{n}' for n in range(1, 12))}) "
+        f"{{ return {' && '.join(f'p{n} == q{n}' for n in range(12))}; }}; return same({values});",
+        "javascript": f"return require('util').isDeepStrictEqual([{names}], [{values}]);",
+    }.get(language, f"return {dump.format(names)} == {dump.format(values)};")
+    with built(language, signature, body) as program, closing(Runner(program)) as runner:
+        (reply,) = runner.run([wire.encode(TYPES, EXTREME)], Reset.CHEAP)
+    assert reply[:2] == ("value", b"1")
+
+
+def test_a_new_problem_passes_its_audit_and_is_never_overwritten(tmp_path):
+    assert cli("new", tmp_path / "a b").returncode == 0
+    assert cli("check", "--problem", tmp_path / "a b").returncode == 0
+    (tmp_path / "a b/problem.yaml").write_text("mine")
+    assert (cli("new", tmp_path / "a b").returncode, (tmp_path / "a b/problem.yaml").read_text()) == (2, "mine")
+
+
+def test_the_worked_example_passes_its_audit():
+    assert cli("check", "--problem", ROOT / "examples/typist").returncode == 0
+
+
+def test_the_stub_compiles_and_its_failure_shrinks(judge, language):
+    typist = ROOT / "examples/typist"
+    stub = cli("stub", LANGUAGES[language][1:], "--problem", typist).stdout
+    report = judge(language, stub, problem=typist)
+    assert report.verdict == "WA", report.message
+    assert report.counterexample.args == {"words": ["a"], "typed": ["a"], "penalty": 0.0}
+
+
+def test_without_a_baseline_the_benchmark_is_against_the_reference_and_says_so(tmp_path):
+    need_language("javascript")
+    cli("new", tmp_path)
+    write(tmp_path, {"a.js": "class Tally { countAbove(a, limit) { return a.filter((x) => x > limit).length; } }"})
+    result = cli("run", tmp_path / "a.js", "--problem", tmp_path, "--bench-seconds", "0.1")
+    assert (result.returncode, "the time of the Python reference" in result.stdout) == (0, True), result.stdout
+
+
+def test_nan_is_shown_and_keeps_the_json_valid(tmp_path):
+    write(tmp_path, {"a.py": "class Typist:\n  def accuracy(self, a, b, c): return float('nan')"})
+    result = cli("run", tmp_path / "a.py", "--problem", ROOT / "examples/typist", "--json", tmp_path / "r.json")
+    assert (result.returncode, '"actual": "NaN"' in (tmp_path / "r.json").read_text()) == (1, True)

@@ -1,0 +1,171 @@
+"""Shrinking, the walkthrough, the diagnosis, --seed, --exhaustive, and the audit."""
+
+import shutil
+
+import pytest
+
+from dice_judge.judging.shrink import shrink
+from dice_judge.problem.values import Param
+from support import RIGHT, WRONG, baseline, cli, edit, solution, write
+
+
+def changed(old, new, source=RIGHT):
+    assert old in source
+    return source.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("source", "players", "rolls", "marked", "diagnosis"),
+    [
+        (
+            changed("repeats * face", "min(repeats, 20) * face"),
+            3,
+            [1] * 22,
+            21,
+            "player 2 should gain 21, but gains 20",
+        ),
+        (
+            changed("+= base + face", "+= base + face + (face == 4)"),
+            3,
+            [4, 4] + [1] * 8,
+            1,
+            "Points: on roll 2 (a first repeat)",
+        ),
+        (
+            changed("% iNumberOfPlayers", "% min(iNumberOfPlayers, 8)"),
+            9,
+            [2] + [1] * 9,
+            1,
+            "Turn: roll 2 (a new face) is player 9's",
+        ),
+        (
+            changed("in dieRolls", "in dieRolls[:-1]", changed("(face + 1) // 2", "face")),
+            3,
+            [1] * 10,
+            0,
+            "is the last of the game",
+        ),
+        (changed("* iNumberOfPlayers", "* (iNumberOfPlayers + 2)"), 3, [1] * 10, 0, "5 scores for 3 players"),
+    ],
+    ids=["cap", "one face", "many players", "two faults", "length"],
+)
+def test_without_a_match_the_diagnosis_says_what_the_evidence_shows(judge, source, players, rolls, marked, diagnosis):
+    report = judge("python", source)
+    assert report.counterexample.args == {"iNumberOfPlayers": players, "dieRolls": rolls}
+    assert (report.mistake, report.walkthrough.marked) == (None, marked)
+    assert diagnosis in report.diagnosis
+
+
+def test_a_second_rare_fault_voids_the_match(judge):
+    source = changed("return scores", "return scores[::-1] if dieRolls == [6] * 50 else scores", WRONG)
+    assert judge("python", WRONG).mistake == "multiplier_too_high"
+    assert judge("python", source).mistake is None
+
+
+@pytest.mark.parametrize(
+    "refusal", ["raise ValueError", "return []", "return [0] * iNumberOfPlayers", "return", "exit()"]
+)
+def test_refusing_short_games_is_no_fault_and_misleads_no_hint(judge, refusal):
+    source = solution("python", f"if len(dieRolls) < 10: {refusal}")
+    assert judge("python", source).verdict == "AC"
+    report = judge("python", changed("+= base + face", "+= base + face + 7", source))
+    assert (report.verdict, report.walkthrough.marked, report.diagnosis) == ("WA", None, None)
+
+
+def test_shrinking_keeps_the_kind_of_failure(judge):
+    first = "if dieRolls[0] == 3: raise KeyError\nif dieRolls[0] == 1: raise ValueError\nif dieRolls[0] == 2: return []"
+    report = judge("python", solution("python", first))
+    assert (report.message.split()[0], report.counterexample.args["dieRolls"]) == ("KeyError", [3] + [1] * 9)
+
+
+def test_the_printed_call_compiles_in_the_submissions_language(judge, language):
+    wrong = changed("repeats * face", "face", baseline(language))
+    call = judge(language, wrong).counterexample.call
+    members = {"python": f"def t(self): {call}", "javascript": f"t() {{ {call}; }}"}.get(
+        language, f"void t() {{ {call}; }}"
+    )
+    assert judge(language, solution(language, members=members)).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("params", "start", "fails", "smallest"),
+    [
+        ([Param("a", "long")], (2**62 + 12345,), lambda a: a > 10**12, (10**12 + 1,)),
+        ([Param("a", "int", (-50, -3))], (-40,), lambda a: True, (-3,)),
+        ([Param("a", "double")], (123456.789,), lambda a: a > 0.5, (1.0,)),
+        ([Param("a", "String", length=(2, 9), alphabet="xyz")], ("zzyxyz",), lambda a: "y" in a, ("yx",)),
+        ([Param("a", "String[]")], (["cat", "dog", "bird"],), lambda a: any("o" in s for s in a), (["o"],)),
+        ([Param("a", "boolean[]")], ([True] * 9,), lambda a: sum(a) > 1, ([True, True],)),
+        ([Param("a", "int[]")], ([9, 4, 9, 1],), lambda a: len(set(a)) < len(a), ([0, 0],)),
+        (
+            [Param("n", "int"), Param("a", "int[]"), Param("b", "char[]")],
+            (3, [5, 6, 7], ["p", "q", "r"]),
+            lambda n, a, b: n == len(a) == len(b) and "q" in b,
+            (1, [0], ["q"]),
+        ),
+    ],
+)
+def test_shrinking_any_type(params, start, fails, smallest):
+    assert (
+        shrink(params, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == smallest
+    )
+
+
+def test_the_same_seed_gives_the_same_report_and_another_other_games(judge):
+    reports = [judge("python", WRONG, seed=seed).to_json() for seed in (5, 5, 6)]
+    assert reports[0] == reports[1]
+    assert reports[0]["groups"] != reports[2]["groups"]
+
+
+def test_exhaustive_finds_a_fault_at_one_move_that_a_default_run_misses(judge):
+    planted = "scores[player] += (iNumberOfPlayers, player, previous, repeats, face) == (9, 5, 4, 33, 1)"
+    source = changed("in dieRolls:\n", f"in dieRolls:\n            {planted}\n")
+    assert judge("python", source, problem=None).verdict == "AC"
+    report = judge("python", source, problem=None, exhaustive=True)
+    assert (report.verdict, report.coverage) == ("WA", {"played": 88_392, "total": 88_392})
+    assert report.counterexample.args["dieRolls"][-35:] == [4] * 34 + [1]
+    # Coverage counts only the games that were run.
+    assert judge("python", solution("python", "b'x' * 2**29"), problem=None, exhaustive=True).coverage["played"] < 200
+
+
+@pytest.fixture
+def small(problem):
+    """Dice with one known mistake and no other language."""
+    shutil.rmtree(problem / "solution/known")
+    for path in (problem / "solution").glob("Dice.[!p]*"):
+        path.unlink()
+    return write(problem, {"solution/known/WA/high.py": '"""Too high."""\n' + WRONG})
+
+
+def test_a_sound_problem_passes_the_audit(small):
+    assert cli("check", "--problem", small).returncode == 0
+
+
+DEAF = "import random, dice_games\ndef generate(rng): return dice_games.generate(random.Random({}))"
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"solution/known/WA/right.py": RIGHT}, "right.py gets AC, not WA"),
+        ({"solution/known/AC/wrong.py": WRONG}, "wrong.py gets WA, not AC"),
+        (
+            {"solution/known/WA/rare.py": solution("python", "if len(dieRolls) in range(36, 43): return []")},
+            "passes every case",
+        ),
+        ({"solution/known/WA/twin.py": '"""The same."""\n' + WRONG}, "not diagnosed as itself"),
+        ({"solution/hooks.py": DEAF.format(1)}, "another seed gives the same"),
+        ({"solution/hooks.py": DEAF.format("")}, "the same seed gives different"),
+    ],
+    ids=range(6),
+)
+def test_the_audit_fails(small, files, words):
+    result = cli("check", "--problem", write(small, files))
+    assert (result.returncode, words in result.stdout) == (2, True), result.stdout
+
+
+def test_the_audit_fails_on_a_bound_that_is_never_reached(small):
+    edit(small / "problem.yaml", "[3, 10]", "[3, 11]")
+    write(small, {"solution/hooks.py": "def validate(players, rolls): return 'no' if players > 10 else None"})
+    result = cli("check", "--problem", small)
+    assert (result.returncode, "iNumberOfPlayers at its bound 11" in result.stdout) == (2, True)

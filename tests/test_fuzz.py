@@ -1,0 +1,153 @@
+"""The parsers that read what others wrote."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dice_judge.classroom.archives import Entry, Unreadable, zip_entries
+from dice_judge.classroom.roster import sort_by_student
+from dice_judge.execution import replies
+from dice_judge.execution.languages import languages
+from dice_judge.execution.source import prepare
+from dice_judge.judging.counterexample import returned
+from dice_judge.judging.verdict import decide
+from dice_judge.model import JudgeError
+from dice_judge.problem import wire, yaml_nodes
+from dice_judge.problem.values import TYPES
+from dice_judge.text import decode, printable
+from support import RIGHT, solution, when, zipped
+
+
+def made_of(*pieces):
+    return st.lists(st.sampled_from(pieces), max_size=14).map(pieces[0][:0].join)
+
+
+NUMBERS = made_of(
+    b"0 ", b"1 ", b"2 ", b"-1 ", b"255 ", b"55296 ", b"9" * 19 + b" ", b"9" * 30, b"-", b"_", b"\xff", b" "
+)
+
+
+@settings(max_examples=1500)
+@given(st.sampled_from(b"=?ESXMDCKT!"), NUMBERS | st.binary(), st.sampled_from(TYPES))
+def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload, returns):
+    answer = b"1 77" if returns.endswith("]") or returns == "String" else b"77"
+    answer = {"double": b"4607182418800017408", "double[]": b"1 4607182418800017408", "String[]": b"1 1 77"}.get(
+        returns, answer
+    )
+    outcome = decide(replies.parse(b"tag %c %s\n" % (kind, payload), b"tag "), answer, returns)
+    assert outcome.verdict in ("WA", "RE", "MLE")
+    returned(outcome, returns)
+    assert all(line > 0 for line in replies.fault_of(outcome.reply.payload).lines)
+
+
+@given(st.binary())
+def test_a_line_without_the_tag_is_no_reply(line):
+    assert replies.parse(line, b"0123abcd1 ").kind == "protocol"
+
+
+FORGE = "os.write(4, next(f.f_locals['tag'] for f in frames() if 'tag' in f.f_locals) + {!r})"
+FRAMES = "import os, sys\ndef frames():\n    f = sys._getframe()\n    while f := f.f_back: yield f"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        *(f"os.write(4, {junk!r})" for junk in (b"x", b"\n", b"ready\n", b"\xff\0\n", b"0 = 3 0 0 0\n")),
+        "os.write(4, b'\\n' * 50_000)",
+        "[os.write(4, b'x' * 2**16) for _ in range(400)]",
+        "os.close(4)",
+        *(
+            FORGE.format(reply)
+            for reply in (b" K\n", b" C class\n", b" T 1\n", b" D x\n", b" E -1,99999 \xff\n", b" = 9\n")
+        ),
+    ],
+)
+def test_whatever_a_submission_writes_to_the_channel_goes_against_it(judge, statement):
+    assert judge("python", solution("python", when("python", statement), top=FRAMES)).verdict in ("RE", "OLE")
+
+
+@pytest.mark.parametrize("reply", [b" K\n", b" = 0\n", b" C\n", b" C x y\n", b" C load 99999 \xff\n", b" ? \n"])
+def test_a_reply_forged_while_loading(judge, reply):
+    assert judge("python", f"{FRAMES}\n{FORGE.format(reply)}\n{RIGHT}").verdict in ("RE", "CE")
+
+
+@settings(max_examples=500)
+@given(NUMBERS, st.sampled_from(TYPES))
+def test_the_wire_format_either_refuses_or_reads_back(data, type_):
+    with suppress(ValueError):
+        values = wire.decode([type_], data)
+        assert repr(wire.decode([type_], wire.encode([type_], values))) == repr(values)
+
+
+@settings(max_examples=500)
+@given(
+    st.binary()
+    | made_of(
+        *(piece.encode() for piece in ['a: ', '- ', '[', ']', '{', '}', ',', '&x ', '*x ', '<<: ', '? ', '\n', '  ', "'", '"\\ud800"', '---\n', '!t ', '1'])
+    )
+)
+def test_yaml_is_read_or_refused(data):
+    try:
+        assert yaml_nodes.parse("f", data).line >= 1
+    except JudgeError as error:
+        assert str(error).startswith("f:")
+
+
+@settings(max_examples=500)
+@given(
+    made_of(
+        "// BEGIN CUT HERE",
+        "# CUT end",
+        "// END CUT HERE",
+        "/*",
+        "*/",
+        '"',
+        "'",
+        '"""',
+        "`",
+        "\\",
+        "\n",
+        'R"(',
+        "@",
+        "=/",
+        "class Dice ",
+    ),
+    st.sampled_from(list(languages().values())),
+)
+def test_preparing_a_source_keeps_every_line_in_place(text, language):
+    source = prepare(text, language.syntax, "Dice")
+    lengths = [list(map(len, version.split("\n"))) for version in (text, source.text, source.code)]
+    assert lengths[0] == lengths[1] == lengths[2]
+
+
+@given(st.binary() | made_of(b"# coding: ", b"hex", b"utf-7", b"unicode_escape", b"\n", b"\xff", b"\\ud800", b"+2AA-"))
+def test_any_bytes_become_text_that_can_be_shown(data):
+    assert printable(decode(data).encode().decode()).isprintable()
+
+
+ARCHIVE = zipped({"a/Dice.py": RIGHT, "é": ""})
+
+
+@settings(max_examples=500)
+@given(st.lists(st.tuples(st.integers(0, len(ARCHIVE) - 1), st.integers(0, 255)), min_size=1, max_size=4))
+def test_a_damaged_zip_is_refused_or_read_intact(damage):
+    data = bytearray(ARCHIVE)
+    for index, byte in damage:
+        data[index] = byte
+    with suppress(Unreadable):
+        assert all(entry.read(2**20) in (RIGHT.encode(), b"") for entry in zip_entries(bytes(data)) if entry.read)
+
+
+@given(
+    st.lists(
+        made_of("a", "_1", "_LATE", "anon", "_", ".py", "_assignsubmission_file", "/")
+        .map(lambda name: tuple(filter(None, name.split("/"))))
+        .filter(bool),
+        min_size=1,
+    )
+)
+def test_no_file_loses_its_student(names):
+    students = sort_by_student([Entry(parts, str) for parts in names], "Dice")
+    assert students and all(entry.parts for entries in students.values() for entry in entries)

@@ -1,0 +1,175 @@
+"""`dice-judge grade` and what it writes."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from support import COMMAND, RIGHT, WRONG, cli, edit, eventually, solution, write, zipped
+
+HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
+CLASS = {
+    "Student A_1_assignsubmission_file/Dice.py": RIGHT,
+    "Student A_2_assignsubmission_file/Dice.py": WRONG,
+    "Student É_3_assignsubmission_file/Dice.py": WRONG + "#",
+    "Student D_4_assignsubmission_file/essay.pdf": "%PDF-",
+    "Student E_5_assignsubmission_file/Dice.py": RIGHT + "#",
+    f"{HOSTILE}_6_assignsubmission_file/@x.py": solution(
+        "python", "raise KeyError('</pre><script>document.title=1</script>')"
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, quick):
+    folder = write(tmp_path_factory.mktemp("graded"), {"class.zip": zipped(CLASS)})
+    result = cli("grade", "class.zip", "--out", "out", "--problem", quick, "--bench-seconds", 0.01, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return folder / "out", result.stdout
+
+
+def results(out):
+    return {row["id"] or row["student"]: row for row in json.loads((out / "results.json").read_text())["results"]}
+
+
+def test_results_and_summary(graded):
+    out, summary = graded
+    rows = results(out)
+    assert [rows[id_]["verdict"] for id_ in "123456"] == ["AC", "WA", "WA", "CE", "AC", "RE"]
+    assert (rows["1"]["score"], rows["4"]["score"], 0 < rows["2"]["score"] < 100) == (100, 0, True)
+    assert {rows["1"]["rank"], rows["5"]["rank"]} == {1, 2}
+    assert (
+        "2  From the second repeat on, your multiplier is one too high.\n       Student A (2), Student É (3)" in summary
+    )
+    assert "\x1b" not in summary
+
+
+def test_csv_opens_in_a_spreadsheet_as_text(graded):
+    data = (graded[0] / "grades.csv").read_bytes()
+    assert data.startswith(b"\xef\xbb\xbf") and data.count(b"\r\n") == 7
+    rows = {row["ID"]: row for row in csv.DictReader(data.decode("utf-8-sig").splitlines())}
+    assert (rows["3"]["Student"], rows["3"]["Identifier"], rows["1"]["Score"]) == ("Student É", "Participant 3", "100")
+    assert (rows["6"]["Student"][:3], rows["6"]["File"]) == ("'=1", "'@x.py")
+
+
+def test_junit_has_a_distinct_case_for_each_student(graded):
+    cases = ElementTree.parse(graded[0] / "junit.xml").findall(".//testcase")
+    assert len({case.get("name") for case in cases}) == 6
+    assert sum("multiplier" in case.findtext("failure", "") for case in cases) == 2
+
+
+def test_feedback_holds_nothing_about_the_others(graded):
+    texts = {path.name: path.read_text() for path in (graded[0] / "feedback").iterdir()}
+    assert len(texts) == 6
+    assert "multiplier" in texts["Student_A_2.txt"]
+    assert all(text.count("Student") <= 1 and "rank" not in text for text in texts.values())
+
+
+def test_the_page_sorts_filters_and_runs_nothing_of_a_students(graded):
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("no Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+        page, requests = browser.new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((graded[0] / "report.html").as_uri())
+
+        def column(number):
+            return page.locator(f"tbody tr:visible td:nth-child({number})").all_inner_texts()
+
+        for descending in (False, True):
+            page.get_by_role("button", name="Score").click()
+            assert column(4) == sorted(column(4), key=float, reverse=descending)
+        page.get_by_role("searchbox").fill("MULTIPLIER")
+        assert sorted(column(2)) == ["2", "3"]
+        page.get_by_role("searchbox").fill("")
+        page.get_by_role("combobox").select_option("RE")
+        page.locator("summary:visible").click()
+        assert column(1)[0].startswith("=1+1<img")
+        assert "</pre><script>" in page.locator("pre:visible").inner_text()
+        assert (page.title(), len(requests), page.locator("img").count()) == ("Dice: grades", 1, 0)
+        assert page.locator("meter").count() == 4 + 3 + 5
+
+
+def grade(folder, problem, *more, **environment):
+    return cli("grade", "class", "--out", "out", "--problem", problem, "--no-bench", *more, cwd=folder, **environment)
+
+
+def judged(result):
+    """How many submissions the progress log counted."""
+    return int(result.stderr.split("/")[-1]) if result.stderr else 0
+
+
+def test_only_what_changed_is_judged_again(tmp_path, problem):
+    write(tmp_path, {"class/a.py": RIGHT, "class/b.py": WRONG, "class/c.py": "(", "out/feedback/mine.txt": "mine"})
+    assert judged(grade(tmp_path, problem)) == 3
+    first = (tmp_path / "out/results.json").read_text()
+    assert (judged(grade(tmp_path, problem)), (tmp_path / "out/results.json").read_text()) == (0, first)
+    write(tmp_path, {"class/b.py": RIGHT}).joinpath("class/c.py").unlink()
+    assert (judged(grade(tmp_path, problem)), results(tmp_path / "out")["b"]["verdict"]) == (1, "AC")
+    assert sorted(os.listdir(tmp_path / "out/feedback")) == ["a.txt", "b.txt", "mine.txt"]
+    assert judged(grade(tmp_path, problem, "--seed", 1)) == 2
+    for saved in (tmp_path / "out/.saved").iterdir():
+        saved.write_text("{")
+    assert judged(grade(tmp_path, problem)) == 2
+    edit(problem / "problem.yaml", "chains: 30", "chains: 31")
+    assert judged(grade(tmp_path, problem)) == 2
+
+
+def test_it_carries_on_after_a_kill(tmp_path, quick):
+    write(tmp_path, {f"class/s{n}.py": WRONG for n in range(8)})
+    command = [*COMMAND, "grade", "class", "--out", "out", "--problem", quick, "--no-bench"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as first:
+        eventually(lambda: list(tmp_path.glob("out/.saved/*.json")))
+        first.kill()
+    saved = len(list(tmp_path.glob("out/.saved/*.json")))
+    assert (judged(grade(tmp_path, quick)), len(results(tmp_path / "out"))) == (8 - saved, 8)
+
+
+def test_it_carries_on_after_a_full_disk(tmp_path, quick):
+    write(tmp_path, {"class/a.py": RIGHT}).joinpath("out").mkdir()
+    (tmp_path / "out/grades.csv").symlink_to("/dev/full")
+    result = grade(tmp_path, quick)
+    assert (result.returncode, "grades.csv: cannot write it: No space" in result.stderr) == (2, True)
+    (tmp_path / "out/grades.csv").unlink()
+    result = grade(tmp_path, quick)
+    assert (result.returncode, judged(result)) == (0, 0)
+
+
+def test_a_judge_error_has_no_score_exits_2_and_is_tried_again(tmp_path, quick):
+    write(tmp_path, {"class/a.py": RIGHT, "class/b.java": "class B {}"})
+    for count in (2, 1):
+        result = grade(tmp_path, quick, PATH="")
+        assert (result.returncode, judged(result), results(tmp_path / "out")["b"]["score"]) == (2, count, None)
+
+
+def test_baseline_lists_who_got_worse(tmp_path, quick):
+    write(tmp_path, {"class/a.py": RIGHT, "class/b.py": WRONG, "class/c.py": RIGHT})
+    grade(tmp_path, quick)
+    write(tmp_path, {"class/b.py": RIGHT, "old.json": (tmp_path / "out/results.json").read_text().encode("utf-16")})
+    assert grade(tmp_path, quick, "--baseline", "old.json").returncode == 0
+    write(tmp_path, {"class/a.py": WRONG}).joinpath("class/c.py").unlink()
+    result = grade(tmp_path, quick, "--baseline", "out/results.json")
+    assert result.returncode == 1
+    assert "a: AC 100 -> WA" in result.stdout and "c: AC 100 -> missing" in result.stdout and "b: " not in result.stdout
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"format": 2}', '{"format": 1, "results": [1]}', "[" * 100_000], ids=range(5)
+)
+def test_a_faulty_baseline(tmp_path, quick, text):
+    result = grade(write(tmp_path, {"class/a.py": RIGHT, "old.json": text}), quick, "--baseline", "old.json")
+    assert (result.returncode, "old.json" in result.stderr) == (2, True)
+
+
+def test_the_output_folder_inside_the_class_is_no_student(tmp_path, quick):
+    write(tmp_path, {"a.py": RIGHT, "b.py": RIGHT})
+    for _ in range(2):
+        assert cli("grade", ".", "--out", "out", "--problem", quick, "--no-bench", cwd=tmp_path).returncode == 0
+    assert list(results(tmp_path / "out")) == ["a", "b"]
