@@ -7,7 +7,7 @@ import random
 import pytest
 
 from dice_judge.commands import too_slow
-from dice_judge.judging.statistics import ratio_interval
+from dice_judge.judging.benchmark.interval import ratio_interval
 from dice_judge.model import Benchmark, Report, Verdict
 from dice_judge.reports.text import plain
 from support import RIGHT, baseline, cli, solution, write

@@ -131,6 +131,6 @@ def test_cached_answers_follow_the_reference(judge, problem):
     edit(
         problem / "solution/Dice.py",
         "return scores",
-        "return scores[::-1] if len(dieRolls) in range(36, 43) else scores",
+        "return scores[::-1] if len(dieRolls) in range(39, 43) else scores",
     )
     assert judge("python", RIGHT, problem=problem).verdict == "WA"

@@ -69,7 +69,7 @@ def test_values_arrive_as_the_languages_own_literals(language):
     call = language_of(f"a{LANGUAGES[language]}").call(signature, EXTREME)
     values = call[call.index(".echo(") + 6 : -1]
     names = ", ".join(param.name for param in PARAMS)
-    dump = 'string.Join("|", System.Linq.Enumerable.Select(new object[] {{{}}}, v => v is System.Array ? string.Join(",", System.Linq.Enumerable.Cast<object>((System.Array)v)) : v.ToString()))'  # noqa: E501
+    dump = 'string.Join("|", System.Linq.Enumerable.Select(new object[] {{{}}}, v => v is System.Array ? string.Join(",", System.Linq.Enumerable.Cast<object>((System.Array)v)) : v.ToString()))'
     body = {
         "python": f"return [{names}] == [{values}]",
         "java": f"return java.util.Arrays.deepEquals(new Object[] {{{names}}}, new Object[] {{{values}}});",

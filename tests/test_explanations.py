@@ -150,7 +150,7 @@ DEAF = "import random, dice_games\ndef generate(rng): return dice_games.generate
         ({"solution/known/WA/right.py": RIGHT}, "right.py gets AC, not WA"),
         ({"solution/known/AC/wrong.py": WRONG}, "wrong.py gets WA, not AC"),
         (
-            {"solution/known/WA/rare.py": solution("python", "if len(dieRolls) in range(36, 43): return []")},
+            {"solution/known/WA/rare.py": solution("python", "if len(dieRolls) in range(39, 43): return []")},
             "passes every case",
         ),
         ({"solution/known/WA/twin.py": '"""The same."""\n' + WRONG}, "not diagnosed as itself"),

@@ -85,7 +85,29 @@ def test_the_wire_format_either_refuses_or_reads_back(data, type_):
 @given(
     st.binary()
     | made_of(
-        *(piece.encode() for piece in ['a: ', '- ', '[', ']', '{', '}', ',', '&x ', '*x ', '<<: ', '? ', '\n', '  ', "'", '"\\ud800"', '---\n', '!t ', '1'])
+        *(
+            piece.encode()
+            for piece in [
+                "a: ",
+                "- ",
+                "[",
+                "]",
+                "{",
+                "}",
+                ",",
+                "&x ",
+                "*x ",
+                "<<: ",
+                "? ",
+                "\n",
+                "  ",
+                "'",
+                '"\\ud800"',
+                "---\n",
+                "!t ",
+                "1",
+            ]
+        )
     )
 )
 def test_yaml_is_read_or_refused(data):

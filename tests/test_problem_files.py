@@ -10,7 +10,7 @@ from dice_judge.model import Options
 from dice_judge.problem.corpus import read_cases, save_case
 from dice_judge.problem.loading import Problem
 from dice_judge.problem.suite import load_suite
-from support import COMMAND, RIGHT, ROOT, WRONG, cli, edit, write
+from support import COMMAND, RIGHT, ROOT, WRONG, cli, edit, solution, write
 
 CASE = """cases:
   - id: a
@@ -20,6 +20,7 @@ CASE = """cases:
       dieRolls: [2, 5, 6, 3, 1, 3, 2, 5, 5, 6]
     expected: [5, 5, 17]
 """
+STALE = "self.calls.append(1)\nif self.calls[200:]: return []"
 GAME = (3, [2, 5, 6, 3, 1, 3, 2, 5, 5, 6])
 
 
@@ -84,6 +85,8 @@ def test_a_faulty_case_file_names_file_line_and_cause(content, line, words):
         ("[3, 10]", "[10, 3]", "problem.yaml:7: range must be"),
         ("[3, 10]", "[3, 3e9]", "problem.yaml:7: range[1] is 3000000000"),
         ("range: [3, 10]", "length: [3, 10]", "problem.yaml:7: a parameter of type int takes no `length`"),
+        ("[10, 50]\n", "[10, 100001]\n", "problem.yaml:10: length[1] is 100001"),
+        ("int\n    range: [3, 10]", "String[]\n    length: [0, 9999]", "problem.yaml:4: 120 generated cases"),
         ("seconds: 0.5", "seconds: 0", "problem.yaml:13: seconds is 0"),
         ("chains: 30", "chain: 30", "did you mean `chains`"),
         ("class: Dice", "class: Die", "Die.py: the reference is missing"),
@@ -100,12 +103,13 @@ def test_a_faulty_problem_file(problem, old, new, words):
     [
         ("Dice.py", RIGHT.replace("return scores", "return 1 / 0"), r"Dice\.py:\d+: ZeroDivisionError"),
         ("Dice.py", RIGHT.replace("return scores", "return None"), "must be a list"),
+        ("Dice.py", solution("python", STALE, "calls = []"), "keeps state between calls"),
         ("Dice.py", "class Dice(", "SyntaxError"),
         ("hooks.py", "def generate(rng):\n    yield 2, [1] * 10", "`generate` made an illegal input"),
         ("hooks.py", "def validate(*args): return False", "validate must return None"),
         ("hooks.py", "def validate(*args): return 'too dull'", r"examples\.yaml:\d+: too dull"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_faulty_code_of_the_problem(problem, file, text, words):
     write(problem, {f"solution/{file}": text})

@@ -69,12 +69,16 @@ ACCEPTED = {
         "plain reference": CPP.replace("int iN", "int& iN").replace("vector<int> die", "vector<int>& die"),
         "std:: everywhere": CPP.replace("using namespace std;", "").replace("vector<int>", "std::vector<int>"),
         "no using and no std::": CPP.replace("using namespace std;", ""),
+        "an include that another compiler implies": solution("cpp", "sort(&dieRolls[0], &dieRolls[0]);"),
         "Dice:: inside": CPP.replace(" getScores", " Dice::getScores"),
         "defined outside": OUTSIDE,
         "overloaded": solution("cpp", members="void getScores() {}"),
         "in a namespace": CPP.replace("class Dice", "namespace a { namespace b {\nclass Dice") + "}}",
         "int is long long": solution("cpp", top="#define int long long") + "signed main() {}",
-        "macros": CPP + "".join(f"#define {word} (\n" for word in ["in", "count", "T", "run", "take", "value", "std", "for", "vector"]),
+        "macros": CPP
+        + "".join(
+            f"#define {word} (\n" for word in ["in", "count", "T", "run", "take", "value", "std", "for", "vector"]
+        ),
         "globals": solution(
             "cpp", "write = fork = run = take = 1;", top="int write, fork, run, take, channel, dlopen;"
         ),

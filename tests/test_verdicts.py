@@ -37,7 +37,7 @@ FAULTS = {
         "spin": "for (time_t end = time(0) + 20; time(0) < end;);",
         "memory": "vector<char> hog(300000000, 1); fwrite(hog.data(), 1, 1, stdout);",
         "flood": 'for (int i = 0; i < 500; i++) printf("%100000d", i);',
-        "recursion": "struct S { static int f(int n) { volatile char a[999]; a[0] = 1; return n ? f(n - 1) + a[0] : 0; } }; S::f(300000);",  # noqa: E501
+        "recursion": "struct S { static int f(int n) { volatile char a[999]; a[0] = 1; return n ? f(n - 1) + a[0] : 0; } }; S::f(300000);",
     },
     "csharp": {
         "error": 'throw new System.InvalidOperationException("boom");',

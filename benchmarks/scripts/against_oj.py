@@ -107,7 +107,8 @@ def main(oj: str, runs: int) -> None:
                 times.append((theirs, ours, seconds(f"{build} && {start} {calls} < test/150.in", folder)))
             theirs, ours, floor = map(median, zip(*times[1:], strict=True))
             print(
-                f"| {title} | {theirs:.1f} s | {ours:.2f} s | {theirs / ours:.1f} | {floor:.2f} s | {times[0][1]:.1f} s |"
+                f"| {title} | {theirs:.1f} s | {ours:.2f} s | {theirs / ours:.1f} |",
+                f"{floor:.2f} s | {times[0][1]:.1f} s |",
             )
 
 

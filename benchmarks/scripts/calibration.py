@@ -18,16 +18,22 @@ TRIPLE = {
     "python": """def getScores(self, n, r):
         return self.play(n + (self.play(n + (self.play(n, r)[0] < 0), r)[0] < 0), r)
     def play""",
-    "java": """public int[] getScores(int n, int[] r) { return play(n + (play(n + (play(n, r)[0] >>> 31), r)[0] >>> 31), r); }
+    "java": """public int[] getScores(int n, int[] r) {
+        return play(n + (play(n + (play(n, r)[0] >>> 31), r)[0] >>> 31), r);
+    }
     public int[] play""",
     "cpp": """vector<int> getScores(int n, vector<int> r) {
         int second = n + (play(n, r)[0] < 0), third = n + (play(second, r)[0] < 0);
         return play(third, std::move(r));
     }
     vector<int> play""",
-    "csharp": """public int[] getScores(int n, int[] r) { return play(n + (play(n + (play(n, r)[0] >> 31), r)[0] >> 31), r); }
+    "csharp": """public int[] getScores(int n, int[] r) {
+        return play(n + (play(n + (play(n, r)[0] >> 31), r)[0] >> 31), r);
+    }
     public int[] play""",
-    "javascript": """getScores(n, r) { return this.play(n + (this.play(n + (this.play(n, r)[0] >> 31), r)[0] >> 31), r); }
+    "javascript": """getScores(n, r) {
+        return this.play(n + (this.play(n + (this.play(n, r)[0] >> 31), r)[0] >> 31), r);
+    }
     play""",
 }
 MEMOISED = {
@@ -39,7 +45,9 @@ MEMOISED = {
         return self.seen[key]
     def play""",
     "java": """static java.util.Map<String, int[]> seen = new java.util.HashMap<>();
-    public int[] getScores(int n, int[] r) { return seen.computeIfAbsent(n + java.util.Arrays.toString(r), k -> play(n, r)); }
+    public int[] getScores(int n, int[] r) {
+        return seen.computeIfAbsent(n + java.util.Arrays.toString(r), key -> play(n, r));
+    }
     public int[] play""",
     "cpp": """vector<int> getScores(int n, vector<int> r) {
         static std::map<pair<int, vector<int>>, vector<int>> seen;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -48,28 +49,28 @@ def _unwrapped(entries: list[Entry], cls: str) -> list[Entry]:
     return entries
 
 
+def _lookalikes(names: Iterable[str]) -> set[str]:
+    """Names such as hw_2026_12_a.py. In Canvas a user id has one name, and a file id one file."""
+    matches = [match for name in names if (match := _CANVAS.fullmatch(name)) and match["id"] and match["file"]]
+    owners, files = defaultdict(set), defaultdict(set)
+    for match in matches:
+        owners[match["id"]].add(match["name"])
+        files[match.group("id", "file")].add(PurePath(match["rest"]).stem)  # a zip may lie beside its folder
+    return {m[0] for m in matches if len(owners[m["id"]]) > 1 or len(files[m.group("id", "file")]) > 1}
+
+
 def sort_by_student(entries: list[Entry], cls: str) -> dict[Student, list[Entry]]:
     """Each student's entries, under the names that the student gave them."""
     entries = [entry for entry in _unwrapped(entries, cls) if not (entry.read and _NOTES.fullmatch(entry.path))]
-    tops = {entry.parts[0]: entry for entry in entries}
-    owners = {top: _from_lms(top) for top in tops}
-    # hw_2026_12_ada.py and hw_2026_12_bo.py only look like Canvas, which gives each file an id of its own.
-    files = {top: match.group("id", "file") for top in tops if (match := _CANVAS.fullmatch(top)) and match["id"]}
-    originals = defaultdict(set)
-    for top, ids in files.items():
-        originals[ids].add(PurePath(top).stem)
-    stems = {top: PurePath(top).stem if len(entry.parts) == 1 and entry.read else top for top, entry in tops.items()}
-    shared = Counter(stems.values())
+    is_file = {entry.parts[0]: len(entry.parts) == 1 and entry.read is not None for entry in entries}
+    stems = {top: PurePath(top).stem if file else top for top, file in is_file.items()}
+    shared, lookalikes = Counter(stems.values()), _lookalikes(stems)
     students: dict[Student, list[Entry]] = defaultdict(list)
     for entry in entries:
         top, *below = entry.parts
-        owner = owners[top]
-        if not owner or (owner[0].lms == "canvas" and top in files and len(originals[files[top]]) > 1):
-            owner = (
-                Student(stems[top] if shared[stems[top]] == 1 else top),
-                "" if below or not entry.read else top,
-            )
-        students[owner[0]].append(replace(entry, parts=tuple(filter(None, (owner[1], *below))) or (top,)))
+        plain = Student(stems[top] if shared[stems[top]] == 1 else top), ""
+        student, name = (None if top in lookalikes else _from_lms(top)) or plain
+        students[student].append(replace(entry, parts=tuple(filter(None, (name, *below))) or (top,)))
     for student in [student for student in students if student.late]:  # one late file makes the upload late
         students[student] += students.pop(replace(student, late=False), [])
     return dict(sorted(students.items(), key=lambda pair: (pair[0].name.casefold(), pair[0].id or "")))

@@ -30,7 +30,7 @@ class Session:
         self._loading = self.ask([b"L0"])
 
     def load(self) -> Reply:
-        """Comes before any other reply: `loaded`, or how the process ended. Raises CompileError if the submission is unusable."""
+        """The first reply: `loaded`, or how the process ended. Raises CompileError for an unusable file."""
         (reply,) = self._loading
         if reply.kind != "form":
             return reply

@@ -68,7 +68,7 @@ def _agrees(solve: Callable[[Args], object], args: Args, case: Case, outcome: Ou
     try:
         value = solve(args)
         payload = wire.encode([returns], [value])
-    except Exception:
+    except (Exception, SystemExit):
         return outcome.reply.kind == "error"
     if outcome.reply.kind != "value":
         return False

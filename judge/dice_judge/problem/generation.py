@@ -10,10 +10,9 @@ from typing import Any
 
 from ..model import Args, JudgeError
 from .loading import Problem
-from .values import WHOLE_RANGES, Param, base_of, is_array, normalise
+from .values import DEFAULT_LENGTH, WHOLE_RANGES, Param, base_of, is_array, normalise
 
 # What is generated for a parameter that declares no such constraint.
-DEFAULT_LENGTH = (0, 50)
 DEFAULT_DOUBLES = (-1e9, 1e9)
 DEFAULT_ALPHABET = string.ascii_letters + string.digits + string.punctuation + " "
 _TRIES = 20  # for each input wanted; a small input space or a strict validator yields fewer

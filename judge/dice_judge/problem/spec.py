@@ -10,7 +10,8 @@ from ..model import FORMAT
 from .values import TYPES, Param, Signature, base_of, is_array, violation
 from .yaml_nodes import Node
 
-MAX_LENGTH = 10_000
+MAX_LENGTH = 100_000
+MAX_ELEMENTS = 30_000_000  # in all generated cases together, were each of the largest size
 GENERATED = "generated"  # the group of the generated cases
 
 
@@ -50,10 +51,16 @@ def read_spec(root: Node, groups: list[str]) -> Spec:
         _type(fields["returns"]),
     )
     groups = [*groups, GENERATED]
+    generated = _between(fields["generated"], "generated", "int", 1, 200_000) if "generated" in fields else 3000
+    if generated * (largest := sum(param.most_elements for param in params)) > MAX_ELEMENTS:
+        raise fields["params"].error(
+            f"{generated:,} generated cases of up to {largest:,} elements pass the limit of {MAX_ELEMENTS:,}; "
+            "lower the lengths, or set `generated` to fewer"
+        )
     return Spec(
         signature,
         _limits(fields["limits"]) if "limits" in fields else Limits(),
-        _between(fields["generated"], "generated", "int", 1, 200_000) if "generated" in fields else 3000,
+        generated,
         _weights(fields["groups"], groups) if "groups" in fields else dict.fromkeys(groups, 1.0),
     )
 

@@ -13,6 +13,9 @@ from ..model import Args, JudgeError, Options
 from . import wire, yaml_nodes
 from .loading import Problem
 from .spec import GENERATED
+from .values import matches
+
+MAX_ANSWER_BYTES = 1_000_000  # the drivers refuse 500,000 elements, which take more
 
 
 class Case(NamedTuple):
@@ -31,7 +34,10 @@ class Suite:
 
 
 def make_case(problem: Problem, args: Args, group: str = "", id_: str = "") -> Case:
-    return Case(problem.encode(args), wire.encode([problem.signature.returns], [problem.solve(args)]), group, id_)
+    answer = wire.encode([problem.signature.returns], [problem.solve(args)])
+    if len(answer) > MAX_ANSWER_BYTES:
+        raise JudgeError(f"{problem.folder / problem.reference_file}: an answer is larger than the limit of 1 MB")
+    return Case(problem.encode(args), answer, group, id_)
 
 
 def load_suite(problem: Problem, options: Options) -> Suite:
@@ -76,4 +82,11 @@ def _build(
             legal = [args for args in from_hook(problem, "exhaustive", hook()) if not problem.illegal(args)]
         inputs += [(args, "--exhaustive", f"exhaustive-{number}") for number, args in enumerate(legal, 1)]
         moves = count_moves(problem, (args for args, _, _ in inputs))
-    return [tuple(make_case(problem, *row)) for row in inputs], written, moves
+    rows = [tuple(make_case(problem, *row)) for row in inputs]
+    # One loaded reference has answered them all. If that made a difference, the answers are not to be trusted.
+    for args, _, _ in inputs[:: max(1, len(inputs) // 8)]:
+        with problem.running(problem.reference_file, args):
+            fresh = problem.solver(problem.reference_file)(args)
+            if not matches(problem.signature.returns, fresh, problem.solve(args)):
+                raise RuntimeError("the reference is random, or keeps state between calls")
+    return rows, written, moves

@@ -9,10 +9,11 @@ from typing import Any
 from ..model import Args
 from ..text import clip
 
-BASES = {"int": int, "long": int, "double": float, "char": str, "String": str, "boolean": bool}
+BASES = {"int": "int", "long": "int", "double": "float", "char": "str", "String": "str", "boolean": "bool"}
 TYPES = [base + brackets for base in BASES for brackets in ("", "[]")]
 WHOLE_RANGES = {"int": (-(2**31), 2**31 - 1), "long": (-(2**63), 2**63 - 1)}
 TOLERANCE = 1e-9
+DEFAULT_LENGTH = (0, 50)  # what is generated where no length is declared
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Param:
     @property
     def text_length(self) -> tuple[int, int] | None:
         return self.item_length if is_array(self.type) else self.length
+
+    @property
+    def most_elements(self) -> int:
+        """Numbers or characters in the largest value that is generated."""
+        items = (self.length or DEFAULT_LENGTH)[1] if is_array(self.type) else 1
+        return items * (max(1, (self.text_length or DEFAULT_LENGTH)[1]) if base_of(self.type) == "String" else 1)
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,7 @@ def violation(param: Param, value: Any) -> str | None:
 
 
 def _scalar_violation(param: Param, base: str, value: Any) -> str | None:
-    if value.__class__ != BASES[base]:
+    if type(value).__name__ != BASES[base]:
         return f"must be of type {base}, not {clip(repr(value), 40)}"
     if base == "double" and not math.isfinite(value):
         return f"is {value}; it must be a finite number"

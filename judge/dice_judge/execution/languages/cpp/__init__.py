@@ -26,7 +26,7 @@ _LIBRARY = ("-shared", "-Wno-narrowing", "-o", "submission.so") + _LINUX * (
 )
 _EVERYTHING = r"^[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
 _CLASHES = r"reference to '(\w+)' is ambiguous|(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
-_UNDECLARED = r"did you forget to '#include|did you mean 'std::|'(vector|string)' (does not name|(was|has) not)"
+_UNDECLARED = r"not (been )?declared|does not name a (template )?type|not a member of 'std'|incomplete type"
 _NEWER = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|contains|(starts|ends)_with)\b|<=>"
 _ERROR = r"^submission\.cpp:(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)"
 _HINTS = {
@@ -123,7 +123,8 @@ def _mend(shop: Workshop, source: Source, flags: list[str], output: str) -> tupl
     """Another way to compile what older, newer or laxer compilers accept; the same again if there is none."""
     clashes = {"".join(groups) for groups in re.findall(_CLASHES, output)} - {shop.signature.cls}
     if clashes:  # a global named like something in the library: y1, next, size
-        pattern = rf"(?<![.\w<])(?<!->)(?<!std::)({'|'.join(sorted(clashes))})\b|(?<=<)({'|'.join(sorted(clashes))})\b(?![>.])"
+        names = "|".join(sorted(clashes))
+        pattern = rf"(?<![.\w<])(?<!->)(?<!std::)({names})\b|(?<=<)({names})\b(?![>.])"  # not members or headers
         source = source.replace(pattern, lambda match: match[0] + "_")
     wanted = []
     if "extra qualification" in output:
@@ -131,7 +132,7 @@ def _mend(shop: Workshop, source: Source, flags: list[str], output: str) -> tupl
     if re.search(_UNDECLARED, output):
         (shop.folder / "std.h").write_text("using namespace std;\n")
         wanted += ["-include", "bits/stdc++.h", "-include", "std.h"] * ("-include" not in flags)
-    elif re.search(_NEWER, source.code) and re.search(_NEWER, output):
+    if re.search(_NEWER, source.code) and re.search(_NEWER, output):
         wanted += ["-std=gnu++20"]
     return source, flags + [flag for flag in wanted if flag not in flags]
 

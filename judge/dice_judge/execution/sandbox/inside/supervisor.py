@@ -66,7 +66,7 @@ class Supervisor:
         self.owed = 1  # replies; the first says that the command is ready, and a compiler never sends it
         self.seconds: float = spec["startup_seconds"]
         self.progress = False
-        self.cpu_before = self.reaped_cpu = self.asleep = 0.0
+        self.cpu = self.cpu_before = self.reaped_cpu = self.asleep = 0.0
         self.printed = self.peak = self.polls = 0
         self.status: int | None = None
         self.polled = time.monotonic()
@@ -178,7 +178,8 @@ class Supervisor:
     def _broken_limit(self) -> str | None:
         now, members = time.monotonic(), usage.members(self.pid)
         elapsed, self.polled, self.polls = now - self.polled, now, self.polls + 1
-        cpu = self.reaped_cpu + sum(member.cpu for member in members)
+        # Never falls, or a child that one scan misses would be charged to the next call.
+        cpu = self.cpu = max(self.cpu, self.reaped_cpu + sum(member.cpu for member in members))
         if self.progress:
             self.progress, self.cpu_before, self.asleep, self.seconds = False, cpu, 0.0, self.spec["seconds"]
         elif self.owed and not self.to_judge and not any(member.runnable for member in members):
