@@ -38,13 +38,13 @@ def explain(game: Game, answers: list[list[int] | None], index: int) -> tuple[st
     due = after[roller - 1] - before[roller - 1]
     gains = {seat: new - old for seat, (old, new) in enumerate(zip(before, answer, strict=True), 1) if new != old}
     following = answers[index + 1] if index + 1 < len(answers) else None
-    if following in (after, later):  # one roll on, this roll has been counted after all
-        return f"Your scores are wrong when {roll} is the last of the game.", rule
-    if gains.keys() <= {roller}:
-        return f"Points: on {roll} player {roller} should gain {due}, but gains {gains.get(roller, 0)}.", rule
-    if list(gains.values()) == [due]:
-        return f"Turn: {roll} is player {roller}'s, but its points go to player {min(gains)}.", _turn(steps, index)
-    return f"Your scores first differ from the reference's after {roll}.", rule
+    # If the next roll makes up for this one, the code may only count late, and neither points nor turn is shown.
+    if following not in (after, later):
+        if gains.keys() <= {roller}:
+            return f"Points: on {roll} player {roller} should gain {due}, but gains {gains.get(roller, 0)}.", rule
+        if list(gains.values()) == [due]:
+            return f"Turn: {roll} is player {roller}'s, but its points go to player {min(gains)}.", _turn(steps, index)
+    return f"Your scores first differ from the reference's when the game ends after {roll}.", rule
 
 
 def _turn(steps: list[dict[str, Any]], index: int) -> str:

@@ -43,7 +43,7 @@ def changed(old, new, source=RIGHT):
             3,
             [1] * 10,
             0,
-            "is the last of the game",
+            "when the game ends after roll 1",
         ),
         (changed("* iNumberOfPlayers", "* (iNumberOfPlayers + 2)"), 3, [1] * 10, 0, "5 scores for 3 players"),
     ],

@@ -24,14 +24,16 @@ def read_baseline(path: Path) -> Baseline:
         raise JudgeError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MiB")
     try:
         stored = json.loads(decode(data))
-        if stored["format"] != FORMAT:
+        if str(stored["format"]) != str(FORMAT):
             raise JudgeError(f"{path}: this judge reads format {FORMAT}, not {stored['format']!r}")
         baseline: Baseline = {}
         for row in stored["results"]:
             student = Student(str(row["student"]), row.get("id") and str(row["id"]))
             score = None if row["score"] is None else float(row["score"])
-            if _key(student) in baseline or not math.isfinite(score or 0):
-                raise JudgeError(f"{path}: {student.label} stands twice, or has a score that is no number")
+            if _key(student) in baseline:
+                raise JudgeError(f"{path}: {student.label} stands twice")
+            if not math.isfinite(score or 0):
+                raise JudgeError(f"{path}: the score of {student.label} is {score}, not a number")
             baseline[_key(student)] = (student, str(row["verdict"]), score)
     except json.JSONDecodeError as error:
         raise JudgeError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from error

@@ -15,6 +15,11 @@ MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 20
 MAX_NODES = 1_000_000  # with aliases expanded
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
+_HINTS = {
+    "\t": "YAML is indented with spaces, not tabs",
+    "```": "remove the Markdown fence",
+    "\xa0": "the line holds a no-break space",
+}
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -82,7 +87,8 @@ def parse(file: str, data: bytes) -> Node:
 
     if len(data) > MAX_BYTES:
         raise JudgeError(f"{file}: larger than the limit of {MAX_BYTES // 2**20} MiB")
-    text = decode(data)
+    # Text pasted from a web page has no-break spaces. In indentation and after a key they can only be spaces.
+    text = re.sub(r"(?m)^[ \xa0-]*(\w+:[ \xa0]+)?", lambda match: match[0].replace("\xa0", " "), decode(data))
     try:
         events = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         documents = _Builder(file, events).documents()
@@ -90,7 +96,7 @@ def parse(file: str, data: bytes) -> Node:
         mark = error.problem_mark or error.context_mark
         line = mark.line + 1 if mark else 1
         shown = "".join(text.split("\n")[line - 1 : line])
-        hint = " (YAML is indented with spaces, not tabs)" if "\t" in shown else ""
+        hint = next((f" ({hint})" for sign, hint in _HINTS.items() if sign in shown), "")
         raise JudgeError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         control = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", text)

@@ -1,4 +1,4 @@
-"""Passing right from the last player runs off the end; the turn goes to player 1."""
+"""Passing right from the last player runs off the end; the turn should go to player 1."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""The turn always passes left; an odd face passes it right."""
+"""The turn always passes left; an odd face should pass it right."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""The turn always passes right; an even face passes it left."""
+"""The turn always passes right; an even face should pass it left."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""Every face has the base value 1; faces 3 and 4 have 2, and faces 5 and 6 have 3."""
+"""Every face has the base value 1; faces 3 and 4 should have 2, and faces 5 and 6 should have 3."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""You use the face itself as its base value; that is 1 for faces 1 and 2, 2 for 3 and 4, 3 for 5 and 6."""
+"""You use the face itself as its base value; it should be 1 for faces 1 and 2, 2 for 3 and 4, 3 for 5 and 6."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""After a first repeat, you go on treating every roll as a repeat; a new face ends the chain."""
+"""After a first repeat, you go on treating every roll as a repeat; a new face should end the chain."""
 
 
 class Dice:

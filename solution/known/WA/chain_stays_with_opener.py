@@ -1,4 +1,4 @@
-"""The turn passes at the end of a chain; it passes after the first roll, so the next player scores the repeats."""
+"""The turn passes at the end of a chain; it should pass after the first roll, so the next player scores the repeats."""
 
 
 class Dice:

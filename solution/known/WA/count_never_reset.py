@@ -1,4 +1,4 @@
-"""Your count of repeats carries over into the next chain; it starts again at every new face."""
+"""Your count of repeats carries over into the next chain; it should start again at every new face."""
 
 
 class Dice:

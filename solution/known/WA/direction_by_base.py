@@ -1,4 +1,4 @@
-"""The direction follows whether the base value is odd; it follows the face."""
+"""The direction follows whether the base value is odd; it should follow the face."""
 
 
 class Dice:

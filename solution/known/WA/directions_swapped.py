@@ -1,4 +1,4 @@
-"""Your directions are swapped: an odd face passes right, to the next higher player."""
+"""Your directions are swapped: an odd face should pass right, to the next higher player."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""A first repeat gains twice the face; it gains the base value plus the face."""
+"""A first repeat gains twice the face; it should gain the base value plus the face."""
 
 
 class Dice:

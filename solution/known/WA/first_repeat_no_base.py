@@ -1,4 +1,4 @@
-"""A first repeat gains only the face; it gains the base value too."""
+"""A first repeat gains only the face; it should gain the base value too."""
 
 
 class Dice:

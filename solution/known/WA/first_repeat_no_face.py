@@ -1,4 +1,4 @@
-"""A first repeat gains only the base value; it gains the face too."""
+"""A first repeat gains only the base value; it should gain the face too."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""A first repeat passes the turn; the same player rolls again."""
+"""A first repeat passes the turn; the same player should roll again."""
 
 
 class Dice:

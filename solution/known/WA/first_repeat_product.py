@@ -1,4 +1,4 @@
-"""A first repeat gains the base value times the face; it gains their sum."""
+"""A first repeat gains the base value times the face; it should gain their sum."""
 
 
 class Dice:

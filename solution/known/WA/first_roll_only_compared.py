@@ -1,4 +1,4 @@
-"""The first roll neither scores nor passes the turn; it does both."""
+"""The first roll neither scores nor passes the turn; it should do both."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""Players who never score are missing from your result; they have 0."""
+"""Players who never score are missing from your result; they should have 0."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""You score every repeat like the first; from the second on it gains k times the face."""
+"""You score every repeat like the first; from the second on it should gain k times the face."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""From the second repeat on, the turn passes; the same player rolls again."""
+"""From the second repeat on, the turn passes; the same player should roll again."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""Passing left from player 1 goes to player 2; it goes to the last player."""
+"""Passing left from player 1 goes to player 2; it should go to the last player."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""Passing left from player 1 goes to the last player but one; it goes to the last."""
+"""Passing left from player 1 goes to the last player but one; it should go to the last."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""Passing left from player 1 leaves the turn with player 1; it goes to the last player."""
+"""Passing left from player 1 leaves the turn with player 1; it should go to the last player."""
 
 
 class Dice:

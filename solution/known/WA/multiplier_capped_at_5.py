@@ -1,4 +1,4 @@
-"""Your multiplier stops growing at 5; it grows with every repeat."""
+"""Your multiplier stops growing at 5; it should grow with every repeat."""
 
 
 class Dice:

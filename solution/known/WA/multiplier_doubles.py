@@ -1,4 +1,4 @@
-"""Your multiplier doubles with each repeat; it grows by one."""
+"""Your multiplier doubles with each repeat; it should grow by one."""
 
 
 class Dice:

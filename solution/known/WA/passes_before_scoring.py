@@ -1,4 +1,4 @@
-"""A new face is scored by the player who receives the turn; the roller scores it, and then passes."""
+"""A new face is scored by the player who receives the turn; the roller should score it, and then pass."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""The turn moves as many seats as the face shows; it moves one."""
+"""The turn moves as many seats as the face shows; it should move one."""
 
 
 class Dice:

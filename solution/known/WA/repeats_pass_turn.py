@@ -1,4 +1,4 @@
-"""A repeat passes the turn; the same player rolls again."""
+"""A repeat passes the turn; the same player should roll again."""
 
 
 class Dice:

@@ -1,4 +1,4 @@
-"""Passing right from the last player goes to player 2; it goes to player 1."""
+"""Passing right from the last player goes to player 2; it should go to player 1."""
 
 
 class Dice:

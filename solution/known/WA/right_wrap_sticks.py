@@ -1,4 +1,4 @@
-"""Passing right from the last player leaves the turn there; it goes to player 1."""
+"""Passing right from the last player leaves the turn there; it should go to player 1."""
 
 
 class Dice:
