@@ -178,6 +178,7 @@ REFUSED = {
             "Found class Die",
         ),
         "misspelt method": (JS.replace("getScores", "getscores"), "getscores", "Found getscores"),
+        "missing brace": (JS[:-3] + " // last\n", "// last", "Close every brace"),
         "private module": ("const x = require('./mine');\n" + JS, "./mine", "paste in"),
     },
 }
@@ -280,6 +281,7 @@ def test_a_wrong_solution_for_tuples_is_judged_with_tuples(judge):
         ("Dice.pdf", "%PDF-1.7\n", "PDF"),
         ("Dice.class", b"\xca\xfe\xba\xbe\0\0", "compiled Java class"),
         ("Dice.py", "{\\rtf1 class Dice}", "rich text"),
+        ("Dice.py", f"```python\n{RIGHT}```", "Markdown fence"),
         ("Dice.rs", "struct Dice;", ".rs"),
         ("Dice", RIGHT, "no ending"),
         ("Dice.py", RIGHT + "#" * 2**20, "1 MiB"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..model import Args
 from ..problem.values import Signature, base_of, is_array
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -21,6 +22,15 @@ def literal(type_: str, value: Any, long: str, brackets: str = "{}", control: st
         plain = (escapes.get(c) or (control.format(ord(c)) if c < " " or c == "\x7f" else c) for c in value)
         return quote + "".join(plain) + quote
     return f"{value}{long}" if type_ == "long" else repr(value).lower()
+
+
+def new_call(signature: Signature, args: Args, spell: Callable[[str], str]) -> str:
+    """A call as Java and C# write it."""
+    values = (
+        (f"new {spell(param.type)} " if is_array(param.type) else "") + literal(param.type, value, "L")
+        for param, value in zip(signature.params, args, strict=True)
+    )
+    return f"new {signature.cls}().{signature.method}({', '.join(values)})"
 
 
 def parameters(signature: Signature, spell: Callable[[str], str]) -> str:

@@ -38,8 +38,10 @@ class Session:
         cause, _, detail = reply.payload.partition(b" ")
         if not detail:
             raise form_error(replies.text_of(cause), shop.source, shop.signature, language.stub(shop.signature))
-        fault = language.clarify(shop, replies.fault_of(detail))
-        advice = f"{fault.text.rstrip('.')}. {_TOP_LEVEL}" if cause == b"top-level" else fault.text
+        reported = replies.fault_of(detail)
+        fault = language.clarify(shop, reported)
+        unexplained = cause == b"top-level" and fault == reported
+        advice = f"{fault.text.rstrip('.')}. {_TOP_LEVEL}" if unexplained else fault.text
         raise CompileError(advice, fault.lines[0] if fault.lines else None)
 
     def ask(self, requests: Sequence[bytes]) -> Iterator[Reply]:

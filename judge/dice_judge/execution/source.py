@@ -75,6 +75,8 @@ def text_of(submission: Submission) -> str:
         raise CompileError(f"This is {kind or 'a binary file'}, not source code. Hand in the source as plain text.")
     if not text.strip():
         raise CompileError("The file is empty. Save your solution in it and hand it in again.")
+    if fence := re.match(r"\s*```", text):
+        raise CompileError("The code stands in a Markdown fence. Remove the ``` lines.", fence[0].count("\n") + 1)
     return text
 
 

@@ -16,6 +16,8 @@ from .spec import GENERATED
 from .values import matches
 
 MAX_ANSWER_BYTES = 1_000_000  # the drivers refuse 500,000 elements, which take more
+_Files = list[tuple[Path, bytes]]
+_Rows = list[tuple[Any, ...]]  # cases as plain data, for the cache
 
 
 class Case(NamedTuple):
@@ -29,7 +31,7 @@ class Case(NamedTuple):
 class Suite:
     cases: list[Case]
     written: int  # how many of them, at the front, come from case files
-    moves: int | None  # under --exhaustive, the distinct moves that all of them play
+    moves: int | None  # under --exhaustive, the distinct moves that its cases play
     digest: str
 
 
@@ -46,9 +48,12 @@ def load_suite(problem: Problem, options: Options) -> Suite:
     files.sort(key=lambda file: order.index(file[0].stem) if file[0].stem in order else len(order))
     own = {path.resolve() for path, _ in files} if options.cases else set()
     extra = [(path, read_bounded(path, yaml_nodes.MAX_BYTES)) for path in options.cases if path.resolve() not in own]
-    key = digest(problem.digest, [data for _, data in extra], options.seed, options.exhaustive)
-    rows, written, moves = cache.value(key, lambda: _build(problem, files, extra, options))
-    return Suite(list(map(Case._make, rows)), written, moves, key)
+    key = digest(problem.digest, [data for _, data in extra], options.seed)
+    rows, written = cache.value(key, lambda: _build(problem, files, extra, options.seed))
+    more, moves = (
+        cache.value(("moves", problem.digest), lambda: _exhaust(problem)) if options.exhaustive else ([], None)
+    )
+    return Suite(list(map(Case._make, rows + more)), written, moves, digest(key, options.exhaustive))
 
 
 def count_moves(problem: Problem, inputs: Iterable[Args]) -> int:
@@ -61,27 +66,14 @@ def count_moves(problem: Problem, inputs: Iterable[Args]) -> int:
     return len(played)
 
 
-def _build(
-    problem: Problem, files: list[tuple[Path, bytes]], extra: list[tuple[Path, bytes]], options: Options
-) -> tuple[list[tuple[Any, ...]], int, int | None]:
+def _build(problem: Problem, files: _Files, extra: _Files, seed: int) -> tuple[_Rows, int]:
     from .corpus import read_cases
-    from .generation import from_hook, generate
+    from .generation import generate
 
     groups = {path: path.stem for path, _ in files} | {path: "--cases" for path, _ in extra}
     inputs = [(args, groups[path], id_) for path, id_, args in read_cases(problem, files + extra)]
-    written, moves = len(inputs), None
-    generated = generate(problem, options.seed, problem.spec.generated)
+    written, generated = len(inputs), generate(problem, seed, problem.spec.generated)
     inputs += [(args, GENERATED, f"{GENERATED}-{number}") for number, args in enumerate(generated, 1)]
-    if options.exhaustive:
-        hook = problem.hook("exhaustive")
-        if not (hook and problem.hook("moves") and problem.hook("count_moves")):
-            raise JudgeError(
-                f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
-            )
-        with problem.running("solution/hooks.py"):
-            legal = [args for args in from_hook(problem, "exhaustive", hook()) if not problem.illegal(args)]
-        inputs += [(args, "--exhaustive", f"exhaustive-{number}") for number, args in enumerate(legal, 1)]
-        moves = count_moves(problem, (args for args, _, _ in inputs))
     rows = [tuple(make_case(problem, *row)) for row in inputs]
     # One loaded reference has answered them all. If that made a difference, the answers are not to be trusted.
     for args, _, _ in inputs[:: max(1, len(inputs) // 8)]:
@@ -89,4 +81,18 @@ def _build(
             fresh = problem.solver(problem.reference_file)(args)
             if not matches(problem.signature.returns, fresh, problem.solve(args)):
                 raise RuntimeError("the reference is random, or keeps state between calls")
-    return rows, written, moves
+    return rows, written
+
+
+def _exhaust(problem: Problem) -> tuple[_Rows, int | None]:
+    from .generation import from_hook
+
+    hook = problem.hook("exhaustive")
+    if not (hook and problem.hook("moves") and problem.hook("count_moves")):
+        raise JudgeError(
+            f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
+        )
+    with problem.running("solution/hooks.py"):
+        legal = [args for args in from_hook(problem, "exhaustive", hook()) if not problem.illegal(args)]
+    cases = (make_case(problem, args, "--exhaustive", f"exhaustive-{n}") for n, args in enumerate(legal, 1))
+    return list(map(tuple, cases)), count_moves(problem, legal)

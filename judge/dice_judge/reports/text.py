@@ -59,10 +59,7 @@ def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
 
 
 def _counterexample(example: Counterexample, width: int) -> Iterator[Line]:
-    yield (
-        f"First failure: {example.case}. {'The smallest input like it' if example.shrunk else 'Its input'}:",
-        "",
-    )
+    yield f"First failed case: {example.case}{'. The smallest input that fails alike' * example.shrunk}:", ""
     yield f"  {clip(example.call, 10 * width)}", "cyan"
     expected = json.dumps(example.expected, ensure_ascii=False)
     yield f"  expected {clip(expected, width)}   actual {clip(example.actual_text, width)}", ""

@@ -6,13 +6,14 @@ import json
 import os
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 from ....model import Args
 from ....problem.values import Signature, is_array
 from ...advice import ONE_FILE, compiler_error
 from ...language import Language, Launch, Toolchain, Workshop, installation, packaged
-from ...literals import literal, parameters, zero
+from ...literals import new_call, parameters, zero
 from ...source import QUOTED, SLASH_COMMENTS
 
 _DOTNET = {
@@ -109,14 +110,6 @@ def _stub(signature: Signature) -> str:
     )
 
 
-def _call(signature: Signature, args: Args) -> str:
-    values = (
-        (f"new {_spell(param.type)} " if is_array(param.type) else "") + literal(param.type, value, "L")
-        for param, value in zip(signature.params, args, strict=True)
-    )
-    return f"new {signature.cls}().{signature.method}({', '.join(values)})"
-
-
 LANGUAGE = Language(
     name="csharp",
     title="C#",
@@ -126,7 +119,7 @@ LANGUAGE = Language(
     find=_find,
     build=_build,
     stub=_stub,
-    call=_call,
+    call=partial(new_call, spell=_spell),
     spare_megabytes=160,
     spare_seconds=0.3,
     timing_environment={"DOTNET_TieredCompilation": "0"},

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from functools import partial
 from glob import glob
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from ....model import Args, JudgeError
 from ....problem.values import Signature, is_array
 from ...advice import ONE_FILE, compiler_error
 from ...language import Language, Launch, Toolchain, Workshop, packaged
-from ...literals import literal, parameters, zero
+from ...literals import new_call, parameters, zero
 from ...source import QUOTED, SLASH_COMMENTS, Source
 
 _JVM = (
@@ -103,14 +104,6 @@ def _stub(signature: Signature) -> str:
     )
 
 
-def _call(signature: Signature, args: Args) -> str:
-    values = (
-        (f"new {param.type} " if is_array(param.type) else "") + literal(param.type, value, "L")
-        for param, value in zip(signature.params, args, strict=True)
-    )
-    return f"new {signature.cls}().{signature.method}({', '.join(values)})"
-
-
 LANGUAGE = Language(
     name="java",
     title="Java",
@@ -120,7 +113,7 @@ LANGUAGE = Language(
     find=_find,
     build=_build,
     stub=_stub,
-    call=_call,
+    call=partial(new_call, spell=str),
     spare_megabytes=192,
     spare_seconds=0.3,
     warm_calls=12_000,

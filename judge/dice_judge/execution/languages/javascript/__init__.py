@@ -70,7 +70,10 @@ def _build(shop: Workshop) -> Launch:
     return Launch([*shop.toolchain.programs, *flags, str(shop.folder / "driver.cjs"), str(shop.folder / "submission")])
 
 
-def _clarify(_: Workshop, fault: Fault) -> Fault:
+def _clarify(shop: Workshop, fault: Fault) -> Fault:
+    last = shop.source.line_at(len(shop.source.code.rstrip()))
+    if fault.text.startswith("SyntaxError") and fault.lines and fault.lines[0] > last:  # in what the driver appends
+        return Fault("SyntaxError: the file ends too early. Close every brace and bracket.", (last,))
     if "Cannot find module" in fault.text:
         return Fault(f"{fault.text.partition(' Require stack')[0]}. {ONE_FILE}", fault.lines)
     if fault.text.startswith("SyntaxError"):
