@@ -72,6 +72,10 @@ def test_refusing_short_games_is_no_fault_and_misleads_no_hint(judge, refusal):
     assert (report.verdict, report.walkthrough.marked, report.diagnosis) == ("WA", None, None)
 
 
+def test_a_crash_on_a_one_roll_prefix_is_not_marked(judge):
+    assert judge("python", changed("scores = [0]", "dieRolls[1]; scores = [0]", WRONG)).walkthrough.marked == 2
+
+
 def test_shrinking_keeps_the_kind_of_failure(judge):
     first = "if dieRolls[0] == 3: raise KeyError\nif dieRolls[0] == 1: raise ValueError\nif dieRolls[0] == 2: return []"
     report = judge("python", solution("python", first))

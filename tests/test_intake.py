@@ -20,7 +20,7 @@ def intake(request, tmp_path):
         if request.param == "folder":
             path = write(tmp_path / "class", files)
         else:
-            prefix = "downloads/" * (request.param != "zip")
+            prefix = "downloads_2026_12_25/" * (request.param != "zip")
             path = write(tmp_path, {"c.zip": zipped({prefix + name: files[name] for name in files})}) / "c.zip"
         return {
             (student.name, student.id, student.late): upload.message if isinstance(upload, Refusal) else upload.name
@@ -39,6 +39,7 @@ def test_canvas(intake):
             "student_b_103_9004_my_hw_1_2_x.zip": zipped({"hw/Dice.py": RIGHT, "__MACOSX/hw/._Dice.py": "x"}),
             "LATE_anon_Ab3xZ_9005_Dice.py": RIGHT,
             "anon_12345_9006_Dice.py": RIGHT,
+            "studentd_105_9007_x_101_assignsubmission_file_a.py": RIGHT,
             "studentc_104_text.html": "<p>class Dice</p>",
             ".DS_Store": "",
         }
@@ -49,6 +50,7 @@ def test_canvas(intake):
         ("studenta", "102", True): "Dice-1.java",
         ("student_b", "103", False): "my_hw_1_2_x.zip/hw/Dice.py",
         ("anon", "Ab3xZ", True): "Dice.py",
+        ("studentd", "105", False): "x_101_assignsubmission_file_a.py",
         ("anon", "12345", False): "Dice.py",
     }
 
@@ -59,11 +61,13 @@ def test_moodle(intake):
             "Student É_1_assignsubmission_file/Dice.py": RIGHT,
             "Student É_1_assignsubmission_onlinetext/onlinetext.html": "",
             "Student É_2_assignsubmission_file_/src/Dice.java": JAVA,
+            "Student P_4_assignsubmission_file_my_1_2_dice.py": RIGHT,
             "Student O'C_3_assignsubmission_file_my_1_2_dice.py": RIGHT,
         }
     ) == {
         ("Student É", "1", False): "Dice.py",
         ("Student É", "2", False): "src/Dice.java",
+        ("Student P", "4", False): "my_1_2_dice.py",
         ("Student O'C", "3", False): "my_1_2_dice.py",
     }
 

@@ -41,13 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add = judging.add_argument
     add("--json", type=Path, metavar="FILE", help="write the result as JSON")
     add("--junit", type=Path, metavar="FILE", help="write the result as JUnit XML")
-    add(
-        "--bench-seconds",
-        type=_positive,
-        default=BENCH_SECONDS,
-        metavar="S",
-        help="time longer, for more precision",
-    )
+    add("--bench-seconds", type=_positive, default=BENCH_SECONDS, metavar="S", help="time longer, for more precision")
     add = judging.add_mutually_exclusive_group().add_argument
     add("--no-bench", action="store_true", help="skip the benchmark")
     add("--max-ratio", type=_positive, metavar="R", help="exit 1 if surely slower than R times the baseline")

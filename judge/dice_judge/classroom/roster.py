@@ -20,14 +20,20 @@ _CANVAS = re.compile(
 _NOTES = re.compile(r"(readme|licen[cs]e)(\.\w+)?|index\.html?", re.IGNORECASE)
 
 
+def _canvas(name: str) -> re.Match[str] | None:
+    """The student chose the end of the name, which may look like either system's. What comes first decides."""
+    match = _CANVAS.fullmatch(name)
+    return match if match and "_assignsubmission_" not in (match["name"] or "") else None
+
+
 def _from_lms(name: str) -> tuple[Student, str] | None:
     """The student, and the name that they gave their file."""
-    if match := _MOODLE.fullmatch(name):
-        return Student(match["name"], match["id"], lms="moodle"), match["rest"] or ""
-    if match := _CANVAS.fullmatch(name):
+    if match := _canvas(name):
         late = bool(match["late"] or match["late_anonymous"])
         student = Student(match["name"] or "anon", match["id"] or match["anonymous"], late, "canvas")
         return student, match["rest"] or f"{match['typed']}.html"
+    if match := _MOODLE.fullmatch(name):
+        return Student(match["name"], match["id"], lms="moodle"), match["rest"] or ""
     return None
 
 
@@ -41,7 +47,7 @@ def _unwrapped(entries: list[Entry], cls: str) -> list[Entry]:
         inner = [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
         tops = {entry.parts[0] for entry in entries if not _NOTES.fullmatch(entry.path)}
         own = any(PurePath(entry.parts[0]).stem.lower() in (cls.lower(), "src") for entry in inner)
-        if len(tops) != 1 or not inner or (own and not names_students(inner)) or _from_lms(min(tops)):
+        if len(tops) != 1 or not inner or (own and not names_students(inner)) or _MOODLE.fullmatch(min(tops)):
             break
         if len({entry.parts[0] for entry in inner}) == 1 and len(inner) == 1 and not names_students(inner):
             break  # one folder with one file
@@ -51,7 +57,7 @@ def _unwrapped(entries: list[Entry], cls: str) -> list[Entry]:
 
 def _lookalikes(names: Iterable[str]) -> set[str]:
     """Names such as hw_2026_12_a.py. In Canvas a user id has one name, and a file id one file."""
-    matches = [match for name in names if (match := _CANVAS.fullmatch(name)) and match["id"] and match["file"]]
+    matches = [match for name in names if (match := _canvas(name)) and match["id"] and match["file"]]
     owners, files = defaultdict(set), defaultdict(set)
     for match in matches:
         owners[match["id"]].add(match["name"])

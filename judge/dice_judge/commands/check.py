@@ -10,14 +10,7 @@ from . import options_of
 
 def main(args: Namespace) -> int:
     setup, sound = set_up(options_of(args)), True
-    show(
-        [
-            (
-                f"Checking {setup.problem.signature.cls} (seed {args.seed}, isolation {setup.sandbox.level})",
-                "bold",
-            )
-        ]
-    )
+    show([(f"Checking {setup.problem.signature.cls} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
     for check in audit(setup):
         sound &= not check.faults
         show([(f"FAIL  {check.title}", "bold red") if check.faults else (f"ok    {check.title}", "")])

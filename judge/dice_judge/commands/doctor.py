@@ -27,10 +27,7 @@ def main(_: Namespace) -> int:
 
 
 def _line(name: str, fault: str | None, detail: str) -> Line:
-    return (
-        f"  {'no' if fault else 'ok'}  {name:<11} {fault or detail}".rstrip(),
-        "yellow" if fault else "green",
-    )
+    return (f"  {'no' if fault else 'ok'}  {name:<11} {fault or detail}".rstrip(), "yellow" if fault else "green")
 
 
 def _try(setup: Setup, language: Language) -> str | None:

@@ -35,15 +35,11 @@ def form_error(cause: str, source: Source, signature: Signature, stub: str) -> C
             line = source.line_of(rf"\b{close}\s*\(")
             return CompileError(f"Found {close}, but expected the method {method}. Rename it.", line)
         return CompileError(
-            f"Class {cls} has no method {method}. Put `{declaration}` inside the class.",
-            method_line or class_line,
+            f"Class {cls} has no method {method}. Put `{declaration}` inside the class.", method_line or class_line
         )
     message, line = {
         "private-class": (f"Class {cls} is not public. Declare it as `public class {cls}`.", class_line),
-        "private-method": (
-            f"The method {method} is not public. Make it public: `{declaration}`.",
-            method_line,
-        ),
+        "private-method": (f"The method {method} is not public. Make it public: `{declaration}`.", method_line),
         "constructor": (
             f"The judge cannot create a {cls} without arguments. Give it a public constructor that takes none.",
             class_line,

@@ -75,11 +75,7 @@ class Workshop:
         return None if ending.succeeded else ending.head.decode(errors="replace")
 
     def prebuilt(
-        self,
-        name: str,
-        files: Mapping[str, str],
-        command: Sequence[str],
-        then: Callable[[Path], object] = str,
+        self, name: str, files: Mapping[str, str], command: Sequence[str], then: Callable[[Path], object] = str
     ) -> Path:
         """A cached folder in which `command` has run on `files`. Nothing of a submission goes into it."""
 
@@ -122,7 +118,9 @@ class Language:
     spare_seconds: float = 0.0
     warm_calls: int = 300  # until a benchmark's calls run at full speed
     timing_environment: Mapping[str, str] = field(default_factory=dict)  # makes its JIT repeatable
-    out_of_memory: bytes | None = None  # what its runtime prints when it dies of a full heap
+    # Patterns for what its runtime prints when it dies, leaving the driver no chance to reply:
+    out_of_memory: bytes | None = None
+    stack_overflow: bytes | None = None
 
 
 def packaged(module: str, name: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from ..model import CompileError, JudgeError
@@ -13,6 +14,7 @@ from .program import Program
 from .replies import Reply
 from .sandbox.process import Ending, Job, Process
 
+_STACK_OVERFLOW = Reply("crash", b"0 Stack overflow: the recursion is endless or too deep.")
 _TOP_LEVEL = "Code at the top level runs when the file is loaded; keep test code under a main guard."
 
 
@@ -68,10 +70,11 @@ class Session:
         return self._process.close()
 
     def _how_it_ended(self) -> Reply:
-        ending, sign = self.close(), self.program.language.out_of_memory
+        ending, language = self.close(), self.program.language
         if ending.cause != "exit":
             return Reply(ending.cause)
-        if sign and sign in ending.tail:
-            return Reply("memory")
-        overflow = ending.code != 0 and (b"Stack overflow" in ending.head or b"StackOverflow" in ending.head)
-        return Reply("crash", b"0 stack overflow") if overflow else Reply("ended", b"%d" % ending.code)
+        last_words = (language.out_of_memory, Reply("memory")), (language.stack_overflow, _STACK_OVERFLOW)
+        for pattern, reply in last_words:
+            if ending.code and pattern and re.search(pattern, ending.head + ending.tail):
+                return reply
+        return Reply("ended", b"%d" % ending.code)

@@ -102,12 +102,7 @@ def _explained(
         message=_locate(submission, fault),
         line=fault.lines[0] if fault.lines else None,
         counterexample=Counterexample(
-            signature.named(args),
-            expected,
-            *returned(outcome, signature.returns),
-            cases[first].id,
-            call,
-            shrunk,
+            signature.named(args), expected, *returned(outcome, signature.returns), cases[first].id, call, shrunk
         ),
         diagnosis=mistake.sentence if mistake else sentence,
         mistake=mistake.name if mistake else None,
@@ -137,10 +132,7 @@ def _coverage(setup: Setup, played: int) -> dict[str, int] | None:
         return None
     inputs = (problem.decode(case.request) for case in suite.cases[:played])
     with problem.running("solution/hooks.py"):
-        return {
-            "played": suite.moves if played == len(suite.cases) else count_moves(problem, inputs),
-            "total": total(),
-        }
+        return {"played": suite.moves if played == len(suite.cases) else count_moves(problem, inputs), "total": total()}
 
 
 def _locate(submission: Submission, fault: Fault) -> str:

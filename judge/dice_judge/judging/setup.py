@@ -43,13 +43,5 @@ def set_up(options: Options) -> Setup:
         problem = Problem(options.problem)
     finally:
         probe.join()
-    private = (
-        PACKAGE,
-        default_folder(),
-        problem.folder,
-        cache.root(),
-        temp_root(),
-        *options.cases,
-        *options.private,
-    )
+    private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
     return Setup(options, problem, Sandbox(choose_level(options.isolation), tuple(map(str, private))))

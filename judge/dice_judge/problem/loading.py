@@ -140,10 +140,7 @@ class Problem:
             sys.path, sys.dont_write_bytecode = [str(self.folder / "solution"), *path], True
             sys.modules[module.__name__] = module
             try:
-                exec(
-                    compile(decode(self.files[file]), module.__file__, "exec", dont_inherit=True),
-                    vars(module),
-                )
+                exec(compile(decode(self.files[file]), module.__file__, "exec", dont_inherit=True), vars(module))
             finally:
                 sys.path, sys.dont_write_bytecode = path, bytecode
                 for name in (*neighbours, module.__name__):

@@ -45,10 +45,7 @@ def read_spec(root: Node, groups: list[str]) -> Spec:
     if not params:
         raise fields["params"].error("params is empty; the method needs at least one")
     signature = Signature(
-        _name(fields["class"], "class"),
-        _name(fields["method"], "method"),
-        tuple(params),
-        _type(fields["returns"]),
+        _name(fields["class"], "class"), _name(fields["method"], "method"), tuple(params), _type(fields["returns"])
     )
     groups = [*groups, GENERATED]
     generated = _between(fields["generated"], "generated", "int", 1, 200_000) if "generated" in fields else 3000

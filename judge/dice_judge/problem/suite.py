@@ -50,10 +50,11 @@ def load_suite(problem: Problem, options: Options) -> Suite:
     extra = [(path, read_bounded(path, yaml_nodes.MAX_BYTES)) for path in options.cases if path.resolve() not in own]
     key = digest(problem.digest, [data for _, data in extra], options.seed)
     rows, written = cache.value(key, lambda: _build(problem, files, extra, options.seed))
-    more, moves = (
-        cache.value(("moves", problem.digest), lambda: _exhaust(problem)) if options.exhaustive else ([], None)
-    )
-    return Suite(list(map(Case._make, rows + more)), written, moves, digest(key, options.exhaustive))
+    moves = None
+    if options.exhaustive:
+        more, moves = cache.value(("moves", problem.digest), lambda: _exhaust(problem))
+        rows += more
+    return Suite(list(map(Case._make, rows)), written, moves, digest(key, options.exhaustive))
 
 
 def count_moves(problem: Problem, inputs: Iterable[Args]) -> int:

@@ -21,13 +21,7 @@ def report_json(report: Report) -> str:
 def results_json(grades: Sequence[Grade]) -> str:
     """One student a line, which keeps a stored baseline small and its diffs readable."""
     rows = (
-        {
-            "student": g.student.name,
-            "id": g.student.id,
-            "late": g.student.late,
-            "rank": g.rank,
-            **g.report.to_json(),
-        }
+        {"student": g.student.name, "id": g.student.id, "late": g.student.late, "rank": g.rank, **g.report.to_json()}
         for g in grades
     )
     return f'{{"format": {FORMAT}, "results": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]}\n"

@@ -15,12 +15,7 @@ def junit_xml(named: Sequence[tuple[str, Report]]) -> str:
     """One test case a submission."""
     errors = sum(report.verdict is Verdict.JE for _, report in named)
     failures = sum(not report.accepted for _, report in named) - errors
-    counts = {
-        "name": "dice-judge",
-        "tests": str(len(named)),
-        "failures": str(failures),
-        "errors": str(errors),
-    }
+    counts = {"name": "dice-judge", "tests": str(len(named)), "failures": str(failures), "errors": str(errors)}
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, skipped="0")
     seen: Counter[str] = Counter()

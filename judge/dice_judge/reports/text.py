@@ -106,10 +106,7 @@ def _benchmark(timing: Benchmark, language: str | None) -> Iterator[Line]:
         "",
     )
     if len(timing.growth) > 1:
-        yield (
-            "By input length: " + ", ".join(f"{duration(time)} at {length:g}" for length, time in timing.growth),
-            "",
-        )
+        yield ("By input length: " + ", ".join(f"{duration(time)} at {length:g}" for length, time in timing.growth), "")
     if not timing.warm:
         yield "Timed cold, loaded anew for each call, because it keeps state between calls.", "dim"
 
@@ -144,7 +141,4 @@ def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
         yield "       " + ", ".join(clip(grade.student.label, 40) for grade in its_grades[:8]) + more, "dim"
     for grade in grades:
         if grade.rank == 1 and (timing := grade.report.benchmark):
-            yield (
-                f"Fastest in {grade.report.language}: {grade.student.label}, {timing.ratio:.3g}x the baseline",
-                "",
-            )
+            yield (f"Fastest in {grade.report.language}: {grade.student.label}, {timing.ratio:.3g}x the baseline", "")

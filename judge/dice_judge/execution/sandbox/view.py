@@ -25,10 +25,7 @@ def interpreter() -> str:
 
 def interpreter_paths() -> tuple[str, ...]:
     prefixes = dict.fromkeys((sys.base_prefix, os.path.realpath(sys.base_prefix)))
-    return (
-        interpreter(),
-        *(os.path.join(prefix, lib) for prefix in prefixes for lib in ("lib", sys.platlibdir)),
-    )
+    return (interpreter(), *(os.path.join(prefix, lib) for prefix in prefixes for lib in ("lib", sys.platlibdir)))
 
 
 def _within(path: str, folder: str) -> bool:

@@ -13,13 +13,7 @@ from ...model import Grade
 from ...text import printable
 from ..text import TITLES, by_mistake, headline, plain, tally
 
-_SPEED_BANDS = (
-    (0.8, "under 0.8×"),
-    (1.25, "0.8× to 1.25×"),
-    (2, "1.25× to 2×"),
-    (5, "2× to 5×"),
-    (1e99, "over 5×"),
-)
+_SPEED_BANDS = ((0.8, "under 0.8×"), (1.25, "0.8× to 1.25×"), (2, "1.25× to 2×"), (5, "2× to 5×"), (1e99, "over 5×"))
 
 
 def _text(value: object) -> str:

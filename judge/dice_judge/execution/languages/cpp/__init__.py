@@ -93,16 +93,7 @@ def _adapter(source: Source, signature: Signature) -> str:
 def _precompiled(shop: Workshop) -> list[Path]:
     # g++ needs a real header beside the precompiled one, for when it is included a second time.
     files = {"bits/stdc++.h": "#include_next <bits/stdc++.h>\n"}
-    command = [
-        *shop.toolchain.programs,
-        _STANDARD,
-        *_FLAGS,
-        "-x",
-        "c++-header",
-        *files,
-        "-o",
-        "bits/stdc++.h.gch",
-    ]
+    command = [*shop.toolchain.programs, _STANDARD, *_FLAGS, "-x", "c++-header", *files, "-o", "bits/stdc++.h.gch"]
     try:
         return [shop.prebuilt("cpp-header", files, command)]
     except JudgeError:  # no such header: the submission's own error will say so
@@ -129,9 +120,9 @@ def _mend(shop: Workshop, source: Source, flags: list[str], output: str) -> tupl
     wanted = []
     if "extra qualification" in output:
         wanted += ["-fpermissive"]
-    if re.search(_UNDECLARED, output):
+    if re.search(_UNDECLARED, output) and "-include" not in flags and _precompiled(shop):
         (shop.folder / "std.h").write_text("using namespace std;\n")
-        wanted += ["-include", "bits/stdc++.h", "-include", "std.h"] * ("-include" not in flags)
+        wanted += ["-include", "bits/stdc++.h", "-include", "std.h"]
     if re.search(_NEWER, source.code) and re.search(_NEWER, output):
         wanted += ["-std=gnu++20"]
     return source, flags + [flag for flag in wanted if flag not in flags]
@@ -159,17 +150,7 @@ def _rejection(shop: Workshop, output: str) -> CompileError:
 
 def _build(shop: Workshop) -> Launch:
     files = {"driver.cpp": packaged(__file__, "driver.cpp")}
-    command = [
-        *shop.toolchain.programs,
-        _STANDARD,
-        "-O2",
-        "-rdynamic",
-        "-pthread",
-        *files,
-        "-ldl",
-        "-o",
-        "driver",
-    ]
+    command = [*shop.toolchain.programs, _STANDARD, "-O2", "-rdynamic", "-pthread", *files, "-ldl", "-o", "driver"]
     driver = shop.prebuilt("cpp-driver", files, command, lambda folder: (folder / "driver").chmod(0o700))
     # Plug-ins leave #line directives, which would move the errors away from the file's real lines.
     attempt: tuple[Source, list[str]] = shop.source.replace(r"^[ \t]*#[ \t]*line\b.*", lambda _: ""), []

@@ -9,7 +9,6 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from ....model import Args
 from ....problem.values import Signature, is_array
 from ...advice import ONE_FILE, compiler_error
 from ...language import Language, Launch, Toolchain, Workshop, installation, packaged
@@ -65,11 +64,7 @@ def _build(shop: Workshop) -> Launch:
     if runtime:
         framework = Path(runtime[0]).parent
         assemblies = sorted(path for path in framework.glob("System*.dll") if "Native" not in path.name)
-        command += [
-            "-debug:embedded",
-            f"-lib:{framework}",
-            f"-r:{','.join(path.name for path in assemblies)}",
-        ]
+        command += ["-debug:embedded", f"-lib:{framework}", f"-r:{','.join(path.name for path in assemblies)}"]
         options = {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": framework.name}}}
         driver_files["Driver.runtimeconfig.json"] = json.dumps(options)
         own_files["usings.cs"] = "".join(f"global using {name};\n" for name in _IMPLICIT)
@@ -122,5 +117,6 @@ LANGUAGE = Language(
     call=partial(new_call, spell=_spell),
     spare_megabytes=160,
     spare_seconds=0.3,
+    stack_overflow=rb"Stack ?[Oo]verflow",
     timing_environment={"DOTNET_TieredCompilation": "0"},
 )

@@ -10,7 +10,7 @@ from functools import partial
 from glob import glob
 from pathlib import Path
 
-from ....model import Args, JudgeError
+from ....model import JudgeError
 from ....problem.values import Signature, is_array
 from ...advice import ONE_FILE, compiler_error
 from ...language import Language, Launch, Toolchain, Workshop, packaged
@@ -79,9 +79,7 @@ def _build(shop: Workshop) -> Launch:
     file = f"{shop.signature.cls}.java"
     # javac reads \u as an escape even in a comment, such as one that holds C:\users.
     text = re.sub(
-        r"(?<!\\)((?:\\\\)*)\\(?=u(?!u*[0-9a-fA-F]{4}))",
-        r"\1/",
-        _only_public(shop.source, shop.signature.cls).text,
+        r"(?<!\\)((?:\\\\)*)\\(?=u(?!u*[0-9a-fA-F]{4}))", r"\1/", _only_public(shop.source, shop.signature.cls).text
     )
     (shop.folder / file).write_text(text, "utf-8")
     command, readable = _javac(shop)

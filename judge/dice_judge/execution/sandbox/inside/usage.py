@@ -34,11 +34,7 @@ def _from_proc(group: int) -> list[Member]:
             if os.getpgid(pid) != group:
                 continue
             fields = _stat(f"/proc/{pid}")
-            cpu, resident, threads = (
-                sum(map(int, fields[11:15])) / _TICK,
-                int(fields[21]) * _PAGE,
-                int(fields[17]),
-            )
+            cpu, resident, threads = (sum(map(int, fields[11:15])) / _TICK, int(fields[21]) * _PAGE, int(fields[17]))
         except (OSError, IndexError):
             continue  # it has just ended
         found.append(Member(pid, cpu, resident, threads, fields[0] in b"RD"))
