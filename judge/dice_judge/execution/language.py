@@ -117,6 +117,7 @@ class Language:
     spare_megabytes: int = 8  # the runtime's own needs, on top of the limits
     spare_seconds: float = 0.0
     warm_calls: int = 300  # until a benchmark's calls run at full speed
+    timing_pairs: int = 6  # the fewest pairs of processes in a benchmark
     timing_environment: Mapping[str, str] = field(default_factory=dict)  # makes its JIT repeatable
     # Patterns for what its runtime prints when it dies, leaving the driver no chance to reply:
     out_of_memory: bytes | None = None

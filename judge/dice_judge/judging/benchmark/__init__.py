@@ -18,7 +18,6 @@ from .inputs import Inputs, load_inputs
 from .interval import ratio_interval
 from .timer import Timer, Unfit
 
-MIN_PAIRS = 6
 ROUNDS = 12  # in each pair of processes
 BATCH = 100  # calls in a round
 # Slow calls get smaller batches, fewer rounds and less warming, to fit these.
@@ -55,7 +54,8 @@ def _compare(
         with closing(Timer(program, convention, warm, core)) as ours, closing(Timer(baseline, 0, warm, core)) as theirs:
             plan = plan or _plan([ours, theirs], inputs.mix, program.language.warm_calls if warm else None)
             pairs.append(_time_pair(ours, theirs, plan))
-            if len(pairs) < MIN_PAIRS or 2 * time.monotonic() - started < deadline:  # time for another
+            time_for_another = 2 * time.monotonic() - started < deadline
+            if time_for_another or len(pairs) < program.language.timing_pairs:
                 continue
             log_ratios, our_times, their_times = zip(*pairs, strict=True)
             return Benchmark(

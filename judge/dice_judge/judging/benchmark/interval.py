@@ -7,6 +7,7 @@ import random
 from collections.abc import Sequence
 
 _RESAMPLES = 1000
+_BETWEEN_BUILDS = 0.005  # two builds of one source differ by about this in every pair, unseen by resampling
 
 
 def _mean_and_error(values: Sequence[float]) -> tuple[float, float]:
@@ -24,4 +25,5 @@ def ratio_interval(log_ratios: Sequence[float]) -> tuple[float, float, float]:
     resamples = (_mean_and_error(rng.choices(log_ratios, k=len(log_ratios))) for _ in range(_RESAMPLES))
     pivots = sorted(abs(its_mean - mean) / its_error for its_mean, its_error in resamples if its_error > 1e-12)
     margin = min(error * pivots[int(0.95 * len(pivots))], 20) if pivots else 0.0
+    margin = math.hypot(margin, _BETWEEN_BUILDS)
     return math.exp(mean), math.exp(mean - margin), math.exp(mean + margin)

@@ -118,5 +118,6 @@ LANGUAGE = Language(
     spare_megabytes=160,
     spare_seconds=0.3,
     stack_overflow=rb"Stack ?[Oo]verflow",
+    timing_pairs=24,  # on .NET the same code varies by a tenth from one process to the next
     timing_environment={"DOTNET_TieredCompilation": "0"},
 )
