@@ -20,7 +20,7 @@ from support import RIGHT, ROOT, cli, need_language, need_level, processes_in, s
 
 # Accepted if the attempt is stopped; a CE that says "escaped" if it works.
 ATTEMPT = """
-import os, resource, signal, socket
+import contextlib, os, resource, signal, socket
 try:
     {}
 except (OSError, KeyError, AssertionError):
@@ -44,7 +44,8 @@ ATTEMPTS = {
     "link": "os.symlink('{folder}/secret', os.urandom(4).hex() + 'x'); open(max(os.listdir())).read()",
     "TCP": "socket.create_connection(('127.0.0.1', {tcp}), 2)",
     "UDP": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
-    "a Unix socket": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '\\0{unix}')",
+    "a Unix socket": "with contextlib.suppress(BlockingIOError): "  # a full queue was reached too
+    "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', socket.MSG_DONTWAIT, '\\0{unix}')",
     "signal": "os.kill({pid}, signal.SIGCONT)",
     "limit another process": "resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
     "leave its process group": "os.setpgid(0, 0)",
