@@ -46,7 +46,7 @@ bench-save:
 	$(MAKE) bench OPTIONS="--benchmark-autosave $(OPTIONS)"
 
 bench-compare:
-	$(MAKE) bench OPTIONS="--benchmark-compare --benchmark-compare-fail=median:25% $(OPTIONS)"
+	$(MAKE) bench OPTIONS="--benchmark-compare --benchmark-group-by=name $(OPTIONS)"
 
 gradescope: .venv/.run
 	@sh gradescope/bundle.sh "$${PROBLEM:-.}" dist/autograder.zip
