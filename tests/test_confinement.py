@@ -157,6 +157,14 @@ def test_processes_disk_and_what_children_use_are_bounded(judge, level, statemen
     assert judge("python", source, isolation=level).verdict == verdict
 
 
+@pytest.mark.parametrize(("parent", "child", "verdict"), [(30, 0, "AC"), (0, 30, "MLE")])
+def test_pages_that_children_share_count_once(judge, level, parent, child, verdict):
+    work = f"(b'x' * ({child} << 20), time.sleep(0.5), os._exit(0))"
+    statement = f"kept = b'x' * ({parent} << 20); [os.waitpid(p, 0) for p in [os.fork() or {work} for _ in range(4)]]"
+    once = when("python", statement, "tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5)")
+    assert judge("python", solution("python", once, top="import os, time"), isolation=level).verdict == verdict
+
+
 @pytest.mark.parametrize("isolation", ["full", "landlock", "limits"])
 def test_nothing_is_left_behind(judge, tmp_path, monkeypatch, isolation):
     need_level(isolation)

@@ -185,9 +185,7 @@ class Supervisor:
         elif self.owed and not self.to_judge and not any(member.runnable for member in members):
             # Waiting for a core is the machine's doing, and so is a long gap between polls.
             self.asleep += min(elapsed, 5 * POLL_SECONDS)
-        # A forked case shares its pages with the driver, so their sizes must not be added.
-        own = sum(member.resident for member in members if member.pid == self.pid)
-        resident = max(own, sum(member.resident for member in members) - own)
+        resident = usage.memory(self.pid, members)
         self.peak = max(self.peak, resident)
         if len(members) > MAX_PROCESSES or sum(member.threads for member in members) > MAX_THREADS:
             return "processes"

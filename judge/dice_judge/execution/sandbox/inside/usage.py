@@ -64,6 +64,21 @@ def from_ps(group: int) -> list[Member]:
     return found
 
 
+def memory(leader: int, group: list[Member]) -> int:
+    """Forks share their pages, so sizes cannot simply be added. The leader may be the driver of a forked case."""
+    others = [member for member in group if member.pid != leader]
+    together = sum(map(_share, others)) if len(others) > 1 else 0
+    return max([together, *(member.resident for member in group)])
+
+
+def _share(member: Member) -> int:
+    try:
+        return int(_read(f"/proc/{member.pid}/smaps_rollup").partition(b"\nPss:")[2].split()[0]) * 1024
+    except (OSError, IndexError) as error:
+        ended = HAS_PROC and (isinstance(error, ProcessLookupError) or not os.path.exists(f"/proc/{member.pid}"))
+        return 0 if ended else member.resident  # hiding its pages gains it nothing
+
+
 def peak_resident(pid: int) -> int:
     try:
         return int(_read(f"/proc/{pid}/status").partition(b"VmHWM:")[2].split()[0]) * 1024
