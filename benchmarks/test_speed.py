@@ -54,3 +54,9 @@ def test_read_and_decide_the_suite(benchmark, setup):
 def test_judge_a_python_submission(benchmark, setup, file, verdict):
     submission = Submission("Dice.py", setup.problem.files[f"solution/{file}"])
     assert benchmark.pedantic(judge_submission, (setup, submission), rounds=10, warmup_rounds=1).verdict is verdict
+
+
+def test_refuse_a_file_of_one_long_name(benchmark, setup):
+    """The compiler repeats the name, and a careless pattern takes quadratic time over that."""
+    submission = Submission("Dice.cpp", b"a" * 10**6)
+    assert benchmark.pedantic(judge_submission, (setup, submission), rounds=3, warmup_rounds=1).verdict is Verdict.CE

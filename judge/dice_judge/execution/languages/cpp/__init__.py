@@ -25,7 +25,7 @@ _LIBRARY = ("-shared", "-Wno-narrowing", "-o", "submission.so") + _LINUX * (
     "-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new",
 )
 _EVERYTHING = r"^[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
-_CLASHES = r"reference to '(\w+)' is ambiguous|(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
+_CLASHES = r"reference to '(\w+)' is ambiguous|\b(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
 _UNDECLARED = r"not (been )?declared|does not name a (template )?type|not a member of 'std'|incomplete type"
 _NEWER = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|contains|(starts|ends)_with)\b|<=>"
 _ERROR = r"^submission\.cpp:(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)"
