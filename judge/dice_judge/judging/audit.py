@@ -28,7 +28,7 @@ class Check:
 
 def audit(setup: Setup) -> Iterator[Check]:
     problem, suite = setup.problem, setup.suite  # loading it checks every case
-    yield Check(f"{suite.written} cases are legal and agree with the reference", [])
+    yield Check(f"the cases are legal and agree with the reference ({suite.written})", [])
     inputs = [problem.decode(case.request) for case in suite.cases]
     yield Check("the cases reach every bound", list(_unreached(problem, inputs)))
     yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
@@ -85,18 +85,18 @@ def _known(setup: Setup) -> Iterator[Check]:
         for file, report in reports.items()
         if report.verdict is not expected[file]
     ]
-    yield Check(f"{len(reports)} known submissions get their verdicts", faults, skipped)
+    yield Check(f"the known submissions get their verdicts ({len(reports)})", faults, skipped)
     wrong = [file for file, verdict in expected.items() if verdict in (Verdict.WA, Verdict.RE)]
     faults = [
         f"{file} passes every case in cases/; add one that it fails"
         for file in wrong
         if all(g.passed == g.total for g in reports[file].groups if g.name != GENERATED and g.name[:2] != "--")
     ]
-    yield Check(f"the case files alone catch all {len(wrong)} known-wrong submissions", faults)
+    yield Check(f"the case files alone catch every known-wrong submission ({len(wrong)})", faults)
     mistakes = catalogue(problem)
     faults = [
         f"{mistake.file} is not diagnosed as itself; does another behave the same?"
         for mistake in mistakes
         if reports[mistake.file].mistake != mistake.name
     ]
-    yield Check(f"{len(mistakes)} catalogued mistakes are told apart", faults)
+    yield Check(f"the catalogued mistakes are told apart ({len(mistakes)})", faults)

@@ -45,5 +45,5 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     # No refreshing thread: the workers are forked while the bar shows.
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
-        task = bar.add_task("")
+        task = bar.add_task("Reading", total=None)
         yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total, refresh=True)
