@@ -109,8 +109,7 @@ def test_a_failure_is_pinned_on_its_case(judge, language, fault, verdict, words)
 
 def test_endless_recursion_is_a_runtime_error(judge, language, problem):
     edit(problem / "problem.yaml", "seconds: 0.5, megabytes: 64", "seconds: 10, megabytes: 256")
-    rare = when(language, FAULTS[language]["recursion"], "iNumberOfPlayers == 7")
-    report = judge(language, solution(language, rare), problem=problem)
+    report = judge(language, solution(language, when(language, FAULTS[language]["recursion"])), problem=problem)
     assert report.verdict == "RE", report.message
     assert any(word in report.message.lower() for word in ("recursion", "overflow", "call stack"))
 
