@@ -5,6 +5,7 @@ import os
 import pty
 import signal
 import subprocess
+from glob import glob
 from xml.etree import ElementTree
 
 import pytest
@@ -89,7 +90,7 @@ def test_nothing_outlives_an_interrupted_judge(tmp_path, command, ending):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as judge:
-        eventually(lambda: list(scratch.glob("*/*/started")))
+        eventually(lambda: glob("*/*/started", root_dir=scratch))  # Path.glob fails if a folder goes meanwhile
         judge.send_signal(ending)
         assert b"Traceback" not in judge.communicate()[1]
     assert judge.returncode in (128 + ending, -signal.SIGKILL)
