@@ -185,11 +185,10 @@ class Supervisor:
         elif self.owed and not self.to_judge and not any(member.runnable for member in members):
             # Waiting for a core is the machine's doing, and so is a long gap between polls.
             self.asleep += min(elapsed, 5 * POLL_SECONDS)
-        resident = usage.memory(self.pid, members)
-        self.peak = max(self.peak, resident)
+        self.peak = max([self.peak, *(member.resident for member in members)])
         if len(members) > MAX_PROCESSES or sum(member.threads for member in members) > MAX_THREADS:
             return "processes"
-        if resident > self.spec["memory"]:
+        if usage.exceeds_memory(self.pid, members, self.spec["memory"]):
             return "memory"
         if cpu - self.cpu_before > self.seconds:
             return "cpu"

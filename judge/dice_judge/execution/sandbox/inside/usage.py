@@ -64,11 +64,13 @@ def from_ps(group: int) -> list[Member]:
     return found
 
 
-def memory(leader: int, group: list[Member]) -> int:
-    """Forks share their pages, so sizes cannot simply be added. The leader may be the driver of a forked case."""
+def exceeds_memory(leader: int, group: list[Member], limit: int) -> bool:
+    """One member alone, or all together but the leader, which may be the driver of a forked case."""
+    if any(member.resident > limit for member in group):
+        return True
+    # Forks share their pages, so the plain sum is only a bound. But reading a share walks all of a process's pages.
     others = [member for member in group if member.pid != leader]
-    together = sum(map(_share, others)) if len(others) > 1 else 0
-    return max([together, *(member.resident for member in group)])
+    return sum(member.resident for member in others) > limit and sum(map(_share, others)) > limit
 
 
 def _share(member: Member) -> int:
