@@ -298,3 +298,11 @@ def test_what_is_no_source_is_named(judge, name, content, words):
 def test_a_jvm_under_a_small_memory_limit(judge, problem):
     edit(problem / "problem.yaml", "megabytes: 64", "megabytes: 16")
     assert judge("java", JAVA, problem=problem).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("language", "statement", "words"),
+    [("python", "print scores", "print(...)? That is"), ("cpp", "dieRoll.clear();", "'dieRolls'? Check")],
+)
+def test_a_hint_follows_a_question_without_a_full_stop(judge, language, statement, words):
+    assert words in judge(language, solution(language, statement)).message

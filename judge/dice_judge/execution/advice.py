@@ -10,7 +10,13 @@ from ..problem.values import Signature
 from ..text import clip, suggest
 from .source import Source
 
+THIS_LINE = "Correct this line or the one before it."
 ONE_FILE = "Only this file and the standard library are available: paste in what you need, or remove the line."
+
+
+def with_hint(message: str, hint: str) -> str:
+    """A toolchain's message, closed as a sentence, and then ours."""
+    return f"{message} {hint}" if message.endswith("?") else f"{message.rstrip('.')}. {hint}"
 
 
 def form_error(cause: str, source: Source, signature: Signature, stub: str) -> CompileError:
@@ -52,7 +58,7 @@ def compiler_error(output: str, pattern: str, hints: Mapping[str, str]) -> Compi
     """The first of a compiler's errors. `pattern` has the groups `line` and `text`."""
     errors = list(re.finditer(pattern, output, re.MULTILINE))
     text = " ".join((errors[0]["text"] if errors else output).split()) or "The compiler failed without a message"
-    default = "Correct this line or the one before it." if errors else "The file must compile on its own."
+    default = THIS_LINE if errors else "The file must compile on its own."
     hint = next((hint for sign, hint in hints.items() if re.search(sign, text)), default)
     more = f" {len(errors) - 1} more follow, perhaps from the same cause." if len(errors) > 1 else ""
-    return CompileError(f"{clip(text, 400).rstrip('.')}. {hint}{more}", int(errors[0]["line"]) if errors else None)
+    return CompileError(with_hint(clip(text, 400), hint + more), int(errors[0]["line"]) if errors else None)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ..model import CompileError, JudgeError
 from ..text import clip
 from . import replies
-from .advice import form_error
+from .advice import form_error, with_hint
 from .program import Program
 from .replies import Reply
 from .sandbox.process import Ending, Job, Process
@@ -43,7 +43,7 @@ class Session:
         reported = replies.fault_of(detail)
         fault = language.clarify(shop, reported)
         unexplained = cause == b"top-level" and fault == reported
-        advice = f"{fault.text.rstrip('.')}. {_TOP_LEVEL}" if unexplained else fault.text
+        advice = with_hint(fault.text, _TOP_LEVEL) if unexplained else fault.text
         raise CompileError(advice, fault.lines[0] if fault.lines else None)
 
     def ask(self, requests: Sequence[bytes]) -> Iterator[Reply]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ....model import Args
 from ....problem.values import Signature, is_array
-from ...advice import ONE_FILE
+from ...advice import ONE_FILE, THIS_LINE, with_hint
 from ...language import Fault, Language, Launch, Toolchain, Workshop, installation, packaged
 from ...literals import literal, zero
 from ...sandbox.process import STACK_MEGABYTES
@@ -75,9 +75,9 @@ def _clarify(shop: Workshop, fault: Fault) -> Fault:
     if fault.text.startswith("SyntaxError") and fault.lines and fault.lines[0] > last:  # in what the driver appends
         return Fault("SyntaxError: the file ends too early. Close every brace and bracket.", (last,))
     if "Cannot find module" in fault.text:
-        return Fault(f"{fault.text.partition(' Require stack')[0]}. {ONE_FILE}", fault.lines)
+        return Fault(with_hint(fault.text.partition(" Require stack")[0], ONE_FILE), fault.lines)
     if fault.text.startswith("SyntaxError"):
-        return Fault(f"{fault.text}. Correct this line or the one before it.", fault.lines)
+        return Fault(with_hint(fault.text, THIS_LINE), fault.lines)
     return fault
 
 

@@ -6,7 +6,7 @@ import re
 
 from ....model import Args
 from ....problem.values import Signature, is_array
-from ...advice import ONE_FILE
+from ...advice import ONE_FILE, THIS_LINE, with_hint
 from ...language import Fault, Language, Launch, Toolchain, Workshop, packaged
 from ...sandbox.view import interpreter
 from ...source import QUOTED
@@ -19,7 +19,7 @@ _HINTS = {
     "^EOFError": "Nothing comes on standard input: the judge passes arguments. Remove input().",
     "^(ModuleNotFoundError|ImportError)": ONE_FILE,
     "^(IndentationError|TabError)": "Indent each block evenly, with spaces only.",
-    "^SyntaxError": "Correct this line or the one before it.",
+    "^SyntaxError": THIS_LINE,
 }
 
 
@@ -35,7 +35,7 @@ def _clarify(shop: Workshop, fault: Fault) -> Fault:
     line = shop.source.line(fault.lines[0])[:200] if fault.lines else ""
     if fault.text.startswith("SyntaxError") and ("call to 'print'" in fault.text or re.search(_PYTHON_2, line)):
         hint = "That is Python 2 syntax; the judge runs Python 3. Write print(x), `except E as e` and !=."
-    return Fault(f"{fault.text.rstrip('.')}. {hint}", fault.lines) if hint else fault
+    return Fault(with_hint(fault.text, hint), fault.lines) if hint else fault
 
 
 def _stub(signature: Signature) -> str:
