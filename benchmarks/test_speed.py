@@ -7,7 +7,7 @@ import pytest
 from dice_judge.execution.replies import parse
 from dice_judge.judging.judge import judge_submission
 from dice_judge.judging.setup import set_up
-from dice_judge.judging.verdict import PASSED, decide
+from dice_judge.judging.verdict import decide
 from dice_judge.model import Options, Submission, Verdict
 from dice_judge.problem import yaml_nodes
 from dice_judge.problem.generation import generate
@@ -40,23 +40,24 @@ def test_generate_3000_games(benchmark, setup):
 
 
 def test_encode_and_decode_the_suite(benchmark, setup):
-    requests, problem = [case.request for case in setup.suite.cases], setup.problem
-    assert benchmark(lambda: [problem.encode(problem.decode(request)) for request in requests]) == requests
+    requests = [case.request for case in setup.load_suite().cases]
+    signature = setup.problem.signature
+    assert benchmark(lambda: [signature.encode_args(signature.decode_args(it)) for it in requests]) == requests
 
 
 def test_read_and_decide_the_suite(benchmark, setup):
-    lines = [(b"tag = %s\n" % case.answer, case.answer) for case in setup.suite.cases]
-    outcomes = benchmark(lambda: [decide(parse(line, b"tag "), answer, "int[]") for line, answer in lines])
-    assert set(outcomes) == {PASSED}
+    lines = [(b"tag = %s\n" % case.answer, case) for case in setup.load_suite().cases]
+    outcomes = benchmark(lambda: [decide(parse(line, b"tag "), case, setup.problem.checker) for line, case in lines])
+    assert all(outcome.passed for outcome in outcomes)
 
 
 @pytest.mark.parametrize(("file", "verdict"), [("Dice.py", Verdict.AC), ("known/WA/no_wrap.py", Verdict.WA)])
 def test_judge_a_python_submission(benchmark, setup, file, verdict):
-    submission = Submission("Dice.py", setup.problem.files[f"solution/{file}"])
+    submission = Submission.of_one_file("Dice.py", setup.problem.files[f"solution/{file}"])
     assert benchmark.pedantic(judge_submission, (setup, submission), rounds=10, warmup_rounds=1).verdict is verdict
 
 
 def test_refuse_a_file_of_one_long_name(benchmark, setup):
     """The compiler repeats the name, and a careless pattern takes quadratic time over that."""
-    submission = Submission("Dice.cpp", b"a" * 10**6)
+    submission = Submission.of_one_file("Dice.cpp", b"a" * 10**6)
     assert benchmark.pedantic(judge_submission, (setup, submission), rounds=3, warmup_rounds=1).verdict is Verdict.CE

@@ -13,6 +13,10 @@ import pytest
 
 from dice_judge.execution.languages import languages
 from dice_judge.execution.sandbox.levels import obstacle
+from dice_judge.problem.checker import Checker
+from dice_judge.problem.signature import Signature
+from dice_judge.problem.target import Target
+from dice_judge.problem.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = {"python": ".py", "java": ".java", "cpp": ".cpp", "csharp": ".cs", "mono": ".cs", "javascript": ".js"}
@@ -30,6 +34,10 @@ def need_language(name):
 def need_level(level):
     if why := obstacle(level):
         pytest.skip(f"isolation {level}: {why}")
+
+
+def checker_for(returns):
+    return Checker(Signature(Target("Echo", "echo"), (), TYPES[returns]))
 
 
 def baseline(language):

@@ -9,7 +9,7 @@ import pytest
 from dice_judge.commands import too_slow
 from dice_judge.judging.benchmark.interval import ratio_interval
 from dice_judge.model import Benchmark, Report, Verdict
-from dice_judge.reports.text import plain
+from dice_judge.reports.lines import report_text
 from support import RIGHT, baseline, cli, solution, write
 
 
@@ -66,7 +66,7 @@ def test_the_interval_holds_the_truth_19_times_in_20():
 def test_wording_and_max_ratio_follow_the_whole_interval(low, high, words, fails):
     timing = Benchmark((low + high) / 2, low, high, "python", 1e-6, 1e-6, 10, 6, True, [])
     report = Report("a.py", "python", Verdict.AC, "", 100, 0, "full", benchmark=timing)
-    assert (words in plain(report), bool(too_slow(report, 2))) == (True, fails)
+    assert (words in report_text(report), bool(too_slow(report, 2))) == (True, fails)
 
 
 def test_max_ratio_changes_the_exit_status_but_not_the_verdict(tmp_path, quick):

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from dice_judge import cache
-from dice_judge.execution.sandbox import process
+from dice_judge.execution.sandbox import view
 from dice_judge.execution.sandbox.inside import usage
 from support import RIGHT, ROOT, cli, need_language, need_level, processes_in, solution, when, write
 
@@ -132,9 +132,9 @@ def test_the_compilers_time_and_memory_are_bounded(judge, monkeypatch):
     slow = "constexpr long f(int n) { long s = 0; for (int i = 0; i < 200000; i++) s += i ^ n; return s; }\n"
     slow += "".join(f"constexpr long v{n} = f({n});\n" for n in range(60))
     with monkeypatch.context() as patch:
-        patch.setattr("dice_judge.execution.language.COMPILE_SECONDS", 2)
+        patch.setattr("dice_judge.execution.build.COMPILE_SECONDS", 2)
         assert "takes more than" in judge("cpp", slow).message
-    monkeypatch.setattr("dice_judge.execution.language.COMPILE_MEGABYTES", 150)
+    monkeypatch.setattr("dice_judge.execution.build.COMPILE_MEGABYTES", 150)
     doubling = "#define A0 1,\n" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(21))
     assert "of memory" in judge("cpp", doubling + "int a[] = {A21};").message
 
@@ -217,7 +217,7 @@ def home(wheel):
         for library in Path(sys.base_prefix, "lib").glob("libpython*.so*"):
             shutil.copy(library, prefix / "lib")
         (prefix / "bin").mkdir()
-        shutil.copy(process.view.interpreter(), prefix / "bin" / version)
+        shutil.copy(view.interpreter(), prefix / "bin" / version)
         packages = prefix / "lib" / version / "site-packages"
         zipfile.ZipFile(wheel).extractall(packages)
         shutil.copytree(Path(yaml.__file__).parent, packages / "yaml")

@@ -8,14 +8,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from dice_judge.execution.languages import language_of
-from dice_judge.execution.program import build
+from dice_judge.execution.program import compiled
+from dice_judge.execution.replies import Kind
 from dice_judge.execution.runner import Reset, Runner
 from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Submission
-from dice_judge.problem import wire
+from dice_judge.problem.signature import Param, Signature
 from dice_judge.problem.spec import Limits
-from dice_judge.problem.values import TYPES, Param, Signature
+from dice_judge.problem.target import Target
+from dice_judge.problem.types import TYPES
 from support import LANGUAGES, ROOT, cli, need_language, write
 
 SCALARS = {
@@ -34,7 +36,7 @@ EXTREMES = {
     "String": ["\"a\" \\u 'b'\n\t é 表 🎲", "", " "],
     "boolean": [True, False],
 }
-PARAMS = tuple(Param(f"p{index}", type_) for index, type_ in enumerate(TYPES))
+PARAMS = tuple(Param(f"p{index}", type_) for index, type_ in enumerate(TYPES.values()))
 INPUTS = st.tuples(*(st.lists(SCALARS[t[:-2]], max_size=4) if t[-1] == "]" else SCALARS[t] for t in TYPES))
 EXTREME = tuple(EXTREMES[type_[:-2]] if type_[-1] == "]" else EXTREMES[type_][0] for type_ in TYPES)
 EMPTY = tuple([] if type_[-1] == "]" else EXTREMES[type_][1] for type_ in TYPES)
@@ -44,12 +46,12 @@ def built(language, signature, body):
     """The language's own empty class, with another `return`."""
     name = f"Echo{LANGUAGES[language]}"
     text = re.sub(r"return .*", lambda _: body, language_of(name).stub(signature))
-    return build(Submission(name, text.encode()), signature, Limits(), Sandbox(choose_level(None)))
+    return compiled(Submission.of_one_file(name, text.encode()), signature, Limits(), Sandbox(choose_level(None)))
 
 
-@pytest.mark.parametrize("returned", PARAMS, ids=TYPES)
+@pytest.mark.parametrize("returned", PARAMS, ids=list(TYPES))
 def test_a_value_comes_back_as_it_went(language, returned):
-    signature = Signature("Echo", "echo", PARAMS, returned.type)
+    signature = Signature(Target("Echo", "echo"), PARAMS, returned.type)
     with built(language, signature, f"return {returned.name};") as program, closing(Runner(program)) as runner:
 
         @settings(max_examples=20)
@@ -57,15 +59,15 @@ def test_a_value_comes_back_as_it_went(language, returned):
         @example(EXTREME)
         @example(EMPTY)
         def echoes(args):
-            (reply,) = runner.run([wire.encode(TYPES, args)], Reset.CHEAP)
-            assert reply[:2] == ("value", wire.encode([returned.type], [args[PARAMS.index(returned)]]))
+            (reply,) = runner.run([signature.encode_args(args)], Reset.CHEAP)
+            assert reply[:2] == (Kind.VALUE, signature.encode_answer(args[PARAMS.index(returned)]))
 
         echoes()
 
 
 def test_values_arrive_as_the_languages_own_literals(language):
     """An echo cannot see a fault that reading and writing share, so compare with what the compiler reads."""
-    signature = Signature("Echo", "echo", PARAMS, "boolean")
+    signature = Signature(Target("Echo", "echo"), PARAMS, TYPES["boolean"])
     call = language_of(f"a{LANGUAGES[language]}").call(signature, EXTREME)
     values = call[call.index(".echo(") + 6 : -1]
     names = ", ".join(param.name for param in PARAMS)
@@ -78,8 +80,8 @@ def test_values_arrive_as_the_languages_own_literals(language):
         "javascript": f"return require('util').isDeepStrictEqual([{names}], [{values}]);",
     }.get(language, f"return {dump.format(names)} == {dump.format(values)};")
     with built(language, signature, body) as program, closing(Runner(program)) as runner:
-        (reply,) = runner.run([wire.encode(TYPES, EXTREME)], Reset.CHEAP)
-    assert reply[:2] == ("value", b"1")
+        (reply,) = runner.run([signature.encode_args(EXTREME)], Reset.CHEAP)
+    assert reply[:2] == (Kind.VALUE, b"1")
 
 
 def test_a_new_problem_passes_its_audit_and_is_never_overwritten(tmp_path):

@@ -4,8 +4,10 @@ import shutil
 
 import pytest
 
-from dice_judge.judging.shrink import shrink
-from dice_judge.problem.values import Param
+from dice_judge.judging.explain.shrink import shrink
+from dice_judge.problem.types import INT, TYPES
+from dice_judge.problem.types.lengths import Length
+from dice_judge.problem.types.strings import String
 from support import RIGHT, WRONG, baseline, cli, edit, solution, write
 
 
@@ -92,27 +94,25 @@ def test_the_printed_call_compiles_in_the_submissions_language(judge, language):
 
 
 @pytest.mark.parametrize(
-    ("params", "start", "fails", "smallest"),
+    ("types", "start", "fails", "smallest"),
     [
-        ([Param("a", "long")], (2**62 + 12345,), lambda a: a > 10**12, (10**12 + 1,)),
-        ([Param("a", "int", (-50, -3))], (-40,), lambda a: True, (-3,)),
-        ([Param("a", "double")], (123456.789,), lambda a: a > 0.5, (1.0,)),
-        ([Param("a", "String", length=(2, 9), alphabet="xyz")], ("zzyxyz",), lambda a: "y" in a, ("yx",)),
-        ([Param("a", "String[]")], (["cat", "dog", "bird"],), lambda a: any("o" in s for s in a), (["o"],)),
-        ([Param("a", "boolean[]")], ([True] * 9,), lambda a: sum(a) > 1, ([True, True],)),
-        ([Param("a", "int[]")], ([9, 4, 9, 1],), lambda a: len(set(a)) < len(a), ([0, 0],)),
+        ([TYPES["long"]], (2**62 + 12345,), lambda a: a > 10**12, (10**12 + 1,)),
+        ([INT.between(-50, -3)], (-40,), lambda a: True, (-3,)),
+        ([TYPES["double"]], (123456.789,), lambda a: a > 0.5, (1.0,)),
+        ([String("xyz", Length((2, 9)))], ("zzyxyz",), lambda a: "y" in a, ("yx",)),
+        ([TYPES["String[]"]], (["cat", "dog", "bird"],), lambda a: any("o" in s for s in a), (["o"],)),
+        ([TYPES["boolean[]"]], ([True] * 9,), lambda a: sum(a) > 1, ([True, True],)),
+        ([TYPES["int[]"]], ([9, 4, 9, 1],), lambda a: len(set(a)) < len(a), ([0, 0],)),
         (
-            [Param("n", "int"), Param("a", "int[]"), Param("b", "char[]")],
+            [TYPES["int"], TYPES["int[]"], TYPES["char[]"]],
             (3, [5, 6, 7], ["p", "q", "r"]),
             lambda n, a, b: n == len(a) == len(b) and "q" in b,
             (1, [0], ["q"]),
         ),
     ],
 )
-def test_shrinking_any_type(params, start, fails, smallest):
-    assert (
-        shrink(params, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == smallest
-    )
+def test_shrinking_any_type(types, start, fails, smallest):
+    assert shrink(types, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == smallest
 
 
 def test_the_same_seed_gives_the_same_report_and_another_other_games(judge):

@@ -1,23 +1,27 @@
 """The parsers that read what others wrote."""
 
-from contextlib import suppress
+from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from dice_judge.classroom.archives import Entry, Unreadable, zip_entries
 from dice_judge.classroom.roster import sort_by_student
+from dice_judge.decoding import file_text
 from dice_judge.execution import replies
 from dice_judge.execution.languages import languages
-from dice_judge.execution.source import prepare
-from dice_judge.judging.counterexample import returned
+from dice_judge.execution.source.rewriting import prepare
+from dice_judge.judging.explain.describing import returned
 from dice_judge.judging.verdict import decide
 from dice_judge.model import JudgeError
 from dice_judge.problem import wire, yaml_nodes
-from dice_judge.problem.values import TYPES
-from dice_judge.text import decode, printable
-from support import RIGHT, solution, when, zipped
+from dice_judge.problem.case import Case
+from dice_judge.problem.target import Target
+from dice_judge.problem.types import TYPES
+from dice_judge.text import printable
+from dice_judge.uploads.entries import Entry, Unreadable
+from dice_judge.uploads.zips import zip_entries
+from support import RIGHT, checker_for, solution, when, zipped
 
 
 def made_of(*pieces):
@@ -30,21 +34,25 @@ NUMBERS = made_of(
 
 
 @settings(max_examples=1500)
-@given(st.sampled_from(b"=?ESXMDCKT!"), NUMBERS | st.binary(), st.sampled_from(TYPES))
+@given(st.sampled_from(b"=?ESXMDCKT!"), NUMBERS | st.binary(), st.sampled_from(list(TYPES)))
 def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload, returns):
     answer = b"1 77" if returns.endswith("]") or returns == "String" else b"77"
     answer = {"double": b"4607182418800017408", "double[]": b"1 4607182418800017408", "String[]": b"1 1 77"}.get(
         returns, answer
     )
-    outcome = decide(replies.parse(b"tag %c %s\n" % (kind, payload), b"tag "), answer, returns)
+    checker = checker_for(returns)
+    outcome = decide(replies.parse(b"tag %c %s\n" % (kind, payload), b"tag "), Case(b"", answer), checker)
     assert outcome.verdict in ("WA", "RE", "MLE")
-    returned(outcome, returns)
+    returned(outcome.reply, checker.signature)
     assert all(line > 0 for line in replies.fault_of(outcome.reply.payload).lines)
 
 
-@given(st.binary())
-def test_a_line_without_the_tag_is_no_reply(line):
-    assert replies.parse(line, b"0123abcd1 ").kind == "protocol"
+@given(st.binary(min_size=9, max_size=9), st.sampled_from(b"=?ESXMDCKT"), NUMBERS)
+def test_a_line_under_another_tag_is_no_reply(other_tag, kind, payload):
+    """The line is well formed in all else, so that only the tag can give it away."""
+    rest = b"%c %s\n" % (kind, payload)
+    assert replies.parse(b"0123abcd1 " + rest, b"0123abcd1 ").kind is not replies.Kind.PROTOCOL
+    assert replies.parse(other_tag + b" " + rest, b"0123abcd1 ").kind is replies.Kind.PROTOCOL
 
 
 FORGE = "os.write(4, next(f.f_locals['tag'] for f in frames() if 'tag' in f.f_locals) + {!r})"
@@ -74,11 +82,14 @@ def test_a_reply_forged_while_loading(judge, reply):
 
 
 @settings(max_examples=500)
-@given(NUMBERS, st.sampled_from(TYPES))
+@given(NUMBERS, st.sampled_from(list(TYPES.values())))
+@example(b"1 255", TYPES["String"])
 def test_the_wire_format_either_refuses_or_reads_back(data, type_):
-    with suppress(ValueError):
+    try:
         values = wire.decode([type_], data)
-        assert repr(wire.decode([type_], wire.encode([type_], values))) == repr(values)
+    except ValueError:
+        return
+    assert repr(wire.decode([type_], wire.encode([type_], values))) == repr(values)
 
 
 @settings(max_examples=500)
@@ -139,14 +150,14 @@ def test_yaml_is_read_or_refused(data):
     st.sampled_from(list(languages().values())),
 )
 def test_preparing_a_source_keeps_every_line_in_place(text, language):
-    source = prepare(text, language.syntax, "Dice")
+    source = prepare(text, language.syntax, Target("Dice", "getScores"))
     lengths = [list(map(len, version.split("\n"))) for version in (text, source.text, source.code)]
     assert lengths[0] == lengths[1] == lengths[2]
 
 
 @given(st.binary() | made_of(b"# coding: ", b"hex", b"utf-7", b"unicode_escape", b"\n", b"\xff", b"\\ud800", b"+2AA-"))
 def test_any_bytes_become_text_that_can_be_shown(data):
-    assert printable(decode(data).encode().decode()).isprintable()
+    assert printable(file_text(data).encode().decode()).isprintable()
 
 
 ARCHIVE = zipped({"a/Dice.py": RIGHT, "é": ""})
@@ -158,10 +169,14 @@ def test_a_damaged_zip_is_refused_or_read_intact(damage):
     data = bytearray(ARCHIVE)
     for index, byte in damage:
         data[index] = byte
-    with suppress(Unreadable):
-        assert all(entry.read(2**20) in (RIGHT.encode(), b"") for entry in zip_entries(bytes(data)) if entry.read)
+    try:
+        contents = [entry.read(2**20) for entry in zip_entries(bytes(data)) if entry.is_file]
+    except Unreadable:
+        return
+    assert set(contents) <= {RIGHT.encode(), b""}
 
 
+@settings(max_examples=500)
 @given(
     st.lists(
         made_of("a", "_1", "_LATE", "anon", "_", ".py", "_assignsubmission_file", "/")
@@ -171,5 +186,12 @@ def test_a_damaged_zip_is_refused_or_read_intact(damage):
     )
 )
 def test_no_file_loses_its_student(names):
-    students = sort_by_student([Entry(parts, str) for parts in names], "Dice")
-    assert students and all(entry.parts for entries in students.values() for entry in entries)
+    """Each file reads as its own number, so that it can be counted wherever it ends up."""
+    # No file system has a file and a folder under one name.
+    files = [
+        parts for parts in set(names) if not any(parts != other and other[: len(parts)] == parts for other in names)
+    ]
+    entries = [Entry(parts, lambda _, number=number: number) for number, parts in enumerate(sorted(files))]
+    sorted_entries = [entry for own in sort_by_student(entries, "Dice").values() for entry in own]
+    assert Counter(entry.read(0) for entry in sorted_entries) == Counter(range(len(files)))
+    assert all(entry.parts for entry in sorted_entries)

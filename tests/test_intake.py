@@ -10,6 +10,7 @@ from dice_judge.problem.loading import Problem
 from support import RIGHT, WRONG, baseline, write, zipped
 
 JAVA = baseline("java")
+TARGET = Problem().signature.target
 
 
 @pytest.fixture(params=["folder", "zip", "zipped folder"])
@@ -24,7 +25,7 @@ def intake(request, tmp_path):
             path = write(tmp_path, {"c.zip": zipped({prefix + name: files[name] for name in files})}) / "c.zip"
         return {
             (student.name, student.id, student.late): upload.message if isinstance(upload, Refusal) else upload.name
-            for student, upload in take_in(path, Problem().signature, tmp_path / "out").items()
+            for student, upload in take_in(path, TARGET, tmp_path / "out").items()
         }
 
     return run
@@ -148,17 +149,17 @@ def test_links_are_not_followed_and_nothing_is_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "class/c.zip", "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr("Dice.py", RIGHT)
     before = set(tmp_path.rglob("*"))
-    a, b, c = take_in(tmp_path / "class", Problem().signature, tmp_path / "out").values()
-    assert ("is a link" in a.message, b.data, "ordinary zip" in c.message) == (True, RIGHT.encode(), True)
+    a, b, c = take_in(tmp_path / "class", TARGET, tmp_path / "out").values()
+    assert ("is a link" in a.message, b.main.data, "ordinary zip" in c.message) == (True, RIGHT.encode(), True)
     assert set(tmp_path.rglob("*")) == before
 
 
 def test_a_folder_that_holds_only_the_download(tmp_path):
     write(tmp_path, {"submissions.zip": zipped({"a_1_7_Dice.py": RIGHT, "b_2_8_Dice.py": RIGHT})})
-    assert [student.id for student in take_in(tmp_path, Problem().signature, tmp_path / "out")] == ["1", "2"]
+    assert [student.id for student in take_in(tmp_path, TARGET, tmp_path / "out")] == ["1", "2"]
 
 
 @pytest.mark.parametrize(("content", "words"), [(b"x", "not a zip"), (zipped({}), "no submissions")])
 def test_an_unusable_download(tmp_path, content, words):
     with pytest.raises(JudgeError, match=words):
-        take_in(write(tmp_path, {"c.zip": content}) / "c.zip", Problem().signature, tmp_path / "out")
+        take_in(write(tmp_path, {"c.zip": content}) / "c.zip", TARGET, tmp_path / "out")

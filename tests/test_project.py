@@ -16,14 +16,18 @@ PACKAGE = ROOT / "judge/dice_judge"
 LAYERS = [
     "model",
     "text",
+    "faults",
+    "decoding",
     "files",
     "cache",
     "reports",
     "problem",
     "execution",
+    "uploads",
     "judging",
     "classroom",
     "commands",
+    "arguments",
     "cli",
 ]
 

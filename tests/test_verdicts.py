@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from dice_judge.execution.replies import Reply
+from dice_judge.execution.replies import Kind, Reply
 from dice_judge.judging.setup import set_up
 from dice_judge.judging.verdict import decide, score
 from dice_judge.model import Group, Options
-from dice_judge.problem import wire
-from support import baseline, edit, line_of, solution, when
+from dice_judge.problem.case import Case
+from support import baseline, checker_for, edit, line_of, solution, when
 
 FAULTS = {
     "python": {
@@ -193,7 +193,7 @@ def test_slow_but_legal_is_not_charged_to_the_submitter(judge, problem):
 
 def test_one_failure_on_the_last_case_is_seen(judge, quick):
     setup = set_up(Options(quick))
-    last = setup.problem.decode(setup.suite.cases[-1].request)
+    last = setup.problem.signature.decode_args(setup.load_suite().cases[-1].request)
     report = judge("python", solution("python", f"if (iNumberOfPlayers, list(dieRolls)) == {last}: exit()"))
     assert (report.verdict, report.score, report.counterexample.case) == ("RE", 99, "generated-120")
 
@@ -217,8 +217,10 @@ def test_one_failure_on_the_last_case_is_seen(judge, quick):
     ],
 )
 def test_decide(returns, expected, actual, verdict):
-    reply = Reply("value", wire.encode([returns], [actual]))
-    assert decide(reply, wire.encode([returns], [expected]), returns).verdict == verdict
+    checker = checker_for(returns)
+    reply = Reply(Kind.VALUE, checker.signature.encode_answer(actual))
+    case = Case(b"", checker.signature.encode_answer(expected))
+    assert decide(reply, case, checker) == (verdict, reply)
 
 
 @pytest.mark.parametrize(

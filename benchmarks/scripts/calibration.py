@@ -74,7 +74,7 @@ def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
     if front:
         declaration = front.rpartition("\n")[2].strip().replace("play", "getScores")
         text = "#include <map>\n" * (language == "cpp") + text.replace(declaration, front)
-    with SETUP.build(Submission(file, text.encode())) as program:
+    with SETUP.compiled(Submission.of_one_file(file, text.encode())) as program:
         return [benchmark(SETUP, program, BENCH_SECONDS) for _ in range(runs)]
 
 

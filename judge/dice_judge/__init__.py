@@ -23,19 +23,29 @@ def judge(
     bench: bool = False,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
-    from .classroom.single import judge_path
+    from .judging.judge import judge_path
+    from .judging.setup import set_up_for
 
-    more = (cases,) if isinstance(cases, (str, PathLike)) else cases
-    options = Options(Path(problem) if problem else None, tuple(map(Path, more)), seed, exhaustive, isolation)
-    return judge_path(Path(file), options, BENCH_SECONDS if bench else None)[1]
+    path = Path(file)
+    case_files = [cases] if isinstance(cases, (str, PathLike)) else cases
+    options = Options(
+        problem=Path(problem) if problem else None,
+        cases=tuple(map(Path, case_files)),
+        seed=seed,
+        exhaustive=exhaustive,
+        isolation=isolation,
+    )
+    return judge_path(set_up_for(path, options), path, BENCH_SECONDS if bench else None)
 
 
 def assert_accepted(file: str | PathLike[str], **options: Any) -> Report:
     """For a test: fails with the whole explanation. Takes the options of `judge`; a JE raises JudgeError."""
-    from .reports.text import plain
+    from .reports.lines import report_text
 
-    __tracebackhide__ = True  # pytest then shows the caller's line
+    __tracebackhide__ = True  # This makes pytest show the caller's line.
     report = judge(file, **options)
+    if report.verdict is Verdict.JE:
+        raise JudgeError(report_text(report))
     if not report.accepted:
-        raise (JudgeError if report.verdict is Verdict.JE else AssertionError)(plain(report))
+        raise AssertionError(report_text(report))
     return report

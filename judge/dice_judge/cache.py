@@ -13,69 +13,90 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
-from .files import PACKAGE, digest, read_tree, write_atomic
+from .files import PACKAGE, digest, read_tree, staging_folder, write_atomic
 from .model import JudgeError
 
 T = TypeVar("T")
 KEPT_VALUES = 40
 _MANIFEST = ".manifest"
+_CHECKSUM_BYTES = 4
 
 
 def root() -> Path:
     if chosen := os.environ.get("DICE_JUDGE_CACHE"):
         return Path(chosen).resolve()
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "dice-judge").resolve()
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(caches, "dice-judge").resolve()
 
 
 @functools.cache
 def judge_digest() -> str:
     """Changes whenever the judge's code does, whatever its version number says."""
-    code = {name: data for name, data in read_tree(PACKAGE).items() if not name.startswith("default_problem")}
-    return digest([(name, len(data), zlib.crc32(data)) for name, data in code.items()])
+    summary = []
+    for name, data in read_tree(PACKAGE).items():
+        if not name.startswith("default_problem"):
+            summary.append((name, len(data), zlib.crc32(data)))
+    return digest(summary)
 
 
 def value(key: object, compute: Callable[[], T]) -> T:
     """`compute()`, which returns plain data and depends only on `key`, the judge and the interpreter."""
     path = root() / "values" / digest(key, judge_digest(), sys.version)
     with suppress(OSError, ValueError, EOFError):
-        data = path.read_bytes()
-        if data[:4] == _checksum(data[4:]):
-            return cast(T, marshal.loads(data[4:]))
+        return cast(T, _load_value(path))
     result = compute()
-    data = marshal.dumps(result)  # type: ignore[arg-type]
     with suppress(OSError, JudgeError):
-        root().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomic(path, _checksum(data) + data)
-        for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-KEPT_VALUES]:
-            old.unlink()
+        _keep_value(path, result)
     return result
 
 
-def folder(name: str, key: object, build: Callable[[Path], None], scratch: Path) -> Path:
-    """The folder that `build` fills. It is built below `scratch`, and used there if it cannot be kept."""
+def _load_value(path: Path) -> object:
+    stored = path.read_bytes()
+    data = stored[_CHECKSUM_BYTES:]
+    if stored[:_CHECKSUM_BYTES] != _checksum(data):
+        raise ValueError("the entry is damaged")
+    return marshal.loads(data)
+
+
+def _keep_value(path: Path, result: object) -> None:
+    data = marshal.dumps(result)  # type: ignore[arg-type]
+    _make_root()
+    write_atomic(path, _checksum(data) + data)
+    oldest_first = sorted(path.parent.glob("[!.]*"), key=os.path.getmtime)
+    for old in oldest_first[:-KEPT_VALUES]:
+        old.unlink()
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "big")
+
+
+def folder(name: str, key: object, fill: Callable[[Path], None], scratch: Path) -> Path:
+    """The folder that `fill` fills. A new one is made below `scratch` and used there, and a copy is kept."""
     kept = root() / f"{name}-{digest(key)}"
     built = scratch / kept.name
     for candidate in (kept, built):
-        if _whole(candidate):
+        if _is_whole(candidate):
             return candidate
     built.mkdir(exist_ok=True)
-    build(built)
+    fill(built)
     (built / _MANIFEST).write_text(_listing(built))
-    partial = kept.with_name(f".{os.urandom(6).hex()}.partial")
-    try:
-        root().mkdir(mode=0o700, parents=True, exist_ok=True)
-        shutil.copytree(built, partial)
-        if kept.exists() and not _whole(kept):
-            shutil.rmtree(kept)
-        partial.rename(kept)
-    except OSError:
-        pass  # read-only, full, or another run was quicker
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+    with suppress(OSError):  # The cache is read-only or full, or another run was quicker.
+        _keep_folder(built, kept)
     return built
 
 
-def _whole(entry: Path) -> bool:
+def _keep_folder(built: Path, kept: Path) -> None:
+    _make_root()
+    with staging_folder(kept.parent) as staging:
+        copy = Path(staging, "copy")
+        shutil.copytree(built, copy)
+        if kept.exists() and not _is_whole(kept):
+            shutil.rmtree(kept)
+        copy.rename(kept)
+
+
+def _is_whole(entry: Path) -> bool:
     try:
         return (entry / _MANIFEST).read_text() == _listing(entry)
     except (OSError, ValueError):
@@ -83,9 +104,9 @@ def _whole(entry: Path) -> bool:
 
 
 def _listing(entry: Path) -> str:
-    files = (path for path in entry.rglob("*") if path.is_file() and path.name != _MANIFEST)
+    files = [path for path in entry.rglob("*") if path.is_file() and path.name != _MANIFEST]
     return digest(sorted((path.name, path.stat().st_size) for path in files))
 
 
-def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data).to_bytes(4, "big")
+def _make_root() -> None:
+    root().mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the answers, so it is private.

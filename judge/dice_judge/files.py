@@ -6,17 +6,23 @@ import hashlib
 import os
 import stat
 import subprocess
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from .model import JudgeError
 
 PACKAGE = Path(__file__).resolve().parent
 
-# Waits until the judge closes the pipe or dies, however it dies. A second try covers a killed judge's
-# submission, which may still be writing, and folders that a submission made unreadable.
-_JANITOR = 'read _; rm -rf "$1" || { sleep 0.2; chmod -R u+rwx "$1"; rm -rf "$1"; }'
+# The janitor reads a folder's name, then waits until the judge says so or dies, however it dies. A second try
+# covers a killed judge's submission, which may still be writing, and folders that a submission made unreadable.
+_JANITOR = """
+read name || exit
+read finished
+folder="$1/${name:?}"
+rm -rf "$folder" || { sleep 0.2; chmod -R u+rwx "$folder"; rm -rf "$folder"; }
+"""
 
 
 def read_bounded(path: Path, limit: int) -> bytes:
@@ -33,60 +39,72 @@ def read_bounded(path: Path, limit: int) -> bytes:
 def write_atomic(path: Path, content: str | bytes) -> None:
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     try:
-        if path.exists() and not path.is_file():  # /dev/stdout, a pipe
-            path.write_bytes(data)
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or a device, such as /dev/stdout, cannot be replaced.
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".{os.urandom(6).hex()}.partial")
-        try:
-            partial.write_bytes(data)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with staging_folder(target.parent) as staging:
+            draft = Path(staging, "draft")
+            draft.write_bytes(data)
+            draft.replace(target)
     except OSError as error:
         raise JudgeError(f"{path}: cannot write it: {error.strerror}") from error
 
 
+def staging_folder(parent: Path) -> AbstractContextManager[str]:
+    """A hidden folder for what will be renamed into `parent`. Unlike tempfile's files, those in it follow the umask."""
+    return tempfile.TemporaryDirectory(prefix=".", suffix=".partial", dir=parent)
+
+
 def temp_root() -> Path:
-    return Path(os.environ.get("TMPDIR") or "/tmp").resolve()
+    return Path(tempfile.gettempdir()).resolve()
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    folder = temp_root() / f"dice-judge-{os.urandom(8).hex()}"
-    with subprocess.Popen(
-        ["/bin/sh", "-c", _JANITOR, "dice-judge-janitor", str(folder)],
+    """A private folder that is removed afterwards, even if the judge is killed."""
+    root = temp_root()
+    janitor = subprocess.Popen(
+        ["/bin/sh", "-c", _JANITOR, "dice-judge-janitor", str(root)],
+        bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         env={"PATH": os.defpath},
         start_new_session=True,
-    ) as janitor:
+    )
+    assert janitor.stdin
+    try:
         try:
-            folder.mkdir(mode=0o700)
+            folder = tempfile.mkdtemp(prefix="dice-judge-", dir=root)
         except OSError as error:
-            raise JudgeError(f"{folder.parent}: cannot make a scratch folder: {error.strerror}") from error
-        try:
-            yield folder
-        finally:
-            with suppress(OSError):
-                janitor.communicate(b"\n")
+            raise JudgeError(f"{root}: cannot make a scratch folder: {error.strerror}") from error
+        janitor.stdin.write(os.path.basename(folder).encode() + b"\n")
+        yield Path(folder)
+    finally:
+        with suppress(OSError):
+            janitor.communicate(b"\n")
 
 
 def read_tree(root: Path) -> dict[str, bytes]:
     """Every file below `root` by its relative path, without hidden files and bytecode."""
     found = {}
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "__pycache__")
-        prefix = folder[len(str(root)) + 1 :]
-        for name in sorted(names):
-            if name[0] != "." and os.path.isfile(path := os.path.join(folder, name)):
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(name for name in subfolders if _is_wanted(name))
+        relative_folder = folder.removeprefix(str(root)).lstrip("/")
+        for name in sorted(filter(_is_wanted, names)):
+            path = os.path.join(folder, name)
+            if os.path.isfile(path):
                 with open(path, "rb") as file:
-                    found[os.path.join(prefix, name)] = file.read()
+                    found[os.path.join(relative_folder, name)] = file.read()
     return found
 
 
+def _is_wanted(name: str) -> bool:
+    return not name.startswith(".") and name != "__pycache__"
+
+
 def digest(*parts: object) -> str:
-    """A name for plain data: equal parts, equal digest."""
+    """A name for plain data: equal parts give an equal digest."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -7,9 +7,10 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
-LEVELS = ("full", "landlock", "limits")  # isolation, best first
-BENCH_SECONDS = 1.6  # the default time for a benchmark
+VERSION = "0.2.0"
+FORMAT = 1  # Problem files, case files and reports carry this number.
+ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
+BENCH_SECONDS = 1.6  # A benchmark takes about this long, unless told otherwise.
 Args = tuple[Any, ...]
 
 
@@ -41,18 +42,40 @@ class Verdict(str, Enum):
 
 @dataclass(frozen=True)
 class Options:
+    """What the user chose for a run."""
+
     problem: Path | None = None
     cases: tuple[Path, ...] = ()
     seed: int = 0
     exhaustive: bool = False
     isolation: str | None = None
-    private: tuple[Path, ...] = ()  # more paths that no submission may read
+    private: tuple[Path, ...] = ()  # No submission may read these paths either.
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str  # This is its path within the upload.
+    data: bytes
 
 
 @dataclass(frozen=True)
 class Submission:
-    name: str
-    data: bytes
+    """One student's source files. `main` defines what the problem asks for, and is the one that is compiled."""
+
+    main: SourceFile
+    others: tuple[SourceFile, ...] = ()
+
+    @classmethod
+    def of_one_file(cls, name: str, data: bytes) -> Submission:
+        return cls(SourceFile(name, data))
+
+    @property
+    def name(self) -> str:
+        return self.main.name
+
+    @property
+    def files(self) -> tuple[SourceFile, ...]:
+        return (self.main, *self.others)
 
 
 @dataclass(frozen=True)
@@ -67,9 +90,9 @@ class Group:
 class Counterexample:
     args: dict[str, Any]
     expected: Any
-    actual: Any  # None if nothing came back; text if what came back is not of the declared type
+    actual: Any  # This is None if nothing came back, and text if the value is not of the declared type.
     actual_text: str = ""
-    case: str = ""  # the id of the first case that failed
+    case: str = ""  # This is the id of the first case that failed.
     call: str = ""
     shrunk: bool = False
 
@@ -78,7 +101,7 @@ class Counterexample:
 class Walkthrough:
     columns: list[str]
     rows: list[list[str]]
-    marked: int | None  # the first row where the submission departs from the reference
+    marked: int | None  # The submission first departs from the reference in this row.
     rule: str
 
 
@@ -87,13 +110,13 @@ class Benchmark:
     ratio: float
     low: float
     high: float
-    baseline: str  # the language of what the submission was timed against
+    baseline: str  # This is the language of what the submission was timed against.
     seconds_per_call: float
     baseline_seconds_per_call: float
     peak_megabytes: float
     pairs: int
     warm: bool
-    growth: list[list[float]]  # [input length, seconds per call]
+    growth: list[list[float]]  # Each pair is an input length and the seconds for a call.
 
 
 @dataclass(frozen=True)
@@ -123,7 +146,9 @@ class Report:
 
     @property
     def cases(self) -> dict[str, int]:
-        return {"passed": sum(g.passed for g in self.groups), "total": sum(g.total for g in self.groups)}
+        passed = sum(group.passed for group in self.groups)
+        total = sum(group.total for group in self.groups)
+        return {"passed": passed, "total": total}
 
     def __bool__(self) -> bool:
         # Otherwise `assert judge(path)` would pass for every submission.
@@ -137,7 +162,8 @@ def report_from_json(data: dict[str, Any]) -> Report:
     fields = {name: value for name, value in data.items() if name in Report.__dataclass_fields__}
     records = {"counterexample": Counterexample, "walkthrough": Walkthrough, "benchmark": Benchmark}
     for name, record in records.items():
-        fields[name] = fields[name] and record(**fields[name])
+        if fields[name] is not None:
+            fields[name] = record(**fields[name])
     fields["groups"] = [Group(**group) for group in fields["groups"]]
     fields["verdict"] = Verdict(fields["verdict"])
     return Report(**fields)
@@ -148,7 +174,7 @@ class Student:
     name: str
     id: str | None = None
     late: bool = False
-    lms: str | None = None  # canvas or moodle
+    lms: str | None = None  # This is "canvas" or "moodle".
 
     @property
     def label(self) -> str:
@@ -159,4 +185,4 @@ class Student:
 class Grade:
     student: Student
     report: Report
-    rank: int | None = None  # by speed, among the accepted solutions in the same language
+    rank: int | None = None  # Accepted solutions in the same language are ranked by speed.

@@ -2,94 +2,98 @@
 
 from __future__ import annotations
 
-import json
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from .. import cache
-from ..execution.languages import language_of, languages
-from ..files import digest, write_atomic
+from ..files import digest
 from ..judging.judge import add_benchmark, unjudged
 from ..judging.setup import Setup
-from ..model import Grade, Report, Student, Submission, Verdict, report_from_json
+from ..model import Grade, Report, Student, Submission
 from .intake import Refusal
+from .saved import SavedReports
 
+# A pool judges submissions by their keys, and yields each key with its report as they finish.
 Pool = Callable[[Setup, Mapping[str, Submission]], Generator[tuple[str, Report], None, None]]
 
 
-def grade_class(
-    setup: Setup,
-    uploads: Mapping[Student, Submission | Refusal],
-    store: Path,
-    pool: Pool,
-    bench_seconds: float | None,
-    progress: Callable[[str, int, int], None],
-) -> list[Grade]:
-    toolchains = {name: found and found.identity for name, it in languages().items() for found in [it.find()]}
-    run = (cache.judge_digest(), setup.suite.digest, setup.sandbox.level)
-    keys, submissions = {}, {}
-    for student, upload in uploads.items():
-        if isinstance(upload, Submission):
-            language = language_of(upload.name)
-            keys[student] = digest(run, language and toolchains[language.name], upload.name, upload.data)
-            submissions[keys[student]] = upload
+@dataclass(frozen=True)
+class Grader:
+    setup: Setup
+    pool: Pool
+    saved: SavedReports
+    progress: Callable[[str, int, int], None]  # This takes the stage, the number done and the total.
 
-    reports = {key: report for key in submissions if (report := _saved(store, key)) is not None}
-    if waiting := {key: submission for key, submission in submissions.items() if key not in reports}:
-        progress("Judging", 0, len(waiting))
-        with closing(pool(setup, waiting)) as finished:
+    def grade(self, uploads: Mapping[Student, Submission | Refusal], bench_seconds: float | None) -> list[Grade]:
+        keys = {}
+        submissions = {}  # Students who handed in the same files share a key, and are judged once.
+        for student, upload in uploads.items():
+            if isinstance(upload, Submission):
+                keys[student] = self.saved.key_of(upload)
+                submissions[keys[student]] = upload
+
+        reports = self._judge(submissions)
+        if bench_seconds:
+            reports.update(self._benchmark(submissions, reports, bench_seconds))
+
+        grades = []
+        for student, upload in uploads.items():
+            if isinstance(upload, Refusal):
+                grades.append(Grade(student, unjudged(self.setup, "", upload.verdict, upload.message)))
+            else:
+                grades.append(Grade(student, reports[keys[student]]))
+        return _ranked(grades)
+
+    def _judge(self, submissions: Mapping[str, Submission]) -> dict[str, Report]:
+        reports = {}
+        waiting = {}
+        for key, submission in submissions.items():
+            report = self.saved.load(key)
+            if report is None:
+                waiting[key] = submission
+            else:
+                reports[key] = report
+        if not waiting:
+            return reports
+        self.progress("Judging", 0, len(waiting))
+        with closing(self.pool(self.setup, waiting)) as finished:
             for done, (key, report) in enumerate(finished, 1):
-                reports[key] = _save(store, key, report)
-                progress("Judging", done, len(waiting))
+                self.saved.save(key, report)
+                reports[key] = report
+                self.progress("Judging", done, len(waiting))
+        return reports
 
-    # Only now, and one at a time: nothing else may compete for the cores.
-    accepted = [key for key, report in reports.items() if report.accepted]
-    for done, key in enumerate(accepted if bench_seconds else (), 1):
-        assert bench_seconds
-        timed_key = digest(key, bench_seconds)
-        if (timed := _saved(store, timed_key)) is None:
-            timed = add_benchmark(setup, submissions[key], reports[key], bench_seconds)
-        reports[key] = _save(store, timed_key, timed) if timed.benchmark else timed
-        progress("Benchmarking", done, len(accepted))
-
-    return _ranked(
-        [
-            Grade(
-                student,
-                unjudged(setup, "", it.verdict, it.message) if isinstance(it, Refusal) else reports[keys[student]],
-            )
-            for student, it in uploads.items()
-        ]
-    )
-
-
-def _saved(store: Path, key: str) -> Report | None:
-    try:
-        return report_from_json(json.loads((store / f"{key}.json").read_bytes()))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return None
-
-
-def _save(store: Path, key: str, report: Report) -> Report:
-    if report.verdict is not Verdict.JE:  # the next run tries that one again
-        write_atomic(store / f"{key}.json", json.dumps(report.to_json()))
-    return report
+    def _benchmark(
+        self, submissions: Mapping[str, Submission], reports: Mapping[str, Report], seconds: float
+    ) -> dict[str, Report]:
+        """This comes after all judging and times one at a time, since nothing else may compete for the cores."""
+        accepted = [key for key, report in reports.items() if report.accepted]
+        timed = {}
+        for done, key in enumerate(accepted, 1):
+            timed_key = digest(key, seconds)
+            report = self.saved.load(timed_key)
+            if report is None:
+                report = add_benchmark(self.setup, submissions[key], reports[key], seconds)
+                if report.benchmark:
+                    self.saved.save(timed_key, report)
+            timed[key] = report
+            self.progress("Benchmarking", done, len(accepted))
+        return timed
 
 
 def _ranked(grades: list[Grade]) -> list[Grade]:
-    ratios = defaultdict(list)
+    ratios_by_language = defaultdict(list)
     for grade in grades:
         if grade.report.benchmark:
-            ratios[grade.report.language].append(grade.report.benchmark.ratio)
-    for in_language in ratios.values():
-        in_language.sort()
-    return [
-        replace(grade, rank=1 + bisect_left(ratios[grade.report.language], timing.ratio))
-        if (timing := grade.report.benchmark)
-        else grade
-        for grade in grades
-    ]
+            ratios_by_language[grade.report.language].append(grade.report.benchmark.ratio)
+    for ratios in ratios_by_language.values():
+        ratios.sort()
+    ranked = []
+    for grade in grades:
+        if grade.report.benchmark:
+            faster = bisect_left(ratios_by_language[grade.report.language], grade.report.benchmark.ratio)
+            grade = replace(grade, rank=faster + 1)
+        ranked.append(grade)
+    return ranked

@@ -15,7 +15,7 @@ from ..judging.judge import judge_submission
 from ..judging.setup import Setup
 from ..model import JudgeError, Report, Submission
 
-# A worker's own state.
+# Each worker has its own copy of these.
 _setup: Setup
 _stopping = threading.Event()
 _busy = threading.Event()
@@ -23,11 +23,15 @@ _busy = threading.Event()
 
 def judge_locally(setup: Setup, submissions: Mapping[str, Submission]) -> Generator[tuple[str, Report], None, None]:
     """Each key and its report, as they finish."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    watched, lifeline = os.pipe()
+    watched, lifeline = os.pipe()  # The workers stop when this pipe closes, as it does if we die.
     # Forked workers share the loaded suite, so an edit to the problem midway cannot reach some of them.
-    context = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(min(cores, len(submissions)), context, _start, (setup, watched, lifeline))
+    setup.load_suite()
+    pool = ProcessPoolExecutor(
+        max_workers=min(_usable_cores(), len(submissions)),
+        mp_context=multiprocessing.get_context("fork"),
+        initializer=_start,
+        initargs=(setup, watched, lifeline),
+    )
     try:
         keys = {pool.submit(_judge, submission): key for key, submission in submissions.items()}
         for future in as_completed(keys):
@@ -40,11 +44,17 @@ def judge_locally(setup: Setup, submissions: Mapping[str, Submission]) -> Genera
         os.close(watched)
 
 
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def _start(setup: Setup, watched: int, lifeline: int) -> None:
     global _setup
     _setup = setup
     os.close(lifeline)
-    for ignored in (signal.SIGINT, signal.SIGHUP):  # the parent decides
+    for ignored in (signal.SIGINT, signal.SIGHUP):  # The parent decides what these mean.
         signal.signal(ignored, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGUSR1, _interrupt)

@@ -4,8 +4,16 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from enum import IntEnum
 
 from ..model import Options, Report
+
+
+class Status(IntEnum):
+    OK = 0
+    REJECTED = 1
+    FAULT = 2  # The call, the problem or the machine is at fault.
+    INTERRUPTED = 130
 
 
 def options_of(args: Namespace) -> Options:
@@ -17,11 +25,10 @@ def bench_seconds(args: Namespace) -> float | None:
 
 
 def too_slow(report: Report, max_ratio: float | None) -> str | None:
-    if max_ratio and (timing := report.benchmark) and timing.low > max_ratio:
-        return (
-            f"Too slow: the whole interval, {timing.low:.3g} to {timing.high:.3g}, is above --max-ratio {max_ratio:g}."
-        )
-    return None
+    timing = report.benchmark
+    if max_ratio is None or timing is None or timing.low <= max_ratio:
+        return None
+    return f"Too slow: the whole interval, {timing.low:.3g} to {timing.high:.3g}, is above --max-ratio {max_ratio:g}."
 
 
 def on_github() -> bool:

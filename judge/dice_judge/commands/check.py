@@ -1,19 +1,32 @@
+"""`check`: audit the problem."""
+
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Iterator
 
-from ..judging.audit import audit
+from ..judging.audit import Check, audit
 from ..judging.setup import set_up
+from ..reports.lines import Line
 from ..reports.terminal import show
-from . import options_of
+from . import Status, options_of
 
 
-def main(args: Namespace) -> int:
-    setup, sound = set_up(options_of(args)), True
-    show([(f"Checking {setup.problem.signature.cls} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
+def main(args: Namespace) -> Status:
+    setup = set_up(options_of(args))
+    show([Line(f"Checking {setup.problem.name} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
+    status = Status.OK
     for check in audit(setup):
-        sound &= not check.faults
-        show([(f"FAIL  {check.title}", "bold red") if check.faults else (f"ok    {check.title}", "")])
-        show((f"      {line}", "red") for fault in check.faults for line in fault.split("\n"))
-        show((f"      skipped {what}", "yellow") for what in check.skipped)
-    return 0 if sound else 2
+        show(_lines(check))
+        if check.faults:
+            status = Status.FAULT
+    return status
+
+
+def _lines(check: Check) -> Iterator[Line]:
+    yield Line(f"FAIL  {check.title}", "bold red") if check.faults else Line(f"ok    {check.title}")
+    for fault in check.faults:
+        for line in fault.split("\n"):
+            yield Line(f"      {line}", "red")
+    for skipped in check.skipped:
+        yield Line(f"      skipped {skipped}", "yellow")

@@ -1,3 +1,5 @@
+"""`doctor`: list the toolchains and the isolation that work here."""
+
 from __future__ import annotations
 
 from argparse import Namespace
@@ -6,36 +8,44 @@ from contextlib import closing
 from .. import cache
 from ..execution.language import Language
 from ..execution.languages import languages
+from ..execution.replies import Kind
 from ..execution.runner import Reset, Runner
 from ..execution.sandbox.levels import obstacle
 from ..judging.setup import Setup, set_up
-from ..model import LEVELS, CompileError, JudgeError, Options, Submission
+from ..model import ISOLATION_LEVELS, CompileError, JudgeError, Options, Submission
+from ..reports.lines import Line
 from ..reports.terminal import show
-from ..reports.text import Line
+from . import Status
 
 
-def main(_: Namespace) -> int:
-    show([("Isolation", "bold"), *(_line(level, obstacle(level), "") for level in LEVELS)])
+def main(args: Namespace) -> Status:
+    show([Line("Isolation", "bold")])
+    for level in ISOLATION_LEVELS:
+        show([_line(level, obstacle(level))])
     setup = set_up(Options())
-    show([(f"Languages, each tried under isolation {setup.sandbox.level}", "bold")])
+    show([Line(f"Languages, each tried under isolation {setup.sandbox.level}", "bold")])
     for language in languages().values():
-        toolchain = language.find()
-        fault = _try(setup, language) if toolchain else language.install
-        show([_line(language.name, fault, toolchain.programs[0] if toolchain else "")])
-    show([(f"Cache: {cache.root()} (safe to delete)", "dim")])
-    return 0
+        if toolchain := language.find():
+            show([_line(language.name, _failure_of_stub(setup, language), toolchain.programs[0])])
+        else:
+            show([_line(language.name, language.install)])
+    show([Line(f"Cache: {cache.root()} (safe to delete)", "dim")])
+    return Status.OK
 
 
-def _line(name: str, fault: str | None, detail: str) -> Line:
-    return (f"  {'no' if fault else 'ok'}  {name:<11} {fault or detail}".rstrip(), "yellow" if fault else "green")
+def _line(name: str, fault: str | None, detail: str = "") -> Line:
+    if fault:
+        return Line(f"  no  {name:<11} {fault}".rstrip(), "yellow")
+    return Line(f"  ok  {name:<11} {detail}".rstrip(), "green")
 
 
-def _try(setup: Setup, language: Language) -> str | None:
-    """Build the empty class and call it once."""
-    stub = Submission(f"stub{language.suffixes[0]}", language.stub(setup.problem.signature).encode())
+def _failure_of_stub(setup: Setup, language: Language) -> str | None:
+    """Compile the empty solution, and call it once."""
+    text = language.stub(setup.problem.signature)
+    stub = Submission.of_one_file(f"stub{language.suffixes[0]}", text.encode())
     try:
-        with setup.build(stub) as program, closing(Runner(program)) as runner:
-            (reply,) = runner.run([setup.suite.cases[0].request], Reset.STRICT)
+        with setup.compiled(stub) as program, closing(Runner(program)) as runner:
+            (reply,) = runner.run([setup.load_suite().cases[0].request], Reset.STRICT)
     except (CompileError, JudgeError) as error:
         return str(error)
-    return None if reply.kind == "value" else f"a trial call failed ({reply.kind})"
+    return None if reply.kind is Kind.VALUE else f"a trial call failed ({reply.kind.name.lower()})"

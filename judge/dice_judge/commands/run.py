@@ -1,48 +1,66 @@
+"""`run`: judge one submission, then benchmark it."""
+
 from __future__ import annotations
 
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
-from ..classroom.single import judge_path
 from ..files import write_atomic
-from ..model import JudgeError, Report, Verdict
+from ..judging.judge import judge_path
+from ..judging.setup import set_up_for
+from ..model import Counterexample, JudgeError, Report, Verdict
+from ..problem.loading import Problem
 from ..reports.json_files import gradescope_json, report_json
+from ..reports.lines import UNCONFINED, Line, report_lines, report_text
 from ..reports.terminal import show
-from ..reports.text import UNCONFINED, plain, report_lines
-from . import bench_seconds, on_github, options_of, too_slow
+from . import Status, bench_seconds, on_github, options_of, too_slow
 
 
-def main(args: Namespace) -> int:
-    inputs = {path.resolve() for path in (args.file, *args.cases)}
-    for path in filter(None, (args.json, args.junit, args.gradescope)):
-        if path.resolve() in inputs:
-            raise JudgeError(f"{path}: the report would overwrite an input")
+def main(args: Namespace) -> Status:
+    _refuse_to_overwrite_inputs(args)
     try:
-        setup, report = judge_path(args.file, options_of(args), bench_seconds(args))
+        setup = set_up_for(args.file, options_of(args))
+        report = judge_path(setup, args.file, bench_seconds(args))
     except JudgeError as error:
         # A report left by an earlier run must not pass for this one's.
-        _write(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
+        _write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
         raise
-    if slow := too_slow(report, args.max_ratio):
-        report.notes.append(slow)
+    slowness = too_slow(report, args.max_ratio)
+    if slowness:
+        report.notes.append(slowness)
     if report.isolation == "limits":
-        show([(UNCONFINED, "yellow")], sys.stderr)
+        show([UNCONFINED], sys.stderr)
     try:
         show(report_lines(report))
     finally:
-        _write(args, report)
-    if (example := report.counterexample) and args.save_case:
-        from ..problem.corpus import save_case
-
-        id_ = save_case(setup.problem, args.save_case, example.args, example.expected)
-        show([(f"Saved as {id_}; run it again with --cases {args.save_case}", "")])
-    elif example:
-        show([("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
-    return 2 if report.verdict is Verdict.JE else int(not report.accepted or bool(slow))
+        _write_reports(args, report)
+    if report.counterexample:
+        _keep_or_offer(setup.problem, report.counterexample, args.save_case)
+    if report.verdict is Verdict.JE:
+        return Status.FAULT
+    return Status.OK if report.accepted and not slowness else Status.REJECTED
 
 
-def _write(args: Namespace, report: Report) -> None:
+def _refuse_to_overwrite_inputs(args: Namespace) -> None:
+    inputs = {path.resolve() for path in (args.file, *args.cases)}
+    for path in (args.json, args.junit, args.gradescope):
+        if path and path.resolve() in inputs:
+            raise JudgeError(f"{path}: the report would overwrite an input")
+
+
+def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | None) -> None:
+    if case_file is None:
+        show([Line("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
+        return
+    from ..problem.corpus import save_case
+
+    id_ = save_case(problem, case_file, example.args, example.expected)
+    show([Line(f"Saved as {id_}; run it again with --cases {case_file}")])
+
+
+def _write_reports(args: Namespace, report: Report) -> None:
     named = [(report.submission, report)]
     if args.json:
         write_atomic(args.json, report_json(report))
@@ -56,4 +74,4 @@ def _write(args: Namespace, report: Report) -> None:
         from ..reports.github import publish
 
         file = args.file / report.submission if args.file.is_dir() else args.file
-        publish(named, plain(report), os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or None))
+        publish(named, report_text(report), os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or None))

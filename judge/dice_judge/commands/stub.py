@@ -1,16 +1,27 @@
+"""`stub`: print the empty class, to hand out."""
+
 from __future__ import annotations
 
 from argparse import Namespace
 
+from ..execution.language import Language
 from ..execution.languages import language_of, languages
 from ..model import JudgeError
 from ..problem.loading import Problem
+from . import Status
 
 
-def main(args: Namespace) -> int:
-    wanted = args.language.lower()
-    named = (language for language in languages().values() if wanted in (language.name, language.title.lower()))
-    if not (language := next(named, None) or language_of(f"stub.{wanted}")):
+def main(args: Namespace) -> Status:
+    language = _language_called(args.language.lower())
+    if language is None:
         raise JudgeError(f"unknown language {args.language!r}; choose from {', '.join(languages())}")
     print(language.stub(Problem(args.problem).signature), end="")
-    return 0
+    return Status.OK
+
+
+def _language_called(word: str) -> Language | None:
+    """By its name, its title or its files' ending."""
+    for language in languages().values():
+        if word in (language.name, language.title.lower()):
+            return language
+    return language_of(f"stub.{word}")

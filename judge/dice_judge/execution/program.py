@@ -11,35 +11,51 @@ from pathlib import Path, PurePath
 
 from ..files import scratch_folder
 from ..model import CompileError, JudgeError, Submission
+from ..problem.signature import Signature
 from ..problem.spec import Limits
-from ..problem.values import Signature
 from ..text import clip
-from .language import Language, Launch, Toolchain, Workshop
+from .build import Build
+from .language import Language, Launch
 from .languages import language_of, languages
+from .replies import Fault
 from .sandbox.process import Job, Sandbox
-from .source import prepare, text_of
+from .source.recognising import source_text
+from .source.rewriting import prepare
+from .toolchain import Toolchain
 
-_NEARLY_FULL = 8 * 2**20
+_NEARLY_FULL = 8 * 2**20  # With fewer bytes free than this, a compiler's failure is laid on the disk.
 
 
 @dataclass(frozen=True)
 class Program:
     language: Language
-    shop: Workshop
+    build: Build
     launch: Launch
 
+    @property
+    def signature(self) -> Signature:
+        return self.build.signature
+
+    @property
+    def limits(self) -> Limits:
+        return self.build.limits
+
+    def clarify(self, fault: Fault) -> Fault:
+        return self.language.clarify(self.build, fault)
+
     def job(self, folder: Path) -> Job:
-        shop, signature = self.shop, self.shop.signature
-        types = ",".join(param.type for param in signature.params)
-        arguments = (signature.cls, signature.method, types, signature.returns, str(shop.limits.megabytes))
+        signature = self.signature
+        toolchain = self.build.toolchain
+        types = ",".join(type_.name for type_ in signature.types)
+        arguments = [*signature.target.driver_arguments, types, signature.returns.name, str(self.limits.megabytes)]
         return Job(
             [*self.launch.command, *arguments],
             folder,
-            seconds=shop.limits.seconds + self.language.spare_seconds,
-            megabytes=shop.limits.megabytes + self.language.spare_megabytes,
-            tools=shop.toolchain.paths,
-            readable=[shop.folder, *self.launch.readable],
-            environment={**shop.toolchain.environment, **self.launch.environment},
+            seconds=self.limits.seconds + self.language.spare_seconds,
+            megabytes=self.limits.megabytes + self.language.spare_megabytes,
+            tools=toolchain.paths,
+            readable=[self.build.folder, *self.launch.readable],
+            environment={**toolchain.environment, **self.launch.environment},
         )
 
 
@@ -50,35 +66,42 @@ def toolchain_of(language: Language) -> Toolchain:
 
 
 @contextmanager
-def build(submission: Submission, signature: Signature, limits: Limits, sandbox: Sandbox) -> Iterator[Program]:
-    text = text_of(submission)
-    if not (language := language_of(submission.name)):
-        suffix = clip(PurePath(submission.name).suffix, 20)
-        known = ", ".join(f"{known.title} ({known.suffixes[0]})" for known in languages().values())
-        found = f"The judge cannot run a {suffix} file" if suffix else "The file's name has no ending"
-        raise CompileError(f"{found}. Hand in source code in one of these, with its ending: {known}.")
+def compiled(submission: Submission, signature: Signature, limits: Limits, sandbox: Sandbox) -> Iterator[Program]:
+    """The program, whose files last as long as the context. Raises CompileError if there is none."""
+    text = source_text(submission.main.data)
+    language = language_of(submission.name)
+    if language is None:
+        raise _unknown_language(submission.name)
     toolchain = toolchain_of(language)
+    source = prepare(text, language.syntax, signature.target)
     with scratch_folder() as scratch:
         if os.statvfs(scratch).f_flag & getattr(os, "ST_NOEXEC", 0):
             raise JudgeError(f"{scratch.parent} is mounted noexec; set TMPDIR to a folder that is not")
-        source = prepare(text, language.syntax, signature.cls)
-        shop = Workshop(sandbox, toolchain, signature, limits, source, scratch, scratch / "build")
-        shop.folder.mkdir()
+        build = Build(sandbox, toolchain, signature, limits, source, scratch)
+        build.folder.mkdir()
         try:
-            launch = language.build(shop)
+            launch = language.compile(build)
         except CompileError as error:
-            _rule_out_the_machine(language, shop, error)
+            _rule_out_the_machine(language, build, error)
             raise
-        yield Program(language, shop, launch)
+        yield Program(language, build, launch)
 
 
-def _rule_out_the_machine(language: Language, shop: Workshop, error: CompileError) -> None:
+def _unknown_language(file_name: str) -> CompileError:
+    suffix = clip(PurePath(file_name).suffix, 20)
+    found = f"The judge cannot run a {suffix} file" if suffix else "The file's name has no ending"
+    known = ", ".join(f"{language.title} ({language.suffixes[0]})" for language in languages().values())
+    return CompileError(f"{found}. Hand in source code in one of these, with its ending: {known}.")
+
+
+def _rule_out_the_machine(language: Language, build: Build, error: CompileError) -> None:
     """A compiler also fails when it is broken or the disk is full, and that is no CE."""
-    if shutil.disk_usage(shop.scratch).free < _NEARLY_FULL:
-        raise JudgeError(f"{shop.scratch.parent}: no space left to compile in") from error
-    if error.line is None:
-        stub = prepare(language.stub(shop.signature), language.syntax, shop.signature.cls)
-        try:
-            language.build(replace(shop, source=stub))
-        except CompileError as also:
-            raise JudgeError(f"the {language.title} toolchain cannot compile an empty class: {also}") from also
+    if shutil.disk_usage(build.scratch).free < _NEARLY_FULL:
+        raise JudgeError(f"{build.scratch.parent}: no space left to compile in") from error
+    if error.line is not None:
+        return
+    stub = prepare(language.stub(build.signature), language.syntax, build.signature.target)
+    try:
+        language.compile(replace(build, source=stub))
+    except CompileError as stub_error:
+        raise JudgeError(f"the {language.title} toolchain cannot compile an empty class: {stub_error}") from stub_error

@@ -3,45 +3,96 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple
 
-from .language import Fault
 
-_KINDS = {
-    b"=": "value",
-    b"?": "odd",  # not of the declared type
-    b"E": "error",
-    b"S": "crash",  # an error that is costly to repeat, such as a stack overflow
-    b"X": "exit",
-    b"M": "memory",
-    b"D": "died",
-    b"C": "form",
-    b"K": "loaded",
-    b"T": "timed",
+class Kind(Enum):
+    """How a call ended."""
+
+    VALUE = auto()
+    WRONG_TYPE = auto()  # What came back is not of the declared type.
+    ERROR = auto()
+    CRASH = auto()  # This is an error that is costly to repeat, such as a stack overflow.
+    EXIT = auto()  # The submission asked to exit, and the driver caught that.
+    FORK_DIED = auto()
+    PROCESS_DIED = auto()
+    PROTOCOL = auto()  # Something other than the driver wrote to its channel.
+
+    # Each of these limits can end a call.
+    CPU = auto()
+    WALL = auto()
+    MEMORY = auto()
+    OUTPUT = auto()
+    DISK = auto()
+    PROCESSES = auto()
+
+    # These answer requests to load and to time.
+    LOADED = auto()
+    NOT_LOADED = auto()
+    TIMED = auto()
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether a call that ends in this way takes its process with it."""
+        return self not in _SURVIVED
+
+
+_SURVIVED = (Kind.VALUE, Kind.WRONG_TYPE, Kind.ERROR, Kind.EXIT, Kind.FORK_DIED)
+_KINDS_BY_LETTER = {
+    b"=": Kind.VALUE,
+    b"?": Kind.WRONG_TYPE,
+    b"E": Kind.ERROR,
+    b"S": Kind.CRASH,
+    b"X": Kind.EXIT,
+    b"M": Kind.MEMORY,
+    b"D": Kind.FORK_DIED,
+    b"K": Kind.LOADED,
+    b"C": Kind.NOT_LOADED,
+    b"T": Kind.TIMED,
 }
 
 
 class Reply(NamedTuple):
-    kind: str  # one of the above, or the cause with which the process ended
+    kind: Kind
     payload: bytes = b""
-    fresh: bool = False  # no earlier call can have had a hand in it
+    fresh: bool = False  # No earlier call can have had a hand in it.
+
+
+@dataclass(frozen=True)
+class Fault:
+    text: str
+    lines: tuple[int, ...] = ()  # These lines of the submission led to it, the innermost first.
+
+    @property
+    def line(self) -> int | None:
+        return self.lines[0] if self.lines else None
 
 
 def parse(line: bytes, tag: bytes) -> Reply:
     """`tag` ends in a space. Its random part keeps stray writes from passing for replies."""
-    size = len(tag)
-    kind = _KINDS.get(line[size : size + 1])
-    if kind and line.startswith(tag) and line[size + 1 : size + 2] in (b" ", b"\n") and line.endswith(b"\n"):
-        return Reply(kind, line[size + 2 : -1])
-    return Reply("protocol")
+    if not line.startswith(tag) or not line.endswith(b"\n"):
+        return Reply(Kind.PROTOCOL)
+    letter, _, payload = line[len(tag) : -1].partition(b" ")
+    if letter not in _KINDS_BY_LETTER:
+        return Reply(Kind.PROTOCOL)
+    return Reply(_KINDS_BY_LETTER[letter], payload)
+
+
+def crash(text: str) -> Reply:
+    """A reply that the judge gives in the driver's stead. It names no line."""
+    return Reply(Kind.CRASH, b"0 " + text.encode())
 
 
 def text_of(payload: bytes) -> str:
+    text = payload[:600].decode(errors="replace")
     # Addresses differ from run to run, and the same seed must give the same report.
-    return re.sub(r" at 0x[0-9a-f]+", "", payload[:600].decode(errors="replace"))
+    return re.sub(r" at 0x[0-9a-f]+", "", text)
 
 
 def fault_of(payload: bytes) -> Fault:
-    lines, _, text = payload.partition(b" ")
-    numbers = (int(number) for number in re.findall(rb"\d{1,9}", lines[:100]))
-    return Fault(text_of(text), tuple(filter(None, numbers)))
+    """The payload holds line numbers, where 0 stands for none, and then a message."""
+    numbers, _, message = payload.partition(b" ")
+    lines = map(int, re.findall(rb"\d{1,9}", numbers[:100]))
+    return Fault(text_of(message), tuple(line for line in lines if line != 0))

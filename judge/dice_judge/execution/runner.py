@@ -1,101 +1,121 @@
-"""Makes calls to a program, and starts it again whenever it ends."""
+"""Makes calls to a program, and knows of each whether an earlier one can have had a hand in it."""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Sequence
-from enum import IntEnum
+from collections import deque
+from collections.abc import Iterable, Iterator
+from enum import Enum, IntEnum, auto
 
 from ..model import CompileError
+from . import replies
 from .program import Program
-from .replies import Reply
+from .replies import Kind, Reply
 from .session import Session
-
-# The process survives these replies, and the next call costs no more than usual.
-ORDINARY = frozenset({"value", "odd", "error", "exit", "died"})
 
 
 class Reset(IntEnum):
-    """What separates a call from the one before it."""
+    """What separates a call from the one before it. Each is stronger and slower than the last."""
 
-    CHEAP = 0  # the submission is loaded anew in the same process
-    STRICT = 1  # a fork, or the best that the driver has
-    PROCESS = 2
+    CHEAP = 0  # The submission is loaded anew in the same process.
+    STRICT = 1  # The call is made in a fork, or after the best reset that the driver has.
+    PROCESS = 2  # The call is made in a fork, or in a new process.
+
+
+class State(Enum):
+    """The life of a runner's process. It moves down this list, and from anywhere back to STOPPED."""
+
+    STOPPED = auto()  # There is no process.
+    LOADING = auto()  # It has not yet said whether the submission loaded.
+    CLEAN = auto()  # It has made no call itself, though its forks may have.
+    USED = auto()  # It has made a call, so the next one may meet leftovers.
 
 
 class Runner:
-    """Always call `close`."""
+    """Starts a process whenever it needs one. Always call `close`."""
 
     def __init__(self, program: Program) -> None:
-        self.program = program
-        self.convention = 0
-        self.least = Reset.CHEAP  # rises once the cheap reset has proved too weak for this program
+        self._program = program
+        self._state = State.STOPPED
         self._session: Session | None = None
-        self._loaded = False
-        self._loaded_before = False  # in an earlier process
-        self._soiled = False  # this process has made a call itself, not only in forks
-        self._ahead: Iterator[Reply] | None = None
+        self._has_ever_loaded = False
+        self._has_outgrown_cheap_reset = False
+
+    def run(self, requests: Iterable[bytes], reset: Reset, convention: int = 0) -> Iterator[Reply]:
+        """One reply for each request. The work starts at once, and the next `run` drops what is left unread."""
+        waiting = deque(requests)
+        if waiting:
+            self._send(waiting, reset, convention)
+        return self._collect(waiting, reset, convention)
 
     def close(self) -> None:
-        session, self._session, self._ahead = self._session, None, None
-        self._loaded = self._soiled = False
+        session = self._session
+        self._session = None
+        self._state = State.STOPPED
         if session:
             session.close()
 
-    def send_ahead(self, requests: Sequence[bytes]) -> None:
-        """Start on these in the background. Next comes `run` of the same with the cheap reset, or `close`."""
-        if self._session is None and self.least == Reset.CHEAP:
-            self._session = Session(self.program)
-            self._ahead = self._ask(self._session, requests, Reset.CHEAP)
-
-    def run(self, requests: Sequence[bytes], reset: Reset) -> Generator[Reply, None, None]:
-        """One reply a request. A costly failure in a used process counts only if it recurs in a new one."""
-        done, forks = 0, self.program.language.forks
-        while done < len(requests):
-            reset = max(reset, self.least)
-            forking, alone = forks and reset >= Reset.STRICT, not forks and reset == Reset.PROCESS
-            if self._soiled and (forking or alone):
-                self.close()
-            session = self._session = self._session or Session(self.program)
-            if not self._loaded and (failure := self._load(session)):
-                done += 1
-                yield failure
+    def _collect(self, waiting: deque[bytes], reset: Reset, convention: int) -> Iterator[Reply]:
+        while waiting:
+            if not self._owes_replies():
+                self._send(waiting, reset, convention)
+            reply = self._receive(reset)
+            if reply.kind.is_costly and not reply.fresh:
+                # Leftovers may have caused this, so the same call is made again in a new process.
+                self._has_outgrown_cheap_reset = True
                 continue
-            last = done + 1 if alone else len(requests)
-            replies, self._ahead = self._ahead or self._ask(session, requests[done:last], reset), None
-            try:
-                for kind, payload, _ in replies:
-                    fresh = forking or not self._soiled or kind == "protocol"  # no retry excuses that
-                    self._soiled = not forking
-                    if kind not in ORDINARY:
-                        self.close()
-                        if not fresh:
-                            self.least = max(self.least, Reset.STRICT if forks else Reset.CHEAP)
-                            break
-                    done += 1
-                    yield Reply(kind, payload, fresh)
-                    if self._session is None:
-                        break
-            finally:
-                if done < last:  # replies are still on their way
-                    self.close()
+            waiting.popleft()
+            yield reply
 
-    def _ask(self, session: Session, requests: Sequence[bytes], reset: Reset) -> Iterator[Reply]:
-        op = b"%s%d " % (b"R" if reset == Reset.CHEAP else b"F", self.convention)
-        return session.ask([op + request for request in requests])
-
-    def _load(self, session: Session) -> Reply | None:
-        """How loading failed, if it did."""
-        try:
-            reply = session.load()
-        except CompileError as error:
+    def _send(self, waiting: deque[bytes], reset: Reset, convention: int) -> None:
+        """Send as many of the requests as one process may answer."""
+        in_forks = self._uses_forks(reset)
+        one_per_process = reset is Reset.PROCESS and not in_forks
+        must_be_clean = in_forks or one_per_process
+        if self._owes_replies() or (must_be_clean and self._state is State.USED):
             self.close()
-            if not self._loaded_before:
+        if self._session is None:
+            self._session = Session(self._program)
+            self._state = State.LOADING
+        operation = b"R" if reset is Reset.CHEAP and not in_forks else b"F"
+        requests = [waiting[0]] if one_per_process else waiting
+        self._session.send(b"%s%d %s" % (operation, convention, request) for request in requests)
+
+    def _receive(self, reset: Reset) -> Reply:
+        assert self._session
+        if self._state is State.LOADING:
+            failure = self._finish_loading(self._session)
+            if failure:
+                self.close()
+                return Reply(failure.kind, failure.payload, fresh=True)
+            self._state = State.CLEAN
+        kind, payload, _ = self._session.receive()
+        # A write to the judge's channel counts as fresh, since no second try could excuse it.
+        fresh = self._state is State.CLEAN or kind is Kind.PROTOCOL
+        if kind.is_costly:
+            self.close()
+        elif not self._uses_forks(reset):
+            self._state = State.USED
+        return Reply(kind, payload, fresh)
+
+    def _finish_loading(self, session: Session) -> Reply | None:
+        """How loading failed, if it did. That costs a process, so the reply is always a costly one."""
+        try:
+            reply = session.await_load()
+        except CompileError as error:
+            if not self._has_ever_loaded:
                 raise
-            return Reply("crash", f"0 The file loaded once, but not again: {error}".encode(), fresh=True)
-        if reply.kind == "loaded":
-            self._loaded = self._loaded_before = True
+            return replies.crash(f"The file loaded once, but not again: {error}")
+        if reply.kind is Kind.LOADED:
+            self._has_ever_loaded = True
             return None
-        self.close()
-        # An error here costs a process, so it counts among the costly ones. Any other ordinary reply is forged.
-        kind = "crash" if reply.kind == "error" else "protocol" if reply.kind in ORDINARY else reply.kind
-        return Reply(kind, reply.payload, fresh=True)
+        if reply.kind is Kind.ERROR:
+            return Reply(Kind.CRASH, reply.payload)
+        return reply if reply.kind.is_costly else Reply(Kind.PROTOCOL)  # No driver answers a load like that.
+
+    def _uses_forks(self, reset: Reset) -> bool:
+        if not self._program.language.forks:
+            return False
+        return reset is not Reset.CHEAP or self._has_outgrown_cheap_reset
+
+    def _owes_replies(self) -> bool:
+        return self._session is not None and self._session.owes_replies

@@ -4,77 +4,109 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from ..model import CompileError, JudgeError
 from ..text import clip
 from . import replies
-from .advice import form_error, with_hint
+from .advice import with_hint
+from .form import Flaw, form_error
 from .program import Program
-from .replies import Reply
-from .sandbox.process import Ending, Job, Process
+from .replies import Kind, Reply
+from .sandbox.process import Cause, Ending, Job, Process
 
-_STACK_OVERFLOW = Reply("crash", b"0 Stack overflow: the recursion is endless or too deep.")
+LOAD_REQUEST = b"L0"
 _TOP_LEVEL = "Code at the top level runs when the file is loaded; keep test code under a main guard."
+_KINDS_BY_CAUSE = {
+    Cause.CPU: Kind.CPU,
+    Cause.WALL: Kind.WALL,
+    Cause.MEMORY: Kind.MEMORY,
+    Cause.OUTPUT: Kind.OUTPUT,
+    Cause.DISK: Kind.DISK,
+    Cause.PROCESSES: Kind.PROCESSES,
+}
 
 
 class Session:
-    """Always call `close`."""
+    """It starts loading the submission at once. Call `await_load` before `receive`, and always call `close`."""
 
-    def __init__(self, program: Program, adjust: Callable[[Job], Job] = lambda job: job) -> None:
-        self.program = program
-        self._nonce = os.urandom(4).hex().encode()
-        folder = program.shop.scratch / f"run-{self._nonce.decode()}"
-        folder.mkdir()
-        self._process = Process(program.shop.sandbox, adjust(program.job(folder)))
+    def __init__(self, program: Program, adjust: Callable[[Job], Job] | None = None) -> None:
+        self._program = program
+        job = program.job(Path(tempfile.mkdtemp(prefix="run-", dir=program.build.scratch)))
+        self._process = Process(program.build.sandbox, adjust(job) if adjust else job)
+        self._secret = os.urandom(4).hex().encode()
         self._sent = 0
-        self._ready = False
-        self._loading = self.ask([b"L0"])
+        self._awaited_tags: deque[bytes] = deque()
+        self.send([LOAD_REQUEST])
 
-    def load(self) -> Reply:
-        """The first reply: `loaded`, or how the process ended. Raises CompileError for an unusable file."""
-        (reply,) = self._loading
-        if reply.kind != "form":
-            return reply
-        shop, language = self.program.shop, self.program.language
-        cause, _, detail = reply.payload.partition(b" ")
-        if not detail:
-            raise form_error(replies.text_of(cause), shop.source, shop.signature, language.stub(shop.signature))
-        reported = replies.fault_of(detail)
-        fault = language.clarify(shop, reported)
-        unexplained = cause == b"top-level" and fault == reported
-        advice = with_hint(fault.text, _TOP_LEVEL) if unexplained else fault.text
-        raise CompileError(advice, fault.lines[0] if fault.lines else None)
+    @property
+    def owes_replies(self) -> bool:
+        return bool(self._awaited_tags)
 
-    def ask(self, requests: Sequence[bytes]) -> Iterator[Reply]:
-        """Sends at once. A reply for each request; fewer if the process ends, and then the last one says how."""
-        tags = [b"%s%x " % (self._nonce, self._sent + index) for index in range(len(requests))]
-        self._sent += len(requests)
-        self._process.send(b"".join([b"%s%s\n" % pair for pair in zip(tags, requests, strict=True)]))
-        return self._replies(tags)
+    def send(self, requests: Iterable[bytes]) -> None:
+        lines = []
+        for request in requests:
+            tag = b"%s%x " % (self._secret, self._sent)
+            self._sent += 1
+            self._awaited_tags.append(tag)
+            lines.append(tag + request + b"\n")
+        self._process.send(b"".join(lines))
 
-    def _replies(self, tags: list[bytes]) -> Iterator[Reply]:
-        read = self._process.replies.readline
-        if not self._ready and read() != b"ready\n":  # no code of the submission has run yet
-            ending = self.close()
-            said = clip(ending.head.decode(errors="replace").strip(), 600)
-            raise JudgeError(f"the {self.program.language.title} driver did not start ({ending.cause}): {said}")
-        self._ready = True
-        for tag in tags:
-            if not (line := read()):
-                yield self._how_it_ended()
-                return
-            yield replies.parse(line, tag)
+    def await_load(self) -> Reply:
+        """LOADED, or else what ended the loading. Raises CompileError for a file that cannot be used."""
+        if self._process.replies.readline() != b"ready\n":
+            raise self._failure_to_start()
+        reply = self.receive()
+        if reply.kind is Kind.NOT_LOADED:
+            raise self._failure_to_load(reply.payload)
+        return reply
+
+    def receive(self) -> Reply:
+        """The reply to the oldest open request. If the process has ended, this says how, and no more are owed."""
+        line = self._process.replies.readline()
+        if line:
+            return replies.parse(line, self._awaited_tags.popleft())
+        self._awaited_tags.clear()
+        return self._how_it_ended()
 
     def close(self) -> Ending:
         return self._process.close()
 
+    def _failure_to_start(self) -> JudgeError:
+        """No code of the submission has run yet, so the fault is the machine's."""
+        ending = self.close()
+        title = self._program.language.title
+        printed = clip(ending.head.decode(errors="replace").strip(), 600)
+        return JudgeError(f"the {title} driver did not start ({ending.cause.value}): {printed}")
+
+    def _failure_to_load(self, payload: bytes) -> CompileError:
+        program = self._program
+        word, _, detail = payload.partition(b" ")
+        if not detail:
+            stub = program.language.stub(program.signature)
+            return form_error(Flaw(replies.text_of(word)), program.build.source, program.signature.target, stub)
+        reported = replies.fault_of(detail)
+        fault = program.clarify(reported)
+        if word == b"top-level" and fault == reported:
+            return CompileError(with_hint(fault.text, _TOP_LEVEL), fault.line)
+        return CompileError(fault.text, fault.line)
+
     def _how_it_ended(self) -> Reply:
-        ending, language = self.close(), self.program.language
-        if ending.cause != "exit":
-            return Reply(ending.cause)
-        last_words = (language.out_of_memory, Reply("memory")), (language.stack_overflow, _STACK_OVERFLOW)
-        for pattern, reply in last_words:
-            if ending.code and pattern and re.search(pattern, ending.head + ending.tail):
-                return reply
-        return Reply("ended", b"%d" % ending.code)
+        ending = self.close()
+        if ending.cause is not Cause.EXIT:
+            return Reply(_KINDS_BY_CAUSE.get(ending.cause, Kind.PROTOCOL))
+        language = self._program.language
+        if _died_saying(ending, language.out_of_memory):
+            return Reply(Kind.MEMORY)
+        if _died_saying(ending, language.stack_overflow):
+            return replies.crash("Stack overflow: the recursion is endless or too deep.")
+        return Reply(Kind.PROCESS_DIED, b"%d" % ending.code)
+
+
+def _died_saying(ending: Ending, pattern: bytes | None) -> bool:
+    if ending.code == 0 or pattern is None:
+        return False
+    return bool(re.search(pattern, ending.head + ending.tail))

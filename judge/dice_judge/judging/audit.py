@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import PurePath
 
 from ..execution.languages import language_of
-from ..model import Args, Submission, Verdict
-from ..problem.generation import generate
+from ..model import Report, Submission, Verdict
+from ..problem.generation import count_before_hook, generate
 from ..problem.loading import Problem
-from ..problem.spec import GENERATED
-from ..problem.values import Param, is_array
+from ..problem.suite import Suite
+from .explain import INCOMPLETE
 from .judge import judge_submission
-from .known import catalogue, known_submissions
+from .known import WRONG, catalogue, known_submissions
 from .setup import Setup
 
 
@@ -27,76 +27,92 @@ class Check:
 
 
 def audit(setup: Setup) -> Iterator[Check]:
-    problem, suite = setup.problem, setup.suite  # loading it checks every case
-    yield Check(f"the cases are legal and agree with the reference ({suite.written})", [])
-    inputs = [problem.decode(case.request) for case in suite.cases]
-    yield Check("the cases reach every bound", list(_unreached(problem, inputs)))
+    problem = setup.problem
+    suite = setup.load_suite()  # This raises if a case is illegal, or disagrees with the reference.
+    yield Check(f"the cases are legal and agree with the reference ({len(suite.written)})", [])
+    yield Check("the cases reach every bound", _missed_bounds(problem, suite))
     yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
-    yield from _known(setup)
+
+    expected = known_submissions(problem)
+    skipped = _without_toolchain(list(expected))
+    reports = _judge_all(setup, [file for file in expected if file not in skipped])
+    yield _check_verdicts(reports, expected, skipped)
+    yield _check_case_files(problem, {file: reports[file] for file in reports if expected[file] in WRONG})
+    yield _check_catalogue(problem, reports)
 
 
-def _unreached(problem: Problem, inputs: list[Args]) -> Iterator[str]:
+def _missed_bounds(problem: Problem, suite: Suite) -> list[str]:
+    inputs = [problem.signature.decode_args(case.request) for case in suite.cases]
+    faults = []
     for index, param in enumerate(problem.signature.params):
-        for what, bounds, seen in _measures(param, [args[index] for args in inputs]):
-            for bound in bounds or ():
-                if bound not in seen:
-                    yield f"no case has {what} of {param.name} at its bound {bound}"
-
-
-def _measures(param: Param, values: list[Any]) -> Iterator[tuple[str, tuple[Any, Any] | None, set[Any]]]:
-    items = [item for value in values for item in value] if is_array(param.type) else values
-    yield "a value", param.range, set(items)
-    yield "the length", param.length, set(map(len, values)) if param.length else set()
-    yield "an element's length", param.item_length, set(map(len, items)) if param.item_length else set()
+        values = [args[index] for args in inputs]
+        for label, bound in param.type.missed_bounds(values):
+            faults.append(f"no case has {label} of {param.name} at its bound {bound}")
+    return faults
 
 
 def _seed_faults(problem: Problem, seed: int) -> list[str]:
     wanted = problem.spec.generated
-    once, again, other = (generate(problem, its_seed, wanted) for its_seed in (seed, seed, seed + 1))
-    if once != again:
+    inputs = generate(problem, seed, wanted)
+    if inputs != generate(problem, seed, wanted):
         return ["the same seed gives different inputs; draw only from the `rng` that `generate` receives"]
-    # With a hook, the first tenth comes from the judge's own generator, which would hide a hook that is deaf.
-    own = slice(wanted // 10 if problem.hook("generate") else 0, None)
-    shared = set(map(repr, once[own])) & set(map(repr, other))
-    if (
-        len(once) == wanted
-        and len(shared) > 0.95 * len(once[own])
-        and len(generate(problem, seed, 2 * wanted)) > 1.2 * wanted
-    ):
+    # The judge's own generator follows the seed, and would hide a hook that does not.
+    tested = inputs[count_before_hook(wanted) :] if problem.hook("generate") else inputs
+    shared = set(map(repr, tested)) & set(map(repr, generate(problem, seed + 1, wanted)))
+    is_nearly_the_same = len(inputs) == wanted and len(shared) > 0.95 * len(tested)
+    # Where the problem has hardly more inputs than are wanted, every seed must give the same ones.
+    if is_nearly_the_same and len(generate(problem, seed, 2 * wanted)) > 1.2 * wanted:
         return ["another seed gives the same inputs; draw from the `rng` that `generate` receives"]
     return []
 
 
-def _known(setup: Setup) -> Iterator[Check]:
-    problem, expected = setup.problem, known_submissions(setup.problem)
-    skipped = []
-    for file in list(expected):
-        if (language := language_of(file)) and not language.find():
-            skipped.append(f"{file}: {language.install}")
-            del expected[file]
+def _without_toolchain(files: list[str]) -> dict[str, str]:
+    """Each file that cannot be judged here, with what to install."""
+    missing = {}
+    for file in files:
+        language = language_of(file)
+        if language and not language.find():
+            missing[file] = language.install
+    return missing
+
+
+def _judge_all(setup: Setup, files: list[str]) -> dict[str, Report]:
+    def judge_file(file: str) -> Report:
+        return judge_submission(setup, Submission.of_one_file(file, setup.problem.files[file]))
+
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        judged = pool.map(lambda file: judge_submission(setup, Submission(file, problem.files[file])), expected)
-        reports = dict(zip(expected, judged, strict=True))
+        return dict(zip(files, pool.map(judge_file, files), strict=True))
     finally:
         pool.shutdown(cancel_futures=True)
-    faults = [
-        f"{file} gets {report.verdict}, not {expected[file]}: {report.message}"
-        for file, report in reports.items()
-        if report.verdict is not expected[file]
-    ]
-    yield Check(f"the known submissions get their verdicts ({len(reports)})", faults, skipped)
-    wrong = [file for file, verdict in expected.items() if verdict in (Verdict.WA, Verdict.RE)]
-    faults = [
-        f"{file} passes every case in cases/; add one that it fails"
-        for file in wrong
-        if all(g.passed == g.total for g in reports[file].groups if g.name != GENERATED and g.name[:2] != "--")
-    ]
-    yield Check(f"the case files alone catch every known-wrong submission ({len(wrong)})", faults)
+
+
+def _check_verdicts(
+    reports: Mapping[str, Report], expected: Mapping[str, Verdict], skipped: Mapping[str, str]
+) -> Check:
+    faults = []
+    for file, report in reports.items():
+        if report.verdict is not expected[file]:
+            faults.append(f"{file} gets {report.verdict}, not {expected[file]}: {report.message}")
+        # A faulty hook costs a student no verdict, so this is where its author learns of it.
+        faults += [f"{file}: {note}" for note in report.notes if note.startswith(INCOMPLETE)]
+    title = f"the known submissions get their verdicts ({len(reports)})"
+    return Check(title, faults, [f"{file}: {advice}" for file, advice in skipped.items()])
+
+
+def _check_case_files(problem: Problem, wrong: Mapping[str, Report]) -> Check:
+    own_groups = {PurePath(name).stem for name in problem.case_files}
+    faults = []
+    for file, report in wrong.items():
+        if all(group.passed == group.total for group in report.groups if group.name in own_groups):
+            faults.append(f"{file} passes every case in cases/; add one that it fails")
+    return Check(f"the case files alone catch every known-wrong submission ({len(wrong)})", faults)
+
+
+def _check_catalogue(problem: Problem, reports: Mapping[str, Report]) -> Check:
     mistakes = catalogue(problem)
-    faults = [
-        f"{mistake.file} is not diagnosed as itself; does another behave the same?"
-        for mistake in mistakes
-        if reports[mistake.file].mistake != mistake.name
-    ]
-    yield Check(f"the catalogued mistakes are told apart ({len(mistakes)})", faults)
+    faults = []
+    for mistake in mistakes:
+        if reports[mistake.file].mistake != mistake.name:
+            faults.append(f"{mistake.file} is not diagnosed as itself; does another behave the same?")
+    return Check(f"the catalogued mistakes are told apart ({len(mistakes)})", faults)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from pathlib import Path
 from threading import Thread
 
 from .. import cache
-from ..execution.program import Program, build
+from ..execution.program import Program, compiled
 from ..execution.sandbox.levels import choose_level
 from ..execution.sandbox.process import Sandbox
 from ..files import PACKAGE, temp_root
@@ -17,31 +17,42 @@ from ..problem.loading import Problem, default_folder
 from ..problem.suite import Suite, load_suite
 
 
-@dataclass(frozen=True)
 class Setup:
-    options: Options
-    problem: Problem
-    sandbox: Sandbox
+    def __init__(self, options: Options, problem: Problem, sandbox: Sandbox) -> None:
+        self.options = options
+        self.problem = problem
+        self.sandbox = sandbox
+        self._suite: Suite | None = None
 
-    @cached_property
-    def suite(self) -> Suite:
-        return load_suite(self.problem, self.options)
+    def load_suite(self) -> Suite:
+        """The cases, which are loaded only once. Raises JudgeError for a faulty case file or reference."""
+        if self._suite is None:
+            self._suite = load_suite(self.problem, self.options)
+        return self._suite
 
-    def build(self, submission: Submission) -> AbstractContextManager[Program]:
-        return build(submission, self.problem.signature, self.problem.spec.limits, self.sandbox)
-
-
-def _probe(wanted: str | None) -> None:
-    with suppress(JudgeError, OSError):  # asked again, it remembers its findings and raises again
-        choose_level(wanted)
+    def compiled(self, submission: Submission) -> AbstractContextManager[Program]:
+        return compiled(submission, self.problem.signature, self.problem.spec.limits, self.sandbox)
 
 
 def set_up(options: Options) -> Setup:
-    probe = Thread(target=_probe, args=(options.isolation,))  # it mostly waits, so load the problem meanwhile
+    # Trying out the isolation is mostly waiting, so the problem is loaded meanwhile.
+    probe = Thread(target=_probe_isolation, args=(options.isolation,))
     probe.start()
     try:
         problem = Problem(options.problem)
     finally:
         probe.join()
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
-    return Setup(options, problem, Sandbox(choose_level(options.isolation), tuple(map(str, private))))
+    sandbox = Sandbox(choose_level(options.isolation), tuple(map(str, private)))
+    return Setup(options, problem, sandbox)
+
+
+def set_up_for(path: Path, options: Options) -> Setup:
+    """For one submission, which must not read the files that lie beside it."""
+    return set_up(replace(options, private=(path.resolve().parent,)))
+
+
+def _probe_isolation(wanted: str | None) -> None:
+    # Its findings are remembered, so the same error is raised again when `set_up` asks.
+    with suppress(JudgeError, OSError):
+        choose_level(wanted)

@@ -1,126 +1,132 @@
-"""Plays a suite so that each outcome is the one that a new process would give."""
+"""Plays a suite so that the verdict is the one that a new process for each case would give."""
 
 from __future__ import annotations
 
-import time
-from collections import Counter
-from collections.abc import Generator, Sequence
-from contextlib import closing
+from dataclasses import dataclass, replace
 
-from ..execution.program import Program
-from ..execution.runner import ORDINARY, Reset, Runner
+from ..execution.runner import Reset
 from ..model import JudgeError, Verdict
-from ..problem.suite import Case, Suite
-from .verdict import PASSED, Outcome, decide
+from ..problem.suite import Suite
+from .caller import Caller
+from .verdict import Outcome
 
 # After this many costly failures the remaining cases are not run, and count as failed.
 MAX_TIMEOUTS = 2
 MAX_CRASHES = 8
 
 
+@dataclass(frozen=True)
 class Trial:
-    """Always call `close`."""
-
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.warm = Runner(program)
-        self._clean = Runner(program)  # never makes two calls in one process
-        self._deadline = time.monotonic() + program.shop.limits.total_seconds
-
-    def close(self) -> None:
-        try:
-            self.warm.close()
-        finally:
-            self._clean.close()
-
-    def play(self, suite: Suite) -> list[Outcome]:
-        """The outcomes in the suite's order; fewer than its cases only after a failure."""
-        outcomes = self._play_fresh(suite)
-        for convention in range(1, self.program.language.conventions):
-            if (first := first_failure(outcomes)) is None:
-                break
-            before = self.warm.convention, self.warm.least
-            self.warm.convention = convention
-            if _rank(self.alone(suite.cases[first])) > _rank(outcomes[first]):
-                self.warm.least = Reset.CHEAP
-                other = self._play_fresh(suite)
-                if _merit(other) > _merit(outcomes):
-                    outcomes = other
-                    continue
-            self.warm.convention, self.warm.least = before
-        return outcomes
-
-    def run(self, cases: Sequence[Case], reset: Reset = Reset.CHEAP) -> Generator[Outcome, None, None]:
-        # Forks need a parent that has never made a call itself.
-        clean = reset == Reset.PROCESS or (reset == Reset.STRICT and self.program.language.forks)
-        runner, returns = self._clean if clean else self.warm, self.program.shop.signature.returns
-        runner.convention = self.warm.convention
-        with closing(runner.run([case.request for case in cases], reset)) as replies:
-            for reply, case in zip(replies, cases, strict=True):
-                yield decide(reply, case.answer, returns)
-
-    def alone(self, case: Case) -> Outcome:
-        (outcome,) = self.run([case], Reset.PROCESS)
-        return outcome
+    suite: Suite
+    caller: Caller  # This way of calling gave the outcomes.
+    outcomes: list[Outcome]  # They are in the suite's order, and stop short of its end only after a failure.
 
     @property
-    def overdue(self) -> bool:
-        return time.monotonic() > self._deadline
+    def first_failure(self) -> int | None:
+        for index, outcome in enumerate(self.outcomes):
+            if not outcome.passed:
+                return index
+        return None
 
-    def _play_fresh(self, suite: Suite) -> list[Outcome]:
-        """Use the cheapest reset whose first failure also happens alone."""
-        for reset in (Reset.CHEAP, Reset.STRICT):
-            self.warm.least = max(self.warm.least, reset)
-            outcomes = self._play_once(suite)
-            failures = [index for index, outcome in enumerate(outcomes) if outcome is not PASSED]
-            suspect = next((index for index in failures if not outcomes[index].reply.fresh), None)
-            if suspect is None or self.alone(suite.cases[suspect]).verdict is outcomes[suspect].verdict:
-                return outcomes
-        # Nothing short of a process for each case resets this submission. That is slow, so stop at a failure.
-        self.warm.least = Reset.PROCESS
-        with closing(self.run(suite.cases)) as slowly:
-            for index, outcome in enumerate(slowly):
-                if outcome is not PASSED:
-                    return [*[PASSED] * index, outcome, *outcomes[index + 1 :]]
-                self._refuse_if_overdue(index + 1, suite)
-        return [PASSED] * len(suite.cases)
+    @property
+    def cases_left(self) -> int:
+        return len(self.suite.cases) - len(self.outcomes)
 
-    def _play_once(self, suite: Suite) -> list[Outcome]:
-        outcomes: list[Outcome] = []
-        costly: Counter[bool] = Counter()
-        written, generated = suite.cases[: suite.written], suite.cases[suite.written :]
-        if self.program.language.forks:  # then the two halves use two processes, and can use two cores
-            self.warm.send_ahead([case.request for case in generated])
-        for cases, reset in ((written, Reset.STRICT), (generated, Reset.CHEAP)):
-            with closing(self.run(cases, reset)) as played:
-                for outcome in played:
-                    outcomes.append(outcome)
-                    if outcome.reply.kind not in ORDINARY:
-                        costly[outcome.verdict is Verdict.TLE] += 1
-                    too_costly = costly and (costly[True] >= MAX_TIMEOUTS or costly[False] >= MAX_CRASHES)
-                    if too_costly or (self.overdue and first_failure(outcomes) is not None):
-                        self.warm.close()
-                        return outcomes
-                    self._refuse_if_overdue(len(outcomes), suite)
-        return outcomes
-
-    def _refuse_if_overdue(self, passed: int, suite: Suite) -> None:
-        """No call broke a limit, so this is not the submission's fault."""
-        if self.overdue and passed < len(suite.cases):
-            raise JudgeError(
-                f"only {passed} of {len(suite.cases)} cases were done after "
-                f"{self.program.shop.limits.total_seconds:g} s, all of them right and within the limits; "
-                "to wait longer, raise limits.total_seconds in problem.yaml"
-            )
+    @property
+    def verdict(self) -> Verdict:
+        first = self.first_failure
+        if first is None:
+            assert self.cases_left == 0
+            return Verdict.AC
+        return self.outcomes[first].verdict
 
 
-def first_failure(outcomes: Sequence[Outcome]) -> int | None:
-    return next((index for index, outcome in enumerate(outcomes) if outcome is not PASSED), None)
+def play(suite: Suite, caller: Caller) -> Trial:
+    """The trial under the convention that suits the submission best."""
+    best = _play_in_fresh_state(suite, caller)
+    for convention in range(1, caller.program.language.conventions):
+        other_caller = replace(caller, convention=convention)
+        if _does_better_on_first_failure(other_caller, best):
+            other = _play_in_fresh_state(suite, other_caller)
+            best = max(best, other, key=_merit)
+    return best
+
+
+def _play_in_fresh_state(suite: Suite, caller: Caller) -> Trial:
+    """Use the cheapest reset whose failures can be trusted."""
+    for reset in (Reset.CHEAP, Reset.STRICT):
+        trial = _play_once(suite, replace(caller, weakest_reset=reset))
+        if _is_confirmed(trial):
+            return trial
+    return _replay_each_alone(trial)
+
+
+def _play_once(suite: Suite, caller: Caller) -> Trial:
+    outcomes = []
+    has_failed = False
+    timeouts = 0
+    crashes = 0
+    for outcome in caller.call_suite(suite):
+        outcomes.append(outcome)
+        if not outcome.passed:
+            has_failed = True
+        if outcome.verdict is Verdict.TLE:
+            timeouts += 1
+        elif outcome.reply.kind.is_costly:
+            crashes += 1
+        if timeouts == MAX_TIMEOUTS or crashes == MAX_CRASHES or (has_failed and caller.is_overdue):
+            caller.stop()
+            break
+        if not has_failed:
+            _refuse_if_overdue(suite, caller, passed=len(outcomes))
+    return Trial(suite, caller, outcomes)
+
+
+def _is_confirmed(trial: Trial) -> bool:
+    """Whether the first failure that leftovers may have caused also happens alone."""
+    for case, outcome in zip(trial.suite.cases, trial.outcomes, strict=False):
+        if not outcome.passed and not outcome.reply.fresh:
+            return trial.caller.call_alone(case).verdict is outcome.verdict
+    return True
+
+
+def _replay_each_alone(trial: Trial) -> Trial:
+    """A process for each case is slow, so this ends at the first failure. Later cases keep their outcomes."""
+    caller = replace(trial.caller, weakest_reset=Reset.PROCESS)
+    outcomes = []
+    for outcome in caller.call(trial.suite.cases):
+        outcomes.append(outcome)
+        if not outcome.passed:
+            caller.stop()
+            break
+        _refuse_if_overdue(trial.suite, caller, passed=len(outcomes))
+    outcomes += trial.outcomes[len(outcomes) :]
+    return Trial(trial.suite, caller, outcomes)
+
+
+def _refuse_if_overdue(suite: Suite, caller: Caller, passed: int) -> None:
+    """No call broke a limit, so this is not the submission's fault."""
+    if caller.is_overdue and passed < len(suite.cases):
+        raise JudgeError(
+            f"only {passed} of {len(suite.cases)} cases were done after "
+            f"{caller.program.limits.total_seconds:g} s, all of them right and within the limits; "
+            "to wait longer, raise limits.total_seconds in problem.yaml"
+        )
+
+
+def _does_better_on_first_failure(caller: Caller, trial: Trial) -> bool:
+    first = trial.first_failure
+    if first is None:
+        return False
+    outcome = caller.call_alone(trial.suite.cases[first])
+    return _rank(outcome) > _rank(trial.outcomes[first])
+
+
+def _merit(trial: Trial) -> tuple[int, int]:
+    passed = [outcome for outcome in trial.outcomes if outcome.passed]
+    return len(passed), sum(map(_rank, trial.outcomes))
 
 
 def _rank(outcome: Outcome) -> int:
+    """A wrong answer shows that the arguments were understood, so it is better than any other failure."""
     return {Verdict.AC: 2, Verdict.WA: 1}.get(outcome.verdict, 0)
-
-
-def _merit(outcomes: Sequence[Outcome]) -> tuple[int, int]:
-    return sum(outcome is PASSED for outcome in outcomes), sum(map(_rank, outcomes))

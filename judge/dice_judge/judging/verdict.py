@@ -4,68 +4,72 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..execution.replies import Reply
+from ..execution.replies import Kind, Reply
 from ..model import Group, Verdict
-from ..problem import wire
-from ..problem.values import matches
+from ..problem.case import Case
+from ..problem.checker import Checker
 
-# Every other way in which a call can end is RE.
+BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.
+_KEPT_BYTES = 1000  # An outcome keeps this much of a reply that is no value.
+
+# Every other way in which a call can end without a value is RE.
 _VERDICTS = {
-    "value": Verdict.WA,
-    "odd": Verdict.WA,
-    "cpu": Verdict.TLE,
-    "wall": Verdict.TLE,
-    "memory": Verdict.MLE,
-    "output": Verdict.OLE,
-    "disk": Verdict.OLE,
+    Kind.WRONG_TYPE: Verdict.WA,
+    Kind.CPU: Verdict.TLE,
+    Kind.WALL: Verdict.TLE,
+    Kind.MEMORY: Verdict.MLE,
+    Kind.OUTPUT: Verdict.OLE,
+    Kind.DISK: Verdict.OLE,
 }
-BEST_REJECTED_SCORE = 99.0  # a gradebook would round anything higher up to 100
 
 
 class Outcome(NamedTuple):
+    """What became of one case. A reply of the kind VALUE is well formed, and is kept whether it is right or wrong."""
+
     verdict: Verdict
     reply: Reply
 
-
-PASSED = Outcome(Verdict.AC, Reply("value"))
-
-
-def decide(reply: Reply, answer: bytes, returns: str) -> Outcome:
-    """The outcome of one case. `answer` is the reference's, in wire form."""
-    if reply.kind == "value":
-        if reply.payload == answer:
-            return PASSED
-        if len(reply.payload) > 4096 + 20 * len(answer):  # too long to match, and to keep for every case
-            reply = reply._replace(kind="odd", payload=b"a value of length " + reply.payload[:20].split(b" ")[0])
-        else:
-            try:
-                actual = value_of(reply.payload, returns)
-            except ValueError:
-                return Outcome(Verdict.RE, Reply("protocol", fresh=True))
-            if "double" in returns and matches(returns, value_of(answer, returns), actual):
-                return PASSED
-    if reply.kind != "value":
-        reply = reply._replace(payload=reply.payload[:1000])
-    return Outcome(_VERDICTS.get(reply.kind, Verdict.RE), reply)
+    @property
+    def passed(self) -> bool:
+        return self.verdict is Verdict.AC
 
 
-def value_of(payload: bytes, returns: str) -> Any:
-    return wire.decode([returns], payload)[0]
+def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
+    kind, payload, fresh = reply
+    if kind is not Kind.VALUE:
+        return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh))
+    if len(payload) > 4096 + 20 * len(case.answer):
+        # This is too long to be right, and too long to keep for every case.
+        length = payload[:20].split(b" ")[0]
+        return Outcome(Verdict.WA, Reply(Kind.WRONG_TYPE, b"a value of length " + length, fresh))
+    try:
+        is_right = checker.accepts_encoded([case], payload)
+    except ValueError:
+        return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
+    return Outcome(Verdict.AC if is_right else Verdict.WA, reply)
 
 
 def same_failure(one: Outcome, other: Outcome) -> bool:
-    """Of one kind and, for errors, of one type."""
-    if (one.verdict, one.reply.kind) != (other.verdict, other.reply.kind):
+    """Whether both are of one kind and, if they are errors, of one type."""
+    if one.verdict is not other.verdict or one.reply.kind is not other.reply.kind:
         return False
-    names = {outcome.reply.payload.partition(b" ")[2].partition(b": ")[0] for outcome in (one, other)}
-    return one.reply.kind != "error" or len(names) == 1
+    if one.reply.kind is Kind.ERROR:
+        return _error_type(one.reply) == _error_type(other.reply)
+    return True
+
+
+def _error_type(reply: Reply) -> bytes:
+    _, _, message = reply.payload.partition(b" ")
+    return message.partition(b": ")[0]
 
 
 def score(groups: Sequence[Group]) -> float:
+    """The weighted share of cases passed, in percent, rounded down to a tenth."""
     if all(group.passed == group.total for group in groups):
         return 100.0
     earned = sum(group.weight * group.passed / group.total for group in groups)
     share = earned / sum(group.weight for group in groups)
-    return min(math.floor(share * 1000 + 1e-9) / 10, BEST_REJECTED_SCORE)
+    tenths = math.floor(share * 1000 + 1e-9)  # Without the addition, an exact tenth might be rounded down.
+    return min(tenths / 10, BEST_REJECTED_SCORE)

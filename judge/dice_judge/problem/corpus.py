@@ -6,76 +6,111 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..decoding import file_text
 from ..files import digest, read_bounded, write_atomic
-from ..model import FORMAT, Args, JudgeError
-from ..text import clip, decode
+from ..model import Args, JudgeError
+from ..text import clip
 from . import yaml_nodes
 from .loading import Problem
-from .values import matches, violation
+from .spec import check_format
 from .yaml_nodes import Node
 
 
-def read_cases(problem: Problem, files: Iterable[tuple[Path, bytes]]) -> Iterator[tuple[Path, str, Args]]:
-    """Each case's file, id and arguments, once the constraints and the reference agree with it."""
-    seen: dict[str, Node] = {}
+class WrittenCase(NamedTuple):
+    file: Path
+    id: str
+    args: Args
+
+
+def read_cases(problem: Problem, files: Iterable[tuple[Path, bytes]]) -> Iterator[WrittenCase]:
+    """Each case in the files, once the constraints and the reference agree with it."""
+    seen_ids: dict[str, Node] = {}
     for path, data in files:
-        fields = yaml_nodes.parse(str(path), data).fields("a case file", ["cases"], ["format"])
-        if "format" in fields and fields["format"].read("format", "int") != FORMAT:
-            raise fields["format"].error(f"this judge reads format {FORMAT}; upgrade dice-judge")
-        if not fields["cases"].content:
-            raise fields["cases"].error("no cases; a case file needs at least one")
-        for node in fields["cases"].items("cases"):
-            case = node.fields("a case", ["id", "args"], ["why", "expected"])
-            id_ = case["id"].read("id", "String")
-            if not id_.strip():
-                raise case["id"].error("the id is empty")
-            if first := seen.get(id_):
-                raise case["id"].error(f"the id `{id_}` is repeated (first at {first.file}:{first.line})")
-            seen[id_] = case["id"]
-            yield path, id_, _arguments(problem, case)
+        for node in _case_nodes(path, data):
+            fields = node.fields("a case", ["id", "args"], optional=["why", "expected"])
+            id_ = _new_id(fields["id"], seen_ids)
+            args = _arguments(problem, fields["args"])
+            if "expected" in fields:
+                _check_expected(problem, args, fields["expected"])
+            yield WrittenCase(path, id_, args)
 
 
-def _arguments(problem: Problem, case: dict[str, Node]) -> Args:
-    params, returns = problem.signature.params, problem.signature.returns
-    nodes = case["args"].fields("args", [param.name for param in params])
-    args = tuple(nodes[param.name].read(param.name, param.type) for param in params)
-    for param, value in zip(params, args, strict=True):
-        if fault := violation(param, value):
-            raise nodes[param.name].error(fault)
-    if fault := problem.illegal(args):
-        raise case["args"].error(fault)
-    if "expected" in case:
-        expected, answer = case["expected"].read("expected", returns), problem.solve(args)
-        if not matches(returns, answer, expected):
-            raise case["expected"].error(
-                f"expected is {clip(repr(expected), 200)}, but the reference returns {clip(repr(answer), 200)}"
-            )
+def _case_nodes(path: Path, data: bytes) -> list[Node]:
+    root = yaml_nodes.parse(str(path), data)
+    fields = root.fields("a case file", ["cases"], optional=["format"])
+    check_format(fields)
+    if not fields["cases"].content:
+        raise fields["cases"].error("no cases; a case file needs at least one")
+    return fields["cases"].items("cases")
+
+
+def _new_id(node: Node, seen: dict[str, Node]) -> str:
+    id_ = node.text("id")
+    if not id_.strip():
+        raise node.error("the id is empty")
+    if first := seen.get(id_):
+        raise node.error(f"the id `{id_}` is repeated (first at {first.file}:{first.line})")
+    seen[id_] = node
+    return id_
+
+
+def _arguments(problem: Problem, node: Node) -> Args:
+    signature = problem.signature
+    fields = node.fields("args", signature.names)
+    args = tuple(param.type.parse_legal(fields[param.name], param.name) for param in signature.params)
+    if violation := problem.violation(args):
+        raise node.error(violation)
     return args
+
+
+def _check_expected(problem: Problem, args: Args, node: Node) -> None:
+    expected = problem.signature.returns.parse(node, "expected")
+    case = problem.make_case(args)
+    if not problem.checker.accepts(case, expected):
+        answer = problem.signature.decode_answer(case.answer)
+        raise node.error(
+            f"expected is {clip(repr(expected), 200)}, but the reference returns {clip(repr(answer), 200)}"
+        )
 
 
 def save_case(problem: Problem, path: Path, args: dict[str, Any], expected: Any) -> str:
     """Add a regression case to `path`, keeping what is there. Returns the case's id."""
-    import yaml
-
     id_ = f"regression-{digest(args)[:8]}"
-    text = decode(read_bounded(path, yaml_nodes.MAX_BYTES)) if path.exists() else ""
-    if text.strip() and any(id_ == found for _, found, _ in read_cases(problem, [(path, text.encode())])):
+    old_text = file_text(read_bounded(path, yaml_nodes.MAX_BYTES)) if path.exists() else ""
+    if old_text.strip() and id_ in _ids_in(problem, path, old_text):
         return id_
-    dash = re.search(r"^( *)- ", text, re.MULTILINE)
-    indent = dash[1] if dash else "  "
-    flow = yaml.safe_dump(args, default_flow_style=True, default_style=None, width=2**30, sort_keys=False)
     lines = [
         f"- id: {id_}",
         "  why: A submission failed on this input.",
-        f"  args: {flow.strip() if flow.count(chr(10)) == 1 else json.dumps(args, ensure_ascii=False)}",
+        f"  args: {_on_one_line(args)}",
         f"  expected: {json.dumps(expected, ensure_ascii=False)}",
     ]
-    text = (text.rstrip() or "cases:") + "\n" + "".join(f"{indent}{line}\n" for line in lines)
+    new_text = _appended(old_text, lines)
     try:
-        list(read_cases(problem, [(path, text.encode())]))
+        _ids_in(problem, path, new_text)
     except JudgeError as error:
         raise JudgeError(f"{path}: cannot add to this layout; make `cases` a block list, last in the file") from error
-    write_atomic(path, text)
+    write_atomic(path, new_text)
     return id_
+
+
+def _ids_in(problem: Problem, path: Path, text: str) -> list[str]:
+    return [case.id for case in read_cases(problem, [(path, text.encode())])]
+
+
+def _on_one_line(args: dict[str, Any]) -> str:
+    import yaml
+
+    flow = yaml.safe_dump(args, default_flow_style=True, width=2**30, sort_keys=False).strip()
+    # PyYAML spreads a String with a line break over several lines. JSON is YAML too, and does not.
+    return json.dumps(args, ensure_ascii=False) if "\n" in flow else flow
+
+
+def _appended(text: str, lines: list[str]) -> str:
+    """The lines follow the text, indented like its first list item."""
+    first_item = re.search(r"^( *)- ", text, re.MULTILINE)
+    indent = first_item[1] if first_item else "  "
+    start = text.rstrip() or "cases:"
+    return start + "\n" + "".join(f"{indent}{line}\n" for line in lines)

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from ..model import FORMAT
-from .values import TYPES, Param, Signature, base_of, is_array, violation
+from .signature import Param, Signature
+from .target import TARGET_KEYS, Target
+from .types import DOUBLE, INT, TYPES, ValueType
 from .yaml_nodes import Node
 
-MAX_LENGTH = 100_000
-MAX_ELEMENTS = 30_000_000  # in all generated cases together, were each of the largest size
-GENERATED = "generated"  # the group of the generated cases
+GENERATED = "generated"  # The generated cases form the group of this name.
+DEFAULT_GENERATED = 3000
+MAX_GENERATED = 200_000
+MAX_ELEMENTS = 30_000_000  # All generated cases together may hold this many, were each of the largest size.
+_CONSTRAINT_KEYS = ("range", "length", "item_length", "alphabet")
+_LIMIT_TYPES: dict[str, ValueType] = {
+    "seconds": DOUBLE.between(0.1, 600),
+    "megabytes": INT.between(16, 65_536),
+    "total_seconds": DOUBLE.between(1, 86_400),
+}
 
 
 @dataclass(frozen=True)
@@ -32,105 +40,80 @@ class Spec:
 
 def read_spec(root: Node, groups: list[str]) -> Spec:
     """`groups` names the problem's case files."""
-    if (version := root.mapping("the problem").get("format")) and version.read("format", "int") != FORMAT:
-        raise version.error(f"this judge reads format {FORMAT}, not {version.content}; upgrade dice-judge")
-    fields = root.fields(
-        "the problem", ["format", "class", "method", "params", "returns"], ["limits", "generated", "groups"]
-    )
-    params: list[Param] = []
-    for node in fields["params"].items("params"):
-        params.append(_param(node))
-        if params[-1].name in [param.name for param in params[:-1]]:
-            raise node.error(f"the parameter name `{params[-1].name}` is repeated")
-    if not params:
-        raise fields["params"].error("params is empty; the method needs at least one")
-    signature = Signature(
-        _name(fields["class"], "class"), _name(fields["method"], "method"), tuple(params), _type(fields["returns"])
-    )
-    groups = [*groups, GENERATED]
-    generated = _between(fields["generated"], "generated", "int", 1, 200_000) if "generated" in fields else 3000
-    if generated * (largest := sum(param.most_elements for param in params)) > MAX_ELEMENTS:
-        raise fields["params"].error(
-            f"{generated:,} generated cases of up to {largest:,} elements pass the limit of {MAX_ELEMENTS:,}; "
-            "lower the lengths, or set `generated` to fewer"
-        )
+    # A later format may have other keys, so its number is checked before they are.
+    check_format(root.mapping("the problem"))
+    required = ["format", *TARGET_KEYS, "params", "returns"]
+    fields = root.fields("the problem", required, optional=["limits", "generated", "groups"])
+    signature = Signature(Target.read(fields), _params(fields["params"]), _type(fields["returns"]))
     return Spec(
         signature,
-        _limits(fields["limits"]) if "limits" in fields else Limits(),
-        generated,
-        _weights(fields["groups"], groups) if "groups" in fields else dict.fromkeys(groups, 1.0),
+        limits=_limits(fields.get("limits")),
+        generated=_generated(fields, signature),
+        weights=_weights(fields.get("groups"), [*groups, GENERATED]),
     )
 
 
-def _name(node: Node, what: str) -> str:
-    name: str = node.read(what, "String")
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-        raise node.error(f"{what} must be a name of letters, digits and underscores, not `{name}`")
-    return name
+def check_format(fields: Mapping[str, Node]) -> None:
+    node = fields.get("format")
+    if node and INT.parse(node, "format") != FORMAT:
+        raise node.error(f"this judge reads format {FORMAT}, not {node.content}; upgrade dice-judge")
 
 
-def _type(node: Node) -> str:
-    name: str = node.read("a type", "String").replace(" ", "")
-    if name not in TYPES:
-        raise node.error(f"unknown type `{name}`; known types: {', '.join(TYPES)}")
-    return name
-
-
-def _between(node: Node, what: str, type_: str, low: float, high: float) -> Any:
-    value = node.read(what, type_)
-    if fault := violation(Param(what, type_, (low, high)), value):
-        raise node.error(fault)
-    return value
+def _params(node: Node) -> tuple[Param, ...]:
+    params: dict[str, Param] = {}
+    for item in node.items("params"):
+        param = _param(item)
+        if param.name in params:
+            raise item.error(f"the parameter name `{param.name}` is repeated")
+        params[param.name] = param
+    if not params:
+        raise node.error("params is empty; the method needs at least one")
+    return tuple(params.values())
 
 
 def _param(node: Node) -> Param:
-    fields = node.fields("a parameter", ["name", "type"], ["range", "length", "item_length", "alphabet"])
-    type_ = _type(fields["type"])
-    base = base_of(type_)
-    applies = {
-        "range": base in ("int", "long", "double"),
-        "length": is_array(type_) or base == "String",
-        "item_length": type_ == "String[]",
-        "alphabet": base in ("char", "String"),
-    }
-    constraints: dict[str, Any] = {}
-    for key in applies.keys() & fields.keys():
-        if not applies[key]:
-            raise fields[key].error(f"a parameter of type {type_} takes no `{key}`")
-        constraints[key] = _alphabet(fields[key], base) if key == "alphabet" else _bounds(fields[key], key, base)
-    return Param(_name(fields["name"], "name"), type_, **constraints)
+    fields = node.fields("a parameter", ["name", "type"], optional=_CONSTRAINT_KEYS)
+    unread = {key: fields[key] for key in _CONSTRAINT_KEYS if key in fields}
+    type_ = _type(fields["type"]).constrained(unread)
+    for key, constraint in unread.items():
+        raise constraint.error(f"a parameter of type {type_.name} takes no `{key}`")
+    return Param(fields["name"].identifier("name"), type_)
 
 
-def _alphabet(node: Node, base: str) -> str:
-    alphabet: str = node.read("alphabet", "String")
-    if not alphabet or (base == "char" and not alphabet.isascii()):
-        raise node.error("alphabet must list the allowed characters; those of a char are ASCII")
-    return "".join(dict.fromkeys(alphabet))
+def _type(node: Node) -> ValueType:
+    name = node.text("a type").replace(" ", "")
+    if name not in TYPES:
+        raise node.error(f"unknown type `{name}`; known types: {', '.join(TYPES)}")
+    return TYPES[name]
 
 
-def _bounds(node: Node, key: str, base: str) -> tuple[Any, Any]:
-    pair = Param(key, f"{base}[]") if key == "range" else Param(key, "int[]", (0, MAX_LENGTH))
-    bounds = node.read(key, pair.type)
-    if fault := violation(pair, bounds):
-        raise node.error(fault)
-    if len(bounds) != 2 or bounds[0] > bounds[1]:
-        raise node.error(f"{key} must be [lowest, highest]")
-    return bounds[0], bounds[1]
+def _generated(fields: Mapping[str, Node], signature: Signature) -> int:
+    count = DEFAULT_GENERATED
+    if "generated" in fields:
+        count = INT.between(1, MAX_GENERATED).parse_legal(fields["generated"], "generated")
+    if count * signature.most_elements > MAX_ELEMENTS:
+        raise fields["params"].error(
+            f"{count:,} generated cases of up to {signature.most_elements:,} elements pass the limit of "
+            f"{MAX_ELEMENTS:,}; lower the lengths, or set `generated` to fewer"
+        )
+    return count
 
 
-def _limits(node: Node) -> Limits:
-    allowed = {
-        "seconds": ("double", 0.1, 600),
-        "megabytes": ("int", 16, 65_536),
-        "total_seconds": ("double", 1, 86_400),
-    }
-    fields = node.fields("limits", [], list(allowed))
-    return Limits(**{key: _between(field, key, *allowed[key]) for key, field in fields.items()})
+def _limits(node: Node | None) -> Limits:
+    if node is None:
+        return Limits()
+    limits = {}
+    for key, field in node.fields("limits", [], optional=list(_LIMIT_TYPES)).items():
+        limits[key] = _LIMIT_TYPES[key].parse_legal(field, key)
+    return Limits(**limits)
 
 
-def _weights(node: Node, groups: list[str]) -> dict[str, float]:
-    fields = node.fields("groups", [], groups)
-    weights = {name: _between(field, f"the weight of {name}", "double", 0, 1e6) for name, field in fields.items()}
+def _weights(node: Node | None, groups: list[str]) -> dict[str, float]:
+    if node is None:
+        return dict.fromkeys(groups, 1.0)
+    weights = {}
+    for group, field in node.fields("groups", [], optional=groups).items():
+        weights[group] = DOUBLE.between(0, 1e6).parse_legal(field, f"the weight of {group}")
     if not any(weights.values()):
         raise node.error("at least one group needs a weight above 0")
     return weights

@@ -1,91 +1,117 @@
-"""The cases of one run, in wire form and with the reference's answers."""
+"""The cases of one run, with the reference's answers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import cache
 from ..files import digest, read_bounded
 from ..model import Args, JudgeError, Options
-from . import wire, yaml_nodes
+from . import yaml_nodes
+from .case import Case
 from .loading import Problem
 from .spec import GENERATED
-from .values import matches
 
-MAX_ANSWER_BYTES = 1_000_000  # the drivers refuse 500,000 elements, which take more
+EXTRA = "--cases"  # This group and the next are named after the options that add them.
+EXHAUSTIVE = "--exhaustive"
 _Files = list[tuple[Path, bytes]]
-_Rows = list[tuple[Any, ...]]  # cases as plain data, for the cache
-
-
-class Case(NamedTuple):
-    request: bytes
-    answer: bytes
-    group: str = ""
-    id: str = ""
+_Rows = list[tuple[Any, ...]]  # The cache keeps cases as plain tuples.
 
 
 @dataclass(frozen=True)
 class Suite:
-    cases: list[Case]
-    written: int  # how many of them, at the front, come from case files
-    moves: int | None  # under --exhaustive, the distinct moves that its cases play
+    written: list[Case]  # These come from case files, and are played first.
+    generated: list[Case]
+    moves: int | None  # Under --exhaustive, its cases play this many distinct moves.
     digest: str
 
-
-def make_case(problem: Problem, args: Args, group: str = "", id_: str = "") -> Case:
-    answer = wire.encode([problem.signature.returns], [problem.solve(args)])
-    if len(answer) > MAX_ANSWER_BYTES:
-        raise JudgeError(f"{problem.folder / problem.reference_file}: an answer is larger than the limit of 1 MB")
-    return Case(problem.encode(args), answer, group, id_)
+    @cached_property
+    def cases(self) -> list[Case]:
+        return self.written + self.generated
 
 
 def load_suite(problem: Problem, options: Options) -> Suite:
-    files = [(problem.folder / name, problem.files[name]) for name in problem.case_files]
-    order = list(problem.spec.weights)
-    files.sort(key=lambda file: order.index(file[0].stem) if file[0].stem in order else len(order))
-    own = {path.resolve() for path, _ in files} if options.cases else set()
-    extra = [(path, read_bounded(path, yaml_nodes.MAX_BYTES)) for path in options.cases if path.resolve() not in own]
-    key = digest(problem.digest, [data for _, data in extra], options.seed)
-    rows, written = cache.value(key, lambda: _build(problem, files, extra, options.seed))
+    extra_files = _extra_files(problem, options.cases)
+    key = digest(problem.digest, [data for _, data in extra_files], options.seed)
+    written, generated = cache.value(key, lambda: _make_rows(problem, extra_files, options.seed))
     moves = None
     if options.exhaustive:
-        more, moves = cache.value(("moves", problem.digest), lambda: _exhaust(problem))
-        rows += more
-    return Suite(list(map(Case._make, rows)), written, moves, digest(key, options.exhaustive))
+        exhaustive, moves = cache.value(("moves", problem.digest), lambda: _make_exhaustive_rows(problem))
+        generated += exhaustive
+    return Suite(_as_cases(written), _as_cases(generated), moves, digest(key, options.exhaustive))
 
 
 def count_moves(problem: Problem, inputs: Iterable[Args]) -> int:
+    """How many distinct moves the inputs play between them."""
+    moves_of = problem.hook("moves")
+    assert moves_of
     played: set[object] = set()
-    moves = problem.hook("moves")
-    assert moves
-    with problem.running("solution/hooks.py"):
+    with problem.running_hooks():
         for args in inputs:
-            played.update(moves(*args))
+            played.update(moves_of(*args))
     return len(played)
 
 
-def _build(problem: Problem, files: _Files, extra: _Files, seed: int) -> tuple[_Rows, int]:
+def _as_cases(rows: _Rows) -> list[Case]:
+    return list(map(Case._make, rows))
+
+
+def _as_rows(cases: list[Case]) -> _Rows:
+    return list(map(tuple, cases))
+
+
+def _own_files(problem: Problem) -> _Files:
+    """The problem's case files, in the order of their weights in problem.yaml. Those without a weight come last."""
+    places = {group: place for place, group in enumerate(problem.spec.weights)}
+    names = sorted(problem.case_files, key=lambda name: places.get(Path(name).stem, len(places)))
+    return [(problem.folder / name, problem.files[name]) for name in names]
+
+
+def _extra_files(problem: Problem, paths: Iterable[Path]) -> _Files:
+    """Those of --cases. One of the problem's own files is not played twice."""
+    files = []
+    for path in paths:
+        is_own = any(path.resolve() == (problem.folder / name).resolve() for name in problem.case_files)
+        if not is_own:
+            files.append((path, read_bounded(path, yaml_nodes.MAX_BYTES)))
+    return files
+
+
+def _make_rows(problem: Problem, extra_files: _Files, seed: int) -> tuple[_Rows, _Rows]:
     from .corpus import read_cases
     from .generation import generate
 
-    groups = {path: path.stem for path, _ in files} | {path: "--cases" for path, _ in extra}
-    inputs = [(args, groups[path], id_) for path, id_, args in read_cases(problem, files + extra)]
-    written, generated = len(inputs), generate(problem, seed, problem.spec.generated)
-    inputs += [(args, GENERATED, f"{GENERATED}-{number}") for number, args in enumerate(generated, 1)]
-    rows = [tuple(make_case(problem, *row)) for row in inputs]
-    # One loaded reference has answered them all. If that made a difference, the answers are not to be trusted.
-    for args, _, _ in inputs[:: max(1, len(inputs) // 8)]:
-        with problem.running(problem.reference_file, args):
-            fresh = problem.solver(problem.reference_file)(args)
-            if not matches(problem.signature.returns, fresh, problem.solve(args)):
+    extra_paths = {path for path, _ in extra_files}
+    written = []
+    for case in read_cases(problem, _own_files(problem) + extra_files):
+        group = EXTRA if case.file in extra_paths else case.file.stem
+        written.append(problem.make_case(case.args, group, case.id))
+    generated = _numbered(problem, generate(problem, seed, problem.spec.generated), GENERATED)
+    _check_reference_is_stateless(problem, written + generated)
+    return _as_rows(written), _as_rows(generated)
+
+
+def _numbered(problem: Problem, inputs: list[Args], group: str) -> list[Case]:
+    prefix = group.lstrip("-")
+    return [problem.make_case(args, group, f"{prefix}-{number}") for number, args in enumerate(inputs, 1)]
+
+
+def _check_reference_is_stateless(problem: Problem, cases: list[Case]) -> None:
+    """One loaded reference has answered them all. If that made a difference, the answers are not to be trusted."""
+    step = max(1, len(cases) // 8)
+    for case in cases[::step]:
+        args = problem.signature.decode_args(case.request)
+        with problem.code.running(problem.reference_file, args):
+            solve_afresh = problem.load_solver(problem.reference_file)
+            if not problem.checker.same(solve_afresh(args), problem.solve(args)):
                 raise RuntimeError("the reference is random, or keeps state between calls")
-    return rows, written
 
 
-def _exhaust(problem: Problem) -> tuple[_Rows, int | None]:
+def _make_exhaustive_rows(problem: Problem) -> tuple[_Rows, int | None]:
     from .generation import from_hook
 
     hook = problem.hook("exhaustive")
@@ -93,7 +119,6 @@ def _exhaust(problem: Problem) -> tuple[_Rows, int | None]:
         raise JudgeError(
             f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
         )
-    with problem.running("solution/hooks.py"):
-        legal = [args for args in from_hook(problem, "exhaustive", hook()) if not problem.illegal(args)]
-    cases = (make_case(problem, args, "--exhaustive", f"exhaustive-{n}") for n, args in enumerate(legal, 1))
-    return list(map(tuple, cases)), count_moves(problem, legal)
+    with problem.running_hooks():
+        inputs = list(filter(problem.is_legal, from_hook(problem, "exhaustive", hook())))
+    return _as_rows(_numbered(problem, inputs, EXHAUSTIVE)), count_moves(problem, inputs)

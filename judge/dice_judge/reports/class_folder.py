@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..files import write_atomic
-from ..model import Grade
+from ..model import Grade, Student
 from ..text import printable
 from .json_files import results_json
 from .junit import junit_xml
+from .lines import report_text
 from .page import class_page
 from .spreadsheet import grades_csv
-from .text import plain
 
 _FEEDBACK_HEADER = "dice-judge feedback for "
 
@@ -27,18 +27,25 @@ def write_class(folder: Path, title: str, grades: Sequence[Grade]) -> None:
 
 
 def _write_feedback(folder: Path, grades: Sequence[Grade]) -> None:
-    names: dict[str, str] = {}  # by their folded form, for file systems that ignore case
+    taken: set[str] = set()  # These names are case-folded, since some file systems ignore case.
     for grade in grades:
-        student = grade.student
-        stem = re.sub(r"[^\w-]+", "_", f"{student.name[:40]} {(student.id or '')[:20]}").strip("_-") or "student"
-        name, number = f"{stem}.txt", 1
-        while name.casefold() in names:
-            number += 1
-            name = f"{stem}-{number}.txt"
-        names[name.casefold()] = name
-        late = " (late)" if student.late else ""
-        write_atomic(folder / name, f"{_FEEDBACK_HEADER}{printable(student.label)}{late}\n\n{plain(grade.report)}")
+        name = _free_name(grade.student, taken)
+        taken.add(name.casefold())
+        late = " (late)" if grade.student.late else ""
+        header = f"{_FEEDBACK_HEADER}{printable(grade.student.label)}{late}"
+        write_atomic(folder / name, f"{header}\n\n{report_text(grade.report)}")
     # What an earlier run wrote for someone who is gone must not be handed out. Other files are not ours.
     for path in folder.glob("*.txt"):
-        if path.name.casefold() not in names and path.read_bytes().startswith(_FEEDBACK_HEADER.encode()):
+        if path.name.casefold() not in taken and path.read_bytes().startswith(_FEEDBACK_HEADER.encode()):
             path.unlink()
+
+
+def _free_name(student: Student, taken: set[str]) -> str:
+    label = f"{student.name[:40]} {(student.id or '')[:20]}"
+    stem = re.sub(r"[^\w-]+", "_", label).strip("_-") or "student"
+    name = f"{stem}.txt"
+    number = 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem}-{number}.txt"
+    return name

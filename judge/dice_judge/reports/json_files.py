@@ -5,13 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from ..model import FORMAT, Grade, Report
+from ..model import FORMAT, Grade, Group, Report
 from ..text import printable
-from .text import plain
-
-
-def _dump(data: object) -> str:
-    return json.dumps(data, indent=1, allow_nan=False) + "\n"
+from .lines import report_text
 
 
 def report_json(report: Report) -> str:
@@ -20,27 +16,37 @@ def report_json(report: Report) -> str:
 
 def results_json(grades: Sequence[Grade]) -> str:
     """One student a line, which keeps a stored baseline small and its diffs readable."""
-    rows = (
-        {"student": g.student.name, "id": g.student.id, "late": g.student.late, "rank": g.rank, **g.report.to_json()}
-        for g in grades
-    )
-    return f'{{"format": {FORMAT}, "results": [\n' + ",\n".join(map(json.dumps, rows)) + "\n]}\n"
+    rows = ",\n".join(map(_results_row, grades))
+    return f'{{"format": {FORMAT}, "results": [\n{rows}\n]}}\n'
+
+
+def _results_row(grade: Grade) -> str:
+    student = grade.student
+    row = {"student": student.name, "id": student.id, "late": student.late, "rank": grade.rank}
+    return json.dumps(row | grade.report.to_json())
 
 
 def gradescope_json(report: Report) -> str:
-    results: dict[str, object] = {"output": plain(report), "output_format": "text"}
-    if report.score is not None:  # without a score Gradescope reports a failed autograder, not a zero
-        weights = sum(group.weight for group in report.groups)
+    results: dict[str, object] = {"output": report_text(report), "output_format": "text"}
+    # Without a score, Gradescope reports a failed autograder and not a zero.
+    if report.score is not None:
+        total_weight = sum(group.weight for group in report.groups)
         results["score"] = report.score
-        results["tests"] = [
-            {
-                "name": printable(group.name),
-                "score": round(100 * group.weight / weights * group.passed / group.total, 2),
-                "max_score": round(100 * group.weight / weights, 2),
-                "status": "passed" if group.passed == group.total else "failed",
-                "output": f"{group.passed} of {group.total} cases passed",
-                "visibility": "visible",
-            }
-            for group in report.groups
-        ]
+        results["tests"] = [_gradescope_test(group, total_weight) for group in report.groups]
     return _dump(results)
+
+
+def _gradescope_test(group: Group, total_weight: float) -> dict[str, object]:
+    max_score = 100 * group.weight / total_weight
+    return {
+        "name": printable(group.name),
+        "score": round(max_score * group.passed / group.total, 2),
+        "max_score": round(max_score, 2),
+        "status": "passed" if group.passed == group.total else "failed",
+        "output": f"{group.passed} of {group.total} cases passed",
+        "visibility": "visible",
+    }
+
+
+def _dump(data: object) -> str:
+    return json.dumps(data, indent=1, allow_nan=False) + "\n"

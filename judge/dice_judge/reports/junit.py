@@ -8,27 +8,43 @@ from xml.etree import ElementTree
 
 from ..model import Report, Verdict
 from ..text import printable
-from .text import headline, plain
+from .lines import headline, report_text
 
 
 def junit_xml(named: Sequence[tuple[str, Report]]) -> str:
     """One test case a submission."""
-    errors = sum(report.verdict is Verdict.JE for _, report in named)
-    failures = sum(not report.accepted for _, report in named) - errors
-    counts = {"name": "dice-judge", "tests": str(len(named)), "failures": str(failures), "errors": str(errors)}
+    tags = Counter(_tag_for(report) for _, report in named)
+    counts = {
+        "name": "dice-judge",
+        "tests": str(len(named)),
+        "failures": str(tags["failure"]),
+        "errors": str(tags["error"]),
+    }
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, skipped="0")
-    seen: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
     for label, report in named:
-        seen[name := printable(label)] += 1
-        name += f" #{seen[name]}" if seen[name] > 1 else ""  # GitLab drops test cases that share a name
-        case = ElementTree.SubElement(suite, "testcase", classname="dice-judge", name=name)
-        if report.accepted:
-            detail = ElementTree.SubElement(case, "system-out")
-        else:
-            tag = "error" if report.verdict is Verdict.JE else "failure"
-            detail = ElementTree.SubElement(case, tag, type=report.verdict.value, message=printable(headline(report)))
-        # GitLab shows the body, not the message. It and Jenkins read [[ATTACHMENT|path]] as a file to publish.
-        detail.text = plain(report).replace("[[ATTACHMENT|", "[ [ATTACHMENT|")
+        name = printable(label)
+        uses[name] += 1
+        if uses[name] > 1:
+            name += f" #{uses[name]}"  # GitLab drops test cases that share a name.
+        suite.append(_test_case(name, report))
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def _test_case(name: str, report: Report) -> ElementTree.Element:
+    case = ElementTree.Element("testcase", classname="dice-judge", name=name)
+    detail = ElementTree.SubElement(case, _tag_for(report))
+    if not report.accepted:
+        detail.set("type", report.verdict.value)
+        detail.set("message", printable(headline(report)))
+    # GitLab shows the body, not the message. It and Jenkins read [[ATTACHMENT|path]] as a file to publish.
+    detail.text = report_text(report).replace("[[ATTACHMENT|", "[ [ATTACHMENT|")
+    return case
+
+
+def _tag_for(report: Report) -> str:
+    if report.accepted:
+        return "system-out"
+    return "error" if report.verdict is Verdict.JE else "failure"

@@ -9,51 +9,40 @@ from collections.abc import Sequence
 
 from ..model import Grade
 from ..text import clip, printable
-from .text import headline
-
-
-def _text(value: str | None) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and some locales start a cell at each semicolon."""
-    return re.sub(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])", r"\1'", printable(clip(value or "", 1000)))
+from .lines import headline
 
 
 def grades_csv(grades: Sequence[Grade]) -> str:
+    """For one grade or more."""
+    rows = [_row(grade) for grade in grades]
     out = io.StringIO()
-    out.write("\ufeff")  # without the mark Excel does not read UTF-8
-    writer = csv.writer(out)
-    writer.writerow(
-        [
-            "Student",
-            "ID",
-            "Identifier",
-            "Score",
-            "Verdict",
-            "Late",
-            "Language",
-            "File",
-            "Passed",
-            "Total",
-            "Ratio",
-            "Rank",
-            "Comment",
-        ]
-    )
-    for grade in grades:
-        student, report = grade.student, grade.report
-        writer.writerow(
-            [
-                _text(student.name),
-                _text(student.id),
-                f"Participant {student.id}" if student.lms == "moodle" and student.id else "",
-                "" if report.score is None else f"{report.score:g}",
-                report.verdict.value,
-                "yes" if student.late else "no",
-                report.language,
-                _text(report.submission),
-                *report.cases.values(),
-                f"{report.benchmark.ratio:.3f}" if report.benchmark else "",
-                grade.rank,
-                _text(headline(report)),
-            ]
-        )
+    out.write("\ufeff")  # Without this mark, Excel does not read UTF-8.
+    writer = csv.DictWriter(out, fieldnames=list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
     return out.getvalue()
+
+
+def _row(grade: Grade) -> dict[str, object]:
+    student = grade.student
+    report = grade.report
+    return {
+        "Student": _text(student.name),
+        "ID": _text(student.id or ""),
+        "Identifier": f"Participant {student.id}" if student.lms == "moodle" and student.id else "",
+        "Score": "" if report.score is None else f"{report.score:g}",
+        "Verdict": report.verdict.value,
+        "Late": "yes" if student.late else "no",
+        "Language": report.language,
+        "File": _text(report.submission),
+        "Passed": report.cases["passed"],
+        "Total": report.cases["total"],
+        "Ratio": f"{report.benchmark.ratio:.3f}" if report.benchmark else "",
+        "Rank": grade.rank,
+        "Comment": _text(headline(report)),
+    }
+
+
+def _text(value: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and some locales start a cell at each semicolon."""
+    return re.sub(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])", r"\1'", printable(clip(value, 1000)))

@@ -9,41 +9,47 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from ..text import printable
-from .text import Line
-
-
-def _colourful(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+from .lines import Line, as_text
 
 
 def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
-    if not _colourful(stream):
-        stream.write("".join(f"{printable(text)}\n" for text, _ in lines))
-        stream.flush()
-        return
-    from rich.style import Style  # a Console would take as long to import as a tenth of a run
-
-    stream.write("".join(Style.parse(style or "none").render(printable(text)) + "\n" for text, style in lines))
+    stream.write(_coloured(lines) if _takes_colour(stream) else as_text(lines))
     stream.flush()
 
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
-    """Yields a function of the stage, the number done and the total. A log gets a line for each tenth."""
-    if not _colourful(sys.stderr):
-
-        def log(stage: str, done: int, total: int) -> None:
-            if done and done * 10 // total > (done - 1) * 10 // total:
-                show([(f"{stage} {done}/{total}", "")], sys.stderr)
-
-        yield log
+    """Yields a function of the stage, the number done and the total."""
+    if not _takes_colour(sys.stderr):
+        yield _log_each_tenth
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    # No refreshing thread: the workers are forked while the bar shows.
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # There must be no refreshing thread, since the workers are forked while the bar shows.
     with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
         task = bar.add_task("Reading", total=None)
-        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total, refresh=True)
+
+        def update(stage: str, done: int, total: int) -> None:
+            bar.update(task, description=stage, completed=done, total=total, refresh=True)
+
+        yield update
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def _coloured(lines: Iterable[Line]) -> str:
+    from rich.style import Style  # A Console would take as long to import as a tenth of a run.
+
+    return "".join(Style.parse(line.style or "none").render(printable(line.text)) + "\n" for line in lines)
+
+
+def _log_each_tenth(stage: str, done: int, total: int) -> None:
+    tenths = done * 10 // total
+    tenths_before = (done - 1) * 10 // total
+    if done and tenths > tenths_before:
+        show([Line(f"{stage} {done}/{total}")], sys.stderr)

@@ -18,4 +18,7 @@ def languages() -> dict[str, Language]:
 def language_of(file_name: str) -> Language | None:
     """By suffix. Editors and upload forms often add `.txt`."""
     suffix = PurePath(file_name.lower().strip().removesuffix(".txt")).suffix
-    return next((language for language in languages().values() if suffix in language.suffixes), None)
+    for language in languages().values():
+        if suffix in language.suffixes:
+            return language
+    return None

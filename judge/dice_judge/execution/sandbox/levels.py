@@ -7,7 +7,7 @@ import os
 import shutil
 
 from ...files import scratch_folder
-from ...model import LEVELS, JudgeError
+from ...model import ISOLATION_LEVELS, JudgeError
 from . import seccomp
 from .inside.confine import landlock_abi
 from .process import Job, Process, Sandbox
@@ -22,20 +22,26 @@ def obstacle(level: str) -> str | None:
         return "bubblewrap is not installed (apt install bubblewrap)"
     if level == "landlock" and not landlock_abi():
         return "it needs Linux 5.13 or later with Landlock enabled"
+    return _failure_of_trial_run(level)
+
+
+def _failure_of_trial_run(level: str) -> str | None:
+    command = [shutil.which("true", path=os.defpath) or "true"]
     with scratch_folder() as folder:
-        job = Job([shutil.which("true", path=os.defpath) or "true"], folder, seconds=10, megabytes=256)
         try:
-            ending = Process(Sandbox(level), job).wait()
+            ending = Process(Sandbox(level), Job(command, folder, seconds=10, megabytes=256)).wait()
         except JudgeError as error:
-            return f"{error}{' (bubblewrap needs user namespaces)' if level == 'full' else ''}"
+            return f"{error} (bubblewrap needs user namespaces)" if level == "full" else str(error)
     return None if ending.succeeded else f"a trial run ended with status {ending.code}"
 
 
 def choose_level(wanted: str | None) -> str:
     """`wanted` or an error, never less. Without a wish, the best that works."""
-    if wanted not in (None, *LEVELS):
-        raise JudgeError(f"unknown isolation {wanted!r}; choose from {', '.join(LEVELS)}")
-    for level in [wanted] if wanted else LEVELS:
+    if wanted is not None and wanted not in ISOLATION_LEVELS:
+        raise JudgeError(f"unknown isolation {wanted!r}; choose from {', '.join(ISOLATION_LEVELS)}")
+    candidates = (wanted,) if wanted else ISOLATION_LEVELS
+    for level in candidates:
         if not obstacle(level):
             return level
-    raise JudgeError(f"isolation `{level}` does not work here: {obstacle(level)}")
+    weakest = candidates[-1]
+    raise JudgeError(f"isolation `{weakest}` does not work here: {obstacle(weakest)}")

@@ -10,15 +10,21 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
+from typing import Any
 
 from ...model import JudgeError
 from ...text import clip
-from . import seccomp, view
+from . import seccomp
+from .inside import causes
 from .inside.confine import SCOPED_ABI, landlock_abi
+from .view import INSIDE, View, interpreter
 
 MIB = 2**20
 STACK_MEGABYTES = 64
+OUTPUT_MEGABYTES = 8  # A command may print this much for each reply.
+DISK_MEGABYTES = 32
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.supervisor import main; main()"
 _BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--chdir", "/")
 
@@ -26,80 +32,78 @@ _BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop",
 @dataclass(frozen=True)
 class Sandbox:
     level: str
-    private: tuple[str, ...] = ()  # hidden even if they lie inside a toolchain's folder
+    private: tuple[str, ...] = ()  # These paths are hidden even if they lie inside a toolchain's folder.
 
 
 @dataclass(frozen=True)
 class Job:
     command: Sequence[str]
-    folder: Path  # its working folder, and the only one that it may write
-    seconds: float  # of CPU time, for each reply
+    folder: Path  # This is its working folder, and the only one that it may write.
+    seconds: float  # It may use this much CPU time for each reply.
     megabytes: int
-    startup_seconds: float = 30  # until the first reply or, for a compiler, in all
-    output_megabytes: int = 8
-    disk_megabytes: int = 32
+    startup_seconds: float = 30  # It may use this much until its first reply or, if it is a compiler, in all.
+    disk_megabytes: int = DISK_MEGABYTES
     tools: tuple[str, ...] = ()
     readable: Sequence[Path] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
-    core: int | None = None  # the only one that it may run on
+    core: int | None = None  # It may run on this core alone.
+
+
+class Cause(Enum):
+    """Why a process ended."""
+
+    EXIT = causes.EXIT
+    CLOSED = causes.CLOSED
+    CPU = causes.CPU
+    WALL = causes.WALL
+    MEMORY = causes.MEMORY
+    OUTPUT = causes.OUTPUT
+    DISK = causes.DISK
+    PROCESSES = causes.PROCESSES
+    PROTOCOL = causes.PROTOCOL
 
 
 @dataclass(frozen=True)
 class Ending:
-    cause: str  # exit, closed, cpu, wall, memory, output, disk, processes or protocol
-    code: int  # the exit status, or minus the signal
-    peak: int  # resident bytes
-    head: bytes  # the start and the end of what it printed
+    cause: Cause
+    code: int  # This is the exit status, or minus the signal.
+    peak: int  # It had at most this many resident bytes.
+    head: bytes  # These two are the start and the end of what it printed.
     tail: bytes
 
     @property
     def succeeded(self) -> bool:
-        return self.cause == "exit" and self.code == 0
+        return self.cause is Cause.EXIT and self.code == 0
 
 
 class Process:
     """Always call `close`, which leaves nothing running."""
 
     def __init__(self, sandbox: Sandbox, job: Job) -> None:
-        # Some Pythons find their own library only through this variable.
-        loader = {"LD_LIBRARY_PATH": f"{sys.base_prefix}/lib"} if "LD_LIBRARY_PATH" in os.environ else {}
-        command = [view.interpreter(), "-I", "-S", "-B", "-c", _BOOT, os.path.dirname(view.INSIDE)]
-        sight = (job.tools, sandbox.private, [str(path) for path in job.readable], str(job.folder))
-        abi = landlock_abi() if sandbox.level == "landlock" else 0
+        view = View(job.tools, sandbox.private, list(map(str, job.readable)), str(job.folder))
+        command = [interpreter(), "-I", "-S", "-B", "-c", _BOOT, os.path.dirname(INSIDE)]
         if sandbox.level == "full":
-            command = [shutil.which("bwrap") or "bwrap", *_BUBBLEWRAP, *view.mounts(*sight), *command]
-        home = dict.fromkeys(("HOME", "TMPDIR"), str(job.folder))
-        spec = {
-            "command": list(job.command),
-            "folder": str(job.folder),
-            "environment": {"PATH": os.defpath, "LC_ALL": "C.UTF-8", **home, **job.environment}
-            | (loader if job.command[0] == view.interpreter() else {}),
-            "core": job.core,
-            "seconds": job.seconds,
-            "startup_seconds": job.startup_seconds,
-            "memory": job.megabytes * MIB,
-            "output": job.output_megabytes * MIB,
-            "disk": job.disk_megabytes * MIB,
-            "rlimits": _rlimits(job),
-            "landlock": sandbox.level == "landlock" and {"abi": abi, **view.rules(*sight)},
-            "seccomp": sandbox.level != "limits" and seccomp.program(sandbox.level == "full" or abi >= SCOPED_ABI),
-        }
-        pipe = subprocess.PIPE
+            command = [shutil.which("bwrap") or "bwrap", *_BUBBLEWRAP, *view.mounts(), *command]
+        spec = marshal.dumps(_spec(job) | _confinement(sandbox.level, view))
         try:
-            # Its own session keeps the terminal, and Ctrl-C, away from it: it ends when its input closes.
             self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, env=loader, start_new_session=True
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=_interpreter_environment(),
+                start_new_session=True,  # This keeps the terminal, and Ctrl-C, away. It ends when its input closes.
             )
         except OSError as error:
             raise JudgeError(f"cannot start {command[0]}: {error.strerror}") from error
         assert self._process.stdin and self._process.stdout
-        self._input, self.replies = self._process.stdin, self._process.stdout
+        self.replies = self._process.stdout
+        self._input = self._process.stdin
         self._ending: Ending | None = None
-        data = marshal.dumps(spec)
-        self.send(b"%010d" % len(data) + data)
+        self.send(b"%010d" % len(spec) + spec)
 
     def send(self, data: bytes) -> None:
-        with suppress(BrokenPipeError):  # it has ended; `close` says how
+        with suppress(BrokenPipeError):  # It has ended, and `close` says how.
             self._input.write(data)
             self._input.flush()
 
@@ -112,12 +116,55 @@ class Process:
 
     def close(self) -> Ending:
         if self._ending is None:
-            complaint, _, facts = self._process.communicate()[1].partition(b"\0")
-            if not facts:
-                reason = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-                raise JudgeError(f"the sandbox failed: {clip(reason, 300) or 'it was killed'}")
-            self._ending = Ending(**marshal.loads(facts))
+            _, report = self._process.communicate()
+            self._ending = _read_ending(report)
         return self._ending
+
+
+def _read_ending(report: bytes) -> Ending:
+    complaint, _, encoded_facts = report.partition(b"\0")
+    if not encoded_facts:
+        last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+        raise JudgeError(f"the sandbox failed: {clip(last_line, 300) or 'it was killed'}")
+    facts = marshal.loads(encoded_facts)
+    facts["cause"] = Cause(facts["cause"])
+    return Ending(**facts)
+
+
+def _spec(job: Job) -> dict[str, Any]:
+    """The job as plain data, for the supervisor."""
+    environment = {"PATH": os.defpath, "LC_ALL": "C.UTF-8", "HOME": str(job.folder), "TMPDIR": str(job.folder)}
+    environment.update(job.environment)
+    if job.command[0] == interpreter():
+        environment.update(_interpreter_environment())
+    return {
+        "command": list(job.command),
+        "folder": str(job.folder),
+        "environment": environment,
+        "core": job.core,
+        "seconds": job.seconds,
+        "startup_seconds": job.startup_seconds,
+        "memory": job.megabytes * MIB,
+        "output": OUTPUT_MEGABYTES * MIB,
+        "disk": job.disk_megabytes * MIB,
+        "rlimits": _rlimits(job),
+    }
+
+
+def _confinement(level: str, view: View) -> dict[str, Any]:
+    if level == "full":
+        return {"landlock": None, "seccomp": seccomp.program(signals_contained=True)}
+    if level == "landlock":
+        abi = landlock_abi()
+        return {"landlock": {"abi": abi, **view.rules()}, "seccomp": seccomp.program(abi >= SCOPED_ABI)}
+    return {"landlock": None, "seccomp": None}
+
+
+def _interpreter_environment() -> dict[str, str]:
+    """Some Pythons find their own library only through this variable."""
+    if "LD_LIBRARY_PATH" in os.environ:
+        return {"LD_LIBRARY_PATH": f"{sys.base_prefix}/lib"}
+    return {}
 
 
 def _rlimits(job: Job) -> dict[str, int]:
@@ -127,8 +174,15 @@ def _rlimits(job: Job) -> dict[str, int]:
         "RLIMIT_STACK": STACK_MEGABYTES * MIB,
         "RLIMIT_FSIZE": 2 * job.disk_megabytes * MIB,
     }
-    # A backstop between two polls. It counts all the user's threads, so start from the machine's total.
-    with suppress(OSError, IndexError, ValueError), open("/proc/loadavg") as file:
-        if tasks := int(file.read().split()[3].partition("/")[2]):
-            limits["RLIMIT_NPROC"] = tasks + 4096
+    # This is a backstop between two polls. It counts all the user's threads, so it starts from the machine's total.
+    if threads := _threads_on_machine():
+        limits["RLIMIT_NPROC"] = threads + 4096
     return limits
+
+
+def _threads_on_machine() -> int | None:
+    try:
+        running_and_total = Path("/proc/loadavg").read_text().split()[3]
+        return int(running_and_total.partition("/")[2])
+    except (OSError, IndexError, ValueError):
+        return None

@@ -6,99 +6,118 @@ import math
 import os
 import random
 import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from statistics import median
 
+from ...execution.language import Language
 from ...execution.program import Program
-from ...model import Benchmark, JudgeError, Submission
-from ...problem.suite import Case
+from ...model import Benchmark, Submission
+from ...problem.loading import Problem
 from ..setup import Setup
 from .inputs import Inputs, load_inputs
 from .interval import ratio_interval
-from .timer import Timer, Unfit
-
-ROUNDS = 12  # in each pair of processes
-BATCH = 100  # calls in a round
-# Slow calls get smaller batches, fewer rounds and less warming, to fit these.
-_ROUND_SECONDS, _PAIR_SECONDS, _WARM_SECONDS = 0.002, 0.04, 0.3
+from .plan import BATCH, ROUNDS, Plan, make_plan
+from .timer import Timer, Unfit, Way
 
 
 @dataclass(frozen=True)
-class _Plan:
-    warm_up: list[list[Case]]
-    rounds: list[list[Case]]
+class Sample:
+    """What one pair of processes measured. Each figure is the median over its rounds."""
+
+    log_ratio: float  # This is above 0 where the submission is the slower.
+    seconds: float
+    baseline_seconds: float
 
 
 def benchmark(setup: Setup, program: Program, seconds: float) -> Benchmark:
-    deadline, problem, language = time.monotonic() + seconds, setup.problem, program.language
-    file = f"solution/{problem.signature.cls}{language.suffixes[0]}"
-    file = file if file in problem.files else problem.reference_file
-    inputs = load_inputs(problem, language.warm_calls + ROUNDS * BATCH)
-    with setup.build(Submission(file, problem.files[file])) as baseline:
-        *ways, last_way = [(convention, warm) for warm in (True, False) for convention in range(language.conventions)]
-        for way in ways:
-            with suppress(Unfit):  # written for another convention, or it keeps state from call to call
-                return _compare(program, baseline, *way, inputs, deadline)
-        return _compare(program, baseline, *last_way, inputs, deadline)
+    deadline = time.monotonic() + seconds
+    inputs = load_inputs(setup.problem, program.language.warm_calls + ROUNDS * BATCH)
+    *preferred_ways, last_way = _ways(program.language)
+    with setup.compiled(_baseline(setup.problem, program.language)) as baseline:
+        for way in preferred_ways:
+            # The submission may be written for another convention, or keep state from call to call.
+            with suppress(Unfit):
+                return _compare(program, baseline, way, inputs, deadline)
+        return _compare(program, baseline, last_way, inputs, deadline)
 
 
-def _compare(
-    program: Program, baseline: Program, convention: int, warm: bool, inputs: Inputs, deadline: float
-) -> Benchmark:
-    plan, pairs = None, []
+def sample_of(times: Sequence[float], baseline_times: Sequence[float]) -> Sample:
+    """Both lists hold the seconds for a call in each round."""
+    log_ratios = [math.log(own / other) for own, other in zip(times, baseline_times, strict=True)]
+    return Sample(median(log_ratios), median(times), median(baseline_times))
+
+
+def _baseline(problem: Problem, language: Language) -> Submission:
+    file = f"solution/{problem.name}{language.suffixes[0]}"
+    if file not in problem.files:
+        file = problem.reference_file
+    return Submission.of_one_file(file, problem.files[file])
+
+
+def _ways(language: Language) -> list[Way]:
+    return [Way(convention, warm) for warm in (True, False) for convention in range(language.conventions)]
+
+
+def _compare(program: Program, baseline: Program, way: Way, inputs: Inputs, deadline: float) -> Benchmark:
+    plan = None
+    samples = []
     while True:
         started = time.monotonic()
-        # Cores differ in speed from moment to moment, so both sides take turns on one.
-        core = random.choice(list(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else None
-        with closing(Timer(program, convention, warm, core)) as ours, closing(Timer(baseline, 0, warm, core)) as theirs:
-            plan = plan or _plan([ours, theirs], inputs.mix, program.language.warm_calls if warm else None)
-            pairs.append(_time_pair(ours, theirs, plan))
-            time_for_another = 2 * time.monotonic() - started < deadline
-            if time_for_another or len(pairs) < program.language.timing_pairs:
+        core = _any_core()  # Cores differ in speed from moment to moment, so both sides take turns on one.
+        with (
+            closing(Timer(program, inputs.checker, way, core)) as timer,
+            closing(Timer(baseline, inputs.checker, Way(0, way.warm), core)) as baseline_timer,
+        ):
+            if plan is None:
+                plan = make_plan([timer, baseline_timer], inputs.mix, program.language.warm_calls if way.warm else 0)
+            samples.append(_time_pair(timer, baseline_timer, plan))
+            now = time.monotonic()
+            has_time_for_another = now + (now - started) < deadline
+            if has_time_for_another or len(samples) < program.language.timing_pairs:
                 continue
-            log_ratios, our_times, their_times = zip(*pairs, strict=True)
-            return Benchmark(
-                *ratio_interval(log_ratios),
-                baseline=baseline.language.name,
-                seconds_per_call=median(our_times),
-                baseline_seconds_per_call=median(their_times),
-                pairs=len(pairs),
-                warm=warm,
-                growth=_growth(ours, inputs, plan),
-                peak_megabytes=ours.close() / 2**20,
-            )
+            growth = _growth(timer, inputs, plan)
+            peak_bytes = timer.close()
+            break
+    ratio, low, high = ratio_interval([sample.log_ratio for sample in samples])
+    return Benchmark(
+        ratio=ratio,
+        low=low,
+        high=high,
+        baseline=baseline.language.name,
+        seconds_per_call=median(sample.seconds for sample in samples),
+        baseline_seconds_per_call=median(sample.baseline_seconds for sample in samples),
+        peak_megabytes=peak_bytes / 2**20,
+        pairs=len(samples),
+        warm=way.warm,
+        growth=growth,
+    )
 
 
-def _time_pair(ours: Timer, theirs: Timer, plan: _Plan) -> tuple[float, float, float]:
-    """The median log-ratio over the rounds, and each side's median time."""
-    times: dict[Timer, list[float]] = {ours: [], theirs: []}
-    for timer in random.sample([ours, theirs], 2):
-        timer.time(plan.warm_up)
+def _any_core() -> int | None:
+    if not hasattr(os, "sched_getaffinity"):
+        return None
+    return random.choice(list(os.sched_getaffinity(0)))
+
+
+def _time_pair(timer: Timer, baseline_timer: Timer, plan: Plan) -> Sample:
+    both = [timer, baseline_timer]
+    for side in random.sample(both, 2):
+        side.time(plan.warm_up)
+    times: dict[Timer, list[float]] = {timer: [], baseline_timer: []}
     for batch in plan.rounds:
-        for timer in random.sample([ours, theirs], 2):
-            times[timer] += timer.time([batch])
-    log_ratios = (math.log(one / other) for one, other in zip(times[ours], times[theirs], strict=True))
-    return median(log_ratios), median(times[ours]), median(times[theirs])
+        for side in random.sample(both, 2):
+            times[side] += side.time([batch])
+    return sample_of(times[timer], times[baseline_timer])
 
 
-def _plan(timers: list[Timer], cases: list[Case], warm_calls: int | None) -> _Plan:
-    """Fit the work to the slower side, and to the inputs that there are. Cold calls are timed one by one."""
-    if len(cases) < 2:
-        raise JudgeError("the problem has too few distinct inputs")
-    probes = min(4, len(cases) // 2)
-    call = max(min(timer.time([[case] for case in cases[:probes]])) for timer in timers)
-    size = max(1, min(BATCH, int(_ROUND_SECONDS / call), len(cases) // (2 * ROUNDS))) if warm_calls else 1
-    batches = [cases[start : start + size] for start in range(probes, len(cases) - size + 1, size)]
-    rounds = max(1, min(ROUNDS, int(_PAIR_SECONDS / call)))
-    return _Plan(batches[rounds:][: int(min(warm_calls or 0, _WARM_SECONDS / call) / size)], batches[:rounds])
-
-
-def _growth(timer: Timer, inputs: Inputs, plan: _Plan) -> list[list[float]]:
-    size = len(plan.rounds[0])
+def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:
+    """The seconds for a call at each input length, from up to three batches of each."""
+    batch_size = len(plan.rounds[0])
     times: dict[int, list[float]] = {length: [] for length in inputs.by_length}
-    for start in range(0, size * min(3, len(plan.rounds)), size):
+    for number in range(min(3, len(plan.rounds))):
         for length, cases in inputs.by_length.items():
-            if cases[start:]:
-                times[length] += timer.time([cases[start : start + size]])
+            if batch := cases[number * batch_size : (number + 1) * batch_size]:
+                times[length] += timer.time([batch])
     return [[length, median(seconds)] for length, seconds in times.items()]

@@ -8,46 +8,64 @@ from dataclasses import dataclass
 
 from ... import cache
 from ...model import Args
+from ...problem.case import Case
+from ...problem.checker import Checker
 from ...problem.generation import generate, generate_sized
 from ...problem.loading import Problem
-from ...problem.suite import Case, make_case
-from ...problem.values import is_array
 
-_ELEMENTS = 1_000_000  # in the mix, and
-_SECONDS = 2.0  # for its answers: large inputs and slow references get fewer
+# Large inputs and slow references get fewer cases, so that the mix keeps to these two figures.
+_MAX_ELEMENTS = 1_000_000
+_SOLVING_SECONDS = 2.0
+_FEWEST_CASES = 8
 _SIZES = (0.0, 0.5, 1.0)
-_Rows = list[tuple[bytes, bytes]]
+_Rows = list[tuple[bytes, bytes]]  # The cache keeps each case as its request and its answer.
 
 
 @dataclass(frozen=True)
 class Inputs:
-    mix: list[Case]  # as the problem's generator makes them
-    by_length: dict[int, list[Case]]  # the shortest, middling and longest
+    mix: list[Case]  # These are as the problem's generator makes them.
+    by_length: dict[int, list[Case]]  # These are the shortest, the middling and the longest.
+    checker: Checker
 
 
 def load_inputs(problem: Problem, wanted: int) -> Inputs:
-    mix, by_length = cache.value(("benchmark", problem.digest, wanted), lambda: _make(problem, wanted))
-    return Inputs([Case(*row) for row in mix], {size: [Case(*row) for row in rows] for size, rows in by_length.items()})
+    mix, by_length = cache.value(("benchmark", problem.digest, wanted), lambda: _make_rows(problem, wanted))
+    cases_by_length = {length: _as_cases(rows) for length, rows in by_length.items()}
+    return Inputs(_as_cases(mix), cases_by_length, problem.checker)
 
 
-def _make(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
-    params = problem.signature.params
-    wanted = max(20, min(wanted, _ELEMENTS // max(1, sum(param.most_elements for param in params))))
+def _as_cases(rows: _Rows) -> list[Case]:
+    return [Case(request, answer) for request, answer in rows]
+
+
+def _make_rows(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
+    affordable = _MAX_ELEMENTS // max(1, problem.signature.most_elements)
+    wanted = max(20, min(wanted, affordable))
     mix = generate(problem, "benchmark", wanted)
     random.Random(0).shuffle(mix)
-    taken, by_length = set(map(repr, mix)), {}
-    sequences = [index for index, param in enumerate(params) if is_array(param.type) or param.type == "String"]
-    for size in _SIZES if sequences else ():
-        if unused := [args for args in generate_sized(problem, size, min(300, wanted // 4)) if repr(args) not in taken]:
-            by_length[sum(len(unused[0][index]) for index in sequences)] = _solved(problem, unused, _SECONDS / 10)
-    return _solved(problem, mix, _SECONDS), by_length
+    by_length = _rows_by_length(problem, min(300, wanted // 4), taken=set(map(repr, mix)))
+    return _solved(problem, mix, _SOLVING_SECONDS), by_length
+
+
+def _rows_by_length(problem: Problem, wanted: int, taken: set[str]) -> dict[int, _Rows]:
+    sequences = [index for index, type_ in enumerate(problem.signature.types) if type_.has_length]
+    if not sequences:
+        return {}
+    by_length = {}
+    for size in _SIZES:
+        unused = [args for args in generate_sized(problem, size, wanted) if repr(args) not in taken]
+        if unused:
+            length = sum(len(unused[0][index]) for index in sequences)
+            by_length[length] = _solved(problem, unused, _SOLVING_SECONDS / 10)
+    return by_length
 
 
 def _solved(problem: Problem, inputs: list[Args], seconds: float) -> _Rows:
     rows: _Rows = []
     deadline = time.process_time() + seconds
     for args in inputs:
-        rows.append(make_case(problem, args)[:2])
-        if len(rows) >= 8 and time.process_time() > deadline:
+        case = problem.make_case(args)
+        rows.append((case.request, case.answer))
+        if len(rows) >= _FEWEST_CASES and time.process_time() > deadline:
             break
     return rows

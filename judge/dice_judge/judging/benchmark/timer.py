@@ -4,55 +4,76 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ...execution.program import Program
-from ...execution.replies import Reply
-from ...execution.session import Session
+from ...execution.replies import Kind, Reply
+from ...execution.sandbox.process import Job
+from ...execution.session import LOAD_REQUEST, Session
 from ...model import JudgeError
-from ...problem import wire
-from ...problem.suite import Case
-from ...problem.values import matches
+from ...problem.case import Case
+from ...problem.checker import Checker
 
 
 class Unfit(JudgeError):
     """The program does not give the right answers when it is timed in this way."""
 
 
-class Timer:
-    """Give it no input twice, and always call `close`. Unless `warm`, each batch loads the program anew."""
+@dataclass(frozen=True)
+class Way:
+    convention: int
+    warm: bool  # Unless it is warm, the program is loaded anew for each batch.
 
-    def __init__(self, program: Program, convention: int, warm: bool, core: int | None) -> None:
-        steady = program.language.timing_environment
-        self._session = Session(program, lambda job: replace(job, core=core, environment={**job.environment, **steady}))
-        self._returns, self._convention, self._warm = program.shop.signature.returns, convention, warm
-        self._loaded = False
+
+class Timer:
+    """Give it no input twice, and always call `close`."""
+
+    def __init__(self, program: Program, checker: Checker, way: Way, core: int | None) -> None:
+        def for_timing(job: Job) -> Job:
+            return replace(job, core=core, environment={**job.environment, **program.language.timing_environment})
+
+        self._session = Session(program, for_timing)
+        self._checker = checker
+        self._way = way
+        self._has_loaded = False
 
     def close(self) -> int:
         """Returns the peak of its resident bytes."""
         return self._session.close().peak
 
     def time(self, batches: Sequence[Sequence[Case]]) -> list[float]:
-        """Seconds for a call, in each batch."""
-        if not self._loaded and self._session.load().kind != "loaded":
+        """The seconds for a call, in each batch."""
+        if not self._has_loaded and self._session.await_load().kind is not Kind.LOADED:
             raise JudgeError("it failed to load")
-        self._loaded = True
-        requests: list[bytes] = []
-        for batch in batches:
-            requests += [b"L0"] * (not self._warm)
-            requests.append(b"B%d %d %s" % (self._convention, len(batch), b" ".join(case.request for case in batch)))
-        replies = [reply for reply in self._session.ask(requests) if reply.kind != "loaded"]
+        self._has_loaded = True
+        self._session.send(self._requests(batches))
+        replies = []
+        while self._session.owes_replies:
+            reply = self._session.receive()
+            if reply.kind is not Kind.LOADED:
+                replies.append(reply)
         if len(replies) != len(batches):
             raise Unfit("it does not survive being called many times in one process")
-        return [self._checked(reply, batch) for reply, batch in zip(replies, batches, strict=True)]
+        return [self._seconds_per_call(reply, batch) for reply, batch in zip(replies, batches, strict=True)]
 
-    def _checked(self, reply: Reply, batch: Sequence[Case]) -> float:
-        nanoseconds, _, results = reply.payload.partition(b" ")
-        answers, types = b" ".join(case.answer for case in batch), [self._returns] * len(batch)
-        try:
-            right = results == answers or all(map(matches, types, *(wire.decode(types, v) for v in (answers, results))))
-        except ValueError:
-            right = False
-        if not (right and reply.kind == "timed" and re.fullmatch(rb"\d{1,15}", nanoseconds)):
+    def _requests(self, batches: Sequence[Sequence[Case]]) -> list[bytes]:
+        requests = []
+        for batch in batches:
+            if not self._way.warm:
+                requests.append(LOAD_REQUEST)
+            inputs = b" ".join(case.request for case in batch)
+            requests.append(b"B%d %d %s" % (self._way.convention, len(batch), inputs))
+        return requests
+
+    def _seconds_per_call(self, reply: Reply, batch: Sequence[Case]) -> float:
+        nanoseconds, _, answers = reply.payload.partition(b" ")
+        is_well_formed = reply.kind is Kind.TIMED and re.fullmatch(rb"\d{1,15}", nanoseconds)
+        if not is_well_formed or not self._are_right(batch, answers):
             raise Unfit("it did not give the right answers while it was timed")
         return max(int(nanoseconds), 1) / 1e9 / len(batch)
+
+    def _are_right(self, batch: Sequence[Case], answers: bytes) -> bool:
+        try:
+            return self._checker.accepts_encoded(batch, answers)
+        except ValueError:
+            return False

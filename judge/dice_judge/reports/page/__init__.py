@@ -4,62 +4,77 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import html
+import math
 from collections.abc import Sequence
 from pathlib import Path
-from string import Template
+from statistics import fmean
+from typing import NamedTuple
+
+import jinja2
+from markupsafe import Markup
 
 from ...model import Grade
 from ...text import printable
-from ..text import TITLES, by_mistake, headline, plain, tally
+from ..lines import TITLES, headline, report_lines
+from ..summary import by_mistake, isolation_levels, tally
 
-_SPEED_BANDS = ((0.8, "under 0.8×"), (1.25, "0.8× to 1.25×"), (2, "1.25× to 2×"), (5, "2× to 5×"), (1e99, "over 5×"))
-
-
-def _text(value: object) -> str:
-    return "" if value is None else html.escape(printable(str(value)))
-
-
-def _bars(rows: Sequence[tuple[str, int, str]], empty: str) -> str:
-    """Each row is a label, a count and a CSS class."""
-    most = max((count for _, count, _ in rows), default=0)
-    bars = (
-        f'<li><span>{_text(label)}</span><meter class="{kind}" max="{most}" value="{count}"></meter><b>{count}</b></li>'
-        for label, count, kind in rows
-    )
-    return f"<ul>{''.join(bars)}</ul>" if most else f"<p>{empty}</p>"
+_FOLDER = Path(__file__).parent
+_MOST_MISTAKES = 8
+# Each band holds the ratios from the first figure up to, but not including, the second.
+_SPEED_BANDS = {
+    "under 0.8×": (0, 0.8),
+    "0.8× to 1.25×": (0.8, 1.25),
+    "1.25× to 2×": (1.25, 2),
+    "2× to 5×": (2, 5),
+    "over 5×": (5, math.inf),
+}
 
 
-def _row(grade: Grade) -> str:
-    student, report = grade.student, grade.report
-    cells = (
-        f"<td>{_text(student.name)}{' <mark>late</mark>' * student.late}</td><td>{_text(student.id)}</td>",
-        f'<td><b class="{report.verdict}" title="{_text(TITLES[report.verdict])}">{report.verdict}</b></td>',
-        f"<td>{'' if report.score is None else format(report.score, 'g')}</td><td>{_text(report.language)}</td>",
-        f"<td>{format(report.benchmark.ratio, '.2f') if report.benchmark else ''}</td><td>{_text(grade.rank)}</td>",
-        f"<td><details><summary>{_text(headline(report))}</summary><pre>{html.escape(plain(report))}</pre></details></td>",
-    )
-    return f'<tr data-verdict="{report.verdict}">{"".join(cells)}</tr>\n'
+class Bar(NamedTuple):
+    label: str
+    value: int
+    css_class: str
 
 
 def class_page(title: str, grades: Sequence[Grade]) -> str:
-    template, script, style = (
-        Path(__file__).with_name(f"page.{kind}").read_text("utf-8") for kind in ("html", "js", "css")
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        finalize=_as_shown,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
+    script = (_FOLDER / "page.js").read_text("utf-8")
     scores = [grade.report.score for grade in grades if grade.report.score is not None]
-    ratios = [grade.report.benchmark.ratio for grade in grades if grade.report.benchmark]
-    bands = [next(label for top, label in _SPEED_BANDS if ratio < top) for ratio in ratios]
-    levels = ", ".join(sorted({str(grade.report.isolation) for grade in grades}))
-    mean = f"mean score {sum(scores) / len(scores):.1f}" if scores else "no scores"
-    return Template(template).substitute(
-        title=_text(title),
-        facts=_text(f"{len(grades)} students · {mean} · seed {grades[0].report.seed} · isolation {levels}"),
-        verdicts=_bars([(TITLES[verdict], count, verdict.value) for verdict, count in tally(grades).items()], ""),
-        mistakes=_bars([(text, len(its), "WA") for text, its in by_mistake(grades)[:8]], "None."),
-        speed=_bars([(label, bands.count(label), "AC") for _, label in _SPEED_BANDS], "Nothing was benchmarked."),
-        options="".join(f"<option>{verdict}</option>" for verdict in tally(grades)),
-        rows="".join(map(_row, grades)),
-        style=style,
-        script=script,
+    return environment.get_template("page.html").render(
+        title=title,
+        grades=grades,
+        mean_score=fmean(scores) if scores else None,
+        isolation=isolation_levels(grades),
+        verdicts=[Bar(TITLES[verdict], count, verdict.value) for verdict, count in tally(grades).items()],
+        mistakes=[Bar(text, len(makers), "WA") for text, makers in by_mistake(grades)[:_MOST_MISTAKES]],
+        speeds=_speed_bars(grades),
+        titles=TITLES,
+        headline=headline,
+        report_lines=report_lines,
+        style=Markup((_FOLDER / "page.css").read_text("utf-8")),
+        script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _as_shown(value: object) -> str:
+    """Jinja2 escapes markup. This takes care of control characters, in every value that the template prints."""
+    if isinstance(value, Markup):
+        return value
+    return "" if value is None else printable(str(value))
+
+
+def _speed_bars(grades: Sequence[Grade]) -> list[Bar]:
+    ratios = [grade.report.benchmark.ratio for grade in grades if grade.report.benchmark]
+    bars = []
+    for label, (low, high) in _SPEED_BANDS.items():
+        in_band = [ratio for ratio in ratios if low <= ratio < high]
+        bars.append(Bar(label, len(in_band), "AC"))
+    return bars

@@ -5,13 +5,21 @@ from __future__ import annotations
 import re
 
 from ....model import Args
-from ....problem.values import Signature, is_array
-from ...advice import ONE_FILE, THIS_LINE, with_hint
-from ...language import Fault, Language, Launch, Toolchain, Workshop, packaged
+from ....problem.signature import Signature
+from ....problem.types import Notation
+from ...advice import ONE_FILE, THIS_LINE, first_match, with_hint
+from ...build import Build
+from ...language import Language, Launch, file_beside
+from ...replies import Fault
 from ...sandbox.view import interpreter
-from ...source import QUOTED
+from ...source.recognising import QUOTED
+from ...toolchain import Toolchain
 
-_PYTHON_2 = r"^(print|exec)\s+[^\s(=]|^except\s+[\w.]+\s*,|^raise\s+\w+\s*,|<>|`.*`|\b\d+L\b|\bur['\"]"
+_NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
+_COMMENT = r"(?P<comment>#[^\n]*)"
+_TRIPLE_QUOTED = r"""("{3}|'{3})(?:[^\\]|\\.?)*?(?:\2|\Z)"""
+_PYTHON_2_LINE = r"^(print|exec)\s+[^\s(=]|^except\s+[\w.]+\s*,|^raise\s+\w+\s*,|<>|`.*`|\b\d+L\b|\bur['\"]"
+_PYTHON_2_SYNTAX = "That is Python 2 syntax; the judge runs Python 3. Write print(x), `except E as e` and !=."
 _HINTS = {
     r"NameError: name '(xrange|raw_input|unicode|long|reduce|cmp)'|'(iteritems|has_key|maxint)'": (
         "That is Python 2; the judge runs Python 3 (range for xrange, items() for iteritems())."
@@ -23,32 +31,40 @@ _HINTS = {
 }
 
 
-def _build(shop: Workshop) -> Launch:
-    (shop.folder / "submission").write_text(shop.source.text, "utf-8")
-    (shop.folder / "driver").write_text(packaged(__file__, "driver.py"), "utf-8")
-    command = [interpreter(), "-S", "-s", "-B", str(shop.folder / "driver"), str(shop.folder / "submission")]
+def _find() -> Toolchain:
+    return Toolchain((interpreter(),))
+
+
+def _compile(build: Build) -> Launch:
+    """The driver compiles the file when it loads it."""
+    submission = build.write("submission", build.source.text)
+    driver = build.write("driver", file_beside(__file__, "driver.py"))
+    command = [interpreter(), "-S", "-s", "-B", driver, submission]
     return Launch(command, environment={"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"})
 
 
-def _clarify(shop: Workshop, fault: Fault) -> Fault:
-    hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, fault.text)), None)
-    line = shop.source.line(fault.lines[0])[:200] if fault.lines else ""
-    if fault.text.startswith("SyntaxError") and ("call to 'print'" in fault.text or re.search(_PYTHON_2, line)):
-        hint = "That is Python 2 syntax; the judge runs Python 3. Write print(x), `except E as e` and !=."
+def _clarify(build: Build, fault: Fault) -> Fault:
+    hint = _PYTHON_2_SYNTAX if _is_python_2_syntax(build, fault) else first_match(fault.text, _HINTS)
     return Fault(with_hint(fault.text, hint), fault.lines) if hint else fault
 
 
+def _is_python_2_syntax(build: Build, fault: Fault) -> bool:
+    if not fault.text.startswith("SyntaxError"):
+        return False
+    line = build.source.text_of_line(fault.line) if fault.line else ""
+    return "call to 'print'" in fault.text or bool(re.search(_PYTHON_2_LINE, line[:200]))
+
+
 def _stub(signature: Signature) -> str:
-    zeros = {"double": "0.0", "char": '" "', "String": '""', "boolean": "False"}
     return (
-        f"class {signature.cls}:\n"
-        f"    def {signature.method}(self, {', '.join(param.name for param in signature.params)}):\n"
-        f"        return {'[]' if is_array(signature.returns) else zeros.get(signature.returns, '0')}\n"
+        f"class {signature.target.class_name}:\n"
+        f"    def {signature.target.method}(self, {', '.join(signature.names)}):\n"
+        f"        return {signature.returns.placeholder(_NOTATION)}\n"
     )
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return f"{signature.cls}().{signature.method}({', '.join(map(repr, args))})"
+    return f"{signature.target.class_name}().{signature.target.method}({', '.join(map(repr, args))})"
 
 
 LANGUAGE = Language(
@@ -56,14 +72,14 @@ LANGUAGE = Language(
     title="Python",
     suffixes=(".py", ".py3", ".pyw"),
     install="",
-    syntax=r"(?P<comment>#[^\n]*)|" + r"""("{3}|'{3})(?:[^\\]|\\.?)*?(?:\2|\Z)|""" + QUOTED,
-    find=lambda: Toolchain((interpreter(),)),
-    build=_build,
+    syntax="|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)),
+    find=_find,
+    compile=_compile,
     stub=_stub,
     call=_call,
     clarify=_clarify,
     forks=True,
-    conventions=2,  # lists, or tuples as on TopCoder
+    conventions=2,  # Arrays come as lists, or as tuples as they did on TopCoder.
     spare_megabytes=16,
     warm_calls=100,
 )

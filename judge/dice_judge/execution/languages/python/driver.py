@@ -1,4 +1,7 @@
-"""Calls a Python submission inside the sandbox. docs/architecture.md describes the protocol."""
+"""Calls a Python submission inside the sandbox. docs/architecture.md describes the protocol.
+
+It imports little, since that is paid for at every start, and binds early what a submission might replace.
+"""
 
 import builtins
 import gc
@@ -16,55 +19,99 @@ if TYPE_CHECKING:
     from typing import Any
 
 FILE = "submission"
+REQUESTS = 3
+REPLIES = 4
 MAX_ITEMS = 500_000
+MAX_LINES = 8  # An error is reported with no more lines than this.
+TAKES_STAR_ARGS = 4  # This is CO_VARARGS, a flag of a code object.
+# A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
+FREE_RELOAD_SECONDS = 0.001
+MAX_RELOAD_DEBT = 0.05
 
 
-class Odd(Exception):
+class WrongType(Exception):
     """What came back is not of the declared type."""
 
 
 def take(type_: str, numbers: "Iterator[int]", sequence: "Any") -> "Any":
+    """Read one argument. `sequence` is list or tuple."""
     number = next(numbers)
-    if type_ in ("int[]", "long[]", "String"):
-        items = islice(numbers, number)
-        return bytes(items).decode() if type_ == "String" else sequence(items)
-    if type_[-1] == "]":
+    if type_ in ("int[]", "long[]"):
+        return sequence(islice(numbers, number))
+    if type_.endswith("[]"):
         return sequence([take(type_[:-2], numbers, sequence) for _ in range(number)])
+    if type_ == "String":
+        return bytes(islice(numbers, number)).decode()
     if type_ == "double":
         return memoryview(number.to_bytes(8, sys.byteorder, signed=True)).cast("d")[0]
-    return chr(number) if type_ == "char" else bool(number) if type_ == "boolean" else number
+    if type_ == "char":
+        return chr(number)
+    if type_ == "boolean":
+        return bool(number)
+    return number
 
 
 def put(type_: str, value: "Any") -> "list[int]":
-    if type_[-1] == "]":
-        if type(value) is not list:
-            unordered = isinstance(value, (set, frozenset)) or hasattr(value, "keys")
-            iterable = hasattr(value, "__iter__") or hasattr(value, "__getitem__")
-            if unordered or not iterable or (isinstance(value, str) and type_ != "char[]"):
-                raise Odd
-            value = list(islice(value, MAX_ITEMS + 1))
-        if len(value) > MAX_ITEMS:
-            raise Odd
-        if type_ == "int[]" and set(map(type, value)) == {int} and min(value) > -(2**63) and max(value) < 2**63:
-            return [len(value), *value]
-        return [len(value), *(number for item in value for number in put(type_[:-2], item))]
-    if isinstance(value, bool) != (type_ == "boolean") or isinstance(value, str) != (type_ in ("char", "String")):
-        raise Odd
-    if type_ == "String" and len(value) <= MAX_ITEMS:
-        data = str.encode(value, "utf-8", "surrogatepass")
-        return [len(data), *data]
+    """The numbers that stand for a result."""
+    if type_.endswith("[]"):
+        return put_array(type_[:-2], value)
+    if isinstance(value, bool) != (type_ == "boolean"):
+        raise WrongType
+    if isinstance(value, str) != (type_ in ("char", "String")):
+        raise WrongType
+    if type_ == "String":
+        return put_string(value)
     try:
-        if type_ == "char":
-            return [ord(value)]
-        if type_ == "double" and hasattr(value, "__float__"):
-            bits = memoryview(bytearray(8))
-            bits.cast("d")[0] = float(value)
-            return [bits.cast("q")[0]]
-        if type_ != "String" and value == int(value) and -(2**63) <= value < 2**63:
-            return [int(value)]
+        return [put_number(type_, value)]
     except (TypeError, ValueError, ArithmeticError):
-        pass
-    raise Odd
+        raise WrongType from None
+
+
+def put_array(item_type: str, value: "Any") -> "list[int]":
+    items = value if type(value) is list else as_list(item_type, value)
+    if len(items) > MAX_ITEMS:
+        raise WrongType
+    # Arrays of plain ints are the common case, and need no call for each element.
+    if item_type == "int" and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
+        return [len(items), *items]
+    numbers = [len(items)]
+    for item in items:
+        numbers += put(item_type, item)
+    return numbers
+
+
+def as_list(item_type: str, value: "Any") -> "list[Any]":
+    """Anything that yields its elements in order passes for an array."""
+    is_unordered = isinstance(value, (set, frozenset)) or hasattr(value, "keys")
+    is_iterable = hasattr(value, "__iter__") or hasattr(value, "__getitem__")
+    if is_unordered or not is_iterable:
+        raise WrongType
+    if isinstance(value, str) and item_type != "char":
+        raise WrongType
+    return list(islice(value, MAX_ITEMS + 1))
+
+
+def put_string(value: str) -> "list[int]":
+    if len(value) > MAX_ITEMS:
+        raise WrongType
+    data = str.encode(value, "utf-8", "surrogatepass")
+    return [len(data), *data]
+
+
+def put_number(type_: str, value: "Any") -> int:
+    if type_ == "char":
+        return ord(value)
+    if type_ == "double" and hasattr(value, "__float__"):
+        bits = memoryview(bytearray(8))
+        bits.cast("d")[0] = float(value)
+        return bits.cast("q")[0]
+    if value == int(value) and fits(value):
+        return int(value)
+    raise WrongType
+
+
+def fits(number: int) -> bool:
+    return -(2**63) <= number < 2**63
 
 
 def shown(value: object, how: "Callable[[object], str]") -> str:
@@ -74,130 +121,30 @@ def shown(value: object, how: "Callable[[object], str]") -> str:
         return f"a value of type {type(value).__name__}"
 
 
-def failure(error: BaseException) -> str:
-    if isinstance(error, MemoryError):
-        return "M"
-    lines, trace = [], error.__traceback__
+def described(error: BaseException) -> str:
+    """The submission's lines that led to the error, the innermost first, and its message."""
+    name = type(error).__name__
+    if isinstance(error, SyntaxError) and error.filename == FILE:
+        return f"{error.lineno or 1} {name}: {error.msg}"
+    lines = []
+    trace = error.__traceback__
     while trace:
         if trace.tb_frame.f_code.co_filename == FILE:
             lines.append(trace.tb_lineno or 0)
         trace = trace.tb_next
-    text = f"{type(error).__name__}: {shown(error, str)}".removesuffix(": ")
-    if isinstance(error, SyntaxError) and error.filename == FILE:
-        lines, text = [error.lineno or 1], f"{type(error).__name__}: {error.msg}"
-    kind = "S" if isinstance(error, RecursionError) else "X" if isinstance(error, SystemExit) else "E"
-    return f"{kind} {','.join(map(str, lines[:-9:-1])) or 0} {text}"
+    innermost = ",".join(map(str, reversed(lines[-MAX_LINES:])))
+    message = f"{name}: {shown(error, str)}".removesuffix(": ")
+    return f"{innermost or 0} {message}"
 
 
-def flush() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except Exception:
-            continue  # the submission closed or replaced it
-
-
-class Driver:
-    def __init__(self, path: str, cls: str, method: str, types: str, returns: str, megabytes: str) -> None:
-        with open(path, encoding="utf-8", newline="") as file:
-            self.text = file.read()
-        self.cls, self.method, self.types, self.returns = cls, method, types.split(","), returns
-        self.unit = 1 if sys.platform == "darwin" else 1024
-        self.memory = int(megabytes) * 2**20 + getrusage(RUSAGE_SELF).ru_maxrss * self.unit
-        self.code: Any = None
-        self.module: dict[str, Any] = {}
-        self.used = False
-        self.reload_debt = 0.0
-        self.answered = mmap.mmap(-1, 1)  # shared with forked cases
-
-    def execute(self) -> None:
-        self.module.clear()  # or old tables would add up
-        module = sys.modules[FILE] = type(sys)(FILE)
-        module.__file__, self.module, self.used = FILE, vars(module), False
-        exec(self.code, self.module)
-
-    def load(self) -> str:
-        try:
-            self.code = self.code or compile(self.text, FILE, "exec")
-        except (MemoryError, RecursionError):
-            return "C load 0 The code is nested too deeply to compile. Split the longest expression."
-        except (SyntaxError, ValueError) as error:
-            return "C load" + failure(error)[1:]
-        sys.setrecursionlimit(100_000)
-        try:
-            self.execute()
-        except BaseException as error:
-            return "M" if isinstance(error, MemoryError) else "C top-level" + failure(error)[1:]
-        return self.check_form(self.module.get(self.cls))
-
-    def check_form(self, cls: "Any") -> str:
-        if not callable(cls):
-            return "C class"
-        if not accepts(cls.__init__, 1):
-            return "C constructor"
-        if not callable(method := getattr(cls, self.method, None)):
-            return "K" if f"self.{self.method} =" in self.text else "C method"
-        static = any(isinstance(vars(base).get(self.method), staticmethod) for base in cls.__mro__)
-        return "K" if accepts(method, len(self.types) + (not static)) else "C signature"
-
-    def call(self, op: str, numbers: "Iterator[int]", sequence: "Any") -> str:
-        try:
-            count = next(numbers) if op == "B" else 1
-            inputs = [[take(type_, numbers, sequence) for type_ in self.types] for _ in range(count)]
-            if op == "R" and self.used:
-                self.reload()
-            self.used = True
-            cls, method = self.module[self.cls], self.method
-            start = perf_counter_ns()
-            results = [getattr(cls(), method)(*args) for args in inputs]
-            elapsed = perf_counter_ns() - start
-            encoded = []
-            for result in results:
-                try:
-                    encoded += put(self.returns, result)
-                except Odd:
-                    return "? " + shown(result, repr)
-            return (f"T {elapsed} " if op == "B" else "= ") + " ".join(map(str, encoded))
-        except BaseException as error:
-            return failure(error)
-
-    def reload(self) -> None:
-        start = process_time()
-        self.execute()
-        self.reload_debt += process_time() - start - 0.001
-        if self.reload_debt > 0.05:
-            os._exit(0)  # forking is cheaper for this file, and the judge turns to it when a warm process ends
-
-    def reply(self, tag: bytes, text: str) -> None:
-        flush()
-        if getrusage(RUSAGE_SELF).ru_maxrss * self.unit > self.memory:
-            text = "M"
-        data = b"%s %s\n" % (tag, text.encode("utf-8", "backslashreplace"))
-        while data:
-            data = data[write(4, data) :]
-
-    def serve(self) -> None:
-        write(4, b"ready\n")
-        for line in os.fdopen(3, "rb"):
-            tag, mode, *tokens = line.split()
-            op, sequence = chr(mode[0]), tuple if mode[1:] == b"1" else list
-            if op == "L":
-                self.reply(tag, self.load())
-                gc.freeze()  # keeps the collector in a forked case from copying every page
-            elif op != "F":
-                self.reply(tag, self.call(op, map(int, tokens), sequence))
-            elif pid := self.fork():
-                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-                if not self.answered[0]:
-                    self.reply(tag, f"D {status}")
-            else:
-                self.reply(tag, self.call(op, map(int, tokens), sequence))
-                self.answered[0] = 1
-                os._exit(0)
-
-    def fork(self) -> int:
-        self.answered[0] = 0
-        return os.fork()
+def failure(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "M"
+    if isinstance(error, RecursionError):
+        return "S " + described(error)
+    if isinstance(error, SystemExit):
+        return "X " + described(error)
+    return "E " + described(error)
 
 
 def accepts(function: object, count: int) -> bool:
@@ -206,11 +153,147 @@ def accepts(function: object, count: int) -> bool:
         return True
     code: Any = function.__code__
     required = code.co_argcount - len(function.__defaults__ or ())
-    return bool(required <= count and (count <= code.co_argcount or code.co_flags & 4))
+    if count < required:
+        return False
+    return bool(count <= code.co_argcount or code.co_flags & TAKES_STAR_ARGS)
+
+
+def peak_bytes() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return getrusage(RUSAGE_SELF).ru_maxrss * unit
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except Exception:
+            continue  # The submission closed or replaced it.
+
+
+class Driver:
+    def __init__(self, path: str, class_name: str, method: str, types: str, returns: str, megabytes: str) -> None:
+        with open(path, encoding="utf-8", newline="") as file:
+            self.text = file.read()
+        self.class_name = class_name
+        self.method = method
+        self.types = types.split(",")
+        self.returns = returns
+        self.memory_limit = int(megabytes) * 2**20 + peak_bytes()
+        self.code: Any = None
+        self.module: dict[str, Any] = {}
+        self.used = False  # A call was made since the module was last executed.
+        self.reload_debt = 0.0
+        self.fork_has_answered = mmap.mmap(-1, 1)  # This byte is shared with the forks.
+
+    def serve(self) -> None:
+        write(REPLIES, b"ready\n")
+        for line in os.fdopen(REQUESTS, "rb"):
+            tag, mode, *tokens = line.split()
+            op = chr(mode[0])
+            sequence = tuple if mode[1:] == b"1" else list
+            if op == "L":
+                self.reply(tag, self.load())
+                gc.freeze()  # This keeps the collector in a fork from copying every page.
+            elif op == "F":
+                self.call_in_fork(tag, map(int, tokens), sequence)
+            else:
+                self.reply(tag, self.call(op, map(int, tokens), sequence))
+
+    def load(self) -> str:
+        try:
+            self.code = self.code or compile(self.text, FILE, "exec")
+        except (MemoryError, RecursionError):
+            return "C load 0 The code is nested too deeply to compile. Split the longest expression."
+        except (SyntaxError, ValueError) as error:
+            return "C load " + described(error)
+        sys.setrecursionlimit(100_000)
+        try:
+            self.execute()
+        except MemoryError:
+            return "M"
+        except BaseException as error:
+            return "C top-level " + described(error)
+        flaw = self.flaw_of_form(self.module.get(self.class_name))
+        return f"C {flaw}" if flaw else "K"
+
+    def execute(self) -> None:
+        self.module.clear()  # Otherwise the tables of earlier executions would add up.
+        module = type(sys)(FILE)
+        module.__file__ = FILE
+        sys.modules[FILE] = module
+        self.module = vars(module)
+        self.used = False
+        exec(self.code, self.module)
+
+    def flaw_of_form(self, found_class: "Any") -> "str | None":
+        if not callable(found_class):
+            return "class"
+        if not accepts(found_class.__init__, 1):
+            return "constructor"
+        method = getattr(found_class, self.method, None)
+        if not callable(method):
+            is_set_by_constructor = f"self.{self.method} =" in self.text
+            return None if is_set_by_constructor else "method"
+        is_static = any(isinstance(vars(base).get(self.method), staticmethod) for base in found_class.__mro__)
+        count = len(self.types) if is_static else len(self.types) + 1
+        return None if accepts(method, count) else "signature"
+
+    def call(self, op: str, numbers: "Iterator[int]", sequence: "Any") -> str:
+        try:
+            count = next(numbers) if op == "B" else 1
+            inputs = [[take(type_, numbers, sequence) for type_ in self.types] for _ in range(count)]
+            if op == "R" and self.used:
+                self.reload()
+            self.used = True
+            found_class = self.module[self.class_name]
+            method = self.method
+            start = perf_counter_ns()
+            results = [getattr(found_class(), method)(*args) for args in inputs]
+            elapsed = perf_counter_ns() - start
+            return self.encoded(f"T {elapsed} " if op == "B" else "= ", results)
+        except BaseException as error:
+            return failure(error)
+
+    def encoded(self, start: str, results: "list[Any]") -> str:
+        numbers = []
+        for result in results:
+            try:
+                numbers += put(self.returns, result)
+            except WrongType:
+                return "? " + shown(result, repr)
+        return start + " ".join(map(str, numbers))
+
+    def call_in_fork(self, tag: bytes, numbers: "Iterator[int]", sequence: "Any") -> None:
+        self.fork_has_answered[0] = False
+        pid = os.fork()
+        if pid == 0:
+            self.reply(tag, self.call("F", numbers, sequence))
+            self.fork_has_answered[0] = True
+            os._exit(0)
+        _, status = os.waitpid(pid, 0)
+        if not self.fork_has_answered[0]:
+            self.reply(tag, f"D {os.waitstatus_to_exitcode(status)}")
+
+    def reload(self) -> None:
+        start = process_time()
+        self.execute()
+        self.reload_debt += process_time() - start - FREE_RELOAD_SECONDS
+        if self.reload_debt > MAX_RELOAD_DEBT:
+            os._exit(0)  # The judge turns to forks when a used process ends.
+
+    def reply(self, tag: bytes, text: str) -> None:
+        flush()
+        if peak_bytes() > self.memory_limit:
+            text = "M"
+        data = b"%s %s\n" % (tag, text.encode("utf-8", "backslashreplace"))
+        while data:
+            written = write(REPLIES, data)
+            data = data[written:]
 
 
 if __name__ == "__main__":
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # -S leaves them out
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The flag -S leaves these out.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     driver = Driver(*sys.argv[1:])
     del sys.argv[1:]

@@ -8,123 +8,120 @@ group is killed and the facts go to standard error.
 
 from __future__ import annotations
 
-import fcntl
 import marshal
 import os
 import select
 import sys
 import time
 
-from . import confine, usage
+from . import causes, confine, usage
+from .child import Child
+from .meter import POLL_SECONDS, Meter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-POLL_SECONDS = 0.02 if usage.HAS_PROC else 0.1
-MAX_PROCESSES, MAX_THREADS = 16, 512
 MAX_LINE = 16 * 2**20
-KEPT_OUTPUT = 16 * 1024  # of each end
-_SIGINT, _SIGKILL = 2, 9
-
-
-def _start(spec: dict[str, Any]) -> tuple[int, int, int, int]:
-    """The child's id, and our ends of its request, reply and output pipes."""
-    (its_requests, requests), (replies, its_replies) = os.pipe(), os.pipe()
-    (output, its_output), (failure, its_failure) = os.pipe(), os.pipe()
-    pid = os.fork()
-    if pid == 0:
-        try:
-            its_failure = fcntl.fcntl(its_failure, fcntl.F_DUPFD_CLOEXEC, 20)
-            os.setpgid(0, 0)
-            sources = (os.open(os.devnull, os.O_RDONLY), its_output, its_output, its_requests, its_replies)
-            for target, fd in enumerate([fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 20) for fd in sources]):
-                os.dup2(fd, target)
-            os.chdir(spec["folder"])
-            confine.confine(spec)
-            os.execve(spec["command"][0], spec["command"], spec["environment"])
-        except BaseException as error:
-            os.write(its_failure, f"cannot start {spec['command'][0]}: {error}".encode(errors="replace"))
-        os._exit(1)
-    for fd in (its_requests, its_replies, its_output, its_failure):
-        os.close(fd)
-    if message := os.read(failure, 4096):
-        os.waitpid(pid, 0)
-        sys.exit(message.decode())
-    return pid, requests, replies, output
+KEPT_OUTPUT = 16 * 1024  # This much is kept of each end of what the command prints.
+_FROM_JUDGE = 0
+_TO_JUDGE = 1
+_SIZE_DIGITS = 10  # The job's size comes before it, in this many digits.
 
 
 class Supervisor:
     def __init__(self, spec: dict[str, Any]) -> None:
-        self.spec = spec
-        self.pid, self.requests, self.replies, self.output = _start(spec)
-        for fd in (1, self.requests, self.replies, self.output):
+        self.child = Child(spec)
+        self.meter = Meter(self.child, spec)
+        for fd in (_TO_JUDGE, self.child.requests, self.child.replies, self.child.output):
             os.set_blocking(fd, False)
-        self.sources = [0, self.replies, self.output]
-        self.to_child, self.to_judge, self.partial = bytearray(), bytearray(), bytearray()
-        self.head = self.tail = b""
-        self.owed = 1  # replies; the first says that the command is ready, and a compiler never sends it
-        self.seconds: float = spec["startup_seconds"]
-        self.progress = False
-        self.cpu = self.cpu_before = self.reaped_cpu = self.asleep = 0.0
-        self.printed = self.peak = self.polls = 0
-        self.status: int | None = None
-        self.polled = time.monotonic()
+        self.open_pipes = [self.child.replies, self.child.output]
+        self.for_child = bytearray()
+        self.for_judge = bytearray()
+        self.unfinished_reply = bytearray()
+        self.replies_owed = 1  # The first says that the command is ready. A compiler never sends it.
+        self.output_limit = spec["output"]
+        self.printed = 0  # It has printed this many bytes since its last reply.
+        self.head = b""
+        self.tail = b""
 
     def watch(self) -> str:
         """Relay until the end, and return its cause."""
         while True:
-            sinks = [fd for fd, data in ((self.requests, self.to_child), (1, self.to_judge)) if data]
-            sources = self.sources if len(self.to_judge) < MAX_LINE else [0]
-            closing = len(self.sources) == 1  # its pipes are closed, so its exit is probably near
-            readable, writable, _ = select.select(sources, sinks, [], 0.0005 if closing else POLL_SECONDS)
-            if 0 in readable and not self._take_requests():
-                return "closed"
+            readable, writable = self._wait_for_pipes()
+            if _FROM_JUDGE in readable and not self._take_requests():
+                return causes.CLOSED
             for fd in writable:
-                self._send(fd, self.to_judge if fd == 1 else self.to_child)
-            flowing = self.output in readable and self._take_output()
-            if self.replies in readable:
+                _send_some(fd, self.for_judge if fd == _TO_JUDGE else self.for_child)
+            is_printing = self.child.output in readable and self._take_output()
+            if self.child.replies in readable:
                 self._take_replies()
-            if self.printed > self.spec["output"] or len(self.partial) > MAX_LINE:
-                return "output"
-            if self.owed < 0:
-                return "protocol"
-            self._reap(os.WNOHANG)
-            if self.status is not None:
-                return "exit"
-            if time.monotonic() - self.polled >= POLL_SECONDS and (cause := self._broken_limit()):
+            if cause := self._cause_to_end():
                 return cause
-            if self.owed > 16 and not flowing and not writable:
-                time.sleep(0.001)  # let replies gather: waking for each costs more than most calls do
+            if self.replies_owed > 16 and not is_printing and not writable:
+                time.sleep(0.001)  # Let replies gather: waking for each costs more than most calls do.
 
     def finish(self, cause: str) -> dict[str, Any]:
-        self.peak = max(self.peak, usage.peak_resident(self.pid))
-        try:  # noqa: SIM105 - importing contextlib would slow every start
-            os.killpg(self.pid, _SIGKILL)
-        except OSError:
-            pass  # nothing is left in the group
-        if self.status is None:
-            os.kill(self.pid, _SIGKILL)
-        self._reap(0)
-        for _ in range(32):
-            if not (self._take_output() | (cause == "exit" and self._take_replies())):
-                break
-        if cause == "exit" and self.partial:
-            cause = "protocol"
-        if cause != "closed":
-            while self.to_judge and self._take_requests_until_writable():
-                self._send(1, self.to_judge)
-        code = os.waitstatus_to_exitcode(self.status or 0)
-        return {"cause": cause, "code": code, "peak": self.peak, "head": self.head, "tail": self.tail}
+        """End the command, pass on its last replies, and return the facts."""
+        peak = max(self.meter.peak, usage.peak_resident(self.child.pid))
+        self.child.kill()
+        self._drain_pipes(take_replies=cause == causes.EXIT)
+        if cause == causes.EXIT and self.unfinished_reply:
+            cause = causes.PROTOCOL
+        if cause != causes.CLOSED:
+            self._flush_to_judge()
+        code = os.waitstatus_to_exitcode(self.child.status or 0)
+        return {"cause": cause, "code": code, "peak": peak, "head": self.head, "tail": self.tail}
 
-    def _take_requests_until_writable(self) -> bool:
-        readable, _, _ = select.select([0], [1], [])
-        return not readable or bool(os.read(0, 2**20))
+    def _wait_for_pipes(self) -> tuple[list[int], list[int]]:
+        sources = [_FROM_JUDGE]
+        if len(self.for_judge) < MAX_LINE:
+            sources += self.open_pipes
+        sinks = []
+        if self.for_child:
+            sinks.append(self.child.requests)
+        if self.for_judge:
+            sinks.append(_TO_JUDGE)
+        # Once its pipes are closed, its exit is probably near.
+        timeout = POLL_SECONDS if self.open_pipes else 0.0005
+        readable, writable, _ = select.select(sources, sinks, [], timeout)
+        return readable, writable
+
+    def _cause_to_end(self) -> str | None:
+        if self.printed > self.output_limit or len(self.unfinished_reply) > MAX_LINE:
+            return causes.OUTPUT
+        if self.replies_owed < 0:
+            return causes.PROTOCOL
+        self.child.reap(wait=False)
+        if self.child.status is not None:
+            return causes.EXIT
+        if self.meter.is_due():
+            return self.meter.poll(judge_is_waiting=self.replies_owed > 0 and not self.for_judge)
+        return None
 
     def _take_requests(self) -> bool:
-        data = os.read(0, 2**20)
-        self.to_child += data
-        self.owed += data.count(b"\n")
+        data = os.read(_FROM_JUDGE, 2**20)
+        self.for_child += data
+        self.replies_owed += data.count(b"\n")
+        return bool(data)
+
+    def _take_output(self) -> bool:
+        data = self._read(self.child.output)
+        self.printed += len(data)
+        self.head += data[: KEPT_OUTPUT - len(self.head)]
+        self.tail = (self.tail + data[-KEPT_OUTPUT:])[-KEPT_OUTPUT:]
+        return bool(data)
+
+    def _take_replies(self) -> bool:
+        data = self._read(self.child.replies)
+        lines, newline, rest = data.rpartition(b"\n")
+        if newline:
+            self.for_judge += self.unfinished_reply + lines + newline
+            self.unfinished_reply.clear()
+            self.replies_owed -= data.count(b"\n")
+            self.printed = 0
+            self.meter.note_reply()
+        self.unfinished_reply += rest
         return bool(data)
 
     def _read(self, fd: int) -> bytes:
@@ -132,93 +129,67 @@ class Supervisor:
             data = os.read(fd, 2**16)
         except BlockingIOError:
             return b""
-        if not data and fd in self.sources:
-            self.sources.remove(fd)
+        if not data and fd in self.open_pipes:
+            self.open_pipes.remove(fd)
         return data
 
-    def _take_output(self) -> bool:
-        data = self._read(self.output)
-        self.printed += len(data)
-        self.head += data[: KEPT_OUTPUT - len(self.head)]
-        self.tail = (self.tail + data[-KEPT_OUTPUT:])[-KEPT_OUTPUT:]
-        return bool(data)
-
-    def _take_replies(self) -> bool:
-        data = self._read(self.replies)
-        lines, newline, rest = data.rpartition(b"\n")
-        if newline:
-            self.to_judge += self.partial + lines + newline
-            self.partial.clear()
-            self.owed -= data.count(b"\n")
-            self.progress, self.printed = True, 0
-        self.partial += rest
-        return bool(data)
-
-    @staticmethod
-    def _send(fd: int, data: bytearray) -> None:
-        try:
-            del data[: os.write(fd, data[: 2**16])]
-        except BlockingIOError:
-            return
-        except BrokenPipeError:
-            data.clear()
-
-    def _reap(self, flags: int) -> None:
-        while True:
-            try:
-                pid, status, used = os.wait4(-self.pid if flags == 0 and self.status is not None else -1, flags)
-            except ChildProcessError:
+    def _drain_pipes(self, take_replies: bool) -> None:
+        # The count is bounded, since a process that left the group could write for ever.
+        for _ in range(32):
+            got_output = self._take_output()
+            got_replies = take_replies and self._take_replies()
+            if not got_output and not got_replies:
                 return
-            if pid == 0:
-                return
-            self.reaped_cpu += used.ru_utime + used.ru_stime
-            if pid == self.pid:
-                self.status = status
 
-    def _broken_limit(self) -> str | None:
-        now, members = time.monotonic(), usage.members(self.pid)
-        elapsed, self.polled, self.polls = now - self.polled, now, self.polls + 1
-        # Never falls, or a child that one scan misses would be charged to the next call.
-        cpu = self.cpu = max(self.cpu, self.reaped_cpu + sum(member.cpu for member in members))
-        if self.progress:
-            self.progress, self.cpu_before, self.asleep, self.seconds = False, cpu, 0.0, self.spec["seconds"]
-        elif self.owed and not self.to_judge and not any(member.runnable for member in members):
-            # Waiting for a core is the machine's doing, and so is a long gap between polls.
-            self.asleep += min(elapsed, 5 * POLL_SECONDS)
-        self.peak = max([self.peak, *(member.resident for member in members)])
-        if len(members) > MAX_PROCESSES or sum(member.threads for member in members) > MAX_THREADS:
-            return "processes"
-        if usage.exceeds_memory(self.pid, members, self.spec["memory"]):
-            return "memory"
-        if cpu - self.cpu_before > self.seconds:
-            return "cpu"
-        if self.asleep > 2 * self.seconds + 1:
-            return "wall"
-        pids = [member.pid for member in members]
-        if self.polls % 3 == 0 and usage.exceeds_disk(self.spec["folder"], pids, self.spec["disk"]):
-            return "disk"
-        return None
+    def _flush_to_judge(self) -> None:
+        """The judge may still be writing requests. They are dropped, so that neither side waits for the other."""
+        while self.for_judge:
+            readable, _, _ = select.select([_FROM_JUDGE], [_TO_JUDGE], [])
+            if readable and not os.read(_FROM_JUDGE, 2**20):
+                return
+            _send_some(_TO_JUDGE, self.for_judge)
+
+
+def _send_some(fd: int, data: bytearray) -> None:
+    """Write what the pipe takes, and remove that from `data`."""
+    try:
+        written = os.write(fd, data[: 2**16])
+    except BlockingIOError:
+        written = 0
+    except BrokenPipeError:
+        written = len(data)
+    del data[:written]
+
+
+def _read_job() -> dict[str, Any] | None:
+    """The job, or None if the judge is gone."""
+    size = int(os.read(_FROM_JUDGE, _SIZE_DIGITS) or 0)
+    data = b""
+    while len(data) < size:
+        more = os.read(_FROM_JUDGE, size - len(data))
+        if not more:
+            return None
+        data += more
+    return marshal.loads(data) if size else None
 
 
 def main() -> None:
-    import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`
+    import _signal  # type: ignore[import-not-found]  # The `signal` module would import `enum`.
 
     # As the first process of a namespace we get only those signals from inside that we handle.
-    _signal.signal(_SIGINT, _signal.SIG_DFL)
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     confine.prctl(confine.PR_SET_CHILD_SUBREAPER, 1)
-    size, job = int(os.read(0, 10) or 0), b""
-    while len(job) < size and (more := os.read(0, size - len(job))):
-        job += more
-    if not size or len(job) < size:
-        return  # the judge is gone
-    confine.prctl(confine.PR_SET_DUMPABLE, 0)  # closes /proc/PID/mem and /proc/PID/fd to the child
-    supervisor = Supervisor(marshal.loads(job))
-    cause = "closed"
+    spec = _read_job()
+    if spec is None:
+        return
+    confine.prctl(confine.PR_SET_DUMPABLE, 0)  # This closes /proc/PID/mem and /proc/PID/fd to the child.
+    supervisor = Supervisor(spec)
+    cause = causes.CLOSED
     try:
         cause = supervisor.watch()
     finally:
         facts = supervisor.finish(cause)
-    os.close(1)
+    os.close(_TO_JUDGE)
     sys.stderr.buffer.write(b"\0" + marshal.dumps(facts))
     sys.stderr.flush()
     os._exit(0)

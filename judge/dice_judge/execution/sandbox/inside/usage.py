@@ -5,49 +5,66 @@ from __future__ import annotations
 import os
 
 HAS_PROC = os.path.exists("/proc/self/stat")
-_TICK, _PAGE = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGE_SIZE")
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+_BYTES_PER_ENTRY = 16 * 1024  # Each file and folder counts this much more, so that their number is bounded.
 
 
 class Member:
     def __init__(self, pid: int, cpu: float, resident: int, threads: int, runnable: bool) -> None:
-        self.pid, self.cpu, self.resident, self.threads, self.runnable = pid, cpu, resident, threads, runnable
+        self.pid = pid
+        self.cpu = cpu  # These seconds include those of the children that it has waited for.
+        self.resident = resident
+        self.threads = threads
+        self.runnable = runnable
 
 
 def members(group: int) -> list[Member]:
     return _from_proc(group) if HAS_PROC else from_ps(group)
 
 
-def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.read(8192)
-
-
-def _stat(folder: str) -> list[bytes]:
-    return _read(f"{folder}/stat").rpartition(b")")[2].split()  # field 3 of proc_pid_stat(5) onwards
-
-
 def _from_proc(group: int) -> list[Member]:
+    pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    # The leader comes first, so that a child reaped during the scan is missed once rather than counted twice.
+    pids.sort(key=lambda pid: pid != group)
     found = []
-    # Parents first, so that a child reaped during the scan is missed once rather than counted twice.
-    for pid in sorted(map(int, filter(str.isdigit, os.listdir("/proc"))), key=lambda pid: pid != group):
+    for pid in pids:
         try:
             if os.getpgid(pid) != group:
                 continue
-            fields = _stat(f"/proc/{pid}")
-            cpu, resident, threads = (sum(map(int, fields[11:15])) / _TICK, int(fields[21]) * _PAGE, int(fields[17]))
+            member = _read_stat(pid, f"/proc/{pid}")
         except (OSError, IndexError):
-            continue  # it has just ended
-        found.append(Member(pid, cpu, resident, threads, fields[0] in b"RD"))
-        try:
-            for task in os.listdir(f"/proc/{pid}/task") if threads > 1 else ():
-                if found[-1].runnable and found[-1].resident:
-                    break
-                fields = _stat(f"/proc/{pid}/task/{task}")
-                found[-1].runnable |= fields[0] in b"RD"
-                found[-1].resident = int(fields[21]) * _PAGE  # a leader that has exited reports none
-        except (OSError, IndexError):
-            found[-1].runnable = True
+            continue  # It has just ended.
+        if member.threads > 1:
+            _look_at_threads(member)
+        found.append(member)
     return found
+
+
+def _read_stat(pid: int, folder: str) -> Member:
+    # The command's name may hold anything, so the fields are counted from its end: 0 is field 3 of proc_pid_stat(5).
+    fields = _read(f"{folder}/stat").rpartition(b")")[2].split()
+    return Member(
+        pid,
+        cpu=sum(map(int, fields[11:15])) / _TICKS_PER_SECOND,
+        resident=int(fields[21]) * _PAGE_BYTES,
+        threads=int(fields[17]),
+        runnable=fields[0] in b"RD",
+    )
+
+
+def _look_at_threads(member: Member) -> None:
+    """Any thread may be the one that runs, and a first thread that has exited reports no memory."""
+    folder = f"/proc/{member.pid}/task"
+    try:
+        for name in os.listdir(folder):
+            if member.runnable and member.resident:
+                return
+            thread = _read_stat(member.pid, f"{folder}/{name}")
+            member.runnable = member.runnable or thread.runnable
+            member.resident = thread.resident
+    except (OSError, IndexError):
+        member.runnable = True  # A thread has just ended, so it ran.
 
 
 def from_ps(group: int) -> list[Member]:
@@ -57,11 +74,18 @@ def from_ps(group: int) -> list[Member]:
     found = []
     command = ["ps", "-A", "-o", "pid=", "-o", "pgid=", "-o", "time=", "-o", "rss=", "-o", "state="]
     for line in subprocess.check_output(command, text=True, env={"PATH": os.defpath}).splitlines():
-        pid, pgid, clock, resident, state = line.split()
+        pid, pgid, clock, kibibytes, state = line.split()
         if int(pgid) == group:
-            cpu = sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
-            found.append(Member(int(pid), cpu, int(resident) * 1024, 1, state[0] in "RDU"))
+            found.append(Member(int(pid), _seconds(clock), int(kibibytes) * 1024, 1, state[0] in "RDU"))
     return found
+
+
+def _seconds(clock: str) -> float:
+    """The seconds in a time such as 1:02:03.5."""
+    seconds = 0.0
+    for part in clock.split(":"):
+        seconds = 60 * seconds + float(part)
+    return seconds
 
 
 def exceeds_memory(leader: int, group: list[Member], limit: int) -> bool:
@@ -70,43 +94,62 @@ def exceeds_memory(leader: int, group: list[Member], limit: int) -> bool:
         return True
     # Forks share their pages, so the plain sum is only a bound. But reading a share walks all of a process's pages.
     others = [member for member in group if member.pid != leader]
-    return sum(member.resident for member in others) > limit and sum(map(_share, others)) > limit
+    if sum(member.resident for member in others) <= limit:
+        return False
+    return sum(map(_share_of_memory, others)) > limit
 
 
-def _share(member: Member) -> int:
+def _share_of_memory(member: Member) -> int:
     try:
-        return int(_read(f"/proc/{member.pid}/smaps_rollup").partition(b"\nPss:")[2].split()[0]) * 1024
+        return _bytes_after(b"\nPss:", f"/proc/{member.pid}/smaps_rollup")
     except (OSError, IndexError) as error:
-        ended = HAS_PROC and (isinstance(error, ProcessLookupError) or not os.path.exists(f"/proc/{member.pid}"))
-        return 0 if ended else member.resident  # hiding its pages gains it nothing
+        is_gone = isinstance(error, ProcessLookupError) or not os.path.exists(f"/proc/{member.pid}")
+        if HAS_PROC and is_gone:
+            return 0
+        return member.resident  # So hiding its pages gains it nothing.
 
 
 def peak_resident(pid: int) -> int:
     try:
-        return int(_read(f"/proc/{pid}/status").partition(b"VmHWM:")[2].split()[0]) * 1024
+        return _bytes_after(b"VmHWM:", f"/proc/{pid}/status")
     except (OSError, IndexError):
         return 0
 
 
 def exceeds_disk(folder: str, pids: list[int], limit: int) -> bool:
-    """Counts files that are deleted but open too, and 16 KiB for each entry, so that their number is bounded."""
-    used, waiting = 0, [folder]
+    used = 0
+    waiting = [folder]
     while waiting and used <= limit:
         try:
             for entry in os.scandir(waiting.pop()):
-                used += 16384 + entry.stat(follow_symlinks=False).st_blocks * 512
+                used += _BYTES_PER_ENTRY + entry.stat(follow_symlinks=False).st_blocks * 512
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            return True  # a folder made unreadable, or too deep to name, could hide anything
-    deleted = {}
+            return True  # A folder that was made unreadable, or is too deep to name, could hide anything.
+    return used + _deleted_but_open(pids) > limit
+
+
+def _deleted_but_open(pids: list[int]) -> int:
+    sizes = {}
     for pid in pids:
         try:
             for entry in os.scandir(f"/proc/{pid}/fd"):
-                if (status := entry.stat()).st_nlink == 0:
-                    deleted[status.st_ino] = status.st_blocks * 512
+                status = entry.stat()
+                if status.st_nlink == 0:
+                    sizes[status.st_ino] = status.st_blocks * 512
         except OSError:
             continue
-    return used + sum(deleted.values()) > limit
+    return sum(sizes.values())
+
+
+def _bytes_after(label: bytes, path: str) -> int:
+    kibibytes = _read(path).partition(label)[2].split()[0]
+    return int(kibibytes) * 1024
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read(8192)

@@ -1,0 +1,98 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from argparse import ArgumentParser
+from pathlib import Path
+
+from .model import BENCH_SECONDS, ISOLATION_LEVELS, VERSION
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        prog="dice-judge",
+        description="A judge for TopCoder-style problems.",
+        epilog="Exit status: 0 accepted, 1 rejected, 2 the call, the problem or the machine is at fault.",
+    )
+    _add_common_options(top)
+    top.set_defaults(debug=False)
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add_command(name: str, summary: str) -> ArgumentParser:
+        command = commands.add_parser(name, help=summary)
+        _add_common_options(command)
+        return command
+
+    run = add_command("run", "judge one submission, then benchmark it")
+    _add_judging_options(run)
+    run.add_argument("file", type=Path, metavar="FILE", help="the source file, or a folder or zip that holds it")
+    run.add_argument("--save-case", type=Path, metavar="FILE", help="add the failing input to this YAML case file")
+    run.add_argument("--gradescope", type=Path, metavar="FILE", help="write the result as Gradescope's results.json")
+
+    grade = add_command("grade", "judge a folder or zip of submissions")
+    _add_judging_options(grade)
+    grade.add_argument("path", type=Path, metavar="PATH", help="a folder, or a zip from Canvas or Moodle")
+    grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the grades go")
+    grade.add_argument(
+        "--baseline", type=Path, metavar="FILE", help="an earlier results.json; exit 1 if anyone got worse"
+    )
+    grade.add_argument("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
+
+    check = add_command("check", "audit the problem: corpus, reference, known submissions")
+    _add_suite_options(check)
+
+    add_command("doctor", "list the toolchains and the isolation that work here")
+
+    new = add_command("new", "start another problem")
+    new.add_argument("folder", type=Path, metavar="DIR")
+
+    stub = add_command("stub", "print the empty class, to hand out")
+    _add_problem_option(stub)
+    stub.add_argument("language", metavar="LANGUAGE", help="a language, as `doctor` names it")
+    return top
+
+
+def _add_common_options(command: ArgumentParser) -> None:
+    command.add_argument("--version", action="version", version=f"dice-judge {VERSION}")
+    # With a default, a command would undo a --debug that stands before it.
+    command.add_argument(
+        "--debug", action="store_true", default=argparse.SUPPRESS, help="show the traceback behind an error"
+    )
+
+
+def _add_problem_option(command: ArgumentParser) -> None:
+    command.add_argument("--problem", type=Path, metavar="DIR", help="the problem's folder (default: Dice)")
+
+
+def _add_suite_options(command: ArgumentParser) -> None:
+    _add_problem_option(command)
+    add = command.add_argument
+    add("--cases", type=Path, action="append", default=[], metavar="FILE", help="more cases; may be repeated")
+    add("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
+    add("--exhaustive", action="store_true", help="also play every move that the problem has")
+    add("--isolation", choices=ISOLATION_LEVELS, help="insist on this level (default: the best that works)")
+
+
+def _add_judging_options(command: ArgumentParser) -> None:
+    _add_suite_options(command)
+    add = command.add_argument
+    add("--json", type=Path, metavar="FILE", help="write the result as JSON")
+    add("--junit", type=Path, metavar="FILE", help="write the result as JUnit XML")
+    add("--bench-seconds", type=_positive, default=BENCH_SECONDS, metavar="S", help="time longer, for more precision")
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("--no-bench", action="store_true", help="skip the benchmark")
+    either.add_argument(
+        "--max-ratio", type=_positive, metavar="R", help="exit 1 if surely slower than R times the baseline"
+    )
+
+
+def _positive(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
+    return number

@@ -1,0 +1,41 @@
+"""The one place where a user's bytes become text. chardet picks the encoding; docs/architecture.md says why."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+# Each further code page would be chosen for some files that are really in cp1252.
+FILE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_CODING_LINE = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+
+
+def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
+    """Where no candidate fits, this is the last one."""
+    import chardet
+
+    found = chardet.detect(
+        data,
+        include_encodings=candidates,
+        no_match_encoding=candidates[-1],
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"  # Binary data has no encoding.
+
+
+def file_text(data: bytes) -> str:
+    """A file's text, however it was saved. Lines end in LF and keep their numbers."""
+    text = data.decode(encoding_of(data, [*_declared(data), *FILE_ENCODINGS]), "replace")
+    text = text.lstrip("\ufeff")
+    text = text.rstrip("\x1a\0")  # Old Windows tools end a file with Ctrl-Z, or pad it.
+    return re.sub(r"\r\r\n|\r\n?", "\n", text)
+
+
+def _declared(data: bytes) -> list[str]:
+    """The encoding that the file names in a coding line, as Python's own files may (PEP 263)."""
+    from chardet.registry import lookup_encoding
+
+    line = _CODING_LINE.match(data[:400])
+    name = lookup_encoding(line[1].decode()) if line else None
+    return [name] if name else []

@@ -1,0 +1,93 @@
+"""The folder and the tools with which a language compiles one submission."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import cache
+from ..model import CompileError, JudgeError
+from ..problem.signature import Signature
+from ..problem.spec import Limits
+from ..text import clip
+from .sandbox.process import Cause, Job, Process, Sandbox
+from .source.recognising import Source
+from .toolchain import Toolchain
+
+COMPILE_SECONDS = 30
+COMPILE_MEGABYTES = 2048
+_DISK_MEGABYTES = 128
+_PREBUILT_DISK_MEGABYTES = 512  # A precompiled header is large.
+_BROKEN_LIMITS = {
+    Cause.CPU: f"{COMPILE_SECONDS} s",
+    Cause.WALL: f"{COMPILE_SECONDS} s",
+    Cause.MEMORY: f"{COMPILE_MEGABYTES} MB of memory",
+    Cause.DISK: "the disk space that it may use",
+}
+
+
+class ToolRun(NamedTuple):
+    succeeded: bool
+    output: str
+
+
+@dataclass(frozen=True)
+class Build:
+    sandbox: Sandbox
+    toolchain: Toolchain
+    signature: Signature
+    limits: Limits
+    source: Source
+    scratch: Path  # This is the judge's own. A submission sees only those of its folders that it is given.
+
+    @property
+    def folder(self) -> Path:
+        """Where the submission is compiled. Its processes may read it afterwards, but not write it."""
+        return self.scratch / "build"
+
+    def write(self, name: str, text: str) -> str:
+        """Put a file in the folder, and return its path."""
+        path = self.folder / name
+        path.write_text(text, "utf-8")
+        return str(path)
+
+    def run_tool(self, command: Sequence[str], readable: Sequence[Path] = ()) -> ToolRun:
+        """Run a command in the folder, confined. Raises CompileError if it breaks a limit."""
+        return self._run(command, self.folder, readable, _DISK_MEGABYTES)
+
+    def prebuilt(self, name: str, files: Mapping[str, str], command: Sequence[str], executable: str = "") -> Path:
+        """A cached folder in which `command` has run on `files`. Nothing of a submission goes into it."""
+
+        def fill(folder: Path) -> None:
+            for file, text in files.items():
+                (folder / file).parent.mkdir(exist_ok=True)
+                (folder / file).write_text(text, "utf-8")
+            try:
+                run = self._run(command, folder, (), _PREBUILT_DISK_MEGABYTES)
+            except CompileError as error:
+                run = ToolRun(False, str(error))
+            if not run.succeeded:
+                raise JudgeError(f"{command[0]} cannot build the judge's {name}: {clip(run.output.strip(), 600)}")
+            if executable:
+                (folder / executable).chmod(0o700)  # The sandbox keeps the linker from doing this.
+
+        return cache.folder(name, (self.toolchain.identity, files, command), fill, self.scratch)
+
+    def _run(self, command: Sequence[str], folder: Path, readable: Sequence[Path], disk_megabytes: int) -> ToolRun:
+        job = Job(
+            command,
+            folder,
+            seconds=COMPILE_SECONDS,
+            startup_seconds=COMPILE_SECONDS,
+            megabytes=COMPILE_MEGABYTES,
+            disk_megabytes=disk_megabytes,
+            tools=self.toolchain.paths,
+            readable=readable,
+            environment=self.toolchain.environment,
+        )
+        ending = Process(self.sandbox, job).wait()
+        if limit := _BROKEN_LIMITS.get(ending.cause):
+            raise CompileError(f"Compiling the file takes more than {limit}. Compute less at compile time.")
+        return ToolRun(ending.succeeded, ending.head.decode(errors="replace"))

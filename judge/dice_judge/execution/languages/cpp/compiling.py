@@ -1,0 +1,129 @@
+"""Runs g++, and runs it again for code that only older, newer or laxer compilers accept."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ....model import JudgeError
+from ...build import Build, ToolRun
+from ...language import Launch, file_beside
+from ...source.recognising import Source
+from ...source.rewriting import rewrite, without_line_directives
+from .errors import rejection
+from .writing import adapter
+
+_STANDARD = "-std=gnu++17"
+# The assertions turn an index out of range into an error with a line, instead of an answer that depends on luck.
+_FLAGS = ["-O2", "-g1", "-fPIC", "-w", "-fvisibility=hidden", "-D_GLIBCXX_ASSERTIONS", "-pipe"]
+_LIBRARY_FLAGS = ["-shared", "-Wno-narrowing", "-o", "submission.so"]
+if sys.platform == "linux":
+    _LIBRARY_FLAGS += [
+        "-fno-gnu-unique",  # A library with unique symbols cannot be unloaded.
+        "-fmax-errors=20",
+        "-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new",
+    ]
+_MAX_ATTEMPTS = 4
+
+_EVERY_HEADER = "bits/stdc++.h"
+_INCLUDES_EVERYTHING = r"[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
+_PLAIN_INCLUDES = r"(\s*#\s*include\s*<[\w./]+>)*\s*"
+_CLASHES = r"reference to '(\w+)' is ambiguous|\b(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
+_UNDECLARED = r"not (been )?declared|does not name a (template )?type|not a member of 'std'|incomplete type"
+_CPP_20 = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|contains|(starts|ends)_with)\b|<=>"
+
+# Shift JIS and GBK have characters whose second byte is that of a backslash. Such a file is read as cp1252, where
+# the first byte becomes one of these characters.
+LEAD_BYTE = f"[{bytes(range(0x81, 0xFF)).decode('cp1252', 'replace')}]"
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    source: Source
+    permissive: bool = False
+    with_whole_library: bool = False  # Every header is included, and `using namespace std` is added.
+    as_cpp_20: bool = False
+
+
+def compile_library(build: Build) -> Launch:
+    driver = _prebuilt_driver(build)
+    attempt = _Attempt(_without_false_backslashes(without_line_directives(build.source)))
+    for _ in range(_MAX_ATTEMPTS):
+        run = _run_compiler(build, attempt)
+        if run.succeeded:
+            return Launch([str(driver / "driver"), str(build.folder / "submission.so")], [driver])
+        mended = _mended(build, attempt, run.output)
+        if mended == attempt:
+            break
+        attempt = mended
+    raise rejection(build, run.output)
+
+
+def _without_false_backslashes(source: Source) -> Source:
+    """At the end of a comment, half of a character would make the next line part of the comment."""
+    false_backslash = re.compile(rf"(?<={LEAD_BYTE})\\(?=[ \t]*$)")
+    lines = [false_backslash.sub("?", line) if "//" in line else line for line in source.text.split("\n")]
+    return Source("\n".join(lines), source.code)
+
+
+def _run_compiler(build: Build, attempt: _Attempt) -> ToolRun:
+    source = attempt.source
+    build.write("submission.cpp", source.text + adapter(source, build.signature))
+    flags = [_STANDARD, *_FLAGS]
+    readable = []
+    wants_every_header = attempt.with_whole_library or re.search("^" + _INCLUDES_EVERYTHING, source.code, re.MULTILINE)
+    if wants_every_header and (header_folder := _precompiled_header(build)):
+        readable.append(header_folder)
+        flags.append(f"-I{header_folder}")
+        # g++ uses a precompiled header only if it comes first.
+        if attempt.with_whole_library or re.match(_PLAIN_INCLUDES + _INCLUDES_EVERYTHING, source.code[:5000]):
+            flags += ["-include", _EVERY_HEADER]
+    if attempt.with_whole_library:
+        build.write("std.h", "using namespace std;\n")
+        flags += ["-include", "std.h"]
+    if attempt.permissive:
+        flags.append("-fpermissive")
+    if attempt.as_cpp_20:
+        flags.append("-std=gnu++20")
+    return build.run_tool([*build.toolchain.programs, *flags, *_LIBRARY_FLAGS, "submission.cpp"], readable)
+
+
+def _mended(build: Build, attempt: _Attempt, output: str) -> _Attempt:
+    """Another way to compile the file, or the same again if the errors suggest none."""
+    clashes = {"".join(groups) for groups in re.findall(_CLASHES, output)}
+    clashes.discard(build.signature.target.class_name)
+    if clashes:
+        attempt = replace(attempt, source=_renamed(attempt.source, clashes))
+    if "extra qualification" in output:
+        attempt = replace(attempt, permissive=True)
+    if re.search(_UNDECLARED, output) and _precompiled_header(build):
+        attempt = replace(attempt, with_whole_library=True)
+    if re.search(_CPP_20, attempt.source.code) and re.search(_CPP_20, output):
+        attempt = replace(attempt, as_cpp_20=True)
+    return attempt
+
+
+def _renamed(source: Source, globals_: set[str]) -> Source:
+    """Rename globals that are named like something in the library, such as y1, next or size."""
+    names = "|".join(sorted(globals_))
+    not_a_member = rf"(?<![.\w<])(?<!->)(?<!std::)({names})\b"
+    not_a_header = rf"(?<=<)({names})\b(?![>.])"
+    return rewrite(source, f"{not_a_member}|{not_a_header}", lambda match: match[0] + "_")
+
+
+def _prebuilt_driver(build: Build) -> Path:
+    files = {"driver.cpp": file_beside(__file__, "driver.cpp")}
+    command = [*build.toolchain.programs, _STANDARD, "-O2", "-rdynamic", "-pthread", *files, "-ldl", "-o", "driver"]
+    return build.prebuilt("cpp-driver", files, command, executable="driver")
+
+
+def _precompiled_header(build: Build) -> Path | None:
+    # g++ needs a real header beside the precompiled one, for when it is included a second time.
+    files = {_EVERY_HEADER: f"#include_next <{_EVERY_HEADER}>\n"}
+    command = [*build.toolchain.programs, _STANDARD, *_FLAGS, "-x", "c++-header", *files, "-o", f"{_EVERY_HEADER}.gch"]
+    try:
+        return build.prebuilt("cpp-header", files, command)
+    except JudgeError:
+        return None  # This compiler has no such header, and the submission's own error will say so.

@@ -1,0 +1,65 @@
+"""Changes that make a file compile as its author meant it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from ...problem.target import Target
+from .recognising import Source, blanked, scan, tokens_of
+
+# Editor plug-ins removed the blocks between these markers before TopCoder received the file.
+_MARKER = r"(?://|#|/\*)[/#* \t]{{0,20}}(?:{0} CUT HERE|CUT {0}|{0} KAWIGIEDIT TESTING)\b"
+_BLOCK_START = re.compile(_MARKER.format("BEGIN"), re.IGNORECASE)
+_BLOCK_END = re.compile(_MARKER.format("END") + r"[^\n]*", re.IGNORECASE)
+_PASTED_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
+
+
+def prepare(text: str, syntax: str, target: Target) -> Source:
+    """What the compiler should get, in any language."""
+    source = scan(_without_plugin_blocks(text, syntax), syntax)
+    if source.text != text and not target.is_declared_in(source.code):
+        source = scan(text, syntax)  # The markers enclose the solution itself.
+    return rewrite(source, _PASTED_SPACES, " ")
+
+
+def rewrite(source: Source, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Source:
+    """Replace what `pattern` matches in the code, but not in comments or literals. Its line breaks are kept."""
+    text = []
+    code = []
+    position = 0
+    for match in re.finditer(pattern, source.code, re.MULTILINE):
+        new = replacement if isinstance(replacement, str) else replacement(match)
+        lost_line_breaks = match[0].count("\n") - new.count("\n")
+        new += "\n" * lost_line_breaks
+        text += [source.text[position : match.start()], new]
+        code += [source.code[position : match.start()], new]
+        position = match.end()
+    text.append(source.text[position:])
+    code.append(source.code[position:])
+    return Source("".join(text), "".join(code))
+
+
+def without_line_directives(source: Source) -> Source:
+    """Plug-ins leave #line directives, which would move the errors away from the file's real lines."""
+    return rewrite(source, r"^[ \t]*#[ \t]*line\b.*", "")
+
+
+def _without_plugin_blocks(text: str, syntax: str) -> str:
+    tokens = tokens_of(syntax)
+    parts = []
+    position = 0
+    while token := tokens.search(text, position):
+        if token.lastgroup != "comment" or not _BLOCK_START.match(token[0]):
+            parts.append(text[position : token.end()])
+            position = token.end()
+            continue
+        # The block may hold anything, such as the statement, so its end is sought in the raw text.
+        block_end = _BLOCK_END.search(text, token.start())
+        if block_end is None:
+            break
+        parts.append(text[position : token.start()])
+        parts.append(blanked(text[token.start() : block_end.end()]))
+        position = block_end.end()
+    parts.append(text[position:])
+    return "".join(parts)

@@ -1,0 +1,70 @@
+"""Calls a program on cases, and decides the outcome of each."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from ..execution.program import Program
+from ..execution.runner import Reset, Runner
+from ..problem.case import Case
+from ..problem.checker import Checker
+from ..problem.suite import Suite
+from .verdict import Outcome, decide
+
+
+@dataclass(frozen=True)
+class Caller:
+    """One way to call a program. A copy with another convention or reset shares its processes."""
+
+    program: Program
+    checker: Checker
+    warm: Runner  # Its process makes call after call.
+    clean: Runner  # Its processes make one call each, or none but in forks.
+    deadline: float
+    convention: int = 0
+    weakest_reset: Reset = Reset.CHEAP
+
+    def call(self, cases: Sequence[Case], reset: Reset = Reset.CHEAP) -> Iterator[Outcome]:
+        """The work starts at once."""
+        reset = max(reset, self.weakest_reset)
+        requests = [case.request for case in cases]
+        replies = self._runner_for(reset).run(requests, reset, self.convention)
+        return (decide(reply, case, self.checker) for reply, case in zip(replies, cases, strict=True))
+
+    def call_alone(self, case: Case) -> Outcome:
+        (outcome,) = self.call([case], Reset.PROCESS)
+        return outcome
+
+    def call_suite(self, suite: Suite) -> Iterator[Outcome]:
+        """The case files get the strict reset, and the many generated cases the weakest that is allowed."""
+        written = self.call(suite.written, Reset.STRICT)
+        if self._runner_for(Reset.STRICT) is self._runner_for(self.weakest_reset):
+            yield from written
+            yield from self.call(suite.generated)
+        else:
+            generated = self.call(suite.generated)  # Two processes can use two cores.
+            yield from written
+            yield from generated
+
+    def stop(self) -> None:
+        """End the calls that are under way. A later call starts a new process."""
+        self.warm.close()
+        self.clean.close()
+
+    @property
+    def is_overdue(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def _runner_for(self, reset: Reset) -> Runner:
+        is_fork = reset is Reset.STRICT and self.program.language.forks
+        return self.clean if is_fork or reset is Reset.PROCESS else self.warm
+
+
+@contextmanager
+def caller_of(program: Program, checker: Checker) -> Iterator[Caller]:
+    deadline = time.monotonic() + program.limits.total_seconds
+    with closing(Runner(program)) as warm, closing(Runner(program)) as clean:
+        yield Caller(program, checker, warm, clean, deadline)

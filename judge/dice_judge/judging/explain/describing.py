@@ -1,0 +1,106 @@
+"""Puts one failure into words."""
+
+from __future__ import annotations
+
+import json
+import signal
+from itertools import groupby
+from typing import Any
+
+from ...execution import replies
+from ...execution.program import Program
+from ...execution.replies import Fault, Kind, Reply
+from ...execution.sandbox.process import DISK_MEGABYTES, OUTPUT_MEGABYTES
+from ...model import Counterexample
+from ...problem.signature import Signature
+from ...problem.spec import Limits
+from ...text import clip
+from .counterexample import Failure
+
+_RETURN_IT = "Return the answer; what is printed is ignored."
+_NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
+
+
+def counterexample_of(program: Program, failure: Failure, first_case_id: str) -> Counterexample:
+    signature = program.signature
+    args = signature.decode_args(failure.case.request)
+    actual, actual_text = returned(failure.outcome.reply, signature)
+    return Counterexample(
+        args=signature.named(args),
+        expected=signature.decode_answer(failure.case.answer),
+        actual=actual,
+        actual_text=actual_text,
+        case=first_case_id,
+        call=program.language.call(signature, args),
+        shrunk=failure.shrunk,
+    )
+
+
+def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
+    """What came back, as a JSON value and as text."""
+    if reply.kind is Kind.WRONG_TYPE:
+        text = replies.text_of(reply.payload)
+        return text, text
+    if reply.kind is not Kind.VALUE:
+        return None, "nothing"
+    value = signature.decode_answer(reply.payload)
+    try:
+        return value, json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        return shown(value), shown(value)  # JSON has no NaN and no infinity.
+
+
+def shown(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def what_happened(program: Program, failure: Failure) -> Fault:
+    kind, payload, _ = failure.outcome.reply
+    if kind is Kind.VALUE:
+        return Fault(_wrong_value(program.signature, failure.case.answer, payload))
+    if kind is Kind.WRONG_TYPE:
+        return Fault(_wrong_type(program.signature, replies.text_of(payload)))
+    if kind in (Kind.ERROR, Kind.CRASH):
+        fault = program.clarify(replies.fault_of(payload))
+        without_repeats = tuple(line for line, _ in groupby(fault.lines))
+        return Fault(fault.text, without_repeats)
+    if kind is Kind.EXIT:
+        return Fault(f"The program exited instead of returning. {_RETURN_IT}", replies.fault_of(payload).lines)
+    if kind in (Kind.FORK_DIED, Kind.PROCESS_DIED):
+        return Fault(_death(payload))
+    return Fault(_broken_rule(kind, program.limits))
+
+
+def _wrong_value(signature: Signature, answer: bytes, payload: bytes) -> str:
+    expected = signature.decode_answer(answer)
+    actual = signature.decode_answer(payload)
+    if isinstance(actual, list) and len(actual) != len(expected):
+        return f"Returned {len(actual)} elements instead of {len(expected)}."
+    return "The answer differs from the reference's."
+
+
+def _wrong_type(signature: Signature, text: str) -> str:
+    sentence = f"Returned {clip(text, 120)}, which is not the expected {signature.returns.name}."
+    return f"{sentence} {_RETURN_IT}" if text in _NOTHING else sentence
+
+
+def _death(status: bytes) -> str:
+    """The status is that of an exit, or minus a signal's number."""
+    if not status.startswith(b"-"):
+        return f"The program exited with status {replies.text_of(status[:4])} instead of returning. {_RETURN_IT}"
+    names = {b"-%d" % number: number.name for number in signal.Signals}
+    return f"The program was killed by {names.get(status, 'a signal')}."
+
+
+def _broken_rule(kind: Kind, limits: Limits) -> str:
+    sentences = {
+        Kind.CPU: f"A call used more than {limits.seconds:g} s of CPU time. Look for a loop that never ends.",
+        Kind.WALL: f"A call slept or waited for more than twice the limit of {limits.seconds:g} s.",
+        Kind.MEMORY: f"A call needed more than {limits.megabytes} MB of memory.",
+        Kind.OUTPUT: (
+            f"A call printed more than {OUTPUT_MEGABYTES} MB. Remove the debug output, or the loop that repeats it."
+        ),
+        Kind.DISK: f"A call wrote more than {DISK_MEGABYTES} MB of files. The method needs none.",
+        Kind.PROCESSES: "A call started too many processes or threads.",
+    }
+    return sentences.get(kind, "The program wrote to the judge's own channel (file descriptor 4).")

@@ -1,0 +1,118 @@
+"""Replays a counterexample step by step, with the problem's `trace` hook, to find where it first goes wrong."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...execution.replies import Kind
+from ...model import Args, JudgeError, Walkthrough
+from ...problem.case import Case
+from ...problem.loading import Problem
+from ..caller import Caller
+from ..verdict import Outcome, same_failure
+from .counterexample import Failure
+from .describing import shown
+
+
+@dataclass(frozen=True)
+class _Step:
+    args: Args  # This is the input up to here. It may lie outside the constraints.
+    row: dict[Any, Any]
+    rule: str
+
+
+def walk_through(problem: Problem, caller: Caller, failure: Failure) -> tuple[Walkthrough | None, str | None]:
+    """The table, and a sentence on what the first wrong step shows, if the evidence allows one."""
+    args = problem.signature.decode_args(failure.case.request)
+    steps = _steps(problem, args)
+    try:
+        cases = [problem.make_case(step.args) for step in steps]
+    except JudgeError:
+        return None, None  # The reference itself need not cope with an illegal input.
+    if not cases:
+        return None, None
+
+    outcomes = _telling_outcomes(problem, steps, _play(caller, cases), failure.outcome)
+    if steps[-1].args == args:
+        outcomes[-1] = failure.outcome
+    answers = [_answer(problem, outcome) for outcome in outcomes]
+    marked = _first_wrong_step(outcomes)
+
+    sentence = None
+    rule = ""
+    if marked is not None and answers[marked] is not None:
+        rule = steps[marked].rule
+        if explain := problem.hook("explain"):
+            with problem.running_hooks(args):
+                sentence, rule = map(str, explain(args, answers, marked))
+
+    columns = [*map(str, steps[0].row), "expected", "yours"]
+    rows = [_row(problem, *parts) for parts in zip(steps, cases, outcomes, strict=True)]
+    return Walkthrough(columns, rows, marked, rule), sentence
+
+
+def _steps(problem: Problem, args: Args) -> list[_Step]:
+    trace = problem.hook("trace")
+    if trace is None:
+        return []
+    with problem.running_hooks(args):
+        return [_Step(tuple(step["args"]), dict(step["row"]), str(step["rule"])) for step in trace(*args)]
+
+
+def _play(caller: Caller, cases: list[Case]) -> list[Outcome]:
+    """The outcomes up to the first costly one."""
+    outcomes = []
+    for outcome in caller.call(cases):
+        outcomes.append(outcome)
+        if outcome.reply.kind.is_costly:
+            break
+    return outcomes
+
+
+def _telling_outcomes(problem: Problem, steps: list[_Step], seen: list[Outcome], last: Outcome) -> list[Outcome | None]:
+    """An outcome for each step. It is None where the step was not played, or the submission refused it.
+
+    A submission may refuse an input outside the constraints. That shows as a failure of another kind than the
+    counterexample's, or as the same wrong reply to all such inputs.
+    """
+    outside = {index: outcome for index, outcome in enumerate(seen) if not problem.is_legal(steps[index].args)}
+    refuses_all = _is_one_wrong_reply(list(outside.values()))
+    telling: list[Outcome | None] = [None] * len(steps)
+    for index, outcome in enumerate(seen):
+        is_refusal = index in outside and not outcome.passed and (refuses_all or not same_failure(outcome, last))
+        if not is_refusal:
+            telling[index] = outcome
+    return telling
+
+
+def _is_one_wrong_reply(outcomes: list[Outcome]) -> bool:
+    if len(outcomes) < 2 or any(outcome.passed for outcome in outcomes):
+        return False
+    return len({(outcome.reply.kind, outcome.reply.payload) for outcome in outcomes}) == 1
+
+
+def _first_wrong_step(outcomes: list[Outcome | None]) -> int | None:
+    for index, outcome in enumerate(outcomes):
+        if outcome is not None and not outcome.passed:
+            # After a step that could not be seen, the submission may have gone wrong there already.
+            follows_unseen_step = index > 0 and outcomes[index - 1] is None
+            return None if follows_unseen_step else index
+    return None
+
+
+def _answer(problem: Problem, outcome: Outcome | None) -> Any:
+    if outcome is None or outcome.reply.kind is not Kind.VALUE:
+        return None
+    return problem.signature.decode_answer(outcome.reply.payload)
+
+
+def _row(problem: Problem, step: _Step, case: Case, outcome: Outcome | None) -> list[str]:
+    expected = shown(problem.signature.decode_answer(case.answer))
+    if outcome is None:
+        actual = "?"
+    elif outcome.reply.kind is Kind.VALUE:
+        actual = shown(_answer(problem, outcome))
+    else:
+        actual = "error"
+    return [*map(str, step.row.values()), expected, actual]

@@ -1,0 +1,61 @@
+"""What a submission must offer, and so how it is called: a method, on a new object of its class.
+
+Outside the languages and `execution/form.py`, which speak for the drivers, no code looks inside this record.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .yaml_nodes import Node
+
+TARGET_KEYS = ("class", "method")  # These keys of problem.yaml declare it.
+
+
+@dataclass(frozen=True)
+class Target:
+    class_name: str
+    method: str
+
+    @classmethod
+    def read(cls, fields: Mapping[str, Node]) -> Target:
+        return cls(fields["class"].identifier("class"), fields["method"].identifier("method"))
+
+    @property
+    def name(self) -> str:
+        """The problem's title, and the stem of the reference's and the baselines' files."""
+        return self.class_name
+
+    @property
+    def label(self) -> str:
+        """What a message asks a student to hand in."""
+        return f"class {self.class_name}"
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.class_name}.{self.method}"
+
+    @property
+    def driver_arguments(self) -> list[str]:
+        return [self.class_name, self.method]
+
+    def find_in(self, module: Mapping[str, Any]) -> Callable[..., Any] | None:
+        """A function that makes the call in one of the problem's own Python modules, if that offers it."""
+        found_class: Any = module.get(self.class_name)
+        if not hasattr(found_class, self.method):
+            return None
+        return lambda *args: getattr(found_class(), self.method)(*args)
+
+    def is_declared_in(self, code: str) -> bool:
+        """`code` is source text in any language, with its comments and literals blanked."""
+        declaration = rf"\b(?:class|struct|record|function)\s+{self.class_name}\b"
+        assignment = rf"\b{self.class_name}\s*=\s*class\b"
+        return bool(re.search(f"{declaration}|{assignment}", code))
+
+    def is_defined_in(self, code: str) -> bool:
+        """As `is_declared_in`. It also holds for a C++ file with the method's body, whose class is in a header."""
+        body = rf"\b{self.class_name}\s*::\s*{self.method}\s*\([^;(){{}}]*\)\s*(const\s*)?\{{"
+        return self.is_declared_in(code) or bool(re.search(body, code))

@@ -1,0 +1,132 @@
+"""An array of any other type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from ...text import clip
+from ..yaml_nodes import Node
+from .base import Notation, ValueType
+from .lengths import Length, positions
+from .strings import Char
+
+
+@dataclass(frozen=True)
+class Array(ValueType):
+    item: ValueType
+    length: Length = Length()
+    python_type = list
+    has_length = True
+
+    @property
+    def name(self) -> str:
+        return f"{self.item.name}[]"
+
+    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
+        length = Length.take(unread, length_key)
+        return Array(self.item.constrained(unread, "item_length"), length)
+
+    def parse(self, node: Node, what: str) -> list[Any]:
+        label = f"an element of {what}"
+        return [self.item.parse(item, label) for item in node.items(what)]
+
+    def normalise(self, value: Any) -> Any:
+        if isinstance(value, (list, tuple, range)):
+            return list(map(self.item.normalise, value))
+        if isinstance(value, str) and isinstance(self.item, Char):
+            return list(value)
+        return value
+
+    def violation(self, value: Any, what: str) -> str | None:
+        if not isinstance(value, list):
+            return f"{what} must be a list, not {clip(repr(value), 40)}"
+        if violation := self.length.violation(value, what, "elements"):
+            return violation
+        if not self.item.all_legal(value):
+            for index, item in enumerate(value):
+                if violation := self.item.violation(item, f"{what}[{index}]"):
+                    return violation
+        return None
+
+    def matches(self, expected: list[Any], actual: list[Any]) -> bool:
+        return len(expected) == len(actual) and all(map(self.item.matches, expected, actual))
+
+    def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
+        yield from self.length.missed_bounds(values, length_label)
+        items = [item for value in values for item in value]
+        yield from self.item.missed_bounds(items, "an element's length")
+
+    def generate(self, rng: Random, size: float | None) -> list[Any]:
+        length = self.length.draw(rng, size)
+        if rng.random() < 0.4:
+            # Few distinct elements make runs, ties and duplicates.
+            few = self._draw_items(rng, rng.randint(1, 3))
+            items = rng.choices(few, k=length)
+        else:
+            items = self._draw_items(rng, length)
+        if rng.random() < 0.15:
+            items.sort(reverse=rng.random() < 0.5)
+        return items
+
+    def _draw_items(self, rng: Random, count: int) -> list[Any]:
+        return [self.item.generate(rng, None) for _ in range(count)]
+
+    @property
+    def most_elements(self) -> int:
+        return self.length.longest * self.item.most_elements
+
+    @property
+    def simplest(self) -> list[Any]:
+        return [self.item.simplest] * self.length.shortest
+
+    def weights(self, value: list[Any]) -> list[Any]:
+        return [weight for item in value for weight in self.item.weights(item)]
+
+    def simpler(self, value: list[Any]) -> Iterator[list[Any]]:
+        """Fewer elements; or one element simpler; or a whole run of equal ones."""
+        yield from self.length.deletions(value, self.item.simplest)
+        for index in positions(len(value)):
+            widths = {1, _run_length(value, index)}
+            for item in self.item.simpler(value[index]):
+                for width in widths:
+                    yield value[:index] + [item] * width + value[index + width :]
+
+    @property
+    def scalar(self) -> ValueType:
+        return self.item.scalar
+
+    def scalars_in(self, value: list[Any]) -> list[Any]:
+        return [scalar for item in value for scalar in self.item.scalars_in(item)]
+
+    def replace_scalar(self, value: list[Any], old: Any, new: Any) -> list[Any]:
+        return [self.item.replace_scalar(item, old, new) for item in value]
+
+    def encode(self, value: list[Any]) -> Sequence[int]:
+        return [len(value), *self.item.encode_all(value)]
+
+    def decode(self, numbers: Iterator[int]) -> list[Any]:
+        count = next(numbers)
+        if count < 0:
+            raise ValueError("the length is negative")
+        return self.item.decode_many(numbers, count)
+
+    def spelling(self, notation: Notation) -> str:
+        return notation.array_type.format(item=self.item.spelling(notation))
+
+    def literal(self, value: list[Any], notation: Notation) -> str:
+        items = ", ".join(self.item.literal(item, notation) for item in value)
+        return notation.array_value.format(type=self.spelling(notation), items=items)
+
+    def placeholder(self, notation: Notation) -> str:
+        return self.literal([], notation)
+
+
+def _run_length(items: list[Any], start: int) -> int:
+    """How many elements from `start` on are equal."""
+    end = start + 1
+    while end < len(items) and items[end] == items[start]:
+        end += 1
+    return end - start

@@ -1,0 +1,171 @@
+"""What every value type can do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from ...text import clip
+from ..yaml_nodes import Node
+
+Bounds = tuple[Any, Any]  # These are the lowest and the highest that are allowed.
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a programming language writes types and values. The defaults are those of the C family."""
+
+    type_names: Mapping[str, str] = field(default_factory=dict)  # Only those that differ from ours are listed.
+    placeholders: Mapping[str, str] = field(default_factory=dict)  # The same holds here.
+    array_type: str = "{item}[]"
+    array_value: str = "{{{items}}}"
+    long_suffix: str = "L"
+    control_character: str = "\\u{:04x}"
+
+
+class ValueType(ABC):
+    """A type together with its constraints, such as "an int from 1 to 6". The defaults suit a scalar."""
+
+    python_type: type
+    has_length = False
+    zero = "0"  # An empty method returns this, as source code.
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """As problem.yaml and the drivers spell it."""
+
+    # Reading
+
+    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
+        """This type with the constraints that apply to it. It takes those out of `unread`."""
+        return self
+
+    def parse(self, node: Node, what: str) -> Any:
+        """The value that a YAML node holds. `what` names it in an error."""
+        text = node.text(what, self.name)
+        value = self.from_text(text)
+        if value is None:
+            raise node.error(f"{what} must be of type {self.name}, not `{clip(text, 40)}`")
+        return value
+
+    def from_text(self, text: str) -> Any:
+        """The value that the text stands for, or None."""
+        return text
+
+    def parse_legal(self, node: Node, what: str) -> Any:
+        value = self.parse(node, what)
+        if violation := self.violation(value, what):
+            raise node.error(violation)
+        return value
+
+    def normalise(self, value: Any) -> Any:
+        """What the problem's Python code returned, in the judge's own form."""
+        return value
+
+    # Checking
+
+    def violation(self, value: Any, what: str) -> str | None:
+        """Why the value is not legal, or None."""
+        # Names are compared, so that NumPy's bool passes for Python's.
+        if type(value).__name__ != self.python_type.__name__:
+            return f"{what} must be of type {self.name}, not {clip(repr(value), 40)}"
+        return self.broken_constraint(value, what)
+
+    def broken_constraint(self, value: Any, what: str) -> str | None:
+        """As `violation`, for a value that is known to be of this type."""
+        return None
+
+    def all_legal(self, values: list[Any]) -> bool:
+        return not any(self.violation(value, "") for value in values)
+
+    def matches(self, expected: Any, actual: Any) -> bool:
+        """Whether two values count as equal. Only the checker asks this."""
+        return bool(expected == actual)
+
+    def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
+        """Each declared bound that none of the values reaches, after a label for what it bounds."""
+        return iter(())
+
+    # Generating
+
+    @abstractmethod
+    def generate(self, rng: Random, size: float | None) -> Any:
+        """A legal value. `size` fixes its length: 0 is the shortest allowed, and 1 the longest.
+
+        Stored scores rest on the generated cases, so the draws from `rng` must stay as they are.
+        """
+
+    @property
+    def most_elements(self) -> int:
+        """How many numbers or characters the largest generated value holds."""
+        return 1
+
+    # Shrinking
+
+    @property
+    @abstractmethod
+    def simplest(self) -> Any:
+        """The legal value that shrinking heads for."""
+
+    @abstractmethod
+    def weights(self, value: Any) -> list[Any]:
+        """A comparable weight for each number and character in the value. Fewer and lower is simpler."""
+
+    def simpler(self, value: Any) -> Iterator[Any]:
+        """Values that are one step simpler. Some may be illegal."""
+        if value != self.simplest:
+            yield self.simplest
+
+    @property
+    def scalar(self) -> ValueType:
+        """The type of what an array holds at its bottom, or else this type."""
+        return self
+
+    def scalars_in(self, value: Any) -> list[Any]:
+        return [value]
+
+    def replace_scalar(self, value: Any, old: Any, new: Any) -> Any:
+        return new if value == old else value
+
+    # Encoding, as problem/wire.py describes it
+
+    @abstractmethod
+    def encode(self, value: Any) -> Sequence[int]: ...
+
+    @abstractmethod
+    def decode(self, numbers: Iterator[int]) -> Any: ...
+
+    def encode_all(self, values: list[Any]) -> Sequence[int]:
+        return [number for value in values for number in self.encode(value)]
+
+    def decode_many(self, numbers: Iterator[int], count: int) -> list[Any]:
+        return [self.decode(numbers) for _ in range(count)]
+
+    # Writing as source code
+
+    def spelling(self, notation: Notation) -> str:
+        return notation.type_names.get(self.name, self.name)
+
+    def literal(self, value: Any, notation: Notation) -> str:
+        return repr(value)
+
+    def placeholder(self, notation: Notation) -> str:
+        return notation.placeholders.get(self.name, self.zero)
+
+
+def take_bounds(unread: dict[str, Node], key: str, number: ValueType) -> Bounds | None:
+    """Take a constraint of the form [lowest, highest] out of `unread`, if it is there."""
+    node = unread.pop(key, None)
+    if node is None:
+        return None
+    bounds = [number.parse(item, f"an element of {key}") for item in node.items(key)]
+    for index, bound in enumerate(bounds):
+        if violation := number.violation(bound, f"{key}[{index}]"):
+            raise node.error(violation)
+    if len(bounds) != 2 or bounds[0] > bounds[1]:
+        raise node.error(f"{key} must be [lowest, highest]")
+    return bounds[0], bounds[1]

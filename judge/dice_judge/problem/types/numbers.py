@@ -1,0 +1,243 @@
+"""int, long, double and boolean."""
+
+from __future__ import annotations
+
+import math
+import re
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+from typing import Any, TypeVar
+
+from ..yaml_nodes import Node
+from .base import Bounds, Notation, ValueType, take_bounds
+
+TOLERANCE = 1e-9
+DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
+_NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_Self = TypeVar("_Self", bound="Number")
+
+
+@dataclass(frozen=True)
+class Number(ValueType):
+    """What whole numbers and doubles share: a range may be declared."""
+
+    range: Bounds | None = None
+
+    def between(self: _Self, low: float, high: float) -> _Self:
+        return replace(self, range=(low, high))
+
+    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
+        return replace(self, range=take_bounds(unread, "range", self))
+
+    def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
+        for bound in self.range or ():
+            if bound not in values:
+                yield "a value", bound
+
+    @property
+    def simplest(self) -> Any:
+        zero = self.python_type()
+        return _clamp(zero, *self.range) if self.range else zero
+
+
+@dataclass(frozen=True)
+class Whole(Number):
+    bits: int = 32
+    python_type = int
+
+    @property
+    def name(self) -> str:
+        return "int" if self.bits == 32 else "long"
+
+    @property
+    def bounds(self) -> Bounds:
+        half = 1 << (self.bits - 1)
+        return self.range or (-half, half - 1)
+
+    def from_text(self, text: str) -> int | None:
+        number = _tidy_number(text)
+        if number is None:
+            return None
+        if number.lstrip("+-").isdigit():
+            return int(number)
+        # 2e0 and 2.0 are whole numbers too, and a float would round those of 64 bits.
+        from decimal import Decimal
+
+        exact = Decimal(number)
+        if exact.adjusted() < 30 and exact == int(exact):
+            return int(exact)
+        return None
+
+    def broken_constraint(self, value: int, what: str) -> str | None:
+        return _out_of_bounds(value, self.bounds, what)
+
+    def all_legal(self, values: list[Any]) -> bool:
+        """Arrays of whole numbers are the common case, so this makes no call for each element."""
+        if set(map(type, values)) != {int}:
+            return not values
+        low, high = self.bounds
+        return bool(low <= min(values) and max(values) <= high)
+
+    def generate(self, rng: Random, size: float | None) -> int:
+        return draw_whole(rng, *self.bounds)
+
+    def weights(self, value: int) -> list[int]:
+        # Of two numbers that are equally far from the simplest, the higher one is the simpler.
+        simplest = self.simplest
+        tie_break = 1 if value < simplest else 0
+        return [2 * abs(value - simplest) + tie_break]
+
+    def simpler(self, value: int) -> Iterator[int]:
+        if value == self.simplest:
+            return
+        yield self.simplest
+        distance = abs(value - self.simplest)
+        direction = -1 if value > self.simplest else 1
+        halvings = {distance >> shift for shift in range(1, distance.bit_length())}
+        for step in sorted(halvings | {2, distance - 1}):
+            if 0 < step < distance:
+                yield value + direction * step
+        yield abs(value)
+
+    def encode(self, value: int) -> Sequence[int]:
+        return [value]
+
+    def decode(self, numbers: Iterator[int]) -> int:
+        return next(numbers)
+
+    def encode_all(self, values: list[int]) -> Sequence[int]:
+        return values
+
+    def decode_many(self, numbers: Iterator[int], count: int) -> list[int]:
+        values = list(islice(numbers, count))
+        if len(values) != count:
+            raise ValueError("the array is cut short")
+        return values
+
+    def literal(self, value: int, notation: Notation) -> str:
+        return f"{value}{notation.long_suffix}" if self.bits == 64 else str(value)
+
+
+class Double(Number):
+    name = "double"
+    python_type = float
+
+    def from_text(self, text: str) -> float | None:
+        number = _tidy_number(text)
+        return None if number is None else float(number)
+
+    def normalise(self, value: Any) -> Any:
+        return float(value) if type(value) is int else value
+
+    def broken_constraint(self, value: float, what: str) -> str | None:
+        if not math.isfinite(value):
+            return f"{what} is {value}; it must be a finite number"
+        return _out_of_bounds(value, self.range, what) if self.range else None
+
+    def matches(self, expected: float, actual: float) -> bool:
+        """The tolerance is absolute or relative, whichever is wider. NaN never matches."""
+        return abs(actual - expected) <= TOLERANCE * max(1.0, abs(expected))
+
+    def generate(self, rng: Random, size: float | None) -> Any:
+        low, high = self.range or DEFAULT_DOUBLES
+        share = rng.random()
+        anywhere = low * (1 - share) + high * share
+        tiny = anywhere * rng.random() ** 20
+        value = rng.choice((low, high, 0.0, round(anywhere, 0), tiny, anywhere, anywhere))
+        return _clamp(value, low, high)
+
+    def weights(self, value: float) -> list[tuple[int, float]]:
+        digits = 0 if value == self.simplest else len(repr(abs(value)))
+        return [(digits, abs(value - self.simplest))]
+
+    def simpler(self, value: float) -> Iterator[float]:
+        if value == self.simplest:
+            return
+        yield self.simplest
+        for digits in (1, 2, 4, 8):
+            yield _rounded(value, digits)
+        yield self.simplest + 1
+        yield self.simplest - 1
+        yield _rounded(value / 2 + self.simplest / 2, 2)
+        yield abs(value)
+
+    def encode(self, value: float) -> Sequence[int]:
+        return struct.unpack("q", struct.pack("d", value))
+
+    def decode(self, numbers: Iterator[int]) -> Any:
+        (value,) = struct.unpack("d", struct.pack("q", next(numbers)))
+        return value
+
+
+class Boolean(ValueType):
+    name = "boolean"
+    python_type = bool
+    simplest = False
+    zero = "false"
+
+    def from_text(self, text: str) -> bool | None:
+        return _BOOLEANS.get(text.lower())
+
+    def generate(self, rng: Random, size: float | None) -> bool:
+        return rng.random() < 0.5
+
+    def weights(self, value: bool) -> list[int]:
+        return [int(value)]
+
+    def encode(self, value: bool) -> Sequence[int]:
+        return [int(value)]
+
+    def decode(self, numbers: Iterator[int]) -> bool:
+        return next(numbers) != 0
+
+    def literal(self, value: bool, notation: Notation) -> str:
+        return "true" if value else "false"
+
+
+INT = Whole(bits=32)
+LONG = Whole(bits=64)
+DOUBLE = Double()
+BOOLEAN = Boolean()
+
+
+def draw_whole(rng: Random, low: int, high: int) -> int:
+    """A whole number that is often at or next to a bound."""
+    style = rng.random()
+    if style < 0.3:
+        value = rng.choice((low, high, low, high, low + 1, high - 1))
+    elif style < 0.6 and high - low > 16:
+        # Uniform draws from a wide range are all huge, so draw the magnitude first.
+        span = 2 ** rng.randint(0, (high - low).bit_length())
+        centre = _clamp(0, low, high)
+        value = rng.randint(max(low, centre - span), min(high, centre + span))
+    else:
+        value = rng.randint(low, high)
+    return int(_clamp(value, low, high))
+
+
+def _tidy_number(text: str) -> str | None:
+    """The text without digit separators and typeset minus signs, or None if it is no number."""
+    text = text.strip().replace("\u2212", "-")
+    text = re.sub(r"(?<=\d)_(?=\d)", "", text)
+    if len(text) <= 400 and re.fullmatch(_NUMBER, text):
+        return text
+    return None
+
+
+def _out_of_bounds(value: float, bounds: Bounds, what: str) -> str | None:
+    low, high = bounds
+    if low <= value <= high:
+        return None
+    return f"{what} is {value}; allowed: {low} to {high}"
+
+
+def _clamp(value: Any, low: Any, high: Any) -> Any:
+    return min(max(value, low), high)
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")

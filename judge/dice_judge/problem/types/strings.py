@@ -1,0 +1,147 @@
+"""char and String."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from ...text import clip
+from ..yaml_nodes import Node
+from .base import Notation, ValueType
+from .lengths import Length, positions
+from .numbers import INT
+
+DEFAULT_ALPHABET = string.ascii_letters + string.digits + string.punctuation + " "
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_BAD_ALPHABET = "alphabet must list the allowed characters; those of a char are ASCII"
+
+
+@dataclass(frozen=True)
+class Text(ValueType):
+    """What a char and a String share: an alphabet may be declared."""
+
+    alphabet: str | None = None
+    python_type = str
+    quote = '"'
+
+    @property
+    def letters(self) -> str:
+        """The characters that are generated."""
+        return self.alphabet or DEFAULT_ALPHABET
+
+    def broken_constraint(self, value: str, what: str) -> str | None:
+        if self.alphabet and (foreign := set(value) - set(self.alphabet)):
+            return f"{what} holds {min(foreign)!r}, which is not in its alphabet"
+        return None
+
+    def weights(self, value: str) -> list[int]:
+        # The first weight stands for the text itself, so that deleting an empty one from an array is progress.
+        simplest = self.letters[0]
+        return [0, *(0 if char == simplest else 1 + ord(char) for char in value)]
+
+    def literal(self, value: str, notation: Notation) -> str:
+        escaped = "".join(self._escape(char, notation) for char in value)
+        return self.quote + escaped + self.quote
+
+    def _escape(self, char: str, notation: Notation) -> str:
+        if char == self.quote:
+            return "\\" + char
+        if char in _ESCAPES:
+            return _ESCAPES[char]
+        if char < " " or char == "\x7f":
+            return notation.control_character.format(ord(char))
+        return char
+
+
+class Char(Text):
+    name = "char"
+    zero = "' '"
+    quote = "'"
+
+    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
+        return replace(self, alphabet=_take_alphabet(unread, only_ascii=True))
+
+    def broken_constraint(self, value: str, what: str) -> str | None:
+        if len(value) != 1 or not value.isascii():
+            return f"{what} is {clip(repr(value), 40)}; a char is one ASCII character"
+        return super().broken_constraint(value, what)
+
+    def generate(self, rng: Random, size: float | None) -> str:
+        return rng.choice(self.letters)
+
+    @property
+    def simplest(self) -> str:
+        return self.letters[0]
+
+    def encode(self, value: str) -> Sequence[int]:
+        return [ord(value)]
+
+    def decode(self, numbers: Iterator[int]) -> str:
+        return chr(next(numbers))
+
+
+@dataclass(frozen=True)
+class String(Text):
+    length: Length = Length()
+    name = "String"
+    zero = '""'
+    has_length = True
+
+    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
+        alphabet = _take_alphabet(unread, only_ascii=False)
+        return String(alphabet, Length.take(unread, length_key))
+
+    def broken_constraint(self, value: str, what: str) -> str | None:
+        return self.length.violation(value, what, "characters") or super().broken_constraint(value, what)
+
+    def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
+        return self.length.missed_bounds(values, length_label)
+
+    def generate(self, rng: Random, size: float | None) -> str:
+        letters: Sequence[str] = self.letters
+        if rng.random() < 0.4:
+            letters = rng.choices(letters, k=rng.randint(1, 3))  # Few distinct letters make runs and repeats.
+        return "".join(rng.choices(letters, k=self.length.draw(rng, size)))
+
+    @property
+    def most_elements(self) -> int:
+        return max(1, self.length.longest)
+
+    @property
+    def simplest(self) -> str:
+        return self.letters[0] * self.length.shortest
+
+    def simpler(self, value: str) -> Iterator[str]:
+        filler = self.letters[0]
+        for rest in self.length.deletions(list(value), filler):
+            yield "".join(rest)
+        for char in dict.fromkeys(value):
+            yield value.replace(char, filler)
+        for index in positions(len(value)):
+            yield value[:index] + filler + value[index + 1 :]
+
+    def encode(self, value: str) -> Sequence[int]:
+        data = value.encode()
+        return [len(data), *data]
+
+    def decode(self, numbers: Iterator[int]) -> str:
+        data = bytes(INT.decode_many(numbers, next(numbers)))
+        # Bytes that are not UTF-8 stay distinct from every legal String.
+        return data.decode("utf-8", "surrogateescape")
+
+
+CHAR = Char()
+STRING = String()
+
+
+def _take_alphabet(unread: dict[str, Node], only_ascii: bool) -> str | None:
+    node = unread.pop("alphabet", None)
+    if node is None:
+        return None
+    alphabet = node.text("alphabet")
+    if not alphabet or (only_ascii and not alphabet.isascii()):
+        raise node.error(_BAD_ALPHABET)
+    return "".join(dict.fromkeys(alphabet))

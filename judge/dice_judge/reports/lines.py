@@ -1,0 +1,157 @@
+"""A report as lines of text. The terminal colours them, and the other formats quote them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..model import Benchmark, Counterexample, Report, Verdict, Walkthrough
+from ..text import clip, printable
+
+TITLES = {
+    Verdict.AC: "Accepted",
+    Verdict.WA: "Wrong answer",
+    Verdict.TLE: "Time limit exceeded",
+    Verdict.MLE: "Memory limit exceeded",
+    Verdict.OLE: "Output limit exceeded",
+    Verdict.RE: "Runtime error",
+    Verdict.CE: "Compile error",
+    Verdict.JE: "Judge error, not the submission's fault",
+}
+_SCREEN_ROWS = 10
+_ROWS_AFTER_MARK = 2
+
+
+class Line(NamedTuple):
+    text: str = ""
+    style: str = ""  # This is in rich's terms.
+
+
+UNCONFINED = Line("Warning: isolation is `limits`, so the submission could use your files and network.", "yellow")
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    return "".join(f"{printable(line.text)}\n" for line in lines)
+
+
+def report_text(report: Report) -> str:
+    """The whole report, with nothing cut to fit a screen."""
+    return as_text(report_lines(report, whole=True))
+
+
+def headline(report: Report) -> str:
+    """One line on what is wrong."""
+    return report.diagnosis or report.message.partition("\n")[0]
+
+
+def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
+    yield from _heading(report)
+    if not report.accepted:
+        yield from _reason(report)
+    if report.counterexample:
+        yield from _counterexample(report.counterexample, whole)
+    if report.walkthrough:
+        yield from _walkthrough(report.walkthrough, whole)
+    if report.benchmark:
+        yield from _benchmark(report.benchmark, report.language)
+    for note in report.notes:
+        yield Line(note, "yellow")
+
+
+def _heading(report: Report) -> Iterator[Line]:
+    colour = {Verdict.AC: "green", Verdict.JE: "yellow"}.get(report.verdict, "red")
+    yield Line(f"{report.verdict}  {TITLES[report.verdict]}  {report.submission}".rstrip(), f"bold {colour}")
+    played = report.verdict not in (Verdict.CE, Verdict.JE)
+    facts = []
+    if played:
+        facts.append("{passed}/{total} cases".format(**report.cases))
+    if report.score is not None:
+        facts.append(f"score {report.score:g}")
+    if report.language:
+        facts.append(report.language)
+    facts.append(f"seed {report.seed}")
+    facts.append(f"isolation {report.isolation or 'unknown'}")
+    yield Line(", ".join(facts))
+    if played:
+        yield Line("  ".join(f"{group.name} {group.passed}/{group.total}" for group in report.groups), "dim")
+    if report.coverage:
+        yield Line("{played:,} of {total:,} moves played".format(**report.coverage))
+
+
+def _reason(report: Report) -> Iterator[Line]:
+    yield Line()
+    # The message of a wrong answer adds nothing to a diagnosis.
+    if not (report.diagnosis and report.verdict is Verdict.WA):
+        first, *rest = report.message.split("\n")
+        yield Line(first, "bold")
+        yield from map(Line, rest)
+    if report.diagnosis:
+        yield Line(report.diagnosis, "bold")
+
+
+def _counterexample(example: Counterexample, whole: bool) -> Iterator[Line]:
+    width = 100_000 if whole else 240
+    if example.shrunk:
+        yield Line(f"First failed case: {example.case}. The smallest input that fails alike:")
+    else:
+        yield Line(f"First failed case: {example.case}:")
+    yield Line(f"  {clip(example.call, 10 * width)}", "cyan")
+    expected = json.dumps(example.expected, ensure_ascii=False)
+    yield Line(f"  expected {clip(expected, width)}   actual {clip(example.actual_text, width)}")
+
+
+def _walkthrough(walk: Walkthrough, whole: bool) -> Iterator[Line]:
+    shown = range(len(walk.rows)) if whole else _rows_on_screen(walk)
+    table = [walk.columns, *(walk.rows[index] for index in shown)]
+    header, *rows = _aligned(table, cell_width=200 if whole else 40)
+    yield Line()
+    yield Line(f"  {header}", "dim")
+    for index, row in zip(shown, rows, strict=True):
+        yield Line(f"> {row}", "bold red") if index == walk.marked else Line(f"  {row}")
+    if walk.rule:
+        yield Line(f"> {walk.rule}", "bold")
+
+
+def _rows_on_screen(walk: Walkthrough) -> range:
+    """A screenful that ends soon after the marked row, or else with the last."""
+    count = len(walk.rows)
+    end = count if walk.marked is None else min(count, walk.marked + 1 + _ROWS_AFTER_MARK)
+    start = max(0, end - _SCREEN_ROWS)
+    return range(start, min(count, start + _SCREEN_ROWS))
+
+
+def _aligned(table: list[list[str]], cell_width: int) -> list[str]:
+    clipped = [[clip(cell, cell_width) for cell in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*clipped, strict=False)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in clipped]
+
+
+def _benchmark(timing: Benchmark, language: str | None) -> Iterator[Line]:
+    against = "the baseline" if timing.baseline == language else "the Python reference"
+    interval = f"95% interval {timing.low:.3g} to {timing.high:.3g}"
+    times = f"{_duration(timing.seconds_per_call)} a call against {_duration(timing.baseline_seconds_per_call)}"
+    yield Line()
+    yield Line(f"{timing.ratio:.3g}x the time of {against} ({interval}): {_comparison(timing)}", "bold")
+    yield Line(f"{times}; peak memory {timing.peak_megabytes:.0f} MB")
+    if len(timing.growth) > 1:
+        growth = ", ".join(f"{_duration(seconds)} at {length:g}" for length, seconds in timing.growth)
+        yield Line(f"By input length: {growth}")
+    if not timing.warm:
+        yield Line("Timed cold, loaded anew for each call, because it keeps state between calls.", "dim")
+
+
+def _comparison(timing: Benchmark) -> str:
+    if timing.low > 1:
+        return "slower"
+    if timing.high < 1:
+        return "faster"
+    return "no clear difference"
+
+
+def _duration(seconds: float) -> str:
+    for per_second, unit in ((1, "s"), (1e3, "ms"), (1e6, "µs")):
+        # Anything from here up is rounded to 1, and would read 1e+03 in the next unit.
+        if seconds * per_second >= 0.9995:
+            return f"{seconds * per_second:.3g} {unit}"
+    return f"{seconds * 1e9:.3g} ns"

@@ -1,0 +1,86 @@
+"""The files in a folder. No link is followed."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ..files import read_bounded
+from ..model import JudgeError
+
+MAX_FILES = 200_000  # A whole download may hold this many.
+MAX_INNER_FILES = 20_000  # One student's upload may hold this many.
+_CLUTTER = frozenset({"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"})
+
+
+class Unreadable(Exception):
+    """The upload's own fault. The message completes a sentence that starts with the file's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A file or a folder, on disk or in a zip."""
+
+    parts: tuple[str, ...]
+    read: Callable[[int], bytes] | None  # This returns at most that many bytes and one more. A folder has None.
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def is_file(self) -> bool:
+        return self.read is not None
+
+    @property
+    def is_zip(self) -> bool:
+        return self.is_file and self.parts[-1].lower().endswith(".zip")
+
+
+def folder_entries(root: Path, skip: Path | None = None) -> list[Entry]:
+    entries: list[Entry] = []
+    waiting: list[tuple[str, tuple[str, ...]]] = [(str(root.resolve()), ())]
+    while waiting:
+        folder, folder_parts = waiting.pop()
+        try:
+            children = list(os.scandir(folder))
+        except OSError as error:
+            # The error is raised when the entry is read, so that it falls on one student alone.
+            entries.append(Entry(folder_parts or (root.name,), partial(_refuse_folder, f"{folder}: {error.strerror}")))
+            continue
+        for child in children:
+            if is_clutter(child.name) or child.path == str(skip):
+                continue
+            parts = (*folder_parts, tidy_name(child.name))
+            if child.is_dir(follow_symlinks=False):
+                entries.append(Entry(parts, None))
+                waiting.append((child.path, parts))
+            elif child.is_file(follow_symlinks=False):
+                entries.append(Entry(parts, partial(read_bounded, Path(child.path))))
+            else:
+                entries.append(Entry(parts, refuse_link))
+        if len(entries) > MAX_FILES:
+            raise JudgeError(f"{root}: more than the limit of {MAX_FILES:,} files")
+    return sorted(entries, key=lambda entry: entry.parts)
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
+def tidy_name(name: str) -> str:
+    """The name as valid text, with its accents in one form whichever system stored it."""
+    valid = name.encode(errors="surrogateescape").decode(errors="replace")
+    return unicodedata.normalize("NFC", valid)
+
+
+def refuse_link(limit: int) -> bytes:
+    raise Unreadable("is a link or a device, not a file")
+
+
+def _refuse_folder(reason: str, limit: int) -> bytes:
+    raise JudgeError(reason)

@@ -1,0 +1,70 @@
+"""Reads one student's files, and those in the zips among them, within limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..execution.languages import language_of
+from ..execution.source.recognising import MAX_BYTES
+from ..model import CompileError, JudgeError, SourceFile
+from .entries import MAX_INNER_FILES, Entry, Unreadable, folder_entries
+from .zips import zip_entries
+
+MAX_DEPTH = 3  # Archives may lie this deep within archives.
+MAX_UNPACKED = 64 * 2**20  # One student's inner archives and source files may add up to this.
+
+
+def entries_at(path: Path, skip: Path | None = None) -> list[Entry]:
+    """Those of a folder or a zip that the user named."""
+    try:
+        return folder_entries(path, skip) if path.is_dir() else zip_entries(path)
+    except Unreadable as error:
+        raise JudgeError(f"{path}: it {error}") from error
+    except OSError as error:
+        raise JudgeError(f"{path}: cannot read it: {error.strerror}") from error
+
+
+class Upload:
+    """What one student handed in. Making it raises CompileError if it breaks a limit."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.sources: list[SourceFile] = []
+        self.other_files: list[str] = []
+        self.unreadable: list[str] = []  # Each names a file that might have been the solution, and says why.
+        self._bytes_left = MAX_UNPACKED
+        self._files_left = MAX_INNER_FILES
+        self._add_all(entries, depth=0)
+
+    def _add_all(self, entries: list[Entry], depth: int) -> None:
+        for entry in entries:
+            if not entry.is_file:
+                continue
+            self._files_left -= 1
+            if self._files_left < 0:
+                raise CompileError(f"The upload holds more than the limit of {MAX_INNER_FILES:,} files.")
+            try:
+                self._add(entry, depth)
+            except Unreadable as error:
+                self.unreadable.append(f"{entry.path} {error}")
+
+    def _add(self, entry: Entry, depth: int) -> None:
+        assert entry.read
+        if entry.is_zip:
+            if depth == MAX_DEPTH:
+                raise Unreadable(f"is nested deeper than the limit of {MAX_DEPTH} archives")
+            members = zip_entries(self._read(entry, MAX_UNPACKED))
+            self._add_all([replace(member, parts=entry.parts + member.parts) for member in members], depth + 1)
+        elif language_of(entry.parts[-1]):
+            self.sources.append(SourceFile(entry.path, self._read(entry, MAX_BYTES)))
+        else:
+            entry.read(0)  # This raises if the entry is a link, or a folder that could not be listed.
+            self.other_files.append(entry.path)
+
+    def _read(self, entry: Entry, limit: int) -> bytes:
+        assert entry.read
+        data = entry.read(min(limit, self._bytes_left))
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
+            raise CompileError(f"The upload unpacks to more than the limit of {MAX_UNPACKED // 2**20} MiB.")
+        return data
