@@ -9,7 +9,7 @@ export DICE_SUBMISSION := $(value SUBMISSION)
 export DICE_SUBMISSIONS := $(value SUBMISSIONS)
 export DICE_OUT := $(value OUT)
 
-.PHONY: help judge grade check doctor test lint bench bench-save bench-compare gradescope
+.PHONY: help judge grade check doctor test test-quick lint bench bench-save bench-compare gradescope
 
 help:
 	@echo 'make judge SUBMISSION=FILE    judge one submission, then benchmark it'
@@ -17,6 +17,7 @@ help:
 	@echo 'make check                    audit the problem'
 	@echo 'make doctor                   list the toolchains and isolation that work here'
 	@echo 'make test, make lint          check the judge itself'
+	@echo 'make test-quick               run the core of its tests, in under a minute'
 	@echo 'make bench                    time it; also bench-save and bench-compare'
 	@echo 'make gradescope               build dist/autograder.zip [PROBLEM=DIR]'
 
@@ -33,6 +34,9 @@ check doctor: .venv/.run
 
 test: .venv/.test
 	$(BIN)/pytest -n auto --dist worksteal -p no:benchmark $(OPTIONS)
+
+test-quick:
+	@$(MAKE) --no-print-directory test OPTIONS="-m core -k 'not (cpp or csharp or java or mono)' $(OPTIONS)"
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -61,8 +62,9 @@ def judge(quick, tmp_path):
     return run
 
 
-@pytest.fixture(params=LANGUAGES)
+@pytest.fixture(params=[name for name in LANGUAGES if name != "mono"])
 def language(request):
+    """Both runtimes of C# have one driver, so only a test that is marked `on_every_runtime` adds Mono."""
     need_language(request.param)
     return request.param
 
@@ -82,7 +84,19 @@ def mono_or_dotnet(request, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def wheel(tmp_path_factory):
+def clone(tmp_path_factory):
+    """A repository of the working tree as it is, in a folder with a space."""
+    folder = tmp_path_factory.mktemp("clone") / "a b"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__", "dist", "grades"))
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for args in (["init"], ["add", "."], [*author, "commit", "-m", "."]):
+        subprocess.run(["git", *args], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory, clone):
+    """What `pip install git+URL` would install."""
     folder = tmp_path_factory.mktemp("wheel")
-    pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    pip("wheel", "--no-deps", "--wheel-dir", folder, f"git+{clone.as_uri()}")
     return next(folder.glob("*.whl"))

@@ -12,14 +12,19 @@ from pathlib import Path
 import pytest
 
 from dice_judge.execution.languages import languages
-from dice_judge.execution.sandbox.levels import obstacle
+from dice_judge.execution.program import compiled
+from dice_judge.execution.sandbox.levels import choose_level, obstacle
+from dice_judge.execution.sandbox.process import Sandbox
+from dice_judge.model import Submission
 from dice_judge.problem.checker import Checker
-from dice_judge.problem.signature import Signature
+from dice_judge.problem.signature import Param, Signature
+from dice_judge.problem.spec import Limits
 from dice_judge.problem.target import Target
 from dice_judge.problem.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = {"python": ".py", "java": ".java", "cpp": ".cpp", "csharp": ".cs", "mono": ".cs", "javascript": ".js"}
+on_every_runtime = pytest.mark.parametrize("language", LANGUAGES, indirect=True)
 COMMAND = [str(Path(sys.executable).with_name("dice-judge"))]
 RIGHT = (ROOT / "solution/Dice.py").read_text()
 WRONG = (ROOT / "examples/submissions/wrong.py").read_text()
@@ -38,6 +43,13 @@ def need_level(level):
 
 def checker_for(returns):
     return Checker(Signature(Target("Echo", "echo"), (), TYPES[returns]))
+
+
+def python_program(source):
+    """A context with the compiled `Probe.call`, which takes an int[] and returns an int."""
+    signature = Signature(Target("Probe", "call"), (Param("a", TYPES["int[]"]),), TYPES["int"])
+    submission = Submission.of_one_file("probe.py", source.encode())
+    return compiled(submission, signature, Limits(seconds=0.3), Sandbox(choose_level(None)))
 
 
 def baseline(language):
@@ -72,8 +84,8 @@ def cli(*args, cwd=None, **environment):
     return result
 
 
-def pip(*args, python=sys.executable):
-    subprocess.run([python, "-m", "pip", *map(str, args), "--quiet"], check=True)
+def pip(*args):
+    subprocess.run([sys.executable, "-m", "pip", *map(str, args), "--quiet"], check=True)
 
 
 def write(folder, files):

@@ -3,21 +3,27 @@
 import json
 import math
 import random
+from dataclasses import replace
 
 import pytest
 
 from dice_judge.commands import too_slow
+from dice_judge.execution.languages import languages
 from dice_judge.judging.benchmark.interval import ratio_interval
 from dice_judge.model import Benchmark, Report, Verdict
 from dice_judge.reports.lines import report_text
-from support import RIGHT, baseline, cli, solution, write
+from support import RIGHT, baseline, cli, on_every_runtime, solution, write
 
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
+    """More pairs of processes would only narrow the interval."""
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 0.01)
+    for name, language in languages().items():
+        monkeypatch.setitem(languages(), name, replace(language, timing_pairs=2))
 
 
+@on_every_runtime
 def test_each_language_is_timed_against_its_own_baseline(judge, language):
     report = judge(language, baseline(language), bench=True)
     timing = report.benchmark
@@ -25,6 +31,26 @@ def test_each_language_is_timed_against_its_own_baseline(judge, language):
     assert 0 < timing.low <= timing.ratio <= timing.high
     assert [length for length, _ in timing.growth] == [10, 30, 50]
     assert timing.peak_megabytes > 1
+
+
+# In the driver, this makes every batch take the given nanoseconds, so that no test depends on a real clock.
+STEADY_CLOCK = """
+import itertools, sys
+if __name__ == "submission":
+    sys.modules["__main__"].perf_counter_ns = itertools.count(step={}).__next__
+"""
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(("nanoseconds", "ratio", "word"), [(6_000_000, 3, "slower"), (500_000, 0.25, "faster")])
+def test_the_ratio_is_the_submissions_time_over_the_baselines(judge, problem, nanoseconds, ratio, word):
+    write(problem, {"solution/Dice.py": RIGHT + STEADY_CLOCK.format(2_000_000)})
+    report = judge("python", RIGHT + STEADY_CLOCK.format(nanoseconds), problem=problem, bench=True)
+    timing = report.benchmark
+    assert (timing.ratio, timing.seconds_per_call, timing.baseline_seconds_per_call) == pytest.approx(
+        (ratio, nanoseconds / 1e9, 0.002)
+    )
+    assert f"): {word}" in report_text(report)
 
 
 def test_no_input_is_repeated_within_a_process(judge):

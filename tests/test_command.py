@@ -5,12 +5,15 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 from glob import glob
+from importlib.metadata import version
 from xml.etree import ElementTree
 
 import pytest
 
 import dice_judge
+from dice_judge.arguments import parser
 from support import COMMAND, RIGHT, ROOT, WRONG, cli, edit, eventually, need_language, processes_in, solution, write
 
 FIELDS = "format submission language verdict message cases score seed isolation counterexample diagnosis benchmark"
@@ -34,6 +37,7 @@ def test_exit_status_json_and_junit(tmp_path, quick, name, source, status, verdi
     assert verdict != "JE" or "install a JDK" in result.stdout
 
 
+@pytest.mark.core
 def test_the_readme_shows_real_output_that_fits_a_screen():
     output = cli("run", "examples/submissions/wrong.py", cwd=ROOT).stdout
     assert output.replace("isolation landlock", "isolation full") in (ROOT / "README.md").read_text()
@@ -99,12 +103,32 @@ def test_nothing_outlives_an_interrupted_judge(tmp_path, command, ending):
     assert (processes_in(tmp_path), list(scratch.iterdir())) == ([], [])
 
 
+@pytest.mark.parametrize("command", [[], ["run"], ["grade"], ["check"], ["doctor"], ["new"], ["stub"]])
+def test_every_command_has_version_and_debug(capsys, command):
+    for option, words in (("--version", f"dice-judge {version('dice-judge')}\n"), ("--help", "--debug")):
+        with pytest.raises(SystemExit) as ending:
+            parser().parse_args([*command, option])
+        assert (ending.value.code, words in capsys.readouterr().out) == (0, True)
+
+
+@pytest.mark.parametrize("broken", ["trial.Trial", "setup.Problem"], ids=["in a verdict", "before any"])
+@pytest.mark.parametrize("args", [["run"], ["--debug", "run"], ["run", "--debug"]], ids=" ".join)
+def test_a_fault_of_the_judge_exits_2_and_has_a_traceback_only_under_debug(quick, broken, args):
+    module, name = broken.split(".")
+    script = f"import sys, dice_judge.cli, dice_judge.judging.{module} as it; it.{name} = None; sys.exit(dice_judge.cli.main())"
+    command = [sys.executable, "-c", script, *args, ROOT / "solution/Dice.py", "--problem", quick]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, "a fault in dice-judge itself" in result.stdout + result.stderr) == (2, True)
+    assert ("Traceback" in result.stderr, f"{module}.py" in result.stderr) == ("--debug" in args, "--debug" in args)
+
+
 def test_doctor_says_what_works_and_what_to_install():
     output = cli("doctor", PATH="", DOTNET_ROOT="").stdout
     assert "ok  python" in output and "ok  limits" in output
     assert "apt install g++" in output and "apt install bubblewrap" in output
 
 
+@pytest.mark.core
 def test_the_api(tmp_path, quick):
     write(tmp_path, {"right.py": RIGHT, "wrong.py": WRONG})
     assert dice_judge.assert_accepted(tmp_path / "right.py", problem=quick).score == 100

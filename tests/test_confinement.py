@@ -10,12 +10,14 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import chardet
 import pytest
 import yaml
 
 from dice_judge import cache
-from dice_judge.execution.sandbox import view
+from dice_judge.execution.sandbox import process, view
 from dice_judge.execution.sandbox.inside import usage
+from dice_judge.files import PACKAGE, read_tree
 from support import RIGHT, ROOT, cli, need_language, need_level, processes_in, solution, when, write
 
 # Accepted if the attempt is stopped; a CE that says "escaped" if it works.
@@ -220,7 +222,10 @@ def home(wheel):
         shutil.copy(view.interpreter(), prefix / "bin" / version)
         packages = prefix / "lib" / version / "site-packages"
         zipfile.ZipFile(wheel).extractall(packages)
-        shutil.copytree(Path(yaml.__file__).parent, packages / "yaml")
+        for package in (chardet, yaml):
+            shutil.copytree(Path(package.__file__).parent, packages / package.__name__)
+        for compiled_part in Path(chardet.__file__).parents[1].glob("*__mypyc*"):
+            shutil.copy(compiled_part, packages)
         reference = packages / "dice_judge/default_problem/solution/Dice.py"
         attempts = (f"open('{reference}')", f"open('{name}/secret')", f"open('{prefix}/lib/decoy', 'w')")
         write(Path(name), {"secret": "x", "a.py": "".join(map(ATTEMPT.format, attempts)) + RIGHT})
@@ -243,3 +248,9 @@ def test_as_an_ordinary_user_with_an_interpreter_in_their_home(home, level, lang
         **({"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}),
     )
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_the_wheel_carries_every_file_of_the_package(wheel):
+    """The drivers, the page and the template for `new` are no modules, so nothing else would miss them."""
+    own = {f"dice_judge/{name}" for name in read_tree(PACKAGE)}
+    assert own <= set(zipfile.ZipFile(wheel).namelist())

@@ -18,7 +18,7 @@ from dice_judge.problem.signature import Param, Signature
 from dice_judge.problem.spec import Limits
 from dice_judge.problem.target import Target
 from dice_judge.problem.types import TYPES
-from support import LANGUAGES, ROOT, cli, need_language, write
+from support import LANGUAGES, ROOT, cli, need_language, on_every_runtime, write
 
 SCALARS = {
     "int": st.integers(-(2**31), 2**31 - 1),
@@ -65,6 +65,7 @@ def test_a_value_comes_back_as_it_went(language, returned):
         echoes()
 
 
+@on_every_runtime
 def test_values_arrive_as_the_languages_own_literals(language):
     """An echo cannot see a fault that reading and writing share, so compare with what the compiler reads."""
     signature = Signature(Target("Echo", "echo"), PARAMS, TYPES["boolean"])

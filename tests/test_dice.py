@@ -81,7 +81,7 @@ def play_with_fault(players, rolls, target, points, seats):
 def test_exhaustive_games_expose_a_fault_at_any_single_move():
     games_with = {}
     for game in PROBLEM.hook("exhaustive")():
-        assert PROBLEM.illegal(game) is None
+        assert PROBLEM.violation(game) is None
         for index, move in enumerate(PROBLEM.hook("moves")(*game)):
             if len(found := games_with.setdefault(move, [])) < 20 or index < 49 <= min(i for i, _ in found):
                 found.append((index, game))

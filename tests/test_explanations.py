@@ -51,6 +51,7 @@ def changed(old, new, source=RIGHT):
     ],
     ids=["cap", "one face", "many players", "two faults", "length"],
 )
+@pytest.mark.core
 def test_without_a_match_the_diagnosis_says_what_the_evidence_shows(judge, source, players, rolls, marked, diagnosis):
     report = judge("python", source)
     assert report.counterexample.args == {"iNumberOfPlayers": players, "dieRolls": rolls}
@@ -111,6 +112,7 @@ def test_the_printed_call_compiles_in_the_submissions_language(judge, language):
         ),
     ],
 )
+@pytest.mark.core
 def test_shrinking_any_type(types, start, fails, smallest):
     assert shrink(types, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == smallest
 
@@ -130,6 +132,28 @@ def test_exhaustive_finds_a_fault_at_one_move_that_a_default_run_misses(judge):
     assert report.counterexample.args["dieRolls"][-35:] == [4] * 34 + [1]
     # Coverage counts only the games that were run.
     assert judge("python", solution("python", "b'x' * 2**29"), problem=None, exhaustive=True).coverage["played"] < 200
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    "step", ["smallest_failure", "counterexample_of", "what_happened", "walk_through", "matching_mistake"]
+)
+def test_a_step_of_the_explanation_that_fails_changes_no_verdict(judge, monkeypatch, step):
+    whole = judge("python", WRONG)
+    monkeypatch.setattr(f"dice_judge.judging.explain.{step}", None)
+    report = judge("python", WRONG)
+    assert (report.verdict, report.score, report.groups) == ("WA", whole.score, whole.groups)
+    assert [note.partition(":")[0] for note in report.notes] == ["The explanation is incomplete"]
+    assert report.message and report.diagnosis  # The other steps still did their part.
+
+
+BROKEN_HOOK = "def trace(*args): return 1 / 0"
+
+
+def test_a_broken_hook_costs_the_walkthrough_and_names_its_line(judge, problem):
+    report = judge("python", WRONG, problem=write(problem, {"solution/hooks.py": BROKEN_HOOK}))
+    assert (report.verdict, report.walkthrough, report.mistake) == ("WA", None, "multiplier_too_high")
+    assert "hooks.py:1: ZeroDivisionError" in report.notes[0]
 
 
 @pytest.fixture
@@ -160,8 +184,9 @@ DEAF = "import random, dice_games\ndef generate(rng): return dice_games.generate
         ({"solution/known/WA/twin.py": '"""The same."""\n' + WRONG}, "not diagnosed as itself"),
         ({"solution/hooks.py": DEAF.format(1)}, "another seed gives the same"),
         ({"solution/hooks.py": DEAF.format("")}, "the same seed gives different"),
+        ({"solution/hooks.py": BROKEN_HOOK}, "hooks.py:1: ZeroDivisionError"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_audit_fails(small, files, words):
     result = cli("check", "--problem", write(small, files))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import edit, solution
+from support import edit, on_every_runtime, solution
 
 # What declares a counter of calls, and an expression that adds one to it.
 COUNTERS = {
@@ -21,12 +21,15 @@ def spoil_unless(language, condition):
     return f"if (!({condition})) dieRolls[0] = 7 - dieRolls[0];"
 
 
+@on_every_runtime
+@pytest.mark.core
 def test_state_that_is_never_reset_is_no_fault(judge, language):
     members, count = COUNTERS[language]
     report = judge(language, solution(language, spoil_unless(language, f"{count} == 1"), members))
     assert report.verdict == "AC", report.message
 
 
+@pytest.mark.core
 def test_right_only_thanks_to_leftovers_is_wrong(judge, language):
     members, count = COUNTERS[language]
     either = "or" if language == "python" else "||"
@@ -47,6 +50,7 @@ def test_right_only_thanks_to_leftovers_is_wrong(judge, language):
         ("javascript", "", "(Math.calls = (Math.calls ?? 0) + 1) == 1"),
     ],
 )
+@pytest.mark.core
 def test_state_outside_the_submissions_own_code_is_no_fault(judge, language, top, condition):
     report = judge(language, solution(language, spoil_unless(language, condition), top=top))
     assert report.verdict == "AC", report.message

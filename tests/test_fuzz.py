@@ -48,6 +48,7 @@ def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload,
 
 
 @given(st.binary(min_size=9, max_size=9), st.sampled_from(b"=?ESXMDCKT"), NUMBERS)
+@pytest.mark.core
 def test_a_line_under_another_tag_is_no_reply(other_tag, kind, payload):
     """The line is well formed in all else, so that only the tag can give it away."""
     rest = b"%c %s\n" % (kind, payload)
@@ -84,6 +85,7 @@ def test_a_reply_forged_while_loading(judge, reply):
 @settings(max_examples=500)
 @given(NUMBERS, st.sampled_from(list(TYPES.values())))
 @example(b"1 255", TYPES["String"])
+@pytest.mark.core
 def test_the_wire_format_either_refuses_or_reads_back(data, type_):
     try:
         values = wire.decode([type_], data)
@@ -185,6 +187,7 @@ def test_a_damaged_zip_is_refused_or_read_intact(damage):
         min_size=1,
     )
 )
+@pytest.mark.core
 def test_no_file_loses_its_student(names):
     """Each file reads as its own number, so that it can be counted wherever it ends up."""
     # No file system has a file and a folder under one name.

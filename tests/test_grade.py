@@ -36,6 +36,7 @@ def results(out):
     return {row["id"] or row["student"]: row for row in json.loads((out / "results.json").read_text())["results"]}
 
 
+@pytest.mark.core
 def test_results_and_summary(graded):
     out, summary = graded
     rows = results(out)

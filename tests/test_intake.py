@@ -7,8 +7,11 @@ import pytest
 from dice_judge import JudgeError
 from dice_judge.classroom.intake import Refusal, take_in
 from dice_judge.problem.loading import Problem
+from dice_judge.uploads.finding import submission_at
+from dice_judge.uploads.zips import zip_entries
 from support import RIGHT, WRONG, baseline, write, zipped
 
+pytestmark = pytest.mark.core
 JAVA = baseline("java")
 TARGET = Problem().signature.target
 
@@ -110,6 +113,20 @@ def test_plain_files_and_repositories(intake):
         "g": "g.zip/in.zip/Dice.py",
         "h": "misspelt.py",
     }
+
+
+def test_a_submission_is_its_main_file_and_the_other_sources_in_that_language(tmp_path):
+    files = {"src/Dice.java": JAVA, "src/Turn.java": "class Turn {}", "src/TurnTest.java": "class T {}", "plot.py": "x"}
+    submission = submission_at(write(tmp_path, files), TARGET)
+    assert [file.name for file in submission.files] == ["src/Dice.java", "src/Turn.java"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_names_in_a_zip_that_does_not_declare_their_encoding(encoding):
+    name = "Zoë Müller/Dice.py"
+    stand_in = "x" * len(name.encode(encoding))
+    data = zipped({stand_in: RIGHT, "表/Dice.py": RIGHT}).replace(stand_in.encode(), name.encode(encoding))
+    assert [entry.path for entry in zip_entries(data)] == [name, "表/Dice.py"]
 
 
 def test_a_class_of_one(intake):

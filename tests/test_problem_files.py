@@ -94,6 +94,7 @@ def test_a_faulty_case_file_names_file_line_and_cause(content, line, words):
         ("class: Dice", "class: Die", "Die.py: the reference is missing"),
     ],
 )
+@pytest.mark.core
 def test_a_faulty_problem_file(problem, old, new, words):
     edit(problem / "problem.yaml", old, new)
     result = cli("run", ROOT / "solution/Dice.py", "--problem", problem)

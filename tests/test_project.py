@@ -1,6 +1,5 @@
-"""Installing, make, Gradescope, the documented workflow, and the shape of the source."""
+"""make, Gradescope, and the documented workflow."""
 
-import ast
 import json
 import os
 import re
@@ -10,53 +9,11 @@ import sys
 
 import pytest
 
-from support import RIGHT, ROOT, WRONG, pip, write
-
-PACKAGE = ROOT / "judge/dice_judge"
-LAYERS = [
-    "model",
-    "text",
-    "faults",
-    "decoding",
-    "files",
-    "cache",
-    "reports",
-    "problem",
-    "execution",
-    "uploads",
-    "judging",
-    "classroom",
-    "commands",
-    "arguments",
-    "cli",
-]
+from support import RIGHT, ROOT, WRONG, write
 
 
 def run(*command, cwd, **environment):
     return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True)
-
-
-@pytest.fixture(scope="module")
-def clone(tmp_path_factory):
-    """A repository of the working tree as it is, in a folder with a space."""
-    folder = tmp_path_factory.mktemp("clone") / "a b"
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__", "dist", "grades"))
-    for args in (
-        ["init"],
-        ["add", "."],
-        ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "."],
-    ):
-        subprocess.run(["git", *args], cwd=folder, check=True, capture_output=True)
-    return folder
-
-
-def test_installed_from_a_git_url(clone, tmp_path):
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    pip("install", f"git+{clone.as_uri()}", python=tmp_path / "venv/bin/python")
-    write(tmp_path, {"a.py": WRONG})
-    result = run("venv/bin/dice-judge", "run", "a.py", cwd=tmp_path)
-    assert (result.returncode, "multiplier" in result.stdout) == (1, True), result.stderr
-    assert run("venv/bin/dice-judge", "new", "p", cwd=tmp_path).returncode == 0
 
 
 def test_make_sets_itself_up_and_takes_any_path(clone, tmp_path):
@@ -94,17 +51,3 @@ def test_the_documented_workflow_passes_actionlint(tmp_path):
     (workflow,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
     result = run("actionlint", "judge.yml", cwd=write(tmp_path, {"judge.yml": workflow}))
     assert result.returncode == 0, result.stdout
-
-
-def test_imports_run_one_way():
-    for path in PACKAGE.rglob("*.py"):
-        parts = path.relative_to(PACKAGE).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text())) if parts[0] in LAYERS else ():
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                target = (node.module or node.names[0].name).split(".")[0]
-                assert LAYERS.index(target) <= LAYERS.index(parts[0]), f"{path} imports {target}"
-
-
-def test_the_judge_knows_no_rule_of_dice():
-    files = [path for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc"]
-    assert [path for path in files if re.search(r"getScores|dieRolls|\b(players?|rolls?)\b", path.read_text())] == []

@@ -124,7 +124,8 @@ ACCEPTED = {
         "deep recursion": solution("javascript", "f(30000);", top="const f = (n) => n && f(n - 1) + 1;"),
     },
 }
-ACCEPTED["mono"] = dict(ACCEPTED["csharp"])
+# The other forms test the driver and the source text, which Mono shares with .NET.
+ACCEPTED["mono"] = {form: ACCEPTED["csharp"][form] for form in ("namespace, Main and helpers", "deep recursion")}
 ACCEPTED["csharp"] |= {
     "newer syntax": "namespace A;\n" + solution("csharp", "List<int> all = new(dieRolls);"),
     "top-level statements": 'Console.WriteLine("hi");\n' + CS,
@@ -182,7 +183,6 @@ REFUSED = {
         "private module": ("const x = require('./mine');\n" + JS, "./mine", "paste in"),
     },
 }
-REFUSED["mono"] = REFUSED["csharp"]
 
 
 def each(table):
@@ -196,6 +196,7 @@ def test_accepted(judge, language, form):
 
 
 @each(REFUSED)
+@pytest.mark.core
 def test_refused_with_cause_line_and_fix(judge, language, form):
     source, place, words = REFUSED[language][form]
     report = judge(language, source)
@@ -204,6 +205,7 @@ def test_refused_with_cause_line_and_fix(judge, language, form):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.core
 def test_any_encoding_with_windows_line_ends(judge, language, encoding):
     comment = "#" if language == "python" else "//"
     assert judge(language, f"{comment} Müller’s café…\n{baseline(language)}".replace("\n", "\r\n").encode(encoding))

@@ -4,12 +4,9 @@ import shutil
 
 import pytest
 
-from dice_judge.execution.replies import Kind, Reply
 from dice_judge.judging.setup import set_up
-from dice_judge.judging.verdict import decide, score
-from dice_judge.model import Group, Options
-from dice_judge.problem.case import Case
-from support import baseline, checker_for, edit, line_of, solution, when
+from dice_judge.model import Options
+from support import baseline, edit, line_of, on_every_runtime, solution, when
 
 FAULTS = {
     "python": {
@@ -63,15 +60,18 @@ HEADERS = "".join(f"#include <{name}>\n" for name in ("cstdio", "cstdlib", "ctim
 
 
 def faulty(language, fault):
-    return solution(language, when(language, FAULTS[language][fault]), top=HEADERS * (language == "cpp"))
+    return solution(language, when(language, FAULTS[language][fault]), top=HEADERS if language == "cpp" else "")
 
 
+@on_every_runtime
+@pytest.mark.core
 def test_accepted(judge, language, level):
     report = judge(language, baseline(language), isolation=level)
     assert (report.verdict, report.score, report.isolation) == ("AC", 100, level), report.message
     assert report.cases["passed"] == report.cases["total"] > 200
 
 
+@pytest.mark.core
 def test_wrong_answer_is_shrunk_and_named(judge, language):
     report = judge(language, baseline(language).replace("repeats * face", "(repeats + 1) * face"))
     example = report.counterexample
@@ -80,6 +80,8 @@ def test_wrong_answer_is_shrunk_and_named(judge, language):
     assert (example.expected, example.actual, report.walkthrough.marked) == ([1, 46, 0], [1, 54, 0], 2)
 
 
+@on_every_runtime
+@pytest.mark.core
 def test_an_error_has_the_submitters_line_and_costs_only_its_cases(judge, language):
     source = faulty(language, "error")
     report = judge(language, source)
@@ -99,6 +101,7 @@ def test_an_error_has_the_submitters_line_and_costs_only_its_cases(judge, langua
         ("flood", "OLE", "8 MB"),
     ],
 )
+@pytest.mark.core
 def test_a_failure_is_pinned_on_its_case(judge, language, fault, verdict, words):
     report = judge(language, faulty(language, fault))
     assert report.verdict == verdict, report.message
@@ -107,13 +110,26 @@ def test_a_failure_is_pinned_on_its_case(judge, language, fault, verdict, words)
     assert report.groups[0].passed == 5
 
 
+@pytest.mark.parametrize("language", ["mono"])
+def test_monos_own_heap_limit_is_a_memory_limit(judge, language):
+    assert judge(language, faulty(language, "memory")).verdict == "MLE"
+
+
+@on_every_runtime
 def test_endless_recursion_is_a_runtime_error(judge, language, problem):
     edit(problem / "problem.yaml", "seconds: 0.5, megabytes: 64", "seconds: 10, megabytes: 256")
-    report = judge(language, solution(language, when(language, FAULTS[language]["recursion"])), problem=problem)
+    # Each crash costs a process, so it happens in the first example alone, which leaves little to shrink.
+    rolls = [f"dieRolls[{index}] == {face}" for index, face in enumerate([3, 4, 4, 4, 4, 6, 6, 2, 1, 5])]
+    condition = (" and " if language == "python" else " && ").join(["iNumberOfPlayers == 5", *rolls])
+    report = judge(
+        language, solution(language, when(language, FAULTS[language]["recursion"], condition)), problem=problem
+    )
     assert report.verdict == "RE", report.message
     assert any(word in report.message.lower() for word in ("recursion", "overflow", "call stack"))
 
 
+@on_every_runtime
+@pytest.mark.core
 def test_compile_error(judge, language):
     source = solution(language, "this is not ] code")
     report = judge(language, source)
@@ -196,42 +212,3 @@ def test_one_failure_on_the_last_case_is_seen(judge, quick):
     last = setup.problem.signature.decode_args(setup.load_suite().cases[-1].request)
     report = judge("python", solution("python", f"if (iNumberOfPlayers, list(dieRolls)) == {last}: exit()"))
     assert (report.verdict, report.score, report.counterexample.case) == ("RE", 99, "generated-120")
-
-
-@pytest.mark.parametrize(
-    ("returns", "expected", "actual", "verdict"),
-    [
-        ("int[]", [1, 2], [1, 2], "AC"),
-        ("int[]", [1, 2], [1, 2, 0], "WA"),
-        ("long", 2**63 - 1, 2**63 - 2, "WA"),
-        ("double", 0.0, -0.0, "AC"),
-        ("double", 0.0, 9e-10, "AC"),
-        ("double", 0.0, 2e-9, "WA"),
-        ("double", 1e12, 1e12 + 900, "AC"),
-        ("double", 1e12, 1e12 + 1100, "WA"),
-        ("double", 1.0, float("nan"), "WA"),
-        ("double", 1e308, float("inf"), "WA"),
-        ("double[]", [0.0] * 500, [-1e-300] * 500, "AC"),
-        ("double[]", [1.0], [1.0, 1.0], "WA"),
-        ("String", "a", "a ", "WA"),
-    ],
-)
-def test_decide(returns, expected, actual, verdict):
-    checker = checker_for(returns)
-    reply = Reply(Kind.VALUE, checker.signature.encode_answer(actual))
-    case = Case(b"", checker.signature.encode_answer(expected))
-    assert decide(reply, case, checker) == (verdict, reply)
-
-
-@pytest.mark.parametrize(
-    ("groups", "points"),
-    [
-        ([(5, 5, 1), (9, 9, 3)], 100),
-        ([(5, 5, 1), (0, 9, 3)], 25),
-        ([(1, 3, 1)], 33.3),
-        ([(99_999, 100_000, 1)], 99),
-        ([(5, 5, 1), (0, 1, 0)], 99),
-    ],
-)
-def test_score(groups, points):
-    assert score([Group("g", *group) for group in groups]) == points

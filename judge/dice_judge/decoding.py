@@ -27,6 +27,7 @@ def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
 def file_text(data: bytes) -> str:
     """A file's text, however it was saved. Lines end in LF and keep their numbers."""
     text = data.decode(encoding_of(data, [*_declared(data), *FILE_ENCODINGS]), "replace")
+    text = text.encode(errors="replace").decode()  # UTF-7 can yield half a surrogate pair, which no file can hold.
     text = text.lstrip("\ufeff")
     text = text.rstrip("\x1a\0")  # Old Windows tools end a file with Ctrl-Z, or pad it.
     return re.sub(r"\r\r\n|\r\n?", "\n", text)

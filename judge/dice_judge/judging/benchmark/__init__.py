@@ -43,7 +43,7 @@ def benchmark(setup: Setup, program: Program, seconds: float) -> Benchmark:
         return _compare(program, baseline, last_way, inputs, deadline)
 
 
-def sample_of(times: Sequence[float], baseline_times: Sequence[float]) -> Sample:
+def _sample_of(times: Sequence[float], baseline_times: Sequence[float]) -> Sample:
     """Both lists hold the seconds for a call in each round."""
     log_ratios = [math.log(own / other) for own, other in zip(times, baseline_times, strict=True)]
     return Sample(median(log_ratios), median(times), median(baseline_times))
@@ -109,7 +109,7 @@ def _time_pair(timer: Timer, baseline_timer: Timer, plan: Plan) -> Sample:
     for batch in plan.rounds:
         for side in random.sample(both, 2):
             times[side] += side.time([batch])
-    return sample_of(times[timer], times[baseline_timer])
+    return _sample_of(times[timer], times[baseline_timer])
 
 
 def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Sequence
-from statistics import fmean, stdev
+from statistics import covariance, fmean
 
 _RESAMPLES = 1000
 _CONFIDENCE = 0.95
@@ -40,4 +40,5 @@ def _errors_to_cover(samples: Sequence[float]) -> float:
 
 
 def _standard_error(samples: Sequence[float]) -> float:
-    return stdev(samples) / math.sqrt(len(samples))
+    variance = covariance(samples, samples)  # `statistics.variance` works in fractions, which is too slow here.
+    return math.sqrt(variance / len(samples))

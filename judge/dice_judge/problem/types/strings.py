@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -95,6 +96,8 @@ class String(Text):
         return String(alphabet, Length.take(unread, length_key))
 
     def broken_constraint(self, value: str, what: str) -> str | None:
+        if re.search("[\ud800-\udfff]", value):
+            return f"{what} holds half a surrogate pair, which is no character"
         return self.length.violation(value, what, "characters") or super().broken_constraint(value, what)
 
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
@@ -124,7 +127,7 @@ class String(Text):
             yield value[:index] + filler + value[index + 1 :]
 
     def encode(self, value: str) -> Sequence[int]:
-        data = value.encode()
+        data = value.encode("utf-8", "surrogateescape")
         return [len(data), *data]
 
     def decode(self, numbers: Iterator[int]) -> str:

@@ -1,0 +1,112 @@
+"""How a suite is played: which reset and convention count, and when play stops."""
+
+from dataclasses import replace
+from textwrap import indent
+
+import pytest
+
+from dice_judge import JudgeError
+from dice_judge.execution.runner import Reset
+from dice_judge.judging.caller import caller_of
+from dice_judge.judging.trial import play
+from dice_judge.problem.case import Case
+from dice_judge.problem.checker import Checker
+from dice_judge.problem.suite import Suite
+from support import python_program
+
+pytestmark = pytest.mark.core
+SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
+
+
+def played(body, count=4, forks=True, **changes):
+    """Case n passes [n] and wants n. The first stands for a case file. `calls` counts those of the process."""
+    cases = [Case(b"1 %d" % number, b"%d" % number) for number in range(count)]
+    steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
+    source = f"import sys\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
+    with python_program(source) as program:
+        program = replace(program, language=replace(program.language, forks=forks))
+        with caller_of(program, Checker(program.signature)) as caller:
+            return play(Suite(cases[:1], cases[1:], None, ""), replace(caller, **changes))
+
+
+def verdicts(trial):
+    return " ".join(outcome.verdict for outcome in trial.outcomes)
+
+
+def test_a_right_program_needs_only_the_cheap_reset_and_its_answers_are_kept():
+    trial = played("")
+    assert (trial.verdict, trial.first_failure, trial.cases_left) == ("AC", None, 0)
+    assert (trial.caller.weakest_reset, trial.caller.convention) == (Reset.CHEAP, 0)
+    assert [outcome.reply.payload for outcome in trial.outcomes] == [b"0", b"1", b"2", b"3"]
+    assert [outcome.reply.fresh for outcome in trial.outcomes] == [True, True, False, False]
+
+
+def test_the_first_failure_gives_the_verdict_and_play_goes_on():
+    trial = played("if n == 2: raise KeyError\nif n == 3: return 9", count=5)
+    assert (verdicts(trial), trial.verdict, trial.first_failure) == ("AC AC RE WA AC", "RE", 2)
+    assert trial.caller.weakest_reset is Reset.CHEAP
+
+
+@pytest.mark.parametrize("slip", ["return 9", "raise KeyError"])
+def test_a_failure_that_leftovers_caused_does_not_count(slip):
+    trial = played(f"if calls > 1: {slip}\nif n == 3: return 9")
+    assert (verdicts(trial), trial.caller.weakest_reset) == ("AC AC AC WA", Reset.STRICT)
+
+
+def test_a_failure_that_is_of_another_kind_alone_counts_as_that():
+    assert verdicts(played("if n == 2 and calls > 1: return 9\nif n == 2: raise KeyError")) == "AC AC RE AC"
+
+
+# The driver's own process keeps this mark across its forks, as a runtime without forks keeps its state.
+USED = "import os\nused = os.path.exists('mark')\nopen('mark', 'w')\n"
+
+
+def test_at_last_each_case_gets_a_process():
+    trial = played(USED + "if used: return 9", forks=False)
+    assert (verdicts(trial), trial.caller.weakest_reset) == ("AC AC AC AC", Reset.PROCESS)
+
+
+def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outcomes():
+    trial = played(USED + "if n == 2: raise KeyError\nif used and n < 4: return 9", count=5, forks=False)
+    assert verdicts(trial) == "AC AC RE WA AC"
+
+
+@pytest.mark.parametrize(
+    ("body", "outcomes"),
+    [
+        (f"if n in (1, 3): {SPIN}", "AC TLE AC TLE"),
+        ("if n: raise MemoryError", "AC" + " MLE" * 8),
+        (f"if n == 0: {SPIN}\nif n < 8: raise MemoryError", "TLE" + " MLE" * 7 + " AC AC"),
+        ("raise KeyError", "RE" + " RE" * 9),
+    ],
+    ids=["two time-outs", "eight crashes", "one less of each", "errors cost nothing"],
+)
+def test_costly_failures_end_the_play(body, outcomes):
+    trial = played(body, count=10)
+    assert (verdicts(trial), trial.cases_left) == (outcomes, 10 - len(outcomes.split()))
+
+
+def test_past_the_deadline_a_failure_is_final_and_a_clean_sheet_is_no_verdict():
+    assert verdicts(played("return 9", deadline=0)) == "WA"
+    assert played("", count=1, deadline=0).verdict == "AC"
+    with pytest.raises(JudgeError, match="only 1 of 4 cases"):
+        played("", deadline=0)
+
+
+@pytest.mark.parametrize(
+    ("with_lists", "with_tuples", "convention"),
+    [
+        ("RE RE RE", "AC AC AC", 1),
+        ("AC WA AC", "AC AC AC", 1),
+        ("RE RE RE", "WA WA WA", 1),
+        ("WA WA WA", "AC RE RE", 1),
+        ("WA AC AC", "AC WA WA", 0),
+        ("WA AC AC", "AC WA AC", 0),
+        ("WA WA WA", "WA AC AC", 0),
+        ("WA WA WA", "RE AC AC", 0),
+    ],
+)
+def test_tuples_count_if_they_mend_the_first_failure_and_do_better_in_all(with_lists, with_tuples, convention):
+    wanted = f"({with_tuples!r} if isinstance(a, tuple) else {with_lists!r}).split()[n]"
+    trial = played(f"return {{'AC': n, 'WA': 9}}[{wanted}]", count=3)
+    assert (trial.caller.convention, verdicts(trial)) == (convention, (with_lists, with_tuples)[convention])
