@@ -129,6 +129,27 @@ def test_names_in_a_zip_that_does_not_declare_their_encoding(encoding):
     assert [entry.path for entry in zip_entries(data)] == [name, "表/Dice.py"]
 
 
+def test_one_late_file_makes_the_whole_upload_late(intake):
+    found = intake({"a_1_7_Dice.py": RIGHT, "a_LATE_1_8_notes.txt": "", "b_2_9_Dice.py": RIGHT})
+    assert found == {("a", "1", True): "Dice.py", ("b", "2", False): "Dice.py"}
+
+
+def test_a_dot_in_a_folders_name_is_no_ending(intake):
+    assert intake({"s.one/Dice.py": RIGHT, "t.two/Dice.py": RIGHT}).keys() == {
+        ("s.one", None, False),
+        ("t.two", None, False),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [("a/mine.py", ("a", None, False)), ("all/A_1_assignsubmission_file/mine.py", ("A", "1", False))],
+)
+def test_a_class_of_one_file(tmp_path, name, student):
+    (found,) = take_in(write(tmp_path, {"c.zip": zipped({name: RIGHT})}) / "c.zip", TARGET, tmp_path / "out")
+    assert (found.name, found.id, found.late) == student
+
+
 def test_a_class_of_one(intake):
     assert intake({"a/Dice.py": RIGHT, "a/notes.txt": ""}) == {("a", None, False): "Dice.py"}
 

@@ -69,6 +69,7 @@ def test_without_forks_only_a_new_process_is_fresh(runner_of):
     runner, _ = runner_of(forks=False)
     assert seen(runner.run([COUNT_IN_FOLDER] * 2, Reset.STRICT)) == [(1, True), (2, False)]
     assert seen(runner.run([COUNT_IN_FOLDER] * 2, Reset.PROCESS)) == [(1, True), (1, True)]
+    assert seen(runner.run([COUNT, RAISE], Reset.PROCESS)) == [(1, True), (Kind.ERROR, True)]
 
 
 def test_a_costly_failure_in_a_used_process_is_tried_again_and_forks_take_over(runner_of):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from textwrap import indent
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,11 +54,15 @@ def test_a_failure_that_leftovers_caused_does_not_count(slip):
     assert (verdicts(trial), trial.caller.weakest_reset) == ("AC AC AC WA", Reset.STRICT)
 
 
+def test_leftovers_that_show_only_after_some_passes_are_seen_too():
+    assert verdicts(played("if calls > 3: return 9", count=6)) == "AC AC AC AC AC AC"
+
+
 def test_a_failure_that_is_of_another_kind_alone_counts_as_that():
     assert verdicts(played("if n == 2 and calls > 1: return 9\nif n == 2: raise KeyError")) == "AC AC RE AC"
 
 
-# The driver's own process keeps this mark across its forks, as a runtime without forks keeps its state.
+# A file in the process's folder stands for state that no reset short of a new process clears.
 USED = "import os\nused = os.path.exists('mark')\nopen('mark', 'w')\n"
 
 
@@ -84,6 +89,25 @@ def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outc
 def test_costly_failures_end_the_play(body, outcomes):
     trial = played(body, count=10)
     assert (verdicts(trial), trial.cases_left) == (outcomes, 10 - len(outcomes.split()))
+
+
+def test_the_deadline_lies_the_problems_total_seconds_ahead(monkeypatch):
+    monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 7))
+    assert played("").caller.deadline == 607
+
+
+@pytest.mark.parametrize(("forks", "processes"), [(True, 2), (False, 1)])
+def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
+    """Each process has a folder, so the folders count them."""
+    case = Case(b"1 0", b"0")
+    with python_program("class Probe:\n  def call(self, a): return 0") as program:
+        program = replace(program, language=replace(program.language, forks=forks))
+        with caller_of(program, Checker(program.signature)) as caller:
+            play(Suite([case], [case, case], None, ""), caller)
+            assert len(list(program.build.scratch.glob("run-*"))) == processes
+            assert caller.call_alone(case).reply.fresh
+            assert [outcome.reply.fresh for outcome in caller.call([case])] == [False]
+            assert len(list(program.build.scratch.glob("run-*"))) == 2
 
 
 def test_past_the_deadline_a_failure_is_final_and_a_clean_sheet_is_no_verdict():

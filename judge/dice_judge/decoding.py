@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
 # Each further code page would be chosen for some files that are really in cp1252.
 FILE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
+_PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
 _CODING_LINE = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
@@ -26,11 +29,17 @@ def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
 
 def file_text(data: bytes) -> str:
     """A file's text, however it was saved. Lines end in LF and keep their numbers."""
-    text = data.decode(encoding_of(data, [*_declared(data), *FILE_ENCODINGS]), "replace")
+    encoding = encoding_of(_without_padding(data), [*_declared(data), *FILE_ENCODINGS])
+    text = data.decode(encoding, "replace")
     text = text.encode(errors="replace").decode()  # UTF-7 can yield half a surrogate pair, which no file can hold.
-    text = text.lstrip("\ufeff")
-    text = text.rstrip("\x1a\0")  # Old Windows tools end a file with Ctrl-Z, or pad it.
+    text = re.sub(_BYTE_ORDER_MARKS, "", text).rstrip(_PADDING)
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
+
+
+def _without_padding(data: bytes) -> bytes:
+    """Padding would make the file look binary. The cut falls between two characters of any UTF form."""
+    length = len(data.rstrip(_PADDING.encode()))
+    return data[: 4 * math.ceil(length / 4)]
 
 
 def _declared(data: bytes) -> list[str]:

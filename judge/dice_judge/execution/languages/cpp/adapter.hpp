@@ -1,10 +1,10 @@
-// Follows the submission in its file. The recipe fills in the DICE_JUDGE_ words.
+// Follows the submission in its file. writing.py fills in the DICE_JUDGE_ words.
 #include <type_traits>
 DICE_JUDGE_INCLUDES
 
 namespace dice_judge_adapter {
 
-struct Channel {  // as in driver.cpp
+struct Channel {  // driver.cpp has the same.
     long long (*take)();
     void (*put)(long long);
     long long (*now)();
@@ -71,6 +71,7 @@ auto call(long, C& object, A&... args) {
     return object.DICE_JUDGE_METHOD(args...);
 }
 
+// Whether the method takes these arguments. If it takes only wider numbers, it gets those.
 template <class In, class C = Class>
 auto fits(In& in, C* object) -> decltype(object->DICE_JUDGE_METHOD(DICE_JUDGE_EACH_FIELD), std::true_type());
 template <class In>
@@ -87,7 +88,7 @@ long long run(const Channel& channel, long long count) {
         dice_judge_adapter::take_all(channel, DICE_JUDGE_EACH_FIELD);
     }
     auto once = [](In& in) {
-        Class* object = new Class();  // on the heap: members are often large arrays
+        Class* object = new Class();  // It is on the heap, since members are often large arrays.
         auto result = dice_judge_adapter::call(0, *object, DICE_JUDGE_EACH_FIELD);
         delete object;
         return result;

@@ -18,7 +18,7 @@
 
 namespace {
 
-struct Channel {  // as in adapter.hpp
+struct Channel {  // adapter.hpp has the same.
     long long (*take)();
     void (*put)(long long);
     long long (*now)();
@@ -26,13 +26,16 @@ struct Channel {  // as in adapter.hpp
 
 constexpr long long MAX_NUMBERS = 500000;
 constexpr int MAX_FRAMES = 200;
+// A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
+constexpr long long FREE_RELOAD_NS = 500000;
+constexpr long long MAX_RELOAD_DEBT_NS = 50000000;
 
 const char* path;
 void* library;
 long long (*run)(const Channel*, long long);
 bool used;
 long long memory, reload_debt, numbers_left;
-volatile bool* answered;  // shared with forked cases
+volatile bool* answered;  // This is shared with the forks.
 char tag[64], reason[500];
 char *cursor, *end;
 std::string values;
@@ -67,7 +70,12 @@ long long peak() {
 }
 
 void send(const char* data, size_t size) {
-    for (ssize_t sent; size && (sent = write(4, data, size)) > 0; size -= sent) data += sent;
+    while (size > 0) {
+        ssize_t sent = write(4, data, size);
+        if (sent <= 0) break;
+        data += sent;
+        size -= sent;
+    }
     *answered = true;
 }
 
@@ -78,10 +86,19 @@ void reply(const std::string& text) {
     send(line.data(), line.size());
 }
 
+const char* describe(int signal, bool overflow) {
+    if (overflow) return "stack overflow: the recursion is endless or too deep";
+    if (signal == SIGFPE) return "SIGFPE: division by zero";
+    if (signal == SIGABRT) return "SIGABRT: abort(), a failed assert, or a damaged heap";
+    if (signal == SIGSEGV) return "SIGSEGV: segmentation fault, from a bad index or pointer, or a missing return";
+    return "illegal instruction or address, perhaps from a missing return";
+}
+
 // Replies with the submission's addresses on the stack. The heap may be corrupt, so nothing here allocates.
 void crashed(int signal) {
     void* frames[MAX_FRAMES];
-    int count = backtrace(frames, MAX_FRAMES), found = 0;
+    int count = backtrace(frames, MAX_FRAMES);
+    int found = 0;
     bool overflow = signal == SIGSEGV && count == MAX_FRAMES;
     char line[1000];
     int size = std::snprintf(line, sizeof line, "%s %c 0", tag, overflow ? 'S' : 'E');
@@ -89,21 +106,19 @@ void crashed(int signal) {
         Dl_info info;
         if (!dladdr(frames[i], &info) || std::strcmp(info.dli_fname, path)) continue;
         // Above the faulting frame an address is that of the instruction after the call.
-        size += std::sprintf(line + size, ",%td", (char*)frames[i] - (char*)info.dli_fbase - (i > 2));
+        char* address = i == 2 ? (char*)frames[i] : (char*)frames[i] - 1;
+        size += std::sprintf(line + size, ",%td", address - (char*)info.dli_fbase);
         found++;
     }
-    for (char* at = reason; (at = std::strchr(at, '\n'));) *at = ' ';
-    const char* text = *reason             ? reason
-                       : overflow          ? "stack overflow: the recursion is endless or too deep"
-                       : signal == SIGFPE  ? "SIGFPE: division by zero"
-                       : signal == SIGABRT ? "SIGABRT: abort(), a failed assert, or a damaged heap"
-                       : signal == SIGSEGV ? "SIGSEGV: segmentation fault, from a bad index or pointer, or a missing return"
-                                           : "illegal instruction or address, perhaps from a missing return";
-    send(line, size + std::sprintf(line + size, " %s\n", text));
+    for (char& letter : reason) {
+        if (letter == '\n') letter = ' ';
+    }
+    size += std::sprintf(line + size, " %s\n", *reason ? reason : describe(signal, overflow));
+    send(line, size);
     _exit(1);
 }
 
-// Not a catch block, which would unwind the stack and lose the line.
+// This is no catch block, since that would unwind the stack and lose the line.
 void uncaught() {
     std::type_info* type = abi::__cxa_current_exception_type();
     const char* name = type ? abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr) : "std::terminate";
@@ -126,11 +141,17 @@ void uncaught() {
 // ends; the judge then turns to forks.
 bool load() {
     long long start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    bool again = library;
-    if (again && (dlclose(library) || dlopen(path, RTLD_NOW | RTLD_NOLOAD))) _exit(0);
+    bool again = library != nullptr;
+    if (again) {
+        bool unloaded = dlclose(library) == 0 && !dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+        if (!unloaded) _exit(0);
+    }
     library = dlopen(path, RTLD_NOW);
     run = library ? reinterpret_cast<decltype(run)>(dlsym(library, "dice_judge_run")) : nullptr;
-    if (again && (reload_debt += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start - 500000) > 50000000) _exit(0);
+    if (again) {
+        reload_debt += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start - FREE_RELOAD_NS;
+        if (reload_debt > MAX_RELOAD_DEBT_NS) _exit(0);
+    }
     used = false;
     return run;
 }
@@ -170,7 +191,7 @@ void catch_crashes() {
     for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(signal, &action, nullptr);
     std::set_terminate(uncaught);
     void* frame;
-    backtrace(&frame, 1);  // its first call allocates
+    backtrace(&frame, 1);  // Its first call allocates, so that is made now.
 }
 
 }  // namespace
@@ -202,8 +223,9 @@ int main(int argc, char** argv) {
         std::snprintf(tag, sizeof tag, "%.*s", int(space - line), line);
         cursor = space + 3;
         end = line + size;
-        if (space[1] == 'F') call_in_fork();
-        else if (space[1] != 'L') call(space[1]);
+        char op = space[1];
+        if (op == 'F') call_in_fork();
+        else if (op != 'L') call(op);
         else if (load()) reply("K");
         else reply("C load 0 The compiled file cannot be loaded. Make its global arrays smaller.");
     }

@@ -70,7 +70,7 @@ sealed class Driver
 
     static Stream Descriptor(int number, FileAccess access)
     {
-        // Unbuffered: Mono's buffer waits for more input even when it holds a whole request.
+        // It has no buffer, since Mono's waits for more input even when it holds a whole request.
         return new FileStream("/dev/fd/" + number, FileMode.Open, access, FileShare.ReadWrite, 1);
     }
 
@@ -78,13 +78,18 @@ sealed class Driver
     {
         try
         {
-            if (op == 'L' || (op != 'B' && used && stateful)) Load();
-            if (op == 'L') return "K";
+            if (op == 'L')
+            {
+                Load();
+                return "K";
+            }
+            if (op != 'B' && used && stateful) Load();
             used = true;
             var inputs = new object[op == 'B' ? Next() : 1][];
             for (int i = 0; i < inputs.Length; i++) inputs[i] = types.Select(Take).ToArray();
             var results = new object[inputs.Length];
-            Func<object[], object> call = op == 'B' ? direct ?? (direct = Compile()) : Reflect;
+            if (op == 'B' && direct == null) direct = Compile();
+            Func<object[], object> call = op == 'B' ? direct : Reflect;
             long start = Stopwatch.GetTimestamp();
             for (int i = 0; i < inputs.Length; i++) results[i] = call(inputs[i]);
             long elapsed = (long)((Stopwatch.GetTimestamp() - start) * (1e9 / Stopwatch.Frequency));
@@ -131,17 +136,31 @@ sealed class Driver
         if (named.Count == 0) throw new Reply("C method");
         if (method == null || method.ReturnType != returns) throw new Reply("C signature");
         if (!method.IsPublic) throw new Reply("C private-method");
-        bool creatable = found.IsValueType || (!found.IsAbstract && found.GetConstructor(Any & ~BindingFlags.Static, null, Type.EmptyTypes, null) != null);
-        if (!method.IsStatic && !creatable) throw new Reply("C constructor");
+        if (!method.IsStatic && !CanCreate(found)) throw new Reply("C constructor");
+    }
+
+    static bool CanCreate(Type type)
+    {
+        if (type.IsValueType) return true;
+        return !type.IsAbstract && type.GetConstructor(Any & ~BindingFlags.Static, null, Type.EmptyTypes, null) != null;
     }
 
     // Constants carry nothing from one case to the next; nor do the compiler's caches of lambdas and array data.
     static bool HasState(Type type)
     {
-        if (type.Name.StartsWith("<>", StringComparison.Ordinal) || type.Name.Contains("<PrivateImplementationDetails>")) return false;
-        return type.GetFields(Any).Any(field =>
-            field.IsStatic && !field.IsLiteral && !field.Name.StartsWith("<>", StringComparison.Ordinal)
-            && !(field.IsInitOnly && (field.FieldType.IsPrimitive || field.FieldType == typeof(string))));
+        if (IsCompilers(type.Name) || type.Name.Contains("<PrivateImplementationDetails>")) return false;
+        return type.GetFields(Any).Any(field => field.IsStatic && !IsConstant(field) && !IsCompilers(field.Name));
+    }
+
+    static bool IsCompilers(string name)
+    {
+        return name.StartsWith("<>", StringComparison.Ordinal);
+    }
+
+    static bool IsConstant(FieldInfo field)
+    {
+        bool simple = field.FieldType.IsPrimitive || field.FieldType == typeof(string);
+        return field.IsLiteral || (field.IsInitOnly && simple);
     }
 
     string Failure(Exception error)
@@ -153,7 +172,8 @@ sealed class Driver
             .Where(frame => (frame.GetFileName() ?? "").EndsWith("submission.cs", StringComparison.Ordinal))
             .Select(frame => frame.GetFileLineNumber()).Take(8).DefaultIfEmpty(0);
         string text = error.GetType().Name + ": " + error.Message;
-        return (error is StackOverflowException ? "S " : "E ") + string.Join(",", lines) + " " + text.Substring(0, Math.Min(400, text.Length));
+        string kind = error is StackOverflowException ? "S" : "E";
+        return kind + " " + string.Join(",", lines) + " " + text.Substring(0, Math.Min(400, text.Length));
     }
 
     long Next()

@@ -87,11 +87,11 @@ public final class Driver implements Runnable {
                 return "K";
             }
             Object[][] inputs = new Object[op == 'B' ? (int) next() : 1][types.length];
-            for (Object[] input : inputs) for (int i = 0; i < types.length; i++) input[i] = take(types[i]);
-            if (op != 'B' && used && (stateful || !properties.equals(System.getProperties()))) load();
-            if (System.out != out) System.setOut(out);
-            if (System.err != err) System.setErr(err);
-            if (Locale.getDefault() != locale) Locale.setDefault(locale);
+            for (Object[] input : inputs) {
+                for (int i = 0; i < types.length; i++) input[i] = take(types[i]);
+            }
+            if (op != 'B' && used && mayHaveLeftovers()) load();
+            restoreSettings();
             used = true;
             Object[] results = new Object[inputs.length];
             long start = System.nanoTime();
@@ -103,9 +103,19 @@ public final class Driver implements Runnable {
         } catch (Reply reply) {
             return reply.getMessage();
         } catch (Throwable error) {
-            stateful |= error instanceof LinkageError; // a class whose initialiser threw stays unusable
+            if (error instanceof LinkageError) stateful = true; // A class whose initialiser threw stays unusable.
             return failure(error);
         }
+    }
+
+    private boolean mayHaveLeftovers() {
+        return stateful || !properties.equals(System.getProperties());
+    }
+
+    private void restoreSettings() {
+        if (System.out != out) System.setOut(out);
+        if (System.err != err) System.setErr(err);
+        if (Locale.getDefault() != locale) Locale.setDefault(locale);
     }
 
     private Object call(Object[] input) throws ReflectiveOperationException {
@@ -122,7 +132,7 @@ public final class Driver implements Runnable {
         Loader loader = new Loader();
         Class<?> found = null;
         for (String name : classes.keySet()) {
-            if (first) stateful |= hasState(loader.loadClass(name));
+            if (first && hasState(loader.loadClass(name))) stateful = true;
             boolean named = name.equals(className) || name.endsWith("." + className) || name.endsWith("$" + className);
             if (named && (found == null || name.length() < found.getName().length())) found = loader.loadClass(name);
         }
@@ -159,7 +169,8 @@ public final class Driver implements Runnable {
     private static boolean hasState(Class<?> type) {
         for (Field field : type.getDeclaredFields()) {
             boolean simple = field.getType().isPrimitive() || field.getType() == String.class;
-            if (Modifier.isStatic(field.getModifiers()) && !(simple && Modifier.isFinal(field.getModifiers()))) return true;
+            boolean constant = simple && Modifier.isFinal(field.getModifiers());
+            if (Modifier.isStatic(field.getModifiers()) && !constant) return true;
         }
         return false;
     }
@@ -174,8 +185,10 @@ public final class Driver implements Runnable {
             boolean own = LOADER.equals(frame.getClassLoaderName()) && frame.getLineNumber() > 0;
             if (own && count++ < 8) lines.add(Integer.toString(frame.getLineNumber()));
         }
-        String text = error.getClass().getSimpleName() + (error.getMessage() == null ? "" : ": " + error.getMessage());
-        return (error instanceof StackOverflowError ? "S " : "E ") + lines + " " + text.substring(0, Math.min(400, text.length()));
+        String text = error.getClass().getSimpleName();
+        if (error.getMessage() != null) text += ": " + error.getMessage();
+        String kind = error instanceof StackOverflowError ? "S" : "E";
+        return kind + " " + lines + " " + text.substring(0, Math.min(400, text.length()));
     }
 
     private long next() {
@@ -200,7 +213,7 @@ public final class Driver implements Runnable {
         }
         Object array = Array.newInstance(type.getComponentType(), (int) number);
         for (int i = 0; i < number; i++) {
-            if (type == int[].class) ((int[]) array)[i] = (int) next(); // Array.set is slow
+            if (type == int[].class) ((int[]) array)[i] = (int) next(); // Array.set would be slow.
             else Array.set(array, i, take(type.getComponentType()));
         }
         return array;
@@ -210,7 +223,8 @@ public final class Driver implements Runnable {
         if (value == null) throw new Reply("? null");
         if (value instanceof String) {
             // getBytes would turn half a surrogate pair into "?", which could be the right answer.
-            if (!StandardCharsets.UTF_8.newEncoder().canEncode((String) value)) throw new Reply("? text with half a surrogate pair");
+            boolean wellFormed = StandardCharsets.UTF_8.newEncoder().canEncode((String) value);
+            if (!wellFormed) throw new Reply("? text with half a surrogate pair");
             put(((String) value).getBytes(StandardCharsets.UTF_8), reply);
         } else if (value.getClass().isArray()) {
             int length = Array.getLength(value);

@@ -9,10 +9,12 @@ const MAX_ITEMS = 500000;
 const [path, className, methodName, typeList, returns, megabytes] = process.argv.splice(2);
 const types = typeList.split(",");
 const now = process.hrtime.bigint;
-const memory = process.resourceUsage().maxRSS + (Number(megabytes) + 40) * 1024; // KiB; 40 MiB for young garbage
+const YOUNG_GARBAGE_MEGABYTES = 40;
+const maxKibibytes = process.resourceUsage().maxRSS + (Number(megabytes) + YOUNG_GARBAGE_MEGABYTES) * 1024;
 const bits = new DataView(new ArrayBuffer(8));
 const text = `${readFileSync(path, "utf8")}\n;return typeof ${className} === "undefined" ? undefined : ${className};`;
 
+// A reply that is not a value.
 class Reply {
   constructor(line) {
     this.line = line;
@@ -22,13 +24,17 @@ class Reply {
 // Node queues what a pipe has no room for, and this driver never yields to let the queue drain.
 for (const [fd, name] of [[1, "stdout"], [2, "stderr"]]) {
   const stream = new (require("stream").Writable)();
-  stream.write = (data) => (send(fd, data), true);
+  stream.write = (data) => {
+    send(fd, data);
+    return true;
+  };
   Object.defineProperty(process, name, { value: stream });
 }
 
 function send(fd, data) {
   const bytes = Buffer.from(data);
-  for (let sent = 0; sent < bytes.length; ) sent += writeSync(fd, bytes, sent);
+  let sent = 0;
+  while (sent < bytes.length) sent += writeSync(fd, bytes, sent);
 }
 
 const nodeGlobals = ["console", "Buffer", "performance", "structuredClone", "URL", "TextEncoder", "TextDecoder",
@@ -53,7 +59,8 @@ function load(newRealm) {
   } else {
     for (const name of Reflect.ownKeys(globalThis)) if (!knownGlobals.has(name)) delete globalThis[name];
     RealmArray = Array;
-    evaluate = compiled ??= compile();
+    compiled ??= compile();
+    evaluate = compiled;
   }
   const module = { exports: {} };
   const declared = evaluate.call(module.exports, module, module.exports, require, FILE, ".");
@@ -71,7 +78,8 @@ function checkForm() {
   if (typeof (Class[methodName] ?? Class.prototype?.[methodName]) === "function") return "K";
   const source = String(Class);
   if (source.includes(`#${methodName}`)) return "C private-method";
-  return new RegExp(`\\b${methodName}\\s*=[^=]`).test(source) ? "K" : "C method"; // a field, set by the constructor
+  const isSetByConstructor = new RegExp(`\\b${methodName}\\s*=[^=]`).test(source);
+  return isSetByConstructor ? "K" : "C method";
 }
 
 function take(type, next) {
@@ -80,7 +88,10 @@ function take(type, next) {
   if (type === "long") return BigInt(token);
   if (type === "boolean") return token !== "0";
   if (type === "char") return String.fromCharCode(Number(token));
-  if (type === "double") return bits.setBigInt64(0, BigInt(token)), bits.getFloat64(0);
+  if (type === "double") {
+    bits.setBigInt64(0, BigInt(token));
+    return bits.getFloat64(0);
+  }
   const items = new RealmArray();
   const inner = type === "String" ? "int" : type.slice(0, -2);
   for (let i = 0, length = Number(token); i < length; i++) items[i] = take(inner, next);
@@ -101,8 +112,15 @@ function put(type, value) {
   }
   if (type === "boolean") return typeof value === "boolean" ? `${Number(value)}` : null;
   if (type === "char") return typeof value === "string" && value.length === 1 ? `${value.charCodeAt(0)}` : null;
-  if (type === "String") return typeof value === "string" && !/\p{Cs}/u.test(value) ? put("int[]", Buffer.from(value)) : null;
-  if (type === "double") return typeof value === "number" ? (bits.setFloat64(0, value), `${bits.getBigInt64(0)}`) : null;
+  if (type === "String") {
+    const isWellFormed = typeof value === "string" && !/\p{Cs}/u.test(value);
+    return isWellFormed ? put("int[]", Buffer.from(value)) : null;
+  }
+  if (type === "double") {
+    if (typeof value !== "number") return null;
+    bits.setFloat64(0, value);
+    return `${bits.getBigInt64(0)}`;
+  }
   if (Number.isSafeInteger(value)) return `${value}`;
   const whole = Number.isInteger(value) ? BigInt(value) : value;
   return typeof whole === "bigint" && BigInt.asIntN(64, whole) === whole ? `${whole}` : null;
@@ -118,7 +136,8 @@ function call(op, tokens) {
   let position = 2;
   const next = () => tokens[position++];
   if (op !== "B") load(op === "F");
-  const inputs = Array.from({ length: op === "B" ? Number(next()) : 1 }, () => types.map((type) => take(type, next)));
+  const count = op === "B" ? Number(next()) : 1;
+  const inputs = Array.from({ length: count }, () => types.map((type) => take(type, next)));
   const start = now();
   const results = callAll(inputs);
   let reply = op === "B" ? `T ${now() - start}` : "=";
@@ -132,12 +151,16 @@ function call(op, tokens) {
 
 function failure(error, loading) {
   if (error instanceof Reply) return error.line;
-  const message = (kinds.isNativeError(error) ? `${error.name}: ${error.message}` : `uncaught ${inspect(error)}`).slice(0, 400);
+  const described = kinds.isNativeError(error) ? `${error.name}: ${error.message}` : `uncaught ${inspect(error)}`;
+  const message = described.slice(0, 400);
   if (message.includes("Array buffer allocation failed")) return "M";
   const lines = Array.from(String(error?.stack).matchAll(/(?:^|[ (])submission:(\d+)/gm), (match) => match[1]);
-  const syntax = message.startsWith("SyntaxError");
-  const kind = loading ? (syntax ? "C load" : "C top-level") : message.includes("Maximum call stack size") ? "S" : "E";
-  return `${kind} ${lines.slice(0, 8).join(",") || 0} ${message}`;
+  return `${kindOf(message, loading)} ${lines.slice(0, 8).join(",") || 0} ${message}`;
+}
+
+function kindOf(message, loading) {
+  if (loading) return message.startsWith("SyntaxError") ? "C load" : "C top-level";
+  return message.includes("Maximum call stack size") ? "S" : "E";
 }
 
 function answer(line) {
@@ -145,17 +168,24 @@ function answer(line) {
   const op = tokens[1][0];
   let reply;
   try {
-    reply = op === "L" ? (load(false), checkForm()) : call(op, tokens);
+    if (op === "L") {
+      load(false);
+      reply = checkForm();
+    } else {
+      reply = call(op, tokens);
+    }
   } catch (error) {
     reply = failure(error, op === "L");
   }
-  send(4, `${tokens[0]} ${process.resourceUsage().maxRSS > memory ? "M" : reply.replaceAll("\n", " ")}\n`);
+  if (process.resourceUsage().maxRSS > maxKibibytes) reply = "M";
+  send(4, `${tokens[0]} ${reply.replaceAll("\n", " ")}\n`);
 }
 
 send(4, "ready\n");
 const chunk = Buffer.alloc(1 << 16);
-for (let rest = "", size; (size = readSync(3, chunk)) > 0; ) {
-  const lines = (rest + chunk.toString("latin1", 0, size)).split("\n");
-  rest = lines.pop();
+let unfinishedLine = "";
+for (let size = readSync(3, chunk); size > 0; size = readSync(3, chunk)) {
+  const lines = (unfinishedLine + chunk.toString("latin1", 0, size)).split("\n");
+  unfinishedLine = lines.pop();
   for (let i = 0; i < lines.length; i++) answer(lines[i]);
 }

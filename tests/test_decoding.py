@@ -1,0 +1,38 @@
+"""A file gives the same text however it was saved."""
+
+import codecs
+
+import pytest
+
+from dice_judge.decoding import file_text
+from support import RIGHT
+
+pytestmark = pytest.mark.core
+TEXT = f"# Müller’s café…\n{RIGHT}# voilà"
+
+
+@pytest.mark.parametrize("ending", ["", "\x1a", "\0" * 200], ids=["plain", "Ctrl-Z", "padded"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_each_encoding(encoding, ending):
+    assert file_text((TEXT + ending).encode(encoding)) == TEXT
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\r\r\n"])
+def test_each_line_end(line_end):
+    assert file_text(TEXT.replace("\n", line_end).encode()) == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_a_mark_that_an_earlier_editor_left(encoding):
+    assert file_text(codecs.BOM_UTF8 + TEXT.encode(encoding)) == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-8"])
+def test_a_coding_line_counts_unless_the_file_is_utf_8(encoding):
+    text = f"# -*- coding: cp1251 -*-\nname = 'Игрок'\n{RIGHT}"
+    assert file_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "shift_jis", "euc-kr"])
+def test_a_comment_in_another_code_page_spoils_only_itself(encoding):
+    assert file_text(f"# 表示 日本\n{RIGHT}".encode(encoding)).partition("\n")[2] == RIGHT
