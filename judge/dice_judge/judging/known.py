@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from ..decoding import file_text
 from ..execution.languages import language_of
 from ..model import JudgeError, Verdict
 from ..problem.loading import Problem
@@ -42,7 +41,7 @@ def catalogue(problem: Problem) -> list[Mistake]:
     for file, verdict in known_submissions(problem).items():
         if verdict not in WRONG or not file.endswith(".py"):
             continue
-        if docstring := re.match(r'\s*"""(.*?)"""', file_text(problem.files[file]), re.DOTALL):
+        if docstring := re.match(r'\s*"""(.*?)"""', problem.code.text_of(file), re.DOTALL):
             sentence = " ".join(docstring[1].split())
             mistakes.append(Mistake(PurePath(file).stem, sentence, file))
     return mistakes

@@ -22,6 +22,13 @@ class OwnCode:
     def __init__(self, folder: Path, files: Mapping[str, bytes]) -> None:
         self._folder = folder
         self._files = files
+        self._texts: dict[str, str] = {}
+
+    def text_of(self, file: str) -> str:
+        """Each file is decoded only once, since every diagnosis reads the whole catalogue."""
+        if file not in self._texts:
+            self._texts[file] = file_text(self._files[file])
+        return self._texts[file]
 
     @contextmanager
     def running(self, file: str, args: Args | None = None) -> Iterator[None]:
@@ -40,7 +47,7 @@ class OwnCode:
         """Run a module anew, and return its names."""
         module = ModuleType("_dice_judge_problem")
         module.__file__ = str(self._folder / file)
-        text = file_text(self._files[file])
+        text = self.text_of(file)
         with self.running(file), self._importing_neighbours(module):
             code = compile(text, module.__file__, "exec", dont_inherit=True)
             exec(code, vars(module))
