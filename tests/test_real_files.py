@@ -204,11 +204,11 @@ def test_refused_with_cause_line_and_fix(judge, language, form):
     assert words in report.message
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.core
-def test_any_encoding_with_windows_line_ends(judge, language, encoding):
+def test_a_file_as_windows_saves_it(judge, language):
+    """Every language gets the same decoded text, so test_decoding.py has the other encodings."""
     comment = "#" if language == "python" else "//"
-    assert judge(language, f"{comment} Müller’s café…\n{baseline(language)}".replace("\n", "\r\n").encode(encoding))
+    assert judge(language, f"{comment} Müller’s café…\n{baseline(language)}".replace("\n", "\r\n").encode("utf-16"))
 
 
 @pytest.mark.parametrize("name", ["my dice [1] (copy).PY", "Dice.py.txt", "-x.py", "random.py"])

@@ -59,8 +59,16 @@ FAULTS["mono"] = FAULTS["csharp"]
 HEADERS = "".join(f"#include <{name}>\n" for name in ("cstdio", "cstdlib", "ctime", "stdexcept"))
 
 
-def faulty(language, fault):
-    return solution(language, when(language, FAULTS[language][fault]), top=HEADERS if language == "cpp" else "")
+def in_first_example(language):
+    """A costly failure takes a process each time. In one case alone, it leaves little to repeat or to shrink."""
+    rolls = [f"dieRolls[{index}] == {face}" for index, face in enumerate([3, 4, 4, 4, 4, 6, 6, 2, 1, 5])]
+    return (" and " if language == "python" else " && ").join(["iNumberOfPlayers == 5", *rolls])
+
+
+def faulty(language, fault, condition="iNumberOfPlayers == 7"):
+    return solution(
+        language, when(language, FAULTS[language][fault], condition), top=HEADERS if language == "cpp" else ""
+    )
 
 
 @on_every_runtime
@@ -103,27 +111,23 @@ def test_an_error_has_the_submitters_line_and_costs_only_its_cases(judge, langua
 )
 @pytest.mark.core
 def test_a_failure_is_pinned_on_its_case(judge, language, fault, verdict, words):
-    report = judge(language, faulty(language, fault))
+    report = judge(language, faulty(language, fault, in_first_example(language)))
     assert report.verdict == verdict, report.message
     assert words in report.message
-    assert (report.counterexample.case, report.counterexample.args["iNumberOfPlayers"]) == ("right-7-players", 7)
-    assert report.groups[0].passed == 5
+    assert (report.counterexample.case, report.counterexample.args["iNumberOfPlayers"]) == ("walkthrough", 5)
+    assert report.groups[0].passed == 4
+    assert report.groups[-1].passed == report.groups[-1].total  # The cases after it are judged as usual.
 
 
 @pytest.mark.parametrize("language", ["mono"])
 def test_monos_own_heap_limit_is_a_memory_limit(judge, language):
-    assert judge(language, faulty(language, "memory")).verdict == "MLE"
+    assert judge(language, faulty(language, "memory", in_first_example(language))).verdict == "MLE"
 
 
 @on_every_runtime
 def test_endless_recursion_is_a_runtime_error(judge, language, problem):
     edit(problem / "problem.yaml", "seconds: 0.5, megabytes: 64", "seconds: 10, megabytes: 256")
-    # Each crash costs a process, so it happens in the first example alone, which leaves little to shrink.
-    rolls = [f"dieRolls[{index}] == {face}" for index, face in enumerate([3, 4, 4, 4, 4, 6, 6, 2, 1, 5])]
-    condition = (" and " if language == "python" else " && ").join(["iNumberOfPlayers == 5", *rolls])
-    report = judge(
-        language, solution(language, when(language, FAULTS[language]["recursion"], condition)), problem=problem
-    )
+    report = judge(language, faulty(language, "recursion", in_first_example(language)), problem=problem)
     assert report.verdict == "RE", report.message
     assert any(word in report.message.lower() for word in ("recursion", "overflow", "call stack"))
 
