@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from dice_judge.classroom.roster import sort_by_student
@@ -35,14 +35,17 @@ NUMBERS = made_of(
 
 @settings(max_examples=1500)
 @given(st.sampled_from(b"=?ESXMDCKT!"), NUMBERS | st.binary(), st.sampled_from(list(TYPES)))
+@example(ord("="), b"1 ", "boolean")
+@example(ord("="), b"2", "boolean")
 def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload, returns):
-    answer = b"1 77" if returns.endswith("]") or returns == "String" else b"77"
-    answer = {"double": b"4607182418800017408", "double[]": b"1 4607182418800017408", "String[]": b"1 1 77"}.get(
-        returns, answer
-    )
+    scalar = {"int": 77, "long": 77, "double": 1.0, "char": "M", "String": "M", "boolean": True}[returns.rstrip("[]")]
     checker = checker_for(returns)
+    answer = checker.signature.encode_answer([scalar] if returns.endswith("[]") else scalar)
     outcome = decide(replies.parse(b"tag %c %s\n" % (kind, payload), b"tag "), Case(b"", answer), checker)
-    assert outcome.verdict in ("WA", "RE", "MLE")
+    if outcome.passed:
+        assert (kind, list(map(int, payload.split()))) == (ord("="), list(map(int, answer.split())))
+    else:
+        assert outcome.verdict in ("WA", "RE", "MLE")
     returned(outcome.reply, checker.signature)
     assert all(line > 0 for line in replies.fault_of(outcome.reply.payload).lines)
 
@@ -51,6 +54,7 @@ def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload,
 @pytest.mark.core
 def test_a_line_under_another_tag_is_no_reply(other_tag, kind, payload):
     """The line is well formed in all else, so that only the tag can give it away."""
+    assume(other_tag != b"0123abcd1")
     rest = b"%c %s\n" % (kind, payload)
     assert replies.parse(b"0123abcd1 " + rest, b"0123abcd1 ").kind is not replies.Kind.PROTOCOL
     assert replies.parse(other_tag + b" " + rest, b"0123abcd1 ").kind is replies.Kind.PROTOCOL

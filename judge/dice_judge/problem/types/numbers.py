@@ -192,7 +192,10 @@ class Boolean(ValueType):
         return [int(value)]
 
     def decode(self, numbers: Iterator[int]) -> bool:
-        return next(numbers) != 0
+        number = next(numbers)
+        if number not in (0, 1):
+            raise ValueError("a boolean is 0 or 1")
+        return number == 1
 
     def literal(self, value: bool, notation: Notation) -> str:
         return "true" if value else "false"
