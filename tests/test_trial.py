@@ -19,9 +19,9 @@ pytestmark = pytest.mark.core
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
 
 
-def played(body, count=4, forks=True, **changes):
+def played(body, count=4, forks=True, group_size=100, **changes):
     """Case n passes [n] and wants n. The first stands for a case file. `calls` counts those of the process."""
-    cases = [Case(b"1 %d" % number, b"%d" % number) for number in range(count)]
+    cases = [Case(b"1 %d" % number, b"%d" % number, str(number // group_size)) for number in range(count)]
     steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
     source = f"import sys\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
     with python_program(source) as program:
@@ -31,15 +31,15 @@ def played(body, count=4, forks=True, **changes):
 
 
 def verdicts(trial):
-    return " ".join(outcome.verdict for outcome in trial.outcomes)
+    return " ".join(outcome.verdict for outcome in trial.outcomes.values())
 
 
 def test_a_right_program_needs_only_the_cheap_reset_and_its_answers_are_kept():
     trial = played("")
     assert (trial.verdict, trial.first_failure, trial.cases_left) == ("AC", None, 0)
     assert (trial.caller.weakest_reset, trial.caller.convention) == (Reset.CHEAP, 0)
-    assert [outcome.reply.payload for outcome in trial.outcomes] == [b"0", b"1", b"2", b"3"]
-    assert [outcome.reply.fresh for outcome in trial.outcomes] == [True, True, False, False]
+    assert [outcome.reply.payload for outcome in trial.outcomes.values()] == [b"0", b"1", b"2", b"3"]
+    assert [outcome.reply.fresh for outcome in trial.outcomes.values()] == [True, True, False, False]
 
 
 def test_the_first_failure_gives_the_verdict_and_play_goes_on():
@@ -89,6 +89,12 @@ def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outc
 def test_costly_failures_end_the_play(body, outcomes):
     trial = played(body, count=10)
     assert (verdicts(trial), trial.cases_left) == (outcomes, 10 - len(outcomes.split()))
+
+
+def test_two_time_outs_end_their_own_group_and_no_other():
+    trial = played(f"if n in (0, 1, 5, 9, 10): {SPIN}", count=16, group_size=4)
+    assert list(trial.outcomes) == [0, 1, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 15]
+    assert verdicts(trial) == "TLE TLE AC TLE AC AC AC TLE TLE AC AC AC AC"
 
 
 def test_the_deadline_lies_the_problems_total_seconds_ahead(monkeypatch):

@@ -158,11 +158,12 @@ def test_a_compiler_that_fails_on_a_full_disk_is_no_ce(judge, monkeypatch):
 def test_an_endless_loop_costs_only_a_few_time_limits(judge):
     report = judge("python", solution("python", FAULTS["python"]["spin"]))
     assert report.verdict == "TLE"
-    assert f"the {report.cases['total'] - 2} cases left" in report.notes[0]
+    assert f"{report.cases['total'] - 2 * len(report.groups)} cases were not run" in report.notes[0]
 
 
 def test_sleep_meets_the_backstop(judge):
-    assert judge("cpp", solution("cpp", "sleep(20);", top="#include <unistd.h>")).verdict == "TLE"
+    source = solution("cpp", when("cpp", "sleep(20);", in_first_example("cpp")), top="#include <unistd.h>")
+    assert judge("cpp", source).verdict == "TLE"
 
 
 def test_a_hang_while_loading_is_a_time_out(judge):

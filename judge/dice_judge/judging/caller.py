@@ -38,14 +38,15 @@ class Caller:
         (outcome,) = self.call([case], Reset.PROCESS)
         return outcome
 
-    def call_suite(self, suite: Suite) -> Iterator[Outcome]:
+    def call_suite(self, suite: Suite, start: int = 0) -> Iterator[Outcome]:
         """The case files get the strict reset, and the many generated cases the weakest that is allowed."""
-        written = self.call(suite.written, Reset.STRICT)
+        generated_cases = suite.cases[max(start, len(suite.written)) :]
+        written = self.call(suite.written[start:], Reset.STRICT)
         if self._runner_for(Reset.STRICT) is self._runner_for(self.weakest_reset):
             yield from written
-            yield from self.call(suite.generated)
+            yield from self.call(generated_cases)
         else:
-            generated = self.call(suite.generated)  # Two processes can use two cores.
+            generated = self.call(generated_cases)  # Two processes can use two cores.
             yield from written
             yield from generated
 

@@ -12,6 +12,7 @@ from ..execution.program import Program
 from ..execution.replies import Fault
 from ..faults import message_of
 from ..model import CompileError, Group, JudgeError, Report, Submission, Verdict
+from ..problem.case import Case
 from ..problem.suite import count_moves
 from ..uploads.finding import submission_at
 from .caller import caller_of
@@ -82,10 +83,10 @@ def _report_of(setup: Setup, submission: Submission, trial: Trial) -> Report:
     cases = trial.suite.cases
     first = trial.first_failure
     message = f"All {len(cases):,} cases passed." if first is None else f"The case {cases[first].id} failed."
-    groups = _groups(setup, trial.outcomes)
+    groups = _groups(setup, trial.played)
     notes = []
     if trial.cases_left:
-        notes.append(f"Stopped after repeated costly failures; the {trial.cases_left:,} cases left count as failed.")
+        notes.append(f"After repeated costly failures, {trial.cases_left:,} cases were not run. They count as failed.")
     report = unjudged(setup, submission.name, trial.verdict, message)
     return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, trial), notes=notes)
 
@@ -119,10 +120,10 @@ def _not_timed(report: Report, error: Exception) -> Report:
     return replace(report, notes=[*report.notes, f"Not benchmarked: {message_of(error)}"])
 
 
-def _groups(setup: Setup, outcomes: Sequence[Outcome]) -> list[Group]:
+def _groups(setup: Setup, played: Sequence[tuple[Case, Outcome]]) -> list[Group]:
     cases = setup.load_suite().cases
     totals = Counter(case.group for case in cases)
-    passed = Counter(case.group for case, outcome in zip(cases, outcomes, strict=False) if outcome.passed)
+    passed = Counter(case.group for case, outcome in played if outcome.passed)
     weights = setup.problem.spec.weights
     return [Group(name, passed[name], total, weights.get(name, 0.0)) for name, total in totals.items()]
 
@@ -135,7 +136,7 @@ def _coverage(setup: Setup, trial: Trial) -> dict[str, int] | None:
     if played is None or count_all is None:
         return None
     if trial.cases_left:
-        cases = trial.suite.cases[: len(trial.outcomes)]
+        cases = [case for case, _ in trial.played]
         played = count_moves(problem, [problem.signature.decode_args(case.request) for case in cases])
     with problem.running_hooks():
         return {"played": played, "total": count_all()}

@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from ..execution.runner import Reset
 from ..model import JudgeError, Verdict
+from ..problem.case import Case
 from ..problem.suite import Suite
 from .caller import Caller
 from .verdict import Outcome
 
-# After this many costly failures the remaining cases are not run, and count as failed.
-MAX_TIMEOUTS = 2
-MAX_CRASHES = 8
+# Cases that are not run count as failed.
+MAX_TIMEOUTS = 2  # This many in one group end that group.
+MAX_CRASHES = 8  # This many other costly failures end the play.
 
 
 @dataclass(frozen=True)
 class Trial:
     suite: Suite
     caller: Caller  # This way of calling gave the outcomes.
-    outcomes: list[Outcome]  # They are in the suite's order, and stop short of its end only after a failure.
+    outcomes: dict[int, Outcome]  # Each is under its case's index, in order. Only a failure leaves cases out.
+
+    @property
+    def played(self) -> list[tuple[Case, Outcome]]:
+        return [(self.suite.cases[index], outcome) for index, outcome in self.outcomes.items()]
 
     @property
     def first_failure(self) -> int | None:
-        for index, outcome in enumerate(self.outcomes):
+        for index, outcome in self.outcomes.items():
             if not outcome.passed:
                 return index
         return None
@@ -62,19 +68,26 @@ def _play_in_fresh_state(suite: Suite, caller: Caller) -> Trial:
 
 
 def _play_once(suite: Suite, caller: Caller) -> Trial:
-    outcomes = []
+    outcomes = {}
     has_failed = False
-    timeouts = 0
+    timeouts: Counter[str] = Counter()
     crashes = 0
-    for outcome in caller.call_suite(suite):
-        outcomes.append(outcome)
+    calls = None
+    for index, case in enumerate(suite.cases):
+        if timeouts[case.group] == MAX_TIMEOUTS:
+            caller.stop()
+            calls = None
+            continue
+        calls = calls or caller.call_suite(suite, start=index)
+        outcome = next(calls)
+        outcomes[index] = outcome
         if not outcome.passed:
             has_failed = True
         if outcome.verdict is Verdict.TLE:
-            timeouts += 1
+            timeouts[case.group] += 1
         elif outcome.reply.kind.is_costly:
             crashes += 1
-        if timeouts == MAX_TIMEOUTS or crashes == MAX_CRASHES or (has_failed and caller.is_overdue):
+        if crashes == MAX_CRASHES or (has_failed and caller.is_overdue):
             caller.stop()
             break
         if not has_failed:
@@ -84,7 +97,7 @@ def _play_once(suite: Suite, caller: Caller) -> Trial:
 
 def _is_confirmed(trial: Trial) -> bool:
     """Whether the first failure that leftovers may have caused also happens alone."""
-    for case, outcome in zip(trial.suite.cases, trial.outcomes, strict=False):
+    for case, outcome in trial.played:
         if not outcome.passed and not outcome.reply.fresh:
             return trial.caller.call_alone(case).verdict is outcome.verdict
     return True
@@ -93,15 +106,14 @@ def _is_confirmed(trial: Trial) -> bool:
 def _replay_each_alone(trial: Trial) -> Trial:
     """A process for each case is slow, so this ends at the first failure. Later cases keep their outcomes."""
     caller = replace(trial.caller, weakest_reset=Reset.PROCESS)
-    outcomes = []
-    for outcome in caller.call(trial.suite.cases):
-        outcomes.append(outcome)
+    outcomes = dict(trial.outcomes)
+    for index, outcome in enumerate(caller.call(trial.suite.cases)):
+        outcomes[index] = outcome
         if not outcome.passed:
             caller.stop()
             break
-        _refuse_if_overdue(trial.suite, caller, passed=len(outcomes))
-    outcomes += trial.outcomes[len(outcomes) :]
-    return Trial(trial.suite, caller, outcomes)
+        _refuse_if_overdue(trial.suite, caller, passed=index + 1)
+    return Trial(trial.suite, caller, dict(sorted(outcomes.items())))
 
 
 def _refuse_if_overdue(suite: Suite, caller: Caller, passed: int) -> None:
@@ -123,8 +135,9 @@ def _does_better_on_first_failure(caller: Caller, trial: Trial) -> bool:
 
 
 def _merit(trial: Trial) -> tuple[int, int]:
-    passed = [outcome for outcome in trial.outcomes if outcome.passed]
-    return len(passed), sum(map(_rank, trial.outcomes))
+    outcomes = trial.outcomes.values()
+    passed = [outcome for outcome in outcomes if outcome.passed]
+    return len(passed), sum(map(_rank, outcomes))
 
 
 def _rank(outcome: Outcome) -> int:

@@ -14,7 +14,7 @@ def matching_mistake(problem: Problem, trial: Trial, failure: Failure) -> Mistak
     """The one mistake that behaves as the submission did on every case. A near miss proves nothing."""
     if trial.cases_left:
         return None
-    evidence = [(failure.case, failure.outcome), *zip(trial.suite.cases, trial.outcomes, strict=True)]
+    evidence = [(failure.case, failure.outcome), *trial.played]
     evidence.sort(key=lambda pair: pair[1].passed)  # Failures rule out the most, so they come first.
     suspects = {mistake: problem.load_solver(mistake.file) for mistake in catalogue(problem)}
     with problem.code.running("solution/known"):
