@@ -1,11 +1,13 @@
 """Helpers for the tests. All sample submissions in them are model-written."""
 
+import json
 import os
 import re
 import subprocess
 import sys
 import time
 import zipfile
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from dice_judge.execution.languages import languages
 from dice_judge.execution.program import compiled
 from dice_judge.execution.sandbox.levels import choose_level, obstacle
 from dice_judge.execution.sandbox.process import Sandbox
-from dice_judge.model import Submission
+from dice_judge.model import Report, Submission, Verdict
 from dice_judge.problem.checker import Checker
 from dice_judge.problem.signature import Param, Signature
 from dice_judge.problem.spec import Limits
@@ -82,6 +84,25 @@ def cli(*args, cwd=None, **environment):
     result = subprocess.run(command, capture_output=True, cwd=cwd, env=os.environ | environment, encoding="utf-8")
     assert "Traceback" not in result.stderr and "in dice-judge itself" not in result.stdout + result.stderr
     return result
+
+
+def grade(folder, problem, *more, **environment):
+    """Grades `class` into `out`, both in the folder."""
+    return cli("grade", "class", "--out", "out", "--problem", problem, "--no-bench", *more, cwd=folder, **environment)
+
+
+def judged(result):
+    """How many submissions the progress log counted."""
+    return int(result.stderr.split("/")[-1]) if result.stderr else 0
+
+
+def results(out):
+    return {row["id"] or row["student"]: row for row in json.loads((out / "results.json").read_text())["results"]}
+
+
+def report_of(score=100.0, name="Dice.py", **fields):
+    verdict = Verdict.AC if score == 100 else Verdict.JE if score is None else Verdict.WA
+    return replace(Report(name, "python", verdict, "A message.", score, 0, "full"), **fields)
 
 
 def pip(*args):

@@ -13,7 +13,7 @@ from support import ROOT
 pytestmark = pytest.mark.core
 PACKAGE = ROOT / "judge/dice_judge"
 # Each may import only from those before it.
-SHARED = ["model", "text", "faults", "decoding", "files", "cache"]
+SHARED = ["model", "grades", "text", "faults", "decoding", "files", "cache"]
 LAYERS = [*SHARED, "reports", "problem", "execution", "uploads", "judging", "classroom", "commands", "arguments", "cli"]
 MODULES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
 

@@ -1,12 +1,9 @@
 """The parsers that read what others wrote."""
 
-from collections import Counter
-
 import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from dice_judge.classroom.roster import sort_by_student
 from dice_judge.decoding import file_text
 from dice_judge.execution import replies
 from dice_judge.execution.languages import languages
@@ -19,7 +16,7 @@ from dice_judge.problem.case import Case
 from dice_judge.problem.target import Target
 from dice_judge.problem.types import TYPES
 from dice_judge.text import printable
-from dice_judge.uploads.entries import Entry, Unreadable
+from dice_judge.uploads.entries import Unreadable
 from dice_judge.uploads.zips import zip_entries
 from support import RIGHT, checker_for, solution, when, zipped
 
@@ -180,25 +177,3 @@ def test_a_damaged_zip_is_refused_or_read_intact(damage):
     except Unreadable:
         return
     assert set(contents) <= {RIGHT.encode(), b""}
-
-
-@settings(max_examples=500)
-@given(
-    st.lists(
-        made_of("a", "_1", "_LATE", "anon", "_", ".py", "_assignsubmission_file", "/")
-        .map(lambda name: tuple(filter(None, name.split("/"))))
-        .filter(bool),
-        min_size=1,
-    )
-)
-@pytest.mark.core
-def test_no_file_loses_its_student(names):
-    """Each file reads as its own number, so that it can be counted wherever it ends up."""
-    # No file system has a file and a folder under one name.
-    files = [
-        parts for parts in set(names) if not any(parts != other and other[: len(parts)] == parts for other in names)
-    ]
-    entries = [Entry(parts, lambda _, number=number: number) for number, parts in enumerate(sorted(files))]
-    sorted_entries = [entry for own in sort_by_student(entries, "Dice").values() for entry in own]
-    assert Counter(entry.read(0) for entry in sorted_entries) == Counter(range(len(files)))
-    assert all(entry.parts for entry in sorted_entries)

@@ -1,15 +1,31 @@
 """`dice-judge grade` and what it writes."""
 
 import csv
-import json
+import hashlib
 import os
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
-from support import COMMAND, RIGHT, WRONG, cli, edit, eventually, solution, write, zipped
+from dice_judge.classroom.comparing import with_same_code_marked
+from dice_judge.grades import Grade, Student
+from dice_judge.model import VERSION
+from support import (
+    COMMAND,
+    RIGHT,
+    WRONG,
+    cli,
+    edit,
+    eventually,
+    grade,
+    judged,
+    report_of,
+    results,
+    solution,
+    write,
+    zipped,
+)
 
 HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
 CLASS = {
@@ -30,10 +46,6 @@ def graded(tmp_path_factory, quick):
     result = cli("grade", "class.zip", "--out", "out", "--problem", quick, "--bench-seconds", 0.01, cwd=folder)
     assert result.returncode == 0, result.stderr
     return folder / "out", result.stdout
-
-
-def results(out):
-    return {row["id"] or row["student"]: row for row in json.loads((out / "results.json").read_text())["results"]}
 
 
 @pytest.mark.core
@@ -70,43 +82,6 @@ def test_feedback_holds_nothing_about_the_others(graded):
     assert all(text.count("Student") <= 1 and "rank" not in text for text in texts.values())
 
 
-def test_the_page_sorts_filters_and_runs_nothing_of_a_students(graded):
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("no Chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
-        page, requests = browser.new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((graded[0] / "report.html").as_uri())
-
-        def column(number):
-            return page.locator(f"tbody tr:visible td:nth-child({number})").all_inner_texts()
-
-        for descending in (False, True):
-            page.get_by_role("button", name="Score").click()
-            assert column(4) == sorted(column(4), key=float, reverse=descending)
-        page.get_by_role("searchbox").fill("MULTIPLIER")
-        assert sorted(column(2)) == ["2", "3"]
-        page.get_by_role("searchbox").fill("")
-        page.get_by_role("combobox").select_option("RE")
-        page.locator("summary:visible").click()
-        assert column(1)[0].startswith("=1+1<img")
-        assert "</pre><script>" in page.locator("pre:visible").inner_text()
-        assert (page.title(), len(requests), page.locator("img").count()) == ("Dice: grades", 1, 0)
-        assert page.locator("meter").count() == 4 + 3 + 5
-
-
-def grade(folder, problem, *more, **environment):
-    return cli("grade", "class", "--out", "out", "--problem", problem, "--no-bench", *more, cwd=folder, **environment)
-
-
-def judged(result):
-    """How many submissions the progress log counted."""
-    return int(result.stderr.split("/")[-1]) if result.stderr else 0
-
-
 def test_only_what_changed_is_judged_again(tmp_path, problem):
     write(tmp_path, {"class/a.py": RIGHT, "class/b.py": WRONG, "class/c.py": "(", "out/feedback/mine.txt": "mine"})
     assert judged(grade(tmp_path, problem)) == 3
@@ -119,6 +94,9 @@ def test_only_what_changed_is_judged_again(tmp_path, problem):
     for saved in (tmp_path / "out/.saved").iterdir():
         saved.write_text("{")
     assert judged(grade(tmp_path, problem)) == 2
+    for saved in (tmp_path / "out/.saved").glob("*.json"):
+        saved.write_text(saved.read_text().replace('"score": 100', '"score": 10'))
+    assert (judged(grade(tmp_path, problem)), results(tmp_path / "out")["a"]["score"]) == (2, 100)
     edit(problem / "problem.yaml", "chains: 30", "chains: 31")
     assert judged(grade(tmp_path, problem)) == 2
 
@@ -169,8 +147,57 @@ def test_a_faulty_baseline(tmp_path, quick, text):
     assert (result.returncode, "old.json" in result.stderr) == (2, True)
 
 
-def test_the_output_folder_inside_the_class_is_no_student(tmp_path, quick):
-    write(tmp_path, {"a.py": RIGHT, "b.py": RIGHT})
-    for _ in range(2):
-        assert cli("grade", ".", "--out", "out", "--problem", quick, "--no-bench", cwd=tmp_path).returncode == 0
-    assert list(results(tmp_path / "out")) == ["a", "b"]
+def test_require_accepted_fails_on_a_new_wrong_file_that_the_baseline_lets_through(tmp_path, quick):
+    options = ("--baseline", "out/results.json", "--require-accepted")
+    grade(write(tmp_path, {"class/a.py": RIGHT}), quick)
+    assert grade(tmp_path, quick, *options).returncode == 0
+    assert grade(write(tmp_path, {"class/new.py": WRONG}), quick, *options[:2]).returncode == 0
+    result = grade(tmp_path, quick, *options)
+    assert (result.returncode, "--require-accepted demands: new" in result.stdout) == (1, True)
+
+
+def test_the_layout_and_what_was_ignored_are_said_before_judging(tmp_path, quick):
+    write(tmp_path, {"class/a_1_7_Dice.py": RIGHT, "class/b_2_8_Dice.py": RIGHT, "class/list.csv": ""})
+    command = [*COMMAND, "grade", "class", "--out", "out", "--problem", quick, "--no-bench"]
+    log = subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
+    assert log.startswith(
+        "Layout canvas: 2 students\nIgnored list.csv: a note or a table beside the students' files\nJudging"
+    )
+
+
+def test_an_ambiguous_download_stops_before_anything_is_written(tmp_path, quick):
+    write(tmp_path, {f"class/{name}.py": RIGHT for name in ("one/a", "one/b", "two/c")})
+    result = grade(tmp_path, quick)
+    assert (result.returncode, "--layout '*/{student}'" in result.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()
+    assert grade(tmp_path, quick, "--layout", "*/{student}").returncode == 0
+    assert list(results(tmp_path / "out")) == ["a", "b", "c"]
+
+
+def test_code_that_differs_only_in_white_space_and_comments_is_marked(graded):
+    out, summary = graded
+    assert [results(out)[id_]["same_code"] for id_ in "123456"] == [1, 2, 2, None, 1, None]
+    assert "Identical but for white space and comments: Student A (1), Student E (5)" in summary
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    ("name", "one", "other", "is_same"),
+    [
+        ("a.java", "int a=b+1;", "int a = b /* one */\n\t+ 1; // more", True),
+        ("a.java", "int a = 1;", "int b = 1;", False),
+        ("a.java", "int a;", "inta;", False),
+        ("a.java", 's = "a b";', 's = "a  b";', False),
+        ("a.java", 's = "// a";', 's = "// b";', False),
+        ("a.py", "x = a // 2", "x = a // 3", False),
+        ("a.py", "# to do", "# to do", False),
+    ],
+)
+def test_what_counts_as_the_same_code(name, one, other, is_same):
+    grades = [Grade(Student(source), report_of(name=name), source) for source in (one, other)]
+    assert [grade.same_code for grade in with_same_code_marked(grades)] == ([1, 1] if is_same else [None, None])
+
+
+def test_a_report_names_the_judge_and_the_file(graded):
+    row = results(graded[0])["1"]
+    assert (row["version"], row["sha256"]) == (VERSION, hashlib.sha256(RIGHT.encode()).hexdigest())

@@ -1,6 +1,10 @@
 """Who handed in what."""
 
+import os
+import struct
 import zipfile
+import zlib
+from io import BytesIO
 
 import pytest
 
@@ -16,6 +20,10 @@ JAVA = baseline("java")
 TARGET = Problem().signature.target
 
 
+def uploads_at(path):
+    return {hand_in.student: hand_in.upload for hand_in in take_in(path, TARGET, path.with_name("out")).hand_ins}
+
+
 @pytest.fixture(params=["folder", "zip", "zipped folder"])
 def intake(request, tmp_path):
     """Each student's (name, id, late), with the name of their file or why there is none."""
@@ -28,7 +36,7 @@ def intake(request, tmp_path):
             path = write(tmp_path, {"c.zip": zipped({prefix + name: files[name] for name in files})}) / "c.zip"
         return {
             (student.name, student.id, student.late): upload.message if isinstance(upload, Refusal) else upload.name
-            for student, upload in take_in(path, TARGET, tmp_path / "out").items()
+            for student, upload in uploads_at(path).items()
         }
 
     return run
@@ -129,6 +137,44 @@ def test_names_in_a_zip_that_does_not_declare_their_encoding(encoding):
     assert [entry.path for entry in zip_entries(data)] == [name, "表/Dice.py"]
 
 
+def zip_of_raw_names(names, extra=b""):
+    """zipfile declares every name that is not ASCII as UTF-8, so the bytes are put in afterwards."""
+    stand_ins = {name: str(number).ljust(len(name), "x") for number, name in enumerate(names)}
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for stand_in in stand_ins.values():
+            member = zipfile.ZipInfo(stand_in)
+            member.extra = extra
+            archive.writestr(member, "")
+    data = buffer.getvalue()
+    for name, stand_in in stand_ins.items():
+        data = data.replace(stand_in.encode(), name)
+    return data
+
+
+@pytest.mark.parametrize("separator", ["/", "\\"])
+@pytest.mark.parametrize(("encoding", "names"), [("cp932", ["能登", "能美"]), ("big5", ["許功蓋", "陳大文"])])
+def test_a_backslash_within_a_character_is_no_separator(encoding, names, separator):
+    data = zip_of_raw_names([f"{name}{separator}Dice.py".encode(encoding) for name in names])
+    assert [entry.parts for entry in zip_entries(data)] == [(name, "Dice.py") for name in names]
+
+
+def test_nor_is_it_one_when_the_code_page_stays_unknown():
+    assert [len(entry.parts) for entry in zip_entries(zip_of_raw_names(["表.py".encode("cp932")]))] == [1]
+
+
+@pytest.mark.parametrize(("named_after", "path"), [(b"???/Dice.py", "Łoś/Dice.py"), (b"older name", "???/Dice.py")])
+def test_a_unicode_path_counts_unless_the_name_was_changed_since(named_after, path):
+    field = struct.pack("<BI", 1, zlib.crc32(named_after)) + "Łoś/Dice.py".encode()
+    extra = struct.pack("<HHB", 0x5455, 1, 0) + struct.pack("<HH", 0x7075, len(field)) + field
+    assert [entry.path for entry in zip_entries(zip_of_raw_names([b"???/Dice.py"], extra))] == [path]
+
+
+def test_folders_whose_names_are_not_utf_8_stay_apart(tmp_path):
+    write(tmp_path, {os.fsdecode(b"class/%s/Dice.py" % name): RIGHT for name in (b"\xe9", b"\xe8")})
+    assert len(uploads_at(tmp_path / "class")) == 2
+
+
 def test_one_late_file_makes_the_whole_upload_late(intake):
     found = intake({"a_1_7_Dice.py": RIGHT, "a_LATE_1_8_notes.txt": "", "b_2_9_Dice.py": RIGHT})
     assert found == {("a", "1", True): "Dice.py", ("b", "2", False): "Dice.py"}
@@ -146,7 +192,7 @@ def test_a_dot_in_a_folders_name_is_no_ending(intake):
     [("a/mine.py", ("a", None, False)), ("all/A_1_assignsubmission_file/mine.py", ("A", "1", False))],
 )
 def test_a_class_of_one_file(tmp_path, name, student):
-    (found,) = take_in(write(tmp_path, {"c.zip": zipped({name: RIGHT})}) / "c.zip", TARGET, tmp_path / "out")
+    (found,) = uploads_at(write(tmp_path, {"c.zip": zipped({name: RIGHT})}) / "c.zip")
     assert (found.name, found.id, found.late) == student
 
 
@@ -187,17 +233,17 @@ def test_links_are_not_followed_and_nothing_is_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "class/c.zip", "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr("Dice.py", RIGHT)
     before = set(tmp_path.rglob("*"))
-    a, b, c = take_in(tmp_path / "class", TARGET, tmp_path / "out").values()
+    a, b, c = uploads_at(tmp_path / "class").values()
     assert ("is a link" in a.message, b.main.data, "ordinary zip" in c.message) == (True, RIGHT.encode(), True)
     assert set(tmp_path.rglob("*")) == before
 
 
 def test_a_folder_that_holds_only_the_download(tmp_path):
     write(tmp_path, {"submissions.zip": zipped({"a_1_7_Dice.py": RIGHT, "b_2_8_Dice.py": RIGHT})})
-    assert [student.id for student in take_in(tmp_path, TARGET, tmp_path / "out")] == ["1", "2"]
+    assert [student.id for student in uploads_at(tmp_path)] == ["1", "2"]
 
 
 @pytest.mark.parametrize(("content", "words"), [(b"x", "not a zip"), (zipped({}), "no submissions")])
 def test_an_unusable_download(tmp_path, content, words):
     with pytest.raises(JudgeError, match=words):
-        take_in(write(tmp_path, {"c.zip": content}) / "c.zip", TARGET, tmp_path / "out")
+        uploads_at(write(tmp_path, {"c.zip": content}) / "c.zip")

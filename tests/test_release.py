@@ -114,6 +114,18 @@ def test_grading_again_into_a_stored_output_folder(tmp_path):
         assert name.parts[0] == ".saved" or (out / name).exists()
 
 
+def test_one_student_of_a_stored_result_is_judged_anew_and_the_rest_are_kept(tmp_path):
+    out = shutil.copytree(RELEASE / "grades", tmp_path / "grades")
+    (out / "feedback/studentc_103.txt").write_text("Annotated.")
+    result = cli("grade", RELEASE / "class", "--out", out, "--problem", TALLY, "--no-bench", "--only", "102")
+    assert result.returncode == 0, result.stderr
+    old, new = stored("grades/results.json"), json.loads((out / "results.json").read_text())
+    assert list(map(result_of, new["results"])) == list(map(result_of, old["results"]))
+    assert old["results"][0].items() <= new["results"][0].items()
+    assert [path.read_text() for path in out.glob("feedback/*.kept-*")] == ["Annotated."]
+    assert (out / "grades.kept-1.csv").read_bytes() == (RELEASE / "grades/grades.csv").read_bytes()
+
+
 def test_a_stored_baseline_still_shows_who_got_worse(tmp_path):
     write(tmp_path, {"class/studenta_101_9001_Tally.py": (RELEASE / "submissions/tally/wrong.py").read_text()})
     options = ("--problem", TALLY, "--no-bench", "--baseline", RELEASE / "grades/results.json")

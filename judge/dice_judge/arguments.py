@@ -33,12 +33,7 @@ def parser() -> ArgumentParser:
 
     grade = add_command("grade", "judge a folder or zip of submissions")
     _add_judging_options(grade)
-    grade.add_argument("path", type=Path, metavar="PATH", help="a folder, or a zip from Canvas or Moodle")
-    grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the grades go")
-    grade.add_argument(
-        "--baseline", type=Path, metavar="FILE", help="an earlier results.json; exit 1 if anyone got worse"
-    )
-    grade.add_argument("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
+    _add_class_options(grade)
 
     check = add_command("check", "audit the problem: corpus, reference, known submissions")
     _add_suite_options(check)
@@ -86,6 +81,20 @@ def _add_judging_options(command: ArgumentParser) -> None:
     either.add_argument(
         "--max-ratio", type=_positive, metavar="R", help="exit 1 if surely slower than R times the baseline"
     )
+
+
+def _add_class_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("path", type=Path, metavar="PATH", help="a folder or a zip, as it was downloaded")
+    add("--out", type=Path, required=True, metavar="DIR", help="where the grades go")
+    add("--layout", help="whose files are whose: canvas, moodle, plain, or a pattern such as '*/{student}'")
+    add("--roster", type=Path, metavar="FILE", help="Canvas's gradebook or Moodle's worksheet; write upload/ for it")
+    add("--assignment", metavar="TITLE", help="the roster's column, where it has several")
+    add("--policy", type=Path, metavar="FILE", help="penalties and overrides, in YAML")
+    add("--only", action="append", default=[], metavar="STUDENT", help="judge this one anew, and keep the rest")
+    add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; exit 1 if anyone got worse")
+    add("--require-accepted", action="store_true", help="exit 1 unless everyone is accepted")
+    add("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
 
 
 def _positive(text: str) -> float:

@@ -36,8 +36,12 @@ def read_bounded(path: Path, limit: int) -> bytes:
         raise JudgeError(f"{path}: cannot read it: {error.strerror}") from error
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+
+
 def write_atomic(path: Path, content: str | bytes) -> None:
-    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    data = as_bytes(content)
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A pipe or a device, such as /dev/stdout, cannot be replaced.

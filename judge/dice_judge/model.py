@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import asdict, dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -56,6 +57,10 @@ class Options:
 class SourceFile:
     name: str  # This is its path within the upload.
     data: bytes
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -139,6 +144,8 @@ class Report:
     coverage: dict[str, int] | None = None
     benchmark: Benchmark | None = None
     notes: list[str] = field(default_factory=list)
+    version: str | None = None  # This is the judge's.
+    sha256: str | None = None  # This is the main file's.
 
     @property
     def accepted(self) -> bool:
@@ -167,22 +174,3 @@ def report_from_json(data: dict[str, Any]) -> Report:
     fields["groups"] = [Group(**group) for group in fields["groups"]]
     fields["verdict"] = Verdict(fields["verdict"])
     return Report(**fields)
-
-
-@dataclass(frozen=True)
-class Student:
-    name: str
-    id: str | None = None
-    late: bool = False
-    lms: str | None = None  # This is "canvas" or "moodle".
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} ({self.id})" if self.id else self.name
-
-
-@dataclass(frozen=True)
-class Grade:
-    student: Student
-    report: Report
-    rank: int | None = None  # Accepted solutions in the same language are ranked by speed.

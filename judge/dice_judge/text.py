@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 
 def printable(text: str) -> str:
@@ -20,6 +21,23 @@ def _escaped(char: str) -> str:
 
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    shown = ", ".join(clip(name, 150) for name in names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def folded(text: str) -> str:
+    """The text without case, accents and surplus spaces, for comparing names."""
+    import unicodedata
+
+    letters = [char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)]
+    return " ".join("".join(letters).casefold().split())
 
 
 def suggest(name: str, candidates: list[str]) -> str | None:

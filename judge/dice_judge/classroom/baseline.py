@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from ..decoding import file_text
 from ..files import read_bounded
-from ..model import FORMAT, Grade, JudgeError, Student
+from ..grades import Grade, Student
+from ..model import FORMAT, JudgeError
 
 MAX_BYTES = 256 * 2**20
 
@@ -40,11 +41,11 @@ def read_baseline(path: Path) -> list[EarlierResult]:
 
 def regressions(baseline: Sequence[EarlierResult], grades: Sequence[Grade]) -> Iterator[str]:
     """Who scores less than before, or is gone. A JE on either side shows nothing."""
-    reports = {_identity(grade.student): grade.report for grade in grades}
+    reports = {grade.student.key: grade.report for grade in grades}
     for student, verdict, score in baseline:
         if score is None:
             continue
-        report = reports.get(_identity(student))
+        report = reports.get(student.key)
         if report is None:
             yield f"{student.label}: {verdict} {score:g} -> missing"
         elif report.score is not None and report.score < score:
@@ -61,12 +62,8 @@ def _result_of(row: Any) -> EarlierResult:
 def _check(path: Path, results: list[EarlierResult]) -> None:
     seen = set()
     for student, _, score in results:
-        if _identity(student) in seen:
+        if student.key in seen:
             raise JudgeError(f"{path}: {student.label} stands twice")
-        seen.add(_identity(student))
+        seen.add(student.key)
         if score is not None and not math.isfinite(score):
             raise JudgeError(f"{path}: the score of {student.label} is {score}, not a number")
-
-
-def _identity(student: Student) -> str:
-    return f"id {student.id}" if student.id else f"name {student.name}"

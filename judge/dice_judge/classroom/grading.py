@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from ..execution.source.recognising import source_text
 from ..files import digest
+from ..grades import Grade
 from ..judging.judge import add_benchmark, unjudged
 from ..judging.setup import Setup
-from ..model import Grade, Report, Student, Submission
-from .intake import Refusal
+from ..model import CompileError, Report, Submission
+from .intake import HandIn, Refusal
 from .saved import SavedReports
 
 # A pool judges submissions by their keys, and yields each key with its report as they finish.
 Pool = Callable[[Setup, Mapping[str, Submission]], Generator[tuple[str, Report], None, None]]
+Progress = Callable[[str, int, int], None]  # This takes the stage, the number done and the total.
 
 
 @dataclass(frozen=True)
@@ -24,33 +25,42 @@ class Grader:
     setup: Setup
     pool: Pool
     saved: SavedReports
-    progress: Callable[[str, int, int], None]  # This takes the stage, the number done and the total.
+    progress: Progress
+    anew: bool = False  # No saved result is then reused.
 
-    def grade(self, uploads: Mapping[Student, Submission | Refusal], bench_seconds: float | None) -> list[Grade]:
+    def grade(self, hand_ins: list[HandIn], bench_seconds: float | None) -> list[Grade]:
         keys = {}
         submissions = {}  # Students who handed in the same files share a key, and are judged once.
-        for student, upload in uploads.items():
-            if isinstance(upload, Submission):
-                keys[student] = self.saved.key_of(upload)
-                submissions[keys[student]] = upload
+        for hand_in in hand_ins:
+            if isinstance(hand_in.upload, Submission):
+                keys[hand_in.student] = self.saved.key_of(hand_in.upload)
+                submissions[keys[hand_in.student]] = hand_in.upload
+                self.saved.save_source(hand_in.upload.main)
 
         reports = self._judge(submissions)
         if bench_seconds:
             reports.update(self._benchmark(submissions, reports, bench_seconds))
 
         grades = []
-        for student, upload in uploads.items():
-            if isinstance(upload, Refusal):
-                grades.append(Grade(student, unjudged(self.setup, "", upload.verdict, upload.message)))
+        for hand_in in hand_ins:
+            if isinstance(hand_in.upload, Refusal):
+                report = unjudged(self.setup, "", hand_in.upload.verdict, hand_in.upload.message)
             else:
-                grades.append(Grade(student, reports[keys[student]]))
-        return _ranked(grades)
+                report = reports[keys[hand_in.student]]
+            grades.append(Grade(hand_in.student, replace(report, notes=[*report.notes, *hand_in.notes])))
+        return self.with_sources(grades)
+
+    def with_sources(self, grades: list[Grade]) -> list[Grade]:
+        return [replace(grade, source=_text_of(self.saved.load_source(grade.report.sha256))) for grade in grades]
+
+    def _load(self, key: str) -> Report | None:
+        return None if self.anew else self.saved.load(key)
 
     def _judge(self, submissions: Mapping[str, Submission]) -> dict[str, Report]:
         reports = {}
         waiting = {}
         for key, submission in submissions.items():
-            report = self.saved.load(key)
+            report = self._load(key)
             if report is None:
                 waiting[key] = submission
             else:
@@ -73,7 +83,7 @@ class Grader:
         timed = {}
         for done, key in enumerate(accepted, 1):
             timed_key = digest(key, seconds)
-            report = self.saved.load(timed_key)
+            report = self._load(timed_key)
             if report is None:
                 report = add_benchmark(self.setup, submissions[key], reports[key], seconds)
                 if report.benchmark:
@@ -83,17 +93,8 @@ class Grader:
         return timed
 
 
-def _ranked(grades: list[Grade]) -> list[Grade]:
-    ratios_by_language = defaultdict(list)
-    for grade in grades:
-        if grade.report.benchmark:
-            ratios_by_language[grade.report.language].append(grade.report.benchmark.ratio)
-    for ratios in ratios_by_language.values():
-        ratios.sort()
-    ranked = []
-    for grade in grades:
-        if grade.report.benchmark:
-            faster = bisect_left(ratios_by_language[grade.report.language], grade.report.benchmark.ratio)
-            grade = replace(grade, rank=faster + 1)
-        ranked.append(grade)
-    return ranked
+def _text_of(data: bytes | None) -> str | None:
+    try:
+        return source_text(data) if data else None
+    except CompileError:
+        return None

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model import CompileError, JudgeError, Student, Submission, Verdict
+from ..grades import Ignored, Notice, Student
+from ..model import CompileError, JudgeError, Submission, Verdict
 from ..problem.target import Target
-from ..uploads.entries import Entry, Unreadable
+from ..text import listed
 from ..uploads.finding import submission_in
-from ..uploads.unpacking import MAX_UNPACKED, Upload, entries_at
-from ..uploads.zips import zip_entries
-from .roster import has_lms_names, sort_by_student
+from ..uploads.unpacking import Upload, entries_at, may_hold_code
+from .layouts import Sorting, Work, sort_by_student
+from .layouts.claims import Ambiguous
 
 
 @dataclass(frozen=True)
@@ -20,31 +22,57 @@ class Refusal:
     message: str
 
 
-def take_in(path: Path, target: Target, skip: Path) -> dict[Student, Submission | Refusal]:
-    entries = entries_at(path, skip)
-    entries = _download_within(entries) or entries
-    by_student = sort_by_student(entries, target.name)
-    if not by_student:
-        raise JudgeError(f"{path}: it holds no submissions")
-    return {student: _submission_or_refusal(own, target) for student, own in by_student.items()}
+@dataclass(frozen=True)
+class HandIn:
+    student: Student
+    upload: Submission | Refusal
+    notes: tuple[str, ...] = ()  # These go into the student's report.
 
 
-def _download_within(entries: list[Entry]) -> list[Entry] | None:
-    """Where a folder holds nothing but the zip from an LMS, the entries of that zip."""
-    if len(entries) != 1 or not entries[0].is_zip:
-        return None
-    assert entries[0].read
+@dataclass(frozen=True)
+class Intake:
+    layout: str
+    hand_ins: list[HandIn]
+    ignored: list[Ignored]
+    notices: list[Notice]
+
+
+def take_in(
+    path: Path, target: Target, out: Path, layout: str | None = None, known_ids: Collection[str] = ()
+) -> Intake:
+    entries = entries_at(path, skip=out)
+    skipped = []
+    if out.is_relative_to(path.resolve()):
+        place = out.relative_to(path.resolve())
+        # A folder that was made only to hold --out is no student.
+        entries = [entry for entry in entries if entry.is_file or not place.is_relative_to(entry.path)]
+        skipped.append(Ignored(str(place), "the folder of --out"))
     try:
-        inner = zip_entries(entries[0].read(MAX_UNPACKED))
-    except Unreadable:
-        return None
-    return inner if has_lms_names(inner) else None
+        sorting = sort_by_student(entries, target, layout, known_ids)
+    except Ambiguous as error:
+        raise JudgeError(f"{path}: {error}") from error
+    if not sorting.works:
+        raise JudgeError(f"{path}: {_why_nobody(sorting, layout)}")
+    hand_ins = [_hand_in(work, target) for work in sorting.works]
+    return Intake(sorting.layout, hand_ins, sorting.ignored + skipped, sorting.notices)
 
 
-def _submission_or_refusal(entries: list[Entry], target: Target) -> Submission | Refusal:
+def _why_nobody(sorting: Sorting, layout: str | None) -> str:
+    paths = listed([ignored.path for ignored in sorting.ignored])
+    if layout and paths:
+        return f"--layout {layout} matches none of its files: {paths}"
+    return f"it holds no submissions, only {paths}" if paths else "it holds no submissions"
+
+
+def _hand_in(work: Work, target: Target) -> HandIn:
+    notes = []
+    if work.has_earlier_attempts:
+        counted = listed([entry.path for entry in work.entries if may_hold_code(entry)])
+        notes.append(f"Of several attempts, the newest with code counts: {counted}")
     try:
-        return submission_in(Upload(entries), target)
+        upload: Submission | Refusal = submission_in(Upload(work.entries), target)
     except CompileError as error:
-        return Refusal(Verdict.CE, str(error))
+        upload = Refusal(Verdict.CE, str(error))
     except JudgeError as error:
-        return Refusal(Verdict.JE, str(error))
+        upload = Refusal(Verdict.JE, str(error))
+    return HandIn(work.student, upload, tuple(notes))

@@ -1,4 +1,4 @@
-"""Reports that are kept in the output folder, so that the next run judges only what has changed."""
+"""What is kept in the output folder so that the next run judges only what has changed."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from .. import cache
 from ..execution.languages import language_of, languages
 from ..files import digest, write_atomic
 from ..judging.setup import Setup
-from ..model import Report, Submission, Verdict, report_from_json
+from ..model import Report, SourceFile, Submission, Verdict, report_from_json
 
 
 class SavedReports:
@@ -29,11 +29,28 @@ class SavedReports:
         return digest(self._run, toolchain, [(file.name, file.data) for file in submission.files])
 
     def load(self, key: str) -> Report | None:
+        """None if there is none, or if it is not as it was saved."""
         try:
-            return report_from_json(json.loads((self._folder / f"{key}.json").read_bytes()))
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            stored = json.loads((self._folder / f"{key}.json").read_bytes())
+            checksum = stored.pop("checksum")
+            return report_from_json(stored) if checksum == digest(key, json.dumps(stored)) else None
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             return None
 
     def save(self, key: str, report: Report) -> None:
         if report.verdict is not Verdict.JE:  # The next run tries such a submission again.
-            write_atomic(self._folder / f"{key}.json", json.dumps(report.to_json()))
+            stored = report.to_json()
+            stored["checksum"] = digest(key, json.dumps(stored))
+            write_atomic(self._folder / f"{key}.json", json.dumps(stored))
+
+    def save_source(self, file: SourceFile) -> None:
+        """A student whom --only keeps may be missing from the download, but still has a source on the page."""
+        if self.load_source(file.sha256) is None:
+            write_atomic(self._folder / f"{file.sha256}.source", file.data)
+
+    def load_source(self, sha256: str | None) -> bytes | None:
+        try:
+            data = (self._folder / f"{sha256}.source").read_bytes()
+        except (OSError, ValueError):
+            return None
+        return data if SourceFile("", data).sha256 == sha256 else None

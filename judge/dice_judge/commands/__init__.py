@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from enum import IntEnum
+from pathlib import Path
 
-from ..model import Options, Report
+from ..model import JudgeError, Options, Report
 
 
 class Status(IntEnum):
@@ -18,6 +19,13 @@ class Status(IntEnum):
 
 def options_of(args: Namespace) -> Options:
     return Options(args.problem, tuple(args.cases), args.seed, args.exhaustive, args.isolation)
+
+
+def refuse_to_overwrite(inputs: list[Path], reports: list[Path | None]) -> None:
+    resolved = {path.resolve() for path in inputs}
+    for path in reports:
+        if path and path.resolve() in resolved:
+            raise JudgeError(f"{path}: the report would overwrite an input")
 
 
 def bench_seconds(args: Namespace) -> float | None:

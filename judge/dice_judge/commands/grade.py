@@ -7,64 +7,72 @@ from dataclasses import replace
 from functools import partial
 
 from ..classroom.baseline import EarlierResult, read_baseline, regressions
-from ..classroom.grading import Grader, Pool
-from ..classroom.intake import take_in
-from ..classroom.saved import SavedReports
+from ..classroom.class_run import Choices, ClassRun
+from ..classroom.grading import Pool
 from ..classroom.workers import judge_locally
 from ..files import write_atomic
+from ..grades import Grade
 from ..judging.setup import Setup, set_up
-from ..model import Grade, JudgeError, Options, Verdict
-from ..reports.class_folder import write_class
+from ..model import JudgeError, Options
+from ..reports.class_folder import class_junit
 from ..reports.github import publish
 from ..reports.json_files import results_json
-from ..reports.junit import junit_xml
 from ..reports.lines import UNCONFINED, Line, as_text
-from ..reports.summary import class_lines, tally
+from ..reports.summary import class_lines, intake_lines, notice_lines
 from ..reports.terminal import progress, show
-from . import Status, bench_seconds, on_github, options_of, too_slow
+from ..text import listed
+from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite, too_slow
 
 
 def main(args: Namespace) -> Status:
-    out = args.out.resolve()
-    if out == args.path.resolve():
-        raise JudgeError(f"{args.out}: --out must not be the folder of submissions itself")
+    if args.assignment and not args.roster:
+        raise JudgeError("--assignment names a column of --roster, so it needs that too")
+    inputs = [path for path in (args.path, args.roster, args.policy) if path]
+    refuse_to_overwrite([*inputs, *args.cases], reports=[args.json, args.junit])
     baseline = read_baseline(args.baseline) if args.baseline else []
-    options = replace(options_of(args), private=(args.path, args.out))
+    options = replace(options_of(args), private=(*inputs, args.out))
     setup, pool = _on_cluster(args, options) if args.scheduler else _on_this_machine(options)
 
-    uploads = take_in(args.path, setup.problem.signature.target, skip=out)
-    saved = SavedReports(out / ".saved", setup)
+    choices = Choices(args.path, args.out, args.layout, args.roster, args.assignment, args.policy, args.only)
+    run = ClassRun(setup, choices)
+    intake = run.intake
+    before = [*intake_lines(intake.layout, len(intake.hand_ins), intake.ignored), *notice_lines(intake.notices)]
+    show(before)
     with progress() as show_progress:
-        grades = Grader(setup, pool, saved, show_progress).grade(uploads, bench_seconds(args))
-
-    named = [(grade.student.label, grade.report) for grade in grades]
-    write_class(out, setup.problem.name, grades)
+        result = run.grade(pool, show_progress, bench_seconds(args))
+    notices = [notice for notice in result.notices if notice not in intake.notices]
+    notices += run.write(result)
     if args.json:
-        write_atomic(args.json, results_json(grades))
+        write_atomic(args.json, results_json(result))
     if args.junit:
-        write_atomic(args.junit, junit_xml(named))
+        write_atomic(args.junit, class_junit(result.grades))
 
-    failures = _failures(grades, baseline, args.max_ratio)
-    ungraded = tally(grades).get(Verdict.JE, 0)
-    lines = [*class_lines(grades), *failures]
+    failures = _failures(result.grades, baseline, args)
+    ungraded = [grade for grade in result.grades if grade.percent is None]
+    lines = [*class_lines(result.grades), *notice_lines(notices), *failures]
     if args.isolation == "limits":
         lines.append(UNCONFINED)
     if ungraded:
-        lines.append(Line(f"{ungraded} without a grade (JE). Mend the cause and run the same command again.", "yellow"))
-    show([*lines, Line(f"Open {args.out / 'report.html'}; grades.csv and feedback/ are beside it.")])
+        advice = "Mend the cause and run the same command again."
+        lines.append(Line(f"{len(ungraded)} without a grade (JE). {advice}", "yellow"))
+    beside = "grades.csv, feedback/ and upload/" if args.roster else "grades.csv and feedback/"
+    show([*lines, Line(f"Open {args.out / 'report.html'}; {beside} are beside it.")])
     if on_github():
-        publish(named, as_text(lines))
+        publish([(grade.student.label, grade.report) for grade in result.grades], as_text(before + lines))
     if ungraded:
         return Status.FAULT
     return Status.REJECTED if failures else Status.OK
 
 
-def _failures(grades: list[Grade], baseline: list[EarlierResult], max_ratio: float | None) -> list[Line]:
+def _failures(grades: list[Grade], baseline: list[EarlierResult], args: Namespace) -> list[Line]:
     """What makes the command exit with 1."""
     failures = [Line(f"Worse than the baseline: {change}", "red") for change in regressions(baseline, grades)]
     for grade in grades:
-        if slowness := too_slow(grade.report, max_ratio):
+        if slowness := too_slow(grade.report, args.max_ratio):
             failures.append(Line(f"{grade.student.label}: {slowness}", "red"))
+    rejected = [grade.student.label for grade in grades if not grade.report.accepted]
+    if args.require_accepted and rejected:
+        failures.append(Line(f"Not accepted, as --require-accepted demands: {listed(rejected, most=20)}", "red"))
     return failures
 
 

@@ -15,11 +15,11 @@ from ..problem.loading import Problem
 from ..reports.json_files import gradescope_json, report_json
 from ..reports.lines import UNCONFINED, Line, report_lines, report_text
 from ..reports.terminal import show
-from . import Status, bench_seconds, on_github, options_of, too_slow
+from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite, too_slow
 
 
 def main(args: Namespace) -> Status:
-    _refuse_to_overwrite_inputs(args)
+    refuse_to_overwrite([args.file, *args.cases], reports=[args.json, args.junit, args.gradescope])
     try:
         setup = set_up_for(args.file, options_of(args))
         report = judge_path(setup, args.file, bench_seconds(args))
@@ -41,13 +41,6 @@ def main(args: Namespace) -> Status:
     if report.verdict is Verdict.JE:
         return Status.FAULT
     return Status.OK if report.accepted and not slowness else Status.REJECTED
-
-
-def _refuse_to_overwrite_inputs(args: Namespace) -> None:
-    inputs = {path.resolve() for path in (args.file, *args.cases)}
-    for path in (args.json, args.junit, args.gradescope):
-        if path and path.resolve() in inputs:
-            raise JudgeError(f"{path}: the report would overwrite an input")
 
 
 def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | None) -> None:

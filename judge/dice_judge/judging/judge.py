@@ -11,7 +11,7 @@ from ..execution.languages import language_of
 from ..execution.program import Program
 from ..execution.replies import Fault
 from ..faults import message_of
-from ..model import CompileError, Group, JudgeError, Report, Submission, Verdict
+from ..model import VERSION, CompileError, Group, JudgeError, Report, Submission, Verdict
 from ..problem.case import Case
 from ..problem.suite import count_moves
 from ..uploads.finding import submission_at
@@ -33,6 +33,10 @@ def judge_path(setup: Setup, path: Path, bench_seconds: float | None = None) -> 
 
 def judge_submission(setup: Setup, submission: Submission, bench_seconds: float | None = None) -> Report:
     """A fault of the submission, the machine or the judge is a verdict. Only a faulty suite raises JudgeError."""
+    return replace(_judged(setup, submission, bench_seconds), sha256=submission.main.sha256)
+
+
+def _judged(setup: Setup, submission: Submission, bench_seconds: float | None) -> Report:
     suite = setup.load_suite()
     try:
         with setup.compiled(submission) as program:
@@ -69,6 +73,7 @@ def unjudged(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
         seed=setup.options.seed,
         isolation=setup.sandbox.level,
         groups=_groups(setup, []),
+        version=VERSION,
     )
 
 

@@ -71,5 +71,9 @@ def score(groups: Sequence[Group]) -> float:
         return 100.0
     earned = sum(group.weight * group.passed / group.total for group in groups)
     share = earned / sum(group.weight for group in groups)
-    tenths = math.floor(share * 1000 + 1e-9)  # Without the addition, an exact tenth might be rounded down.
-    return min(tenths / 10, BEST_REJECTED_SCORE)
+    return min(rounded_down(share * 100), BEST_REJECTED_SCORE)
+
+
+def rounded_down(percent: float) -> float:
+    """To a tenth."""
+    return math.floor(percent * 10 + 1e-9) / 10  # Without the addition, an exact tenth might be rounded down.

@@ -1,43 +1,48 @@
-"""Everything that `grade` writes."""
+"""The files that `grade` writes, by their paths in the output folder."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
-from ..files import write_atomic
-from ..model import Grade, Student
-from ..text import printable
+from ..grades import ClassResult, Grade, Student
+from .feedback import feedback_text, judging_text
 from .json_files import results_json
 from .junit import junit_xml
-from .lines import report_text
 from .page import class_page
 from .spreadsheet import grades_csv
 
-_FEEDBACK_HEADER = "dice-judge feedback for "
+RESULTS_FILE = "results.json"
 
 
-def write_class(folder: Path, title: str, grades: Sequence[Grade]) -> None:
-    write_atomic(folder / "grades.csv", grades_csv(grades))
-    write_atomic(folder / "junit.xml", junit_xml([(grade.student.label, grade.report) for grade in grades]))
-    write_atomic(folder / "report.html", class_page(title, grades))
-    _write_feedback(folder / "feedback", grades)
-    write_atomic(folder / "results.json", results_json(grades))
+def class_files(result: ClassResult) -> dict[str, str | bytes]:
+    return {
+        "grades.csv": grades_csv(result.grades),
+        "junit.xml": class_junit(result.grades),
+        "report.html": class_page(result),
+        **{path: feedback_text(grade) for path, grade in _feedback_paths(result.grades).items()},
+        RESULTS_FILE: results_json(result),
+    }
 
 
-def _write_feedback(folder: Path, grades: Sequence[Grade]) -> None:
+def files_of_version_0_1(grades: Sequence[Grade]) -> dict[str, str]:
+    """Those that can be made again to the byte, which shows that nobody has changed them."""
+    feedback = {path: judging_text(grade) for path, grade in _feedback_paths(grades).items()}
+    return {"junit.xml": class_junit(grades), **feedback}
+
+
+def class_junit(grades: Sequence[Grade]) -> str:
+    return junit_xml([(grade.student.label, grade.report) for grade in grades])
+
+
+def _feedback_paths(grades: Sequence[Grade]) -> dict[str, Grade]:
+    paths = {}
     taken: set[str] = set()  # These names are case-folded, since some file systems ignore case.
     for grade in grades:
         name = _free_name(grade.student, taken)
         taken.add(name.casefold())
-        late = " (late)" if grade.student.late else ""
-        header = f"{_FEEDBACK_HEADER}{printable(grade.student.label)}{late}"
-        write_atomic(folder / name, f"{header}\n\n{report_text(grade.report)}")
-    # What an earlier run wrote for someone who is gone must not be handed out. Other files are not ours.
-    for path in folder.glob("*.txt"):
-        if path.name.casefold() not in taken and path.read_bytes().startswith(_FEEDBACK_HEADER.encode()):
-            path.unlink()
+        paths[f"feedback/{name}"] = grade
+    return paths
 
 
 def _free_name(student: Student, taken: set[str]) -> str:

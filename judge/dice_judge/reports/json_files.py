@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 
-from ..model import FORMAT, Grade, Group, Report
+from ..grades import ClassResult, Grade
+from ..model import FORMAT, Group, Report
 from ..text import printable
 from .lines import report_text
 
@@ -14,15 +14,31 @@ def report_json(report: Report) -> str:
     return _dump(report.to_json())
 
 
-def results_json(grades: Sequence[Grade]) -> str:
+def results_json(result: ClassResult) -> str:
     """One student a line, which keeps a stored baseline small and its diffs readable."""
-    rows = ",\n".join(map(_results_row, grades))
-    return f'{{"format": {FORMAT}, "results": [\n{rows}\n]}}\n'
+    about = {
+        "format": FORMAT,
+        "problem": result.problem,
+        "layout": result.layout,
+        "ignored": [ignored._asdict() for ignored in result.ignored],
+    }
+    rows = ",\n".join(map(_results_row, result.grades))
+    return f'{json.dumps(about).removesuffix("}")}, "results": [\n{rows}\n]}}\n'
 
 
 def _results_row(grade: Grade) -> str:
     student = grade.student
-    row = {"student": student.name, "id": student.id, "late": student.late, "rank": grade.rank}
+    row = {
+        "student": student.name,
+        "id": student.id,
+        "late": student.late,
+        "rank": grade.rank,
+        "grade": grade.percent,
+        "arithmetic": grade.arithmetic,
+        "same_code": grade.same_code,
+        "lms": student.lms,
+        "lms_name": student.lms_name,
+    }
     return json.dumps(row | grade.report.to_json())
 
 

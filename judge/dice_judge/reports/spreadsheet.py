@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from ..model import Grade
+from ..grades import MOODLE, Grade
 from ..text import clip, printable
 from .lines import headline
 
@@ -26,23 +26,27 @@ def grades_csv(grades: Sequence[Grade]) -> str:
 def _row(grade: Grade) -> dict[str, object]:
     student = grade.student
     report = grade.report
+    is_participant = student.lms == MOODLE and student.id and not student.is_team
     return {
-        "Student": _text(student.name),
-        "ID": _text(student.id or ""),
-        "Identifier": f"Participant {student.id}" if student.lms == "moodle" and student.id else "",
+        "Student": text_cell(student.name),
+        "ID": text_cell(student.id or ""),
+        "Identifier": f"Participant {student.id}" if is_participant else "",
         "Score": "" if report.score is None else f"{report.score:g}",
         "Verdict": report.verdict.value,
         "Late": "yes" if student.late else "no",
         "Language": report.language,
-        "File": _text(report.submission),
+        "File": text_cell(report.submission),
         "Passed": report.cases["passed"],
         "Total": report.cases["total"],
         "Ratio": f"{report.benchmark.ratio:.3f}" if report.benchmark else "",
         "Rank": grade.rank,
-        "Comment": _text(headline(report)),
+        "Comment": text_cell(headline(report)),
+        "Grade": "" if grade.percent is None else f"{grade.percent:g}",
+        "Arithmetic": text_cell(" ".join(grade.arithmetic)),
+        "Same code": grade.same_code,
     }
 
 
-def _text(value: str) -> str:
+def text_cell(value: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and some locales start a cell at each semicolon."""
     return re.sub(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])", r"\1'", printable(clip(value, 1000)))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from ..model import Grade, Report, Verdict
-from ..text import clip
+from ..grades import Grade, Ignored, Notice
+from ..model import Report, Verdict
+from ..text import clip, counted, listed
 from .lines import TITLES, Line, headline
 
 _MOST_NAMED = 8
@@ -26,30 +27,59 @@ def by_mistake(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
     groups = defaultdict(list)
     for grade in grades:
         if not grade.report.accepted:
-            groups[_mistake_of(grade.report)].append(grade)
+            groups[mistake_of(grade.report)].append(grade)
     return sorted(groups.items(), key=lambda group: -len(group[1]))
 
 
-def _mistake_of(report: Report) -> str:
-    """Without a catalogued mistake, the verdict stands in."""
+def mistake_of(report: Report) -> str:
+    """Without a catalogued mistake, the verdict stands in. Its title alone would seem to count those with one too."""
     if report.mistake or report.verdict is Verdict.JE:
         return headline(report)
-    if report.verdict is Verdict.WA:
-        return "Another wrong answer"
+    if report.verdict in (Verdict.WA, Verdict.RE):
+        return f"Another {TITLES[report.verdict].lower()}"
     return TITLES[report.verdict]
 
 
-def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
-    students = "1 student" if len(grades) == 1 else f"{len(grades)} students"
-    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in tally(grades).items())
-    yield Line(f"{students}: {verdicts} (isolation {isolation_levels(grades)})", "bold")
-    for mistake, its_grades in by_mistake(grades):
-        names = ", ".join(clip(grade.student.label, 40) for grade in its_grades[:_MOST_NAMED])
-        if len(its_grades) > _MOST_NAMED:
-            names += f" and {len(its_grades) - _MOST_NAMED} more"
-        yield Line(f"{len(its_grades):5}  {clip(mistake, 300)}")
-        yield Line(f"       {names}", "dim")
+def by_same_code(grades: Sequence[Grade]) -> dict[int, list[Grade]]:
+    sets = defaultdict(list)
     for grade in grades:
-        timing = grade.report.benchmark
-        if grade.rank == 1 and timing:
-            yield Line(f"Fastest in {grade.report.language}: {grade.student.label}, {timing.ratio:.3g}x the baseline")
+        if grade.same_code:
+            sets[grade.same_code].append(grade)
+    return sets
+
+
+def intake_lines(layout: str, students: int, ignored: Sequence[Ignored]) -> Iterator[Line]:
+    yield Line(f"Layout {layout}: {counted(students, 'student')}", "bold")
+    for path, why in ignored:
+        yield Line(f"Ignored {clip(path, 300)}: {why}", "dim")
+
+
+def notice_lines(notices: Sequence[Notice]) -> Iterator[Line]:
+    for notice in notices:
+        yield Line(f"{notice.sentence}:" if notice.items else notice.sentence, "yellow")
+        for item in notice.items:
+            yield Line(f"       {clip(item, 300)}")
+
+
+def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in tally(grades).items())
+    yield Line(f"{counted(len(grades), 'student')}: {verdicts} (isolation {isolation_levels(grades)})", "bold")
+    for mistake, its_grades in by_mistake(grades):
+        yield Line(f"{len(its_grades):5}  {clip(mistake, 300)}")
+        yield Line(f"       {_names(its_grades)}", "dim")
+    yield from _fastest_lines(grades)
+    for same in by_same_code(grades).values():
+        yield Line(f"Identical but for white space and comments: {_names(same)}")
+
+
+def _fastest_lines(grades: Sequence[Grade]) -> Iterator[Line]:
+    fastest = defaultdict(list)
+    for grade in grades:
+        if grade.rank == 1 and grade.report.benchmark:
+            fastest[grade.report.language, grade.report.benchmark.ratio].append(grade)
+    for (language, ratio), tied in fastest.items():
+        yield Line(f"Fastest in {language}: {_names(tied)}, {ratio:.3g}x the baseline")
+
+
+def _names(grades: Sequence[Grade]) -> str:
+    return listed([clip(grade.student.label, 40) for grade in grades], _MOST_NAMED)

@@ -27,6 +27,8 @@ class Entry:
 
     parts: tuple[str, ...]
     read: Callable[[int], bytes] | None  # This returns at most that many bytes and one more. A folder has None.
+    on_disk: Path | None = None
+    is_clutter: bool = False  # Such an entry is never read. If it is a folder, it stands for all that is in it.
 
     @property
     def path(self) -> str:
@@ -53,14 +55,17 @@ def folder_entries(root: Path, skip: Path | None = None) -> list[Entry]:
             entries.append(Entry(folder_parts or (root.name,), partial(_refuse_folder, f"{folder}: {error.strerror}")))
             continue
         for child in children:
-            if is_clutter(child.name) or child.path == str(skip):
+            if child.path == str(skip):
                 continue
             parts = (*folder_parts, tidy_name(child.name))
-            if child.is_dir(follow_symlinks=False):
+            if is_clutter(child.name):
+                entries.append(Entry(parts, None, is_clutter=True))
+            elif child.is_dir(follow_symlinks=False):
                 entries.append(Entry(parts, None))
                 waiting.append((child.path, parts))
             elif child.is_file(follow_symlinks=False):
-                entries.append(Entry(parts, partial(read_bounded, Path(child.path))))
+                path = Path(child.path)
+                entries.append(Entry(parts, partial(read_bounded, path), on_disk=path))
             else:
                 entries.append(Entry(parts, refuse_link))
         if len(entries) > MAX_FILES:
@@ -73,8 +78,8 @@ def is_clutter(name: str) -> bool:
 
 
 def tidy_name(name: str) -> str:
-    """The name as valid text, with its accents in one form whichever system stored it."""
-    valid = name.encode(errors="surrogateescape").decode(errors="replace")
+    """The name as valid text, with its accents in one form whichever system stored it. Names that differ still do."""
+    valid = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
     return unicodedata.normalize("NFC", valid)
 
 

@@ -13,14 +13,13 @@ from ..execution.source.rewriting import prepare
 from ..files import read_bounded
 from ..model import CompileError, SourceFile, Submission
 from ..problem.target import Target
-from ..text import clip
+from ..text import listed
 
 if TYPE_CHECKING:
     from .unpacking import Upload
 
 _BUILD_FOLDERS = frozenset({"build", "target", "out", "bin", "obj", "dist", "venv"})
 _TEST_NAME = r"(^|[/_.-])([Tt]ests?|[Ss]pec)([/_.-]|[A-Z])|[a-z]Tests?\."
-_MOST_LISTED = 5
 
 
 def submission_at(path: Path, target: Target) -> Submission:
@@ -48,6 +47,11 @@ def submission_in(upload: Upload, target: Target) -> Submission:
     return Submission(main, tuple(file for file in sources if _belongs_with(file, main)))
 
 
+def solutions_in(upload: Upload, target: Target) -> list[SourceFile]:
+    """Each file that could be the main one, copies included."""
+    return [file for file in upload.sources if not _is_built(file) and not _is_test(file) and _defines(file, target)]
+
+
 def _without_copies(files: list[SourceFile]) -> list[SourceFile]:
     """Of equal files in one language, the one that is nearest to the top stays."""
     first_seen: dict[tuple[bytes, str | None], SourceFile] = {}
@@ -59,11 +63,11 @@ def _without_copies(files: list[SourceFile]) -> list[SourceFile]:
 def _why_not_one(upload: Upload, candidates: list[SourceFile], target: Target) -> str:
     if candidates:
         how_many = "More than one" if _defines(candidates[0], target) else "None"
-        return f"{how_many} of these files defines {target.label}: {_listed([file.name for file in candidates])}"
+        return f"{how_many} of these files defines {target.label}: {listed([file.name for file in candidates])}"
     if upload.unreadable:
-        return _listed(upload.unreadable)
+        return listed(upload.unreadable)
     if upload.other_files:
-        return f"Found no source file in a language that the judge runs, only {_listed(upload.other_files)}"
+        return f"Found no source file in a language that the judge runs, only {listed(upload.other_files)}"
     return "The upload is empty"
 
 
@@ -93,10 +97,3 @@ def _is_built(file: SourceFile) -> bool:
 
 def _is_test(file: SourceFile) -> bool:
     return bool(re.search(_TEST_NAME, file.name))
-
-
-def _listed(names: list[str]) -> str:
-    listed = ", ".join(clip(name, 150) for name in names[:_MOST_LISTED])
-    if len(names) > _MOST_LISTED:
-        listed += f" and {len(names) - _MOST_LISTED} more"
-    return listed

@@ -25,6 +25,11 @@ def entries_at(path: Path, skip: Path | None = None) -> list[Entry]:
         raise JudgeError(f"{path}: cannot read it: {error.strerror}") from error
 
 
+def may_hold_code(entry: Entry) -> bool:
+    """By its name alone."""
+    return entry.is_zip or (entry.is_file and language_of(entry.parts[-1]) is not None)
+
+
 class Upload:
     """What one student handed in. Making it raises CompileError if it breaks a limit."""
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import io
+import re
 import stat
+import struct
 import zipfile
 import zlib
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 
 from ..decoding import encoding_of
@@ -16,8 +17,12 @@ from .entries import MAX_FILES, MAX_INNER_FILES, Entry, Unreadable, is_clutter, 
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _IS_ENCRYPTED = 0x1
 _NAME_IS_UTF_8 = 0x800
-# The format says that a name without that flag is in cp437, but macOS writes UTF-8 and does not say so.
-_NAME_ENCODINGS = ("ascii", "utf-8", "cp437")
+_UNICODE_PATH = 0x7075
+_UNICODE_PATH_VERSION = 1
+# The format says that a name without that flag is in cp437, but macOS writes UTF-8, and Windows its own code page.
+_NAME_ENCODINGS = ("ascii", "utf-8", "cp932", "gb18030", "big5hkscs", "cp949", "cp437")
+# Some Windows tools separate with backslashes, but after a high byte one may be the second half of a character.
+_SURE_SEPARATOR = r"(?<![^\x00-\x7f])\\"
 
 
 def zip_entries(source: Path | bytes) -> list[Entry]:
@@ -34,35 +39,53 @@ def zip_entries(source: Path | bytes) -> list[Entry]:
     members = archive.infolist()
     if len(members) > limit:
         raise too_many
-    entries = []
+    entries: dict[Entry, None] = {}  # Clutter gives the same entry many times, and one is enough.
     for member, name in zip(members, _names(members), strict=True):
-        if entry := _entry(archive, member, name):
-            entries.append(entry)
+        entry = _entry(archive, member, name)
+        if entry.parts:
+            entries[entry] = None
     return sorted(entries, key=lambda entry: entry.parts)
 
 
 def _names(members: list[zipfile.ZipInfo]) -> list[str]:
     """One tool wrote all the names whose encoding is not declared, so they are decoded alike."""
+    names = [member.filename for member in members]
     undeclared = {}
     for index, member in enumerate(members):
-        # Newer Pythons take `filename` from a Unicode field, where the member has one.
-        if not member.flag_bits & _NAME_IS_UTF_8 and member.filename == member.orig_filename:
-            undeclared[index] = member.filename.encode("cp437")
+        if member.flag_bits & _NAME_IS_UTF_8:
+            continue
+        raw_name = member.orig_filename.encode("cp437")
+        if unicode_path := _unicode_path(member.extra, raw_name):
+            names[index] = unicode_path
+        else:
+            undeclared[index] = raw_name
     encoding = encoding_of(b"/" + b"/".join(undeclared.values()), _NAME_ENCODINGS)
-    names = [member.filename for member in members]
     for index, raw_name in undeclared.items():
-        names[index] = raw_name.decode(encoding, "replace")
-    return names
+        names[index] = raw_name.decode(encoding, "surrogateescape")
+    if encoding == "cp437":
+        # That is also what is left when too few names tell the code page.
+        return [re.sub(_SURE_SEPARATOR, "/", name) for name in names]
+    return [name.replace("\\", "/") for name in names]
 
 
-def _entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Entry | None:
-    name = tidy_name(name).replace("\\", "/")
-    parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
-    before_clutter = tuple(takewhile(lambda part: not is_clutter(part), parts))
-    if not before_clutter:
-        return None
-    if before_clutter != parts or name.endswith("/"):
-        return Entry(before_clutter, None)  # So a student whose folder holds only clutter still gets a row.
+def _unicode_path(extra: bytes, raw_name: bytes) -> str | None:
+    """Info-ZIP's field, which zipfile reads only from Python 3.12. It is void if the name was changed after it."""
+    wanted_start = struct.pack("<BI", _UNICODE_PATH_VERSION, zlib.crc32(raw_name))
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == _UNICODE_PATH and field.startswith(wanted_start):
+            return field.removeprefix(wanted_start).decode(errors="surrogateescape")
+    return None
+
+
+def _entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Entry:
+    parts = tuple(tidy_name(part) for part in name.split("/") if part not in ("", ".", ".."))
+    for depth, part in enumerate(parts, 1):
+        if is_clutter(part):
+            return Entry(parts[:depth], None, is_clutter=True)
+    if name.endswith("/"):
+        return Entry(parts, None)
     if stat.S_ISLNK(member.external_attr >> 16):
         return Entry(parts, refuse_link)
     return Entry(parts, partial(_read_member, archive, member))

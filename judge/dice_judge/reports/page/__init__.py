@@ -4,39 +4,26 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import math
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
-from ...model import Grade
-from ...text import printable
+from ...grades import ClassResult
+from ...model import Report
+from ...text import counted, listed, printable
+from ..feedback import grade_lines
 from ..lines import TITLES, headline, report_lines
-from ..summary import by_mistake, isolation_levels, tally
+from ..summary import by_same_code, isolation_levels, mistake_of
+from . import charts
+from .listing import listing_of
 
 _FOLDER = Path(__file__).parent
-_MOST_MISTAKES = 8
-# Each band holds the ratios from the first figure up to, but not including, the second.
-_SPEED_BANDS = {
-    "under 0.8×": (0, 0.8),
-    "0.8× to 1.25×": (0.8, 1.25),
-    "1.25× to 2×": (1.25, 2),
-    "2× to 5×": (2, 5),
-    "over 5×": (5, math.inf),
-}
 
 
-class Bar(NamedTuple):
-    label: str
-    value: int
-    css_class: str
-
-
-def class_page(title: str, grades: Sequence[Grade]) -> str:
+def class_page(result: ClassResult) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -46,22 +33,33 @@ def class_page(title: str, grades: Sequence[Grade]) -> str:
         keep_trailing_newline=True,
     )
     script = (_FOLDER / "page.js").read_text("utf-8")
-    scores = [grade.report.score for grade in grades if grade.report.score is not None]
+    grades = result.grades
+    percents = [grade.percent for grade in grades if grade.percent is not None]
+    same_code = by_same_code(grades)
     return environment.get_template("page.html").render(
-        title=title,
-        grades=grades,
-        mean_score=fmean(scores) if scores else None,
+        result=result,
+        students=counted(len(grades), "student"),
+        mean_grade=fmean(percents) if percents else None,
+        seeds=", ".join(map(str, sorted({grade.report.seed for grade in grades}))),
         isolation=isolation_levels(grades),
-        verdicts=[Bar(TITLES[verdict], count, verdict.value) for verdict, count in tally(grades).items()],
-        mistakes=[Bar(text, len(makers), "WA") for text, makers in by_mistake(grades)[:_MOST_MISTAKES]],
-        speeds=_speed_bars(grades),
+        languages=sorted({grade.report.language for grade in grades if grade.report.language}),
+        same_code={number: listed([one.student.label for one in same], 20) for number, same in same_code.items()},
+        charts=charts,
         titles=TITLES,
         headline=headline,
-        report_lines=report_lines,
+        mistake_of=mistake_of,
+        grade_lines=grade_lines,
+        listing_of=listing_of,
+        explanation_of=_explanation_of,
         style=Markup((_FOLDER / "page.css").read_text("utf-8")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _explanation_of(report: Report) -> list[str]:
+    """The walkthrough is left out, since the page makes a real table of it."""
+    return [line.text for line in report_lines(replace(report, walkthrough=None), whole=True)]
 
 
 def _as_shown(value: object) -> str:
@@ -69,12 +67,3 @@ def _as_shown(value: object) -> str:
     if isinstance(value, Markup):
         return value
     return "" if value is None else printable(str(value))
-
-
-def _speed_bars(grades: Sequence[Grade]) -> list[Bar]:
-    ratios = [grade.report.benchmark.ratio for grade in grades if grade.report.benchmark]
-    bars = []
-    for label, (low, high) in _SPEED_BANDS.items():
-        in_band = [ratio for ratio in ratios if low <= ratio < high]
-        bars.append(Bar(label, len(in_band), "AC"))
-    return bars

@@ -1,21 +1,70 @@
 "use strict";
-const body = document.querySelector("tbody");
-const [search, verdict, count] = ["search", "verdict", "count"].map((id) => document.getElementById(id));
-const headers = [...document.querySelectorAll("th")];
+const table = document.getElementById("students");
+const search = document.getElementById("search");
+const filters = [...document.querySelectorAll("#filters select")];
+const controls = [search, ...filters];
+const bars = [...document.querySelectorAll("button.bar")];
+const headers = [...table.tHead.rows[0].cells];
 const collator = new Intl.Collator(undefined, { numeric: true });
-const rows = [...body.rows].map((element) => ({
-  element,
-  cells: [...element.cells].map((cell) => (cell.querySelector("summary") ?? cell).textContent),
-}));
 
-function filter() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  for (const { element, cells } of rows) {
-    const text = cells.join(" ").toLowerCase();
-    const wanted = !verdict.value || element.dataset.verdict === verdict.value;
-    element.hidden = !(wanted && words.every((word) => text.includes(word)));
+// Unicode does not take these letters apart into a base and an accent.
+const BASES = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i" };
+function folded(text) {
+  const bare = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
+  return bare.replace(/./gu, (letter) => BASES[letter] ?? letter).replace(/\s+/g, " ").trim();
+}
+
+const students = [...table.tBodies].map((element) => {
+  const cells = [...element.rows[0].cells].map((cell) => (cell.querySelector("span") ?? cell).textContent);
+  const who = folded(`${cells[0]} ${cells[1]}`);
+  return { element, cells, who, text: `${who} ${folded(element.querySelector("summary").textContent)}` };
+});
+
+// The label of a filter's choice, such as "late", finds exactly what that choice finds, and anyone of that name.
+function searchFor(query) {
+  for (const select of filters) {
+    const option = [...select.options].find(({ value, text }) => value && [value, text].map(folded).includes(query));
+    if (option && !/^\d+$/.test(query)) {
+      return ({ element, who }) => element.dataset[select.id] === option.value || who.split(" ").includes(query);
+    }
   }
-  count.value = `${rows.filter((row) => !row.element.hidden).length} of ${rows.length}`;
+  if (/^\d+$/.test(query)) return ({ who }) => who.includes(query);
+  return ({ text }) => query.split(" ").every((word) => text.includes(word));
+}
+
+function showRows() {
+  const isFound = searchFor(folded(search.value));
+  for (const student of students) {
+    const passes = filters.every(({ id, value }) => !value || student.element.dataset[id] === value);
+    student.element.hidden = !(passes && isFound(student));
+  }
+  for (const bar of bars) {
+    bar.setAttribute("aria-pressed", document.getElementById(bar.dataset.filter).value === bar.value);
+  }
+  const shown = students.filter(({ element }) => !element.hidden);
+  document.getElementById("count").value = `${shown.length} of ${students.length}`;
+}
+
+// The filters live in the history's entry, so that Back and Reload bring back both them and their rows.
+function filtersChanged() {
+  showRows();
+  history.replaceState(Object.fromEntries(controls.map(({ id, value }) => [id, value])), "");
+}
+
+function restoreFilters() {
+  for (const control of controls) control.value = history.state?.[control.id] ?? "";
+  showRows();
+}
+
+function toggle(bar) {
+  const select = document.getElementById(bar.dataset.filter);
+  select.value = select.value === bar.value ? "" : bar.value;
+  filtersChanged();
+}
+
+function clearFilters() {
+  for (const control of controls) control.value = "";
+  filtersChanged();
 }
 
 function sort(header, column) {
@@ -24,11 +73,20 @@ function sort(header, column) {
   header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   const compare = "number" in header.dataset ? (a, b) => a - b : collator.compare;
   // Empty cells stay last either way.
-  rows.sort(({ cells: { [column]: a } }, { cells: { [column]: b } }) => !a - !b || direction * compare(a, b));
-  body.append(...rows.map((row) => row.element));
+  students.sort(({ cells: { [column]: a } }, { cells: { [column]: b } }) => !a - !b || direction * compare(a, b));
+  table.append(...students.map(({ element }) => element));
+}
+
+function scrollToMarks(details) {
+  for (const marked of details.querySelectorAll(".scrolls .marked")) {
+    const box = marked.closest(".scrolls");
+    box.scrollTop += marked.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
+  }
 }
 
 headers.forEach((header, column) => header.addEventListener("click", () => sort(header, column)));
-search.addEventListener("input", filter);
-verdict.addEventListener("input", filter);
-filter();
+for (const control of controls) control.addEventListener("input", filtersChanged);
+for (const bar of bars) bar.addEventListener("click", () => toggle(bar));
+document.getElementById("clear").addEventListener("click", clearFilters);
+table.addEventListener("toggle", (event) => scrollToMarks(event.target), true);
+window.addEventListener("pageshow", restoreFilters);

@@ -1,0 +1,99 @@
+"""The result that an earlier run left in the output folder, and what a new run does with it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..decoding import file_text
+from ..grades import ClassResult, Grade, Notice, Student
+from ..model import JudgeError, Submission, report_from_json
+from ..reports.class_folder import RESULTS_FILE, files_of_version_0_1
+from .baseline import read_baseline
+from .intake import HandIn
+from .naming import student_called
+from .output import OutputFolder
+
+
+@dataclass(frozen=True)
+class Plan:
+    to_judge: list[HandIn]
+    kept: list[Grade] = field(default_factory=list)  # These keep their earlier results.
+    left_out: list[Student] = field(default_factory=list)  # These are in the download, but get no result.
+    dropped: list[Student] = field(default_factory=list)  # These have an earlier result, and will have none.
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def students(self) -> list[Student]:
+        return [hand_in.student for hand_in in self.to_judge] + [grade.student for grade in self.kept] + self.left_out
+
+
+def read_earlier(folder: OutputFolder) -> ClassResult | None:
+    """None if there is none, or if it is damaged. A damaged one is not ours, and so is never replaced."""
+    path = folder.path / RESULTS_FILE
+    try:
+        read_baseline(path)  # This checks the size, the format, the scores, and that nobody stands twice.
+        stored = json.loads(file_text(path.read_bytes()))
+        grades = [_grade_of(row) for row in stored["results"]]
+        if not folder.has_ledger:
+            folder.recognise(files_of_version_0_1(grades))
+        return ClassResult(stored.get("problem", ""), grades)
+    except (JudgeError, OSError, ValueError, KeyError, TypeError, AttributeError, IndexError):
+        return None
+
+
+def plan_for_all(hand_ins: list[HandIn], earlier: ClassResult | None) -> Plan:
+    present = {hand_in.student.key for hand_in in hand_ins}
+    before = [grade.student for grade in earlier.grades] if earlier else []
+    return Plan(hand_ins, dropped=[student for student in before if student.key not in present])
+
+
+def plan_for_some(names: Sequence[str], hand_ins: list[HandIn], earlier: ClassResult | None) -> Plan:
+    by_key = {hand_in.student.key: hand_in for hand_in in hand_ins}
+    try:
+        chosen = {student_called(name, [hand_in.student for hand_in in hand_ins]).key for name in names}
+    except JudgeError as error:
+        raise JudgeError(f"--only: {error}") from error
+    before = {grade.student.key: grade for grade in earlier.grades} if earlier else {}
+    kept = [_named_as_now(grade, by_key.get(key)) for key, grade in before.items() if key not in chosen]
+    left_out = [hand_in.student for key, hand_in in by_key.items() if key not in chosen and key not in before]
+    found = {
+        "Not graded, since --only does not name them and they have no earlier result": left_out,
+        "New in this result": [by_key[key].student for key in by_key if before and key in chosen and key not in before],
+        "Their earlier results are kept, although their files have changed": [
+            grade.student for grade in kept if _has_changed(grade, by_key.get(grade.student.key))
+        ],
+    }
+    notices = [Notice(sentence, tuple(one.label for one in some)) for sentence, some in found.items() if some]
+    return Plan([hand_in for key, hand_in in by_key.items() if key in chosen], kept, left_out, notices=notices)
+
+
+def refuse_to_keep(folder: OutputFolder, earlier: ClassResult | None, problem: str) -> None:
+    """Under --only, the others' results must be this problem's, and as we wrote them."""
+    path = folder.path / RESULTS_FILE
+    if path.exists() and (earlier is None or (folder.has_ledger and not folder.is_ours(RESULTS_FILE))):
+        raise JudgeError(f"{path}: it is damaged or was changed, so --only cannot keep it; grade the whole class again")
+    if earlier and earlier.problem not in ("", problem):
+        raise JudgeError(f"{path}: it holds results for {earlier.problem}, not {problem}; name another --out")
+
+
+def _grade_of(row: Any) -> Grade:
+    student = Student(row["student"], row["id"], row["late"], row.get("lms"), row.get("lms_name"))
+    report = report_from_json(row)
+    return Grade(student, report, percent=row.get("grade", report.score))
+
+
+def _named_as_now(grade: Grade, hand_in: HandIn | None) -> Grade:
+    """Version 0.1.0 did not store which LMS a student came from."""
+    if hand_in is None or grade.student.lms:
+        return grade
+    return replace(grade, student=replace(hand_in.student, late=grade.student.late))
+
+
+def _has_changed(grade: Grade, hand_in: HandIn | None) -> bool:
+    if hand_in is None or grade.report.version is None:
+        return False
+    sha256 = hand_in.upload.main.sha256 if isinstance(hand_in.upload, Submission) else None
+    return sha256 != grade.report.sha256

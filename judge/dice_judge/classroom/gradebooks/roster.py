@@ -1,0 +1,98 @@
+"""Which upload belongs to whom in the gradebook, and what each of them gets."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...grades import Grade, Notice, Student
+from ...reports.feedback import feedback_text
+from ...text import listed
+from .base import Gradebook, Member
+
+GRADES_FILE = "upload/grades.csv"
+FEEDBACK_FILE = "upload/feedback.zip"
+
+
+class Roster:
+    """Making it raises JudgeError if the gradebook does not fit the students."""
+
+    def __init__(self, book: Gradebook, students: Sequence[Student]) -> None:
+        self._book = book
+        self._members: dict[str, list[Member]] = {}
+        self._students: dict[Member, Student] = {}
+        self._unmatched = []
+        for student in students:
+            if student.lms not in (None, book.lms):
+                raise book.table.error(
+                    f"it is from {book.lms}, but the upload of {student.label} is from {student.lms}"
+                )
+            team = book.team_of(student)
+            members = team or book.author_of(student)
+            self._members[student.key] = members
+            if not members:
+                self._unmatched.append(student.label)
+            for member in members:
+                self._assign(member, replace(student, is_team=bool(team), late=student.late or member.late))
+        if not self._students:
+            raise book.table.error(f"it lists nobody who is in the download, such as {listed(self._unmatched)}")
+
+    def described(self, student: Student) -> Student:
+        """With what the gradebook adds: whether the upload is a team's, and whether it was late."""
+        members = self._members[student.key]
+        return self._students[members[0]] if members else student
+
+    def with_points(self, grade: Grade) -> Grade:
+        if grade.percent is None or all(member.closed for member in self._members[grade.student.key]):
+            return grade
+        points = self._book.points_for(grade.percent)
+        sentence = f"{grade.percent:g}% of {float(self._book.points):g} points is {float(points):g}."
+        return replace(grade, arithmetic=(*grade.arithmetic, sentence))
+
+    def files(self, grades: Sequence[Grade]) -> dict[str, str | bytes]:
+        graded = self._graded(grades)
+        open_cells = {member: grade for member, grade in graded.items() if not member.closed}
+        names = self._book.feedback_names(self._students)
+        feedback = {name: feedback_text(grade) for member, grade in graded.items() for name in names[member].paths}
+        return {GRADES_FILE: self._book.grades_csv(open_cells), FEEDBACK_FILE: _zipped(feedback)}
+
+    def notices(self, grades: Sequence[Grade]) -> list[Notice]:
+        graded = self._graded(grades)
+        names = self._book.feedback_names(self._students)
+        found = {
+            "Handed in nothing, so their cells stay as they were": [
+                member.label for member in self._book.members if member not in self._students
+            ],
+            f"Uploads that match nobody on the roster, and so are not in {GRADES_FILE}": self._unmatched,
+            "Handed in, but have no grade, so their cells stay as they were": [
+                member.label for member in self._students if member not in graded
+            ],
+            "Graded, but their cells stay as they were": [
+                f"{member.label}: {member.closed}" for member in graded if member.closed
+            ],
+            f"{FEEDBACK_FILE} may not reach these, so pass on their files from feedback/": [
+                member.label for member in graded if not names[member].will_arrive
+            ],
+        }
+        return [Notice(sentence, tuple(items)) for sentence, items in found.items() if items]
+
+    def _assign(self, member: Member, student: Student) -> None:
+        if member in self._students:
+            uploads = f"{self._students[member].label} and {student.label}"
+            raise self._book.table.error(f"{member.label} has two uploads, {uploads}; remove one", member.row)
+        self._students[member] = student
+
+    def _graded(self, grades: Sequence[Grade]) -> dict[Member, Grade]:
+        graded = [grade for grade in grades if grade.percent is not None]
+        return {member: grade for grade in graded for member in self._members[grade.student.key]}
+
+
+def _zipped(files: dict[str, str]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in files.items():
+            # A bare ZipInfo has no date, so the same feedback gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

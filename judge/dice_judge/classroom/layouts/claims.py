@@ -1,0 +1,36 @@
+"""What a layout says about a file: whose it is, and what its owner called it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ...grades import Student
+from ...uploads.entries import Entry
+
+Parts = tuple[str, ...]
+
+
+class Ambiguous(Exception):
+    """The names can be read in two ways. The message gives both, with the option for each."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    entry: Entry
+    student: Student
+    depth: int  # This many parts of the entry's path stand for the student.
+    own_name: str = ""  # The last of those parts holds this name of the student's choosing, if any.
+    attempt: tuple[int, ...] = ()  # A later attempt has a greater value. It is empty if the names do not tell.
+    file_number: int = 0  # Canvas numbers its files in the order of their upload.
+
+    @property
+    def folder(self) -> Parts:
+        """Where the student's name stands."""
+        return self.entry.parts[: self.depth - 1]
+
+    @property
+    def handed_in(self) -> Entry:
+        below = self.entry.parts[self.depth :]
+        if self.own_name:
+            return replace(self.entry, parts=(self.own_name, *below))
+        return replace(self.entry, parts=below or self.entry.parts[-1:])

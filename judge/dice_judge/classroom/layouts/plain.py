@@ -1,0 +1,77 @@
+"""The layout `plain`: one file, folder or zip for each student."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from os.path import commonprefix
+from pathlib import PurePath
+
+from ...grades import MOODLE, Student
+from ...problem.target import Target
+from ...uploads.entries import Entry
+from ...uploads.unpacking import may_hold_code
+from .claims import Claim, Parts
+from .crowding import crowd_in
+from .lms_names import lms_of
+
+_PAPERWORK = re.compile(r"(readme|licen[cs]e)(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json)", re.IGNORECASE)
+_MAX_WRAPPERS = 10
+
+
+def is_paperwork(entry: Entry) -> bool:
+    """Beside the students' folders, such a file is the instructor's. A PDF may well be a student's."""
+    return entry.is_file and not may_hold_code(entry) and bool(_PAPERWORK.fullmatch(entry.parts[-1]))
+
+
+def plain_claims(depths: Mapping[Entry, int]) -> list[Claim]:
+    """Each entry comes with the depth at which students' names stand in its path."""
+    stems: dict[Parts, str] = {}
+    owned = {entry: depth for entry, depth in depths.items() if _is_a_students(entry, depth)}
+    for entry, depth in owned.items():
+        name = entry.parts[depth - 1]
+        is_lone_file = entry.is_file and len(entry.parts) == depth
+        stems[entry.parts[:depth]] = PurePath(name).stem if is_lone_file else name
+    names = _told_apart(stems)
+    return [Claim(entry, Student(names[entry.parts[:depth]]), depth) for entry, depth in owned.items()]
+
+
+def count_wrappers(entries: list[Entry], target: Target) -> int:
+    """Zipping a folder puts all under one name, which is no student's."""
+    for wrappers in range(_MAX_WRAPPERS):
+        entries = [entry for entry in entries if _is_a_students(entry, 1)]
+        tops = list({entry.parts[0] for entry in entries})
+        entries = [replace(entry, parts=entry.parts[1:]) for entry in entries if len(entry.parts) > 1]
+        if len(tops) != 1 or not _holds_a_class(tops[0], entries, target):
+            return wrappers
+    return _MAX_WRAPPERS
+
+
+def _is_a_students(entry: Entry, depth: int) -> bool:
+    if len(entry.parts) == depth:
+        return not entry.is_clutter and not is_paperwork(entry)
+    return len(entry.parts) > depth
+
+
+def _told_apart(stems: dict[Parts, str]) -> dict[Parts, str]:
+    """Two files that differ only in their endings or their folders are two students, so they keep those."""
+    shared_depth = len(commonprefix([parts[:-1] for parts in stems]))
+    full_names = {parts: "/".join(parts[shared_depth:]) for parts in stems}
+    uses = Counter(name for parts in stems for name in {stems[parts], full_names[parts]})
+    return {parts: stem if uses[stem] == 1 else full_names[parts] for parts, stem in stems.items()}
+
+
+def _holds_a_class(name: str, inner: list[Entry], target: Target) -> bool:
+    """Whether the only folder holds a class, rather than one student's own work."""
+    inner = [entry for entry in inner if _is_a_students(entry, 1)]
+    if lms_of(name) == MOODLE or not inner:
+        return False
+    if any(lms_of(entry.parts[0]) for entry in inner):
+        return True
+    if len(inner) == 1 and inner[0].is_file and len(inner[0].parts) == 1:
+        return False
+    stems = {PurePath(entry.parts[0]).stem.lower() for entry in inner}
+    looks_like_own_work = target.name.lower() in stems or "src" in stems
+    return not looks_like_own_work or crowd_in(inner, target) is not None

@@ -1,0 +1,119 @@
+"""The folder of `--out`. In it, only what we wrote and nobody has changed since is ever replaced or deleted."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Mapping
+from itertools import count
+from pathlib import Path
+
+from ..files import as_bytes, write_atomic
+from ..grades import Notice
+from ..model import FORMAT, JudgeError
+from ..uploads.entries import folder_entries
+from ..uploads.unpacking import may_hold_code
+
+SAVED = ".saved"
+_LEDGER = ".written.json"  # It holds the digests of what we wrote under each name.
+_RESULT = (_LEDGER, "grades.csv", "junit.xml", "report.html", "results.json", "feedback", "upload")
+Files = Mapping[str, str | bytes]
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._written = _read_ledger(path / _LEDGER)
+        self.has_ledger = bool(self._written)
+
+    def refuse_to_hide_students_of(self, download: Path) -> None:
+        """The folder is passed over when the download is read."""
+        if self.path.resolve() == download.resolve():
+            raise JudgeError(f"{self.path}: --out must not be the folder of submissions itself")
+        if not self.path.is_dir() or not self.path.resolve().is_relative_to(download.resolve()):
+            return
+        files = [entry for entry in folder_entries(self.path) if entry.is_file]
+        if (self.path / SAVED).is_dir():
+            files = [entry for entry in files if may_hold_code(entry) and "upload" not in entry.parts[:2]]
+        if files:
+            raise JudgeError(
+                f"{self.path}: --out lies in the download and holds {files[0].path}, which may be a student's; "
+                "name another folder"
+            )
+
+    def refuse_to_displace(self, input_file: Path) -> None:
+        for name in _RESULT:
+            if input_file.resolve().is_relative_to((self.path / name).resolve()):
+                raise JudgeError(f"{input_file}: grade writes its own files there; move this one out of {self.path}")
+
+    def recognise(self, files: Files) -> None:
+        """Take files with this content for ours. Version 0.1.0 kept no ledger."""
+        for name, content in files.items():
+            self._written.setdefault(name, []).append(_digest(as_bytes(content)))
+
+    def is_ours(self, name: str) -> bool:
+        path = self.path / name
+        return path.is_file() and _digest(path.read_bytes()) in self._written.get(name, [])
+
+    def copy_result_aside(self) -> Path:
+        copy = _free_path(lambda number: self.path / f"earlier-{number}")
+        copy.mkdir()
+        for name in _RESULT:
+            if (self.path / name).is_dir():
+                shutil.copytree(self.path / name, copy / name, symlinks=True)
+            elif (self.path / name).is_file():
+                shutil.copy2(self.path / name, copy / name)
+        return copy
+
+    def write(self, files: Files) -> list[Notice]:
+        """Make these the result. What an earlier run wrote besides must not be handed out, so it goes."""
+        outdated = [name for name in self._written if name not in files and self.is_ours(name)]
+        self.recognise(files)
+        self._write_ledger()  # If we are killed from here on, the next run knows both the old files and the new.
+        for name in outdated:
+            (self.path / name).unlink()
+        moved = []
+        for name, content in files.items():
+            path = self.path / name
+            if path.is_file() and not self.is_ours(name):
+                moved.append(f"{name} as {_move_aside(path).name}")
+            write_atomic(path, content)
+        self._written = {}
+        self.recognise(files)
+        self._write_ledger()
+        notices = []
+        if moved:
+            notices.append(Notice("Kept beside the new files, since they are not known to be ours", tuple(moved)))
+        if uploads := tuple(name for name in outdated if name.startswith("upload/")):
+            notices.append(Notice("Removed as out of date; --roster writes them anew", uploads))
+        return notices
+
+    def _write_ledger(self) -> None:
+        write_atomic(self.path / _LEDGER, json.dumps({"format": FORMAT, "files": self._written}))
+
+
+def _read_ledger(path: Path) -> dict[str, list[str]]:
+    """Without it, no file counts as ours."""
+    try:
+        files = json.loads(path.read_bytes())["files"]
+        return {name: list(digests) for name, digests in files.items() if _is_in_result(name)}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return {}
+
+
+def _is_in_result(name: str) -> bool:
+    parts = name.split("/")
+    return parts[0] in _RESULT and ".." not in parts
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _move_aside(path: Path) -> Path:
+    return path.rename(_free_path(lambda number: path.with_suffix(f".kept-{number}{path.suffix}")))
+
+
+def _free_path(numbered: Callable[[int], Path]) -> Path:
+    return next(path for path in map(numbered, count(1)) if not path.exists() and not path.is_symlink())

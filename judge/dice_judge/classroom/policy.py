@@ -1,0 +1,103 @@
+"""The instructor's policy, which turns a score into a grade."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..files import read_bounded
+from ..grades import Grade, Notice, Student
+from ..judging.known import catalogue
+from ..judging.verdict import rounded_down
+from ..model import JudgeError
+from ..problem import yaml_nodes
+from ..problem.loading import Problem
+from ..problem.spec import check_format
+from ..problem.types import DOUBLE
+from ..problem.yaml_nodes import Node
+from .naming import student_called
+
+_DEFAULT = "default"
+
+
+@dataclass(frozen=True)
+class Override:
+    grade: float
+    why: str
+
+
+@dataclass(frozen=True)
+class Policy:
+    """All figures are in percent. With none, a grade is the score."""
+
+    late_penalty: float = 0
+    form_penalty: float | None = None
+    slips: Mapping[str, float] = field(default_factory=dict)
+    overrides: Mapping[str, Override] = field(default_factory=dict)  # Each is under its student's key.
+
+    def applied_to(self, grade: Grade) -> Grade:
+        percent = grade.report.score
+        steps = []
+        slip = grade.report.mistake
+        deduction = self.slips.get(slip, self.slips.get(_DEFAULT)) if slip else None
+        if percent is not None and deduction is not None and 100 - deduction > percent:
+            percent = rounded_down(100 - deduction)
+            steps.append(f"The slip {slip} explains every answer, so instead: 100 - {deduction:g} = {percent:g}.")
+        if percent and grade.student.late and self.late_penalty:
+            lowered = rounded_down(percent * (100 - self.late_penalty) / 100)
+            steps.append(f"Late: {percent:g} less {self.late_penalty:g}% = {lowered:g}.")
+            percent = lowered
+        if override := self.overrides.get(grade.student.key):
+            percent = override.grade
+            steps.append(f"The instructor set the grade to {percent:g}: {override.why}")
+        return replace(grade, percent=percent, arithmetic=tuple(steps))
+
+    def notices(self, students: Sequence[Student]) -> list[Notice]:
+        notices = []
+        if self.late_penalty and not any(student.late for student in students):
+            where = "Only Canvas's names and an English Moodle worksheet say who was late"
+            notices.append(Notice(f"The late penalty applies to nobody. {where}."))
+        if self.form_penalty is not None:
+            notices.append(Notice("The form penalty applies to nobody: this version does not mend faults of form."))
+        return notices
+
+
+def read_policy(path: Path, problem: Problem, students: Sequence[Student]) -> Policy:
+    root = yaml_nodes.parse(str(path), read_bounded(path, yaml_nodes.MAX_BYTES))
+    check_format(root.mapping("the policy"))
+    fields = root.fields("the policy", ["format"], ["late_penalty", "form_penalty", "slips", "overrides"])
+    given = {key: node for key, node in fields.items() if node.content != "" or key.endswith("penalty")}
+    return Policy(
+        late_penalty=_percent(given["late_penalty"], "late_penalty") if "late_penalty" in given else 0,
+        form_penalty=_percent(given["form_penalty"], "form_penalty") if "form_penalty" in given else None,
+        slips=_slips(given["slips"], problem) if "slips" in given else {},
+        overrides=_overrides(given["overrides"], students) if "overrides" in given else {},
+    )
+
+
+def _percent(node: Node, what: str) -> float:
+    number = replace(node, content=node.text(what).removesuffix("%").strip())
+    return float(DOUBLE.between(0, 100).parse_legal(number, what))
+
+
+def _slips(node: Node, problem: Problem) -> dict[str, float]:
+    names = [_DEFAULT, *(mistake.name for mistake in catalogue(problem))]
+    return {name: _percent(deduction, name) for name, deduction in node.fields("slips", [], names).items()}
+
+
+def _overrides(node: Node, students: Sequence[Student]) -> dict[str, Override]:
+    overrides = {}
+    for item in node.items("overrides"):
+        fields = item.fields("an override", ["student", "grade", "why"])
+        try:
+            student = student_called(fields["student"].text("student"), students)
+        except JudgeError as error:
+            raise item.error(str(error)) from error
+        if student.key in overrides:
+            raise item.error(f"{student.label} has a second override")
+        why = " ".join(fields["why"].text("why").split())
+        if not why:
+            raise item.error("an override needs a reason under `why`, which the student will read")
+        overrides[student.key] = Override(_percent(fields["grade"], "grade"), why)
+    return overrides

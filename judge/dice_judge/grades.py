@@ -1,0 +1,69 @@
+"""The records of a class: who is in it, and what they got."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .model import Report
+
+CANVAS = "canvas"
+MOODLE = "moodle"
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    id: str | None = None
+    late: bool = False
+    lms: str | None = None
+    lms_name: str | None = None  # The LMS gave this name to the newest upload. Feedback goes back under one like it.
+    is_team: bool = False  # The id is then a Moodle group's, and may also be that of some participant.
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.id else self.name
+
+    @property
+    def key(self) -> str:
+        """What tells this student from the others, from one run to the next."""
+        return f"id {self.id}" if self.id else f"name {self.name}"
+
+    @property
+    def sort_key(self) -> tuple[str, str]:
+        return self.name.casefold(), self.key
+
+
+@dataclass(frozen=True)
+class Grade:
+    student: Student
+    report: Report
+    source: str | None = None  # This is the text of the file that was judged.
+    rank: int | None = None  # Accepted solutions in the same language are ranked by speed.
+    same_code: int | None = None  # Submissions that differ only in white space and comments share a number.
+    percent: float | None = None  # This is the score after the policy.
+    arithmetic: tuple[str, ...] = ()  # These sentences lead from the score to `percent`.
+
+
+class Ignored(NamedTuple):
+    """A file or folder of the download that is part of nobody's work."""
+
+    path: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the instructor should know, and whom or what it concerns."""
+
+    sentence: str
+    items: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    problem: str
+    grades: list[Grade]
+    layout: str = ""
+    ignored: list[Ignored] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)

@@ -1,0 +1,179 @@
+"""report.html in a real browser."""
+
+import re
+import shutil
+
+import pytest
+
+from dice_judge.grades import ClassResult, Grade, Student
+from dice_judge.reports.page import class_page
+from dice_judge.reports.page.listing import MOST_LINES, listing_of
+from support import RIGHT, ROOT, WRONG, grade, line_of, report_of, solution, write
+
+HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
+CRASH = solution("python", "raise KeyError('template </pre></li><script>document.title=1</script>')")
+SLIPS = [
+    "multiplier_too_low",
+    "multiplier_doubles",
+    "right_wrap_missing",
+    "scores_sorted",
+    "scores_reversed",
+    "base_is_face",
+]
+CLASS = {
+    "Slater_1_11_Dice.py": RIGHT,
+    "Zoë Łoś_LATE_2_12_Dice.py": WRONG,
+    "c_3_13_Dice.py": WRONG + "# A comment.",
+    f"{HOSTILE}_4_14_Dice.py": CRASH,
+    "e_5_15_Dice.py": "(" + "x" * 500,
+    "f_6_16_essay.pdf": "%PDF-",
+    **{f"s_{20 + n}_{30 + n}_Dice.py": next(ROOT.glob(f"solution/known/*/{slip}.py")).read_text() for n, slip in enumerate(SLIPS)},
+}  # fmt: skip
+WORST_CONTRAST = """() => {
+  const luminance = (colour) => {
+    const [r, g, b] = colour.match(/[\\d.]+/g).map((c) => c / 255).map((c) => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b;
+  };
+  const behind = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return colour === "rgba(0, 0, 0, 0)" ? behind(element.parentElement) : colour;
+  };
+  const ratios = [...document.querySelectorAll("body *:not(script, meter)")].flatMap((element) =>
+    [null, element.matches("input") ? "::placeholder" : "::marker"].map((part) => {
+      const [low, high] = [getComputedStyle(element, part).color, behind(element)].map(luminance).sort((a, b) => a - b);
+      return (high + 0.05) / (low + 0.05);
+    }));
+  return Math.min(...ratios);
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("no Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory, quick):
+    folder = tmp_path_factory.mktemp("page")
+    write(folder / "class", CLASS)
+    result = grade(folder, quick, "--layout", "canvas")
+    assert result.returncode == 0, result.stderr
+    return folder / "out/report.html"
+
+
+@pytest.fixture
+def page(browser, report):
+    with browser.new_page() as page:
+        page.goto(report.as_uri())
+        yield page
+
+
+def column(page, number):
+    return page.locator(f".facts:visible td:nth-child({number})").all_text_contents()
+
+
+def ids(page):
+    return sorted(map(int, column(page, 2)))
+
+
+def opened(page, id_):
+    student = page.locator("#students > tbody").filter(has=page.locator(f".facts td:nth-child(2):text-is('{id_}')"))
+    student.locator("summary").click()
+    return student
+
+
+def test_it_sorts_and_runs_nothing_of_a_students(page):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.reload()
+    for descending in (False, True):
+        page.get_by_role("button", name=re.compile("^Score")).click()
+        assert column(page, 4) == sorted(column(page, 4), key=float, reverse=descending)
+    text = opened(page, 4).inner_text()
+    assert "=1+1<img" in text and "</li><script>" in text
+    assert (page.title(), len(requests), page.locator("img").count()) == ("Dice: grades", 1, 0)
+    assert page.get_by_role("button", name="Speed rank within language").is_visible()
+
+
+def test_the_explanation_has_the_whole_row_at_every_width(page):
+    wrong, crash = opened(page, 2), opened(page, 4)
+    opened(page, 5)
+    for width in (390, 768, 1024, 1440):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert wrong.locator(".explanation").bounding_box()["width"] > wrong.bounding_box()["width"] - 20 > width * 0.85
+        assert page.evaluate("[...document.querySelectorAll('th')].every((th) => th.scrollWidth <= th.clientWidth)")
+        headings = [cell.bounding_box() for cell in wrong.locator(".walkthrough th").all()]
+        cells = [cell.bounding_box() for cell in wrong.locator(".walkthrough .marked td").all()]
+        assert len(cells) == 7 and [cell["x"] for cell in cells] == [heading["x"] for heading in headings]
+        assert cells[0]["height"] < 30
+        text, source = (wrong.locator(part).first.bounding_box() for part in ("pre", "figure"))
+        assert (source["x"] >= text["x"] + text["width"]) == (width >= 1024)
+    lines = crash.locator(".source li")
+    assert lines.nth(line_of("raise KeyError", CRASH) - 1).get_attribute("class") == "marked"
+    assert (crash.locator(".source .marked").count(), wrong.locator(".source .marked").count()) == (1, 0)
+
+
+def test_search_is_exact_for_a_label_and_ignores_accents(page):
+    label = "From the second repeat on, your multiplier is one too high."
+    for query, found in {"late": [2], "Compile error": [5, 6], label: [2, 3], "ZOE los": [2], "slat": [1], "25": [25]}.items():  # fmt: skip
+        page.get_by_role("searchbox").fill(query)
+        assert ids(page) == found, query
+
+
+def test_filters_are_exact_and_add_up(page):
+    page.get_by_label("Language", exact=True).select_option("python")
+    page.get_by_label("Verdict", exact=True).select_option(label="Compile error")
+    assert (ids(page), page.locator("#count").inner_text()) == ([5], "1 of 12")
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_label("Late", exact=True).select_option("late")
+    assert ids(page) == [2]
+
+
+def test_each_bar_lists_as_many_as_it_counts_and_no_mistake_is_left_out(page):
+    page.locator("#mistakes summary", has_text=re.compile("^1 more$")).click()
+    totals = dict.fromkeys(("verdict", "band", "mistake"), 0)
+    for bar in page.locator("button.bar").all():
+        count, name = int(bar.locator("b").inner_text()), bar.get_attribute("data-filter")
+        totals[name] += count
+        bar.dispatch_event("click")
+        assert (len(ids(page)), page.locator(f"#{name}").input_value()) == (count, bar.get_attribute("value"))
+        bar.dispatch_event("click")
+    assert (totals, len(ids(page))) == ({"verdict": 12, "band": 12, "mistake": 11}, 12)
+    runtime_errors = page.locator("button.bar", has_text="runtime error").all_inner_texts()
+    assert [text.split() for text in runtime_errors] == [
+        ["Runtime", "error", "2"],
+        ["Another", "runtime", "error", "1"],
+    ]
+
+
+def test_after_back_the_filters_and_the_rows_agree(page, report):
+    page.locator("button.bar", has_text="Compile error").first.click()
+    page.get_by_role("searchbox").fill("6")
+    page.goto(report.with_name("junit.xml").as_uri())
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        page.wait_for_selector("#students > tbody[hidden]", state="attached")
+        assert (page.locator("#verdict").input_value(), page.locator("#search").input_value()) == ("CE", "6")
+        assert ids(page) == [6]
+
+
+def test_all_text_has_enough_contrast(page):
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(WORST_CONTRAST) >= 4.5
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(("total", "faulty", "first"), [(400, None, 1), (401, None, 1), (401, 401, 2), (900, 500, 301)])
+def test_a_long_source_is_cut_around_the_faulty_line_and_the_page_says_so(total, faulty, first):
+    source = "".join(f"line {number}\n" for number in range(1, total + 1))
+    listing = listing_of(source, faulty)
+    assert (listing.first, listing.lines[0], len(listing.lines)) == (first, f"line {first}", MOST_LINES)
+    html = class_page(ClassResult("Dice", [Grade(Student("a"), report_of(line=faulty), source, percent=100)]))
+    assert (f"400 of its {total} lines" in html) == (total > 400)
