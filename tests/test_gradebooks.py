@@ -144,7 +144,7 @@ def test_moodle_gets_its_worksheet_and_keeps_the_instructors_comments(upload, tr
     data, names, notices = upload(TRIPS[trip](MOODLE), MOODLE_SCORES)
     grades, comments = moodle_grades(data, 12.5)
     assert grades == {"1": 12.5, "2": 6.25, "3": 7.5}
-    assert comments == {"1": "dice-judge: Accepted, score 100.", "2": "- See me.", "3": "Ill."}
+    assert comments == dict.fromkeys("123")
     assert b'"Friday, 2 October 2026, 9:00 AM"' in data and b"=1+1" not in data
     assert [moodle_feedback_owners(name, {"1": "É", "2": "B", "3": "C"}) for name in names] == ["É", "B"]
     assert notices == {"Handed in nothing": ("Student C (3)",)}
@@ -154,7 +154,15 @@ def test_moodle_gets_its_worksheet_and_keeps_the_instructors_comments(upload, tr
 def test_a_translated_worksheet(upload, separator):
     data, _, _ = upload(resaved(in_german(MOODLE), separator), MOODLE_SCORES)
     grades, comments = moodle_grades(data, 12.5, GERMAN)
-    assert (grades, comments["2"]) == ({"1": 12.5, "2": 6.25, "3": 7.5}, "- See me.")
+    assert (grades, comments) == ({"1": 12.5, "2": 6.25, "3": 7.5}, dict.fromkeys("123"))
+
+
+@pytest.mark.parametrize("is_german", [False, True])
+def test_without_comments_of_the_instructors_ours_go_in(upload, is_german):
+    sheet = MOODLE.replace("- See me.", "dice-judge: Older.").replace("Ill.", "")
+    data, _, _ = upload(in_german(sheet) if is_german else sheet.replace("Grade,", "GRADE,"), MOODLE_SCORES)
+    _, comments = moodle_grades(data, 12.5, GERMAN) if is_german else moodle_grades(data, 12.5)
+    assert comments == {"1": "dice-judge: Accepted, score 100.", "2": "dice-judge: Wrong answer, score 50.", "3": ""}
 
 
 def test_an_older_moodle_gets_its_last_underscore(upload):
@@ -166,6 +174,10 @@ def test_blind_marking_and_a_name_that_excel_could_not_save(upload):
     blind = 'Identifier,Status,Grade,"Maximum grade","Last modified (grade)"\n"Participant 7",,,10.00,-\n'
     assert moodle_grades(upload(blind, {"Participant_7_assignsubmission_file": 50})[0], 10)[0] == {"7": 5}
     data, _, _ = upload(MOODLE.replace("Student É", "Student ??"), {"Student 能登_1_assignsubmission_file": 100})
+    assert moodle_grades(data, 12.5)[0]["1"] == 12.5
+    data, _, _ = upload(
+        MOODLE.replace("Student É", "Łoś Żak").encode("cp1250"), {"Łoś Żak_1_assignsubmission_file": 100}
+    )
     assert moodle_grades(data, 12.5)[0]["1"] == 12.5
 
 
@@ -189,7 +201,13 @@ def test_those_whom_one_version_of_moodle_would_miss_are_listed(upload):
 
 def test_without_the_column_of_groups_a_team_matches_nobody(upload):
     notices = upload(MOODLE, MOODLE_SCORES | {"Blue_3_assignsubmission_file": 100})[2]
-    assert notices["Uploads that match nobody on the roster"] == ("Blue (3)",)
+    assert notices["Uploads that match nobody on the roster"] == ("Blue (3): that id is Student C's",)
+
+
+def test_nor_does_it_where_a_spreadsheet_has_spoilt_the_names(upload):
+    sheet = TEAMS.replace("Student C", "?? ??").replace("R&D_1", "??")
+    data, _, _ = upload(sheet, {"能登_3_assignsubmission_file": 100, "Blue_40_assignsubmission_file": 50})
+    assert moodle_grades(data, 10)[0] == {"4": 5}
 
 
 @pytest.mark.parametrize(

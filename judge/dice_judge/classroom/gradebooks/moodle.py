@@ -16,6 +16,9 @@ from .base import FeedbackNames, Gradebook, Member
 from .table import Row, Table, csv_text, has_decimal_comma, number_in
 
 _IDENTIFIER = re.compile(r"(?P<word>\D+)(?P<id>[0-9]+)")  # In English the word is `Participant `.
+# The importer takes these only in its own spelling.
+_TITLES = {folded(title): title for title in ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")}
+_FEWEST_LETTERS = 4  # Fewer say nothing about whether two names agree.
 _NOT_IN_FILE_NAMES = r"[\x00-\x1f&<>\"'`|:\\/]"
 
 
@@ -67,14 +70,16 @@ class MoodleWorksheet(Gradebook):
         return self.known_as(student) if student.lms is None else []
 
     def grades_csv(self, grades: Mapping[Member, Grade]) -> str:
-        """The importer expects commas, and its own titles."""
+        """The importer expects commas. It replaces every comment, so the instructor's own keep that column out."""
         at = self._columns
-        wanted = (at.identifier, at.name, at.grade, at.maximum, at.modified, at.comments)
-        columns = [column for column in wanted if column is not None]
-        rows = [self.table.header]
+        columns = [
+            column for column in (at.identifier, at.name, at.grade, at.maximum, at.modified) if column is not None
+        ]
+        if at.comments is not None and all(_is_replaceable(row.cells[at.comments]) for row in self.table.rows):
+            columns.append(at.comments)
+        rows = [[_TITLES.get(folded(title), title) for title in self.table.header]]
         for member in self.members:
-            cells = self._filled_in(member.row, grades.get(member))
-            if cells:
+            if cells := self._filled_in(member.row, grades.get(member)):
                 rows.append(cells)
         return csv_text(([cells[column] for column in columns] for cells in rows), ",")
 
@@ -96,9 +101,10 @@ class MoodleWorksheet(Gradebook):
 
     def _member(self, table: Table, row: Row) -> Member:
         at = self._columns
-        identifier = _IDENTIFIER.fullmatch(row.cells[at.identifier])
+        cell = row.cells[at.identifier]
+        identifier = _IDENTIFIER.fullmatch(cell)
         if identifier is None:
-            raise table.error(f"expected an identifier such as `Participant 12`, not {clip(row.cells[0], 40)!r}", row)
+            raise table.error(f"expected an identifier such as `Participant 12`, not {clip(cell, 40)!r}", row)
         name = identifier["word"].strip() if at.name is None else row.cells[at.name]
         status = table.column("Status")
         can_change = table.column("Grade can be changed")
@@ -113,11 +119,15 @@ class MoodleWorksheet(Gradebook):
         )
 
     def _is_named(self, member: Member, name: str) -> bool:
-        """Under blind marking the name is the identifier's word. Excel saves some letters as question marks."""
         letters = _letters(name)
         if letters == _letters(member.row.cells[self._columns.identifier].removesuffix(member.id)):
+            return True  # Under blind marking, all uploads are named with the identifier's word.
+        if "?" not in member.name and _letters(member.name) and _letters(member.name) in letters:
             return True
-        return bool(member.name) and all(_letters(piece) in letters for piece in re.split(r"[?\s]", member.name))
+        # A spreadsheet may have spoilt all but the English letters. It has then spoilt the teams' names too.
+        pieces = re.findall("[a-z]+", member.name.lower())
+        is_enough = len("".join(pieces)) >= _FEWEST_LETTERS or not self._columns.teams
+        return is_enough and all(piece in letters for piece in pieces)
 
     def _filled_in(self, row: Row, grade: Grade | None) -> list[str] | None:
         at = self._columns
@@ -126,7 +136,7 @@ class MoodleWorksheet(Gradebook):
             cells[at.name] = text_cell(cells[at.name])
         if grade and grade.percent is not None:
             cells[at.grade] = str(self.points_for(grade.percent))
-            if at.comments is not None and cells[at.comments][: len(SIGNATURE)] in ("", SIGNATURE):
+            if at.comments is not None:
                 cells[at.comments] = text_cell(html.escape(short_comment(grade), quote=False))
         elif cells[at.grade] and number_in(cells[at.grade]) is None:
             return None  # A spreadsheet may have made a date of it. Without its row, Moodle keeps the grade.
@@ -175,6 +185,10 @@ def _is_maximum(table: Table, column: int) -> bool:
     before = [row.cells[column - 1] for row in table.rows]
     grades = [cell for cell in before if not cell or number_in(cell) is not None]
     return len(numbers) == 1 and None not in numbers and 2 * len(grades) > len(before)
+
+
+def _is_replaceable(comment: str) -> bool:
+    return not comment or comment.startswith(SIGNATURE)
 
 
 def _feedback_path(name: str, id_: str, student: Student) -> str:

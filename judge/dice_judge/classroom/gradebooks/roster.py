@@ -33,7 +33,8 @@ class Roster:
             members = team or book.author_of(student)
             self._members[student.key] = members
             if not members:
-                self._unmatched.append(student.label)
+                other = book.by_id.get(student.id or "")
+                self._unmatched.append(f"{student.label}: that id is {other.name}'s" if other else student.label)
             for member in members:
                 self._assign(member, replace(student, is_team=bool(team), late=student.late or member.late))
         if not self._students:
