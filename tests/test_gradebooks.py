@@ -14,7 +14,6 @@ from dice_judge.grades import Grade, Student
 from importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
 from support import RIGHT, WRONG, grade, report_of, results, write
 
-pytestmark = pytest.mark.core
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Notes,Essay (54),Dice (55),Current Score (2026),Final Score
 ,,,,,,,Manual Posting,,
@@ -25,8 +24,18 @@ Student,ID,SIS User ID,SIS Login ID,Section,Notes,Essay (54),Dice (55),Current S
 "D, Student",104,0074,sd,S2,,6.00,7.50,38.57,38.57
 "=1+1, Student",105,0075,sf,S2,,,N/A,,
 """
-CANVAS_SCORES = {"studente_101_9001_Dice.py": 100, "studentb_LATE_102_9002_Dice.py": 44.9, "studentc_103_9003_Dice.py": 100}  # fmt: skip
-CANVAS_CELLS = {("101", "55"): "25.00", ("102", "55"): "11.22", ("103", "55"): "EX", ("104", "55"): "7.50", ("105", "55"): "N/A"}  # fmt: skip
+CANVAS_SCORES = {
+    "studente_101_9001_Dice.py": 100,
+    "studentb_LATE_102_9002_Dice.py": 44.9,
+    "studentc_103_9003_Dice.py": 100,
+}
+CANVAS_CELLS = {
+    ("101", "55"): "25.00",
+    ("102", "55"): "11.22",
+    ("103", "55"): "EX",
+    ("104", "55"): "7.50",
+    ("105", "55"): "N/A",
+}
 MOODLE = """\
 Identifier,"Full name","Email address",Status,Grade,"Maximum grade","Grade can be changed","Last modified (submission)","Online text","Last modified (grade)","Feedback comments"
 "Participant 1","Student É",e@example.invalid,"Submitted for grading",,12.50,Yes,"Thursday, 1 October 2026, 9:00 AM","=1+1
@@ -43,11 +52,26 @@ Identifier,"Full name",Status,Group,Grade,"Maximum grade","Last modified (grade)
 "Participant 4","Student D",,Blue,,10.00,-
 "Participant 5","Student E",,"Default group",,10.00,-
 """
-TEAM_SCORES = {"RD 1_3_assignsubmission_file": 100, "Blue_40_assignsubmission_file": 50, "Default group_assignsubmission_file": 10}  # fmt: skip
+TEAM_SCORES = {
+    "RD 1_3_assignsubmission_file": 100,
+    "Blue_40_assignsubmission_file": 50,
+    "Default group_assignsubmission_file": 10,
+}
 
 
 def in_german(text):
-    titles = {"Identifier": "ID", "Last modified (grade)": GERMAN[2], "Last modified (submission)": "Zuletzt geändert (Abgabe)", "Maximum grade": "Bestwertung", "Grade can be changed": "Änderbar", "Grade": "Bewertung", "Feedback comments": GERMAN[3], "Participant ": GERMAN[4], "Group": "Gruppe", "Full name": "Name"}  # fmt: skip
+    titles = {
+        "Identifier": "ID",
+        "Last modified (grade)": GERMAN[2],
+        "Last modified (submission)": "Zuletzt geändert (Abgabe)",
+        "Maximum grade": "Bestwertung",
+        "Grade can be changed": "Änderbar",
+        "Grade": "Bewertung",
+        "Feedback comments": GERMAN[3],
+        "Participant ": GERMAN[4],
+        "Group": "Gruppe",
+        "Full name": "Name",
+    }
     for english, german in titles.items():
         text = text.replace(english, german)
     return resaved(text, ",", ",")
@@ -66,8 +90,10 @@ TRIPS = {
     "marked": lambda text: text.encode("utf-8-sig"),
     "German Excel": lambda text: resaved(text, ";", ",").encode("cp1252"),
     "Unicode text": lambda text: resaved(text, "\t").encode("utf-16"),
-    "title and padding": lambda text: ("sep=,\nGrades, autumn\n\n" + resaved(text, ",").replace("\r\n", ",,\r\n") + ",,,\n").encode(),
-}  # fmt: skip
+    "title and padding": lambda text: (
+        "sep=,\nGrades, autumn\n\n" + resaved(text, ",").replace("\r\n", ",,\r\n") + ",,,\n"
+    ).encode(),
+}
 
 
 @pytest.fixture
@@ -111,7 +137,12 @@ def test_canvas_with_first_and_last_names_and_one_assignment(upload):
 
 
 def test_canvas_feedback_for_groups_and_for_uploads_without_a_file_id(upload):
-    scores = {"group_1_101_9001_Dice.py": 0, "7_102_9002_Dice.py": 0, "c_103_text.html": 0, "d104_question_5_9004_x.py": 0}  # fmt: skip
+    scores = {
+        "group_1_101_9001_Dice.py": 0,
+        "7_102_9002_Dice.py": 0,
+        "c_103_text.html": 0,
+        "d104_question_5_9004_x.py": 0,
+    }
     _, names, notices = upload(CANVAS, scores)
     assert [canvas_feedback_owner(name, {"101": ["9001"], "102": ["9002"]}) for name in names] == ["101", "102"]
     assert notices["upload/feedback.zip may not reach these"] == ("C, Student (103)", "D, Student (104)")
@@ -119,7 +150,12 @@ def test_canvas_feedback_for_groups_and_for_uploads_without_a_file_id(upload):
 
 def test_no_grade_and_a_cell_that_a_spreadsheet_mangled_change_nothing(upload):
     data, _, notices = upload(CANVAS.replace("7.50", "Jul 50"), {"b_102_9002_Dice.py": None})
-    assert canvas_grades(data)[1] == {("101", "55"): "", ("102", "55"): "3.00", ("103", "55"): "EX", ("105", "55"): "N/A"}  # fmt: skip
+    assert canvas_grades(data)[1] == {
+        ("101", "55"): "",
+        ("102", "55"): "3.00",
+        ("103", "55"): "EX",
+        ("105", "55"): "N/A",
+    }
     assert notices["Handed in"] == ("B, Student (102)",)
 
 
@@ -132,6 +168,13 @@ def test_plain_names_match_by_login_or_name_if_only_one_person_has_it(upload):
     data, _, notices = upload(CANVAS.replace(",sd,", ",sc,"), {"SB": 100, "student e": 50, "sc": 0})
     assert [canvas_grades(data)[1][id_, "55"] for id_ in ("101", "102", "104")] == ["12.50", "25.00", "7.50"]
     assert notices["Uploads that match nobody on the roster"] == ("sc",)
+
+
+def test_an_id_and_a_name_of_two_people_give_a_grade_to_neither_or_a_notice(upload, tmp_path):
+    _, _, notices = upload(CANVAS, {"kim_101_9_Dice.py": 0, "bstudent_102_10_Dice.py": 0})
+    assert notices["Matched by id"] == ("kim (101): É, Student",)
+    book = read_gradebook(tmp_path / "r.csv", "Dice")
+    assert [len(book.author_of(Student("Student B", id_))) for id_ in ("101", "102", "999")] == [0, 1, 1]
 
 
 @pytest.mark.parametrize("assignment", ["dice", "Dice (55)", "55"])
@@ -200,8 +243,8 @@ def test_those_whom_one_version_of_moodle_would_miss_are_listed(upload):
 
 
 def test_without_the_column_of_groups_a_team_matches_nobody(upload):
-    notices = upload(MOODLE, MOODLE_SCORES | {"Blue_3_assignsubmission_file": 100})[2]
-    assert notices["Uploads that match nobody on the roster"] == ("Blue (3): that id is Student C's",)
+    notices = upload(MOODLE, MOODLE_SCORES | {"Student C and D_3_assignsubmission_file": 100})[2]
+    assert notices["Uploads that match nobody on the roster"] == ("Student C and D (3): that id is Student C's",)
 
 
 def test_nor_does_it_where_a_spreadsheet_has_spoilt_the_names(upload):

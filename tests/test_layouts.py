@@ -56,21 +56,51 @@ def judged_files(found):
 
 
 CLEAR = {
-    "two downloads": ("canvas", {"a (101)": "A.zip/a_101_7_Dice.py", "b (102)": "A.zip/b_102_8_x.py", "c (103)": "B.zip/c_103_9_Dice.py"}),
-    "in folders": ("canvas", {"a (101)": "A/s.zip/a_101_7_Dice.py", "b (102)": "A/s.zip/b_102_8_x.py", "c (103)": "B/c_103_9_Dice.py"}),
-    "dated downloads": ("canvas", {"a (101)": "A_2026_10_01.zip/a_101_7_Dice.py", "b (102)": "A_2026_10_01.zip/b_102_8_x.py", "c (103)": "B_1_10_2026/c_103_9_Dice.py"}),
+    "two downloads": (
+        "canvas",
+        {"a (101)": "A.zip/a_101_7_Dice.py", "b (102)": "A.zip/b_102_8_x.py", "c (103)": "B.zip/c_103_9_Dice.py"},
+    ),
+    "in folders": (
+        "canvas",
+        {"a (101)": "A/s.zip/a_101_7_Dice.py", "b (102)": "A/s.zip/b_102_8_x.py", "c (103)": "B/c_103_9_Dice.py"},
+    ),
+    "dated downloads": (
+        "canvas",
+        {
+            "a (101)": "A_2026_10_01.zip/a_101_7_Dice.py",
+            "b (102)": "A_2026_10_01.zip/b_102_8_x.py",
+            "c (103)": "B_1_10_2026/c_103_9_Dice.py",
+        },
+    ),
     "a wrapper like Canvas's": ("plain", {"a": "cs_101_2026_fall/a.py", "b": "cs_101_2026_fall/b.py"}),
-    "moodle sections": ("moodle", {"A (1)": "x.zip/A_1_assignsubmission_file/Dice.py", "A (2)": "y.zip/A_2_assignsubmission_file/Dice.py"}),
-    "groups": ("canvas", {"red_1 (114)": "red_1_114_9015_Dice.py", "red_2 (115)": "red_2_115_9016_Dice.py", "red_3 (116)": "red_3_LATE_116_9017_Dice.py"}),
+    "moodle sections": (
+        "moodle",
+        {"A (1)": "x.zip/A_1_assignsubmission_file/Dice.py", "A (2)": "y.zip/A_2_assignsubmission_file/Dice.py"},
+    ),
+    "groups": (
+        "canvas",
+        {
+            "red_1 (114)": "red_1_114_9015_Dice.py",
+            "red_2 (115)": "red_2_115_9016_Dice.py",
+            "red_3 (116)": "red_3_LATE_116_9017_Dice.py",
+        },
+    ),
     "one group": ("canvas", {"group_2 (115)": "group_2_115_9016_Dice.py"}),
     "numbers in own names": ("canvas", {"a (101)": "a_101_9001_2026_Dice.py", "a (102)": "a_102_9002_1_2_Dice.py"}),
-    "quiz": ("canvas", {"lee_a (101)": "lee_a101_question_555_9001_Dice.py", "b (102)": "b102_question_555_9002_Dice.py"}),
-    "one by mail": ("canvas and plain", {"a (101)": "s/a_101_7_Dice.py", "b (102)": "s/b_102_8_Dice.py", "c": "c.py", "d": "s/d/Dice.py"}),
+    "quiz": (
+        "canvas",
+        {"lee_a (101)": "lee_a101_question_555_9001_Dice.py", "b (102)": "b102_question_555_9002_Dice.py"},
+    ),
+    "one by mail": (
+        "canvas and plain",
+        {"a (101)": "s/a_101_7_Dice.py", "b (102)": "s/b_102_8_Dice.py", "c": "c.py", "d": "s/d/Dice.py"},
+    ),
     "a stub among students": ("plain", {"a": "hw/a.py", "b": "hw/b.py", "Dice": "hw/Dice.py"}),
     "own names like Canvas's": ("plain", {"a": "a/hw_1_2_dice.py", "b": "b/hw_1_2_dice.py"}),
     "one such name": ("plain", {"a": "a.zip/hw_1_2_dice.py", "b": "b/Dice.py"}),
+    "a course's number": ("plain", {name: f"{name}.py" for name in ("cs_101_1_a", "cs_101_1_b", "cs_101_2_c")}),
     "endings tell apart": ("plain", {"b.js": "b.js", "b.py": "b.py", "b.py.zip": "b.py.zip/Dice.py"}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("layout", "students"), CLEAR.values(), ids=CLEAR)
@@ -81,7 +111,10 @@ def test_a_layout_that_the_names_show(intake, layout, students):
 
 AMBIGUOUS = {
     "sections of folders": ("*/{student}", {"a": "one/a/Dice.py", "b": "one/b/Dice.py", "c": "two/c/Dice.py"}),
-    "sections of files": ("*/*/{student}", {"Dice_a": "hw/one/Dice_a.py", "Dice_b": "hw/one/Dice_b.py", "7": "hw/two/7.py"}),
+    "sections of files": (
+        "*/*/{student}",
+        {"Dice_a": "hw/one/Dice_a.py", "Dice_b": "hw/one/Dice_b.py", "7": "hw/two/7.py"},
+    ),
     "sections of zips": ("*/{student}", {"a": "one.zip/a.py", "b": "one.zip/b.zip/Dice.py", "c": "two.zip/c.py"}),
     "namesakes": ("*/{student}", {"one/a": "one/a.py", "b": "one/b.py", "two/a": "two/a.py"}),
     "a stub and one student": ("*/{student}", {"a": "hw/a.py", "Dice": "hw/Dice.py"}),
@@ -89,7 +122,7 @@ AMBIGUOUS = {
     "one Canvas user": ("plain", {"cs_1_5501_a": "cs_1_5501_a.py", "cs_1_5502_b": "cs_1_5502_b.py"}),
     "user or group": ("canvas", {"a (7)": "a_7_114_9015_Dice.py"}),
     "a folder each": ("canvas", {"a (101)": "x/a_101_7_Dice.py", "b (102)": "y/b_102_8_Dice.py"}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("are_copies", [False, True])
@@ -102,6 +135,72 @@ def test_two_readings_stop_it_and_the_suggested_layout_settles_them(intake, layo
         intake(paths)
     found = judged_files(intake(paths, layout))
     assert found.keys() == students.keys() and set(found.values()) in ({"the same"}, set(students.values()))
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("late/bo/dice.ipynb", "{}"),
+        ("late/bo/essay.pdf", "%PDF-"),
+        ("late/bo.zip", "damaged"),
+        ("late/bo.py", "def getScores(count, faces): pass"),
+        ("late/bo.py", solution().replace("Dice", "Solution")),
+    ],
+)
+def test_a_student_without_a_solution_is_not_merged_into_one_who_has(intake, path, content):
+    with pytest.raises(JudgeError, match="late looks like several students: ann, bo"):
+        intake({"cy/Dice.py": solution(), "late/ann/Dice.py": solution(), path: content})
+
+
+def test_nor_within_a_sections_zip(intake):
+    with pytest.raises(JudgeError, match="late looks like several students: ann, bo"):
+        intake(["cy/Dice.py", "late.zip/ann/Dice.py", "late.zip/bo/essay.pdf"])
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["mine.py", "essay.pdf"],
+        ["upload.zip/Game/Dice.py", "upload.zip/essay.pdf"],
+        ["Game/Dice.py", "docs/report.pdf"],
+        ["hw3/Dice.py", "Essays/one.pdf"],
+        ["v1/Dice.py", "v2/Dice.py"],
+        ["game.zip/mine.py", "game/mine.py"],
+    ],
+)
+def test_one_students_own_folders_do_not_stop_the_class(intake, paths):
+    assert len(intake([*(f"ann/{path}" for path in paths), "bo/Dice.py"]).hand_ins) == 2
+
+
+def test_canvass_names_hold_beside_unpacked_zips_and_the_instructors_files(intake):
+    paths = [
+        "a_101_7_hw.zip/Dice.py",
+        "a_101_7_hw/Dice.py",
+        "a_101_7_feedback.txt",
+        "b_102_8_x.zip/Dice.py",
+        "b_102_8_x/Dice.py",
+    ]
+    found = intake(packed(dict.fromkeys(paths, "the same")))
+    assert (found.layout, list(judged_files(found))) == ("canvas", ["a (101)", "b (102)"])
+
+
+def test_several_by_mail_in_one_folder_stop_it(intake):
+    paths = ["s/a_101_7_Dice.py", "s/b_102_8_Dice.py", "mail/c.py", "mail/d.py", "solution/Dice.py"]
+    with pytest.raises(JudgeError, match="Move them beside the files from canvas"):
+        intake(paths)
+
+
+def test_an_essay_belongs_with_the_solution_of_its_name(intake):
+    found = intake(["a.pdf", "a.py", "b.pdf"])
+    assert [(one.student.name, hasattr(one.upload, "main")) for one in found.hand_ins] == [("a", True), ("b", False)]
+
+
+@pytest.mark.parametrize("layout", [None, "moodle"])
+def test_two_attempts_that_nothing_puts_in_order_stop_it(intake, layout):
+    paths = [f"{download}.zip/A_1_assignsubmission_file/Dice.py" for download in "xy"]
+    assert list(judged_files(intake(packed(dict.fromkeys(paths, "the same")), layout))) == ["A (1)"]
+    with pytest.raises(JudgeError, match="do not tell which is newer"):
+        intake(paths, layout)
 
 
 def test_the_roster_settles_user_or_group(intake):
@@ -123,13 +222,29 @@ def test_one_id_for_two_names_is_refused(intake):
     ("layout", "older", "newest"),
     [
         (None, ["a_113_999_Dice.py", "a_113_1000_Dice-2.py"], ["a_113_1001_Dice-1.py", "a_113_998_notes.pdf"]),
-        (None, ["1.zip/a_113_7_Dice.py", "1.zip/b_114_8_Dice.py"], ["2.zip/a_113_9_fixed.py", "2.zip/b_114_10_Dice.py"]),
-        (BLACKBOARD, ["HW_a_b_attempt_2026-10-01-23-00-00_Dice.py", "HW_a_b_attempt_2026-10-01-23-00-00.txt"], ["HW_a_b_attempt_2026-10-02-01-00-00_x.py", "HW_a_b_attempt_2026-10-03-01-00-00_report.pdf"]),
-        (BRIGHTSPACE, ["1-2 - A B - Sep 30, 2026 1159 PM/Dice.py", "1-2 - A B - Oct 1, 2026 1159 AM/Dice.py"], ["1-2 - A B - Oct 1, 2026 111 PM/Dice.py"]),
+        (
+            None,
+            ["1.zip/a_113_7_Dice.py", "1.zip/b_114_8_Dice.py"],
+            ["2.zip/a_113_9_fixed.py", "2.zip/b_114_10_Dice.py"],
+        ),
+        (
+            BLACKBOARD,
+            ["HW_a_b_attempt_2026-10-01-23-00-00_Dice.py", "HW_a_b_attempt_2026-10-01-23-00-00.txt"],
+            [
+                "HW_a_b_attempt_2026-10-02-01-00-00_x.py",
+                "HW_a_b_attempt_2026-10-03-01-00-00_report.pdf",
+                "HW_a_b_attempt_2026-10-04-01-00-00_test_x.py",
+            ],
+        ),
+        (
+            BRIGHTSPACE,
+            ["1-2 - A B - Sep 30, 2026 1159 PM/Dice.py", "1-2 - A B - Oct 1, 2026 1159 AM/Dice.py"],
+            ["1-2 - A B - Oct 1, 2026 111 PM/Dice.py"],
+        ),
         ("{student}/attempt*", ["a/attempt9/Dice.py"], ["a/attempt10/Dice.py"]),
     ],
     ids=["canvas", "two downloads", "blackboard", "brightspace", "numbered"],
-)  # fmt: skip
+)
 def test_the_newest_attempt_counts_and_the_report_says_so(intake, layout, older, newest):
     found = intake(older + newest, layout)
     assert next(iter(judged_files(found).values())) == newest[0]
@@ -141,7 +256,14 @@ def test_the_newest_attempt_counts_and_the_report_says_so(intake, layout, older,
 
 
 def test_dates_in_names_sort_by_time():
-    names = ["31 December, 2025 1159 PM", "Jan 1, 2026 1201 AM", "Jan 1, 2026 9_05 AM", "2026-01-01T12.00", "Jan 1, 2026 1201 PM", "2026-01-02"]  # fmt: skip
+    names = [
+        "31 December, 2025 1159 PM",
+        "Jan 1, 2026 1201 AM",
+        "Jan 1, 2026 9_05 AM",
+        "2026-01-01T12.00",
+        "Jan 1, 2026 1201 PM",
+        "2026-01-02",
+    ]
     assert sorted(set(map(attempt_in, names))) == list(map(attempt_in, names))
 
 
@@ -171,7 +293,9 @@ def test_a_given_layout(intake, layout, paths, students):
     assert (list(judged_files(found)), len(found.ignored)) == (students, len(paths) - len(students))
 
 
-@pytest.mark.parametrize("layout", ["blackboard", "{id}", "{student}/{student}", "{name}/{student}", "*_" * 8 + "{student}", "x{student}"])  # fmt: skip
+@pytest.mark.parametrize(
+    "layout", ["blackboard", "{id}", "{student}/{student}", "{name}/{student}", "*_" * 8 + "{student}", "x{student}"]
+)
 def test_a_faulty_layout(intake, layout):
     with pytest.raises(JudgeError, match=re.escape(f"--layout {layout}")):
         intake(["a.py", "b.py"], layout)
@@ -185,12 +309,33 @@ def test_a_section_past_the_limit_for_inner_zips_still_gets_noticed(monkeypatch)
     assert sort_by_student(entries, TARGET).notices[0].items == ("B",)
 
 
-PIECES = ["a", "b", "_1", "_102", "_LATE", "anon", "_", ".py", ".csv", ".", "_assignsubmission_file", "/", "/", "Dice", "_attempt_1", " - ", "-1"]  # fmt: skip
+PIECES = [
+    "a",
+    "b",
+    "_1",
+    "_102",
+    "_LATE",
+    "anon",
+    "_",
+    ".py",
+    ".csv",
+    ".",
+    "_assignsubmission_file",
+    "/",
+    "/",
+    "Dice",
+    "_attempt_1",
+    " - ",
+    "-1",
+]
 LAYOUTS = [None, "canvas", "moodle", "plain", "{student}", "*/{student}", BLACKBOARD, BRIGHTSPACE]
 
 
 @settings(max_examples=600)
-@given(st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=1), st.sampled_from(LAYOUTS))  # fmt: skip
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=1),
+    st.sampled_from(LAYOUTS),
+)
 def test_with_any_names_each_file_is_one_students_or_is_listed(names, layout):
     paths = {"/".join(part for part in name.split("/") if part.strip(".")) for name in names} - {""}
     # No file system has a file and a folder under one name.
@@ -231,7 +376,9 @@ NAMINGS = {
     st.booleans(),
 )
 def test_no_real_layout_merges_two_students_or_loses_one(naming, students, folder, extras, are_copies):
-    paths = [(folder + naming).format(name=name, id=101 + n, section=section) for n, (name, section) in enumerate(students)]  # fmt: skip
+    paths = [
+        (folder + naming).format(name=name, id=101 + n, section=section) for n, (name, section) in enumerate(students)
+    ]
     files = packed({path: "the same" if are_copies else path for path in paths}) | dict.fromkeys(extras, "")
     entries = zip_entries(zipped(files))
     try:

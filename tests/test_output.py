@@ -6,7 +6,7 @@ import pytest
 
 from dice_judge.classroom import output
 from dice_judge.classroom.output import OutputFolder
-from support import RIGHT, WRONG, cli, edit, grade, judged, results, write
+from support import RIGHT, ROOT, WRONG, cli, edit, grade, judged, results, write
 
 
 def contents(folder):
@@ -19,7 +19,10 @@ def test_only_what_we_wrote_and_nobody_changed_is_replaced_or_deleted(tmp_path):
     names = ["grades.csv", *(f"feedback/{name}.txt" for name in "abcd")]
     (notice,) = OutputFolder(tmp_path).write(dict.fromkeys(names, "first"))
     assert notice.items == ("grades.csv as grades.kept-1.csv",)
-    write(tmp_path, {"grades.csv": "edited", "feedback/b.txt": "noted", "feedback/d.txt": "noted", "feedback/copy.txt": "first"})  # fmt: skip
+    write(
+        tmp_path,
+        {"grades.csv": "edited", "feedback/b.txt": "noted", "feedback/d.txt": "noted", "feedback/copy.txt": "first"},
+    )
     OutputFolder(tmp_path).write(dict.fromkeys(names[:3], "second"))
     assert contents(tmp_path) == dict.fromkeys(names[:3], "second") | {
         "grades.kept-1.csv": "theirs",
@@ -52,7 +55,9 @@ def test_after_a_stop_midway_both_the_old_and_the_new_files_are_known(tmp_path, 
     OutputFolder(tmp_path).write(dict.fromkeys(names, "first"))
     write_atomic = output.write_atomic
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(output, "write_atomic", lambda path, data: 1 / 0 if path.name == names[1] else write_atomic(path, data))  # fmt: skip
+        patch.setattr(
+            output, "write_atomic", lambda path, data: 1 / 0 if path.name == names[1] else write_atomic(path, data)
+        )
         OutputFolder(tmp_path).write(dict.fromkeys(names, "second"))
     assert OutputFolder(tmp_path).write(dict.fromkeys(names, "third")) == []
     assert contents(tmp_path) == dict.fromkeys(names, "third")
@@ -90,11 +95,20 @@ def test_only_judges_some_anew_and_keeps_the_rest(graded, quick):
     assert not list(graded.glob("out/**/*.kept-*")) and not (graded / "out/earlier-1").exists()
 
 
+def test_a_regrade_that_came_by_mail_and_a_later_run_that_would_undo_it(graded, quick):
+    write(graded, {"mail/fixed.py": RIGHT})
+    options = ("--out", "out", "--problem", quick, "--no-bench", "--only", "1")
+    assert "fixed for a (1)" in cli("grade", "mail/fixed.py", *options, cwd=graded).stdout
+    assert {id_: row["verdict"] for id_, row in results(graded / "out").items()} == {"1": "AC", "2": "AC", "3": "CE"}
+    assert "kept in out/earlier-1:\n       a (1): 100 before" in grade(graded, quick).stdout
+    assert results(graded / "out/earlier-1")["1"]["verdict"] == "AC"
+
+
 def test_only_refuses_an_unknown_name_and_results_that_it_cannot_trust(graded, quick):
     result = grade(graded, quick, "--only", "z")
     assert (result.returncode, "--only: no upload has the name or id `z`" in result.stderr) == (2, True)
-    result = grade(graded, quick.parent / "missing", "--only", "a")
-    assert result.returncode == 2
+    result = grade(graded, ROOT / "examples/typist", "--only", "a")
+    assert (result.returncode, "results for Dice, not Typist" in result.stderr) == (2, True)
     edit(graded / "out/results.json", '"score": 100', '"score": 10')
     result = grade(graded, quick, "--only", "a")
     assert (result.returncode, "results.json: it is damaged or was changed" in result.stderr) == (2, True)
@@ -108,6 +122,8 @@ def test_an_output_folder_within_the_download_is_no_student_and_hides_none(tmp_p
         result = cli("grade", ".", "--out", out, "--problem", quick, "--no-bench", cwd=tmp_path)
         assert (result.returncode, list(results(tmp_path / out))) == (0, ["a", "b"])
     assert f"Ignored {out}: the folder of --out" in result.stdout
+    result = cli("grade", ".", "--out", "other", "--problem", quick, "--no-bench", cwd=tmp_path)
+    assert (list(results(tmp_path / "other")), f"Ignored {out}: the output" in result.stdout) == (["a", "b"], True)
 
 
 @pytest.mark.parametrize(
@@ -116,12 +132,19 @@ def test_an_output_folder_within_the_download_is_no_student_and_hides_none(tmp_p
         "--out class/b",
         "--out class/c",
         "--out class",
+        "--out out --json class/a.py",
         "--out . --roster grades.csv",
         "--out out --policy grades.csv --json grades.csv",
     ],
 )
 def test_what_would_hide_a_student_or_replace_an_input_is_refused(tmp_path, quick, arguments):
-    files = {"class/a.py": RIGHT, "class/b/essay.pdf": "", "class/c/Dice.py": RIGHT, "class/c/.saved/README": "", "grades.csv": "x"}  # fmt: skip
+    files = {
+        "class/a.py": RIGHT,
+        "class/b/essay.pdf": "",
+        "class/c/Dice.py": RIGHT,
+        "class/c/.saved/README": "",
+        "grades.csv": "x",
+    }
     before = contents(write(tmp_path, files))
     result = cli("grade", "class", *arguments.split(), "--problem", quick, "--no-bench", cwd=tmp_path)
     assert (result.returncode, arguments.split()[-1] in result.stderr, contents(tmp_path)) == (2, True, before)

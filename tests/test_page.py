@@ -27,8 +27,11 @@ CLASS = {
     f"{HOSTILE}_4_14_Dice.py": CRASH,
     "e_5_15_Dice.py": "(" + "x" * 500,
     "f_6_16_essay.pdf": "%PDF-",
-    **{f"s_{20 + n}_{30 + n}_Dice.py": next(ROOT.glob(f"solution/known/*/{slip}.py")).read_text() for n, slip in enumerate(SLIPS)},
-}  # fmt: skip
+    **{
+        f"s_{20 + n}_{30 + n}_Dice.py": next(ROOT.glob(f"solution/known/*/{slip}.py")).read_text()
+        for n, slip in enumerate(SLIPS)
+    },
+}
 WORST_CONTRAST = """() => {
   const luminance = (colour) => {
     const [r, g, b] = colour.match(/[\\d.]+/g).map((c) => c / 255).map((c) => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
@@ -121,7 +124,14 @@ def test_the_explanation_has_the_whole_row_at_every_width(page):
 
 def test_search_is_exact_for_a_label_and_ignores_accents(page):
     label = "From the second repeat on, your multiplier is one too high."
-    for query, found in {"late": [2], "Compile error": [5, 6], label: [2, 3], "ZOE los": [2], "slat": [1], "25": [25]}.items():  # fmt: skip
+    for query, found in {
+        "late": [2],
+        "Compile error": [5, 6],
+        label: [2, 3],
+        "ZOE los": [2],
+        "slat": [1],
+        "25": [25],
+    }.items():
         page.get_by_role("searchbox").fill(query)
         assert ids(page) == found, query
 

@@ -8,7 +8,6 @@ from dice_judge.grades import Grade, Student
 from dice_judge.problem.loading import Problem
 from support import RIGHT, WRONG, grade, judged, report_of, results, write
 
-pytestmark = pytest.mark.core
 STUDENTS = [Student("Zoë", "1"), Student("b", "2", late=True), Student("b", "3"), Student("Blue", "4", is_team=True)]
 SLIPS = "slips: {default: 25, directions_swapped: 10}"
 

@@ -10,7 +10,7 @@ from ..grades import ClassResult, Grade, Notice, Student
 from ..judging.setup import Setup
 from ..reports.class_folder import class_files
 from .comparing import ranked, with_same_code_marked
-from .earlier import plan_for_all, plan_for_some, read_earlier, refuse_to_keep
+from .earlier import plan_for_all, plan_for_some, read_earlier, refuse_to_keep, undone_regrades
 from .gradebooks import read_gradebook
 from .gradebooks.roster import Roster
 from .grading import Grader, Pool, Progress
@@ -72,11 +72,14 @@ class ClassRun:
         files = class_files(result)
         if self._roster:
             files = self._roster.files(result.grades) | files
+        losses = {
+            "No longer in the download (--only would keep them)": [student.label for student in self._plan.dropped],
+            "Scoring less now, with another file": undone_regrades(self._earlier, result.grades),
+        }
         notices = []
-        if self._plan.dropped:
-            copy = self._folder.copy_result_aside()
-            sentence = f"No longer in the download (--only would keep them); the earlier result is kept in {copy}"
-            notices.append(Notice(sentence, tuple(student.label for student in self._plan.dropped)))
+        if any(losses.values()):
+            kept = f"the earlier result is kept in {self._folder.copy_result_aside()}"
+            notices = [Notice(f"{sentence}; {kept}", tuple(items)) for sentence, items in losses.items() if items]
         return notices + self._folder.write(files)
 
     def _described(self, student: Student) -> Student:

@@ -13,7 +13,7 @@ from ..model import JudgeError, Submission, report_from_json
 from ..reports.class_folder import RESULTS_FILE, files_of_version_0_1
 from .baseline import read_baseline
 from .intake import HandIn
-from .naming import student_called
+from .naming import student_called, students_called
 from .output import OutputFolder
 
 
@@ -51,23 +51,39 @@ def plan_for_all(hand_ins: list[HandIn], earlier: ClassResult | None) -> Plan:
 
 
 def plan_for_some(names: Sequence[str], hand_ins: list[HandIn], earlier: ClassResult | None) -> Plan:
-    by_key = {hand_in.student.key: hand_in for hand_in in hand_ins}
-    try:
-        chosen = {student_called(name, [hand_in.student for hand_in in hand_ins]).key for name in names}
-    except JudgeError as error:
-        raise JudgeError(f"--only: {error}") from error
     before = {grade.student.key: grade for grade in earlier.grades} if earlier else {}
+    by_key = {hand_in.student.key: hand_in for hand_in in hand_ins}
+    chosen = {}
+    renamed = []
+    for name in dict.fromkeys(names):
+        hand_in, student = _chosen(name, hand_ins, [grade.student for grade in before.values()])
+        by_key.pop(hand_in.student.key, None)
+        chosen[student.key] = replace(hand_in, student=student)
+        if student is not hand_in.student:
+            renamed.append(f"{hand_in.student.label} for {student.label}")
     kept = [_named_as_now(grade, by_key.get(key)) for key, grade in before.items() if key not in chosen]
-    left_out = [hand_in.student for key, hand_in in by_key.items() if key not in chosen and key not in before]
+    left_out = [hand_in.student for key, hand_in in by_key.items() if key not in before]
     found = {
-        "Not graded, since --only does not name them and they have no earlier result": left_out,
-        "New in this result": [by_key[key].student for key in by_key if before and key in chosen and key not in before],
+        "Taken as a new upload": renamed,
+        "Not graded, since --only does not name them and they have no earlier result": [one.label for one in left_out],
+        "New in this result": [one.student.label for key, one in chosen.items() if before and key not in before],
         "Their earlier results are kept, although their files have changed": [
-            grade.student for grade in kept if _has_changed(grade, by_key.get(grade.student.key))
+            grade.student.label for grade in kept if _has_changed(grade, by_key.get(grade.student.key))
         ],
     }
-    notices = [Notice(sentence, tuple(one.label for one in some)) for sentence, some in found.items() if some]
-    return Plan([hand_in for key, hand_in in by_key.items() if key in chosen], kept, left_out, notices=notices)
+    notices = [Notice(sentence, tuple(items)) for sentence, items in found.items() if items]
+    return Plan(list(chosen.values()), kept, left_out, notices=notices)
+
+
+def undone_regrades(earlier: ClassResult | None, grades: list[Grade]) -> list[str]:
+    """Who now scores less with another file, as when the first download is graded again after a regrade."""
+    before = {grade.student.key: grade.report for grade in earlier.grades} if earlier else {}
+    undone = []
+    for grade in grades:
+        old, new = before.get(grade.student.key), grade.report
+        if old and old.sha256 not in (None, new.sha256) and (new.score or 0) < (old.score or 0):
+            undone.append(f"{grade.student.label}: {old.score:g} before")
+    return undone
 
 
 def refuse_to_keep(folder: OutputFolder, earlier: ClassResult | None, problem: str) -> None:
@@ -77,6 +93,23 @@ def refuse_to_keep(folder: OutputFolder, earlier: ClassResult | None, problem: s
         raise JudgeError(f"{path}: it is damaged or was changed, so --only cannot keep it; grade the whole class again")
     if earlier and earlier.problem not in ("", problem):
         raise JudgeError(f"{path}: it holds results for {earlier.problem}, not {problem}; name another --out")
+
+
+def _chosen(name: str, hand_ins: list[HandIn], before: list[Student]) -> tuple[HandIn, Student]:
+    """The upload that --only means, and whose it is. A file that came by mail lacks the LMS's name and id."""
+    present = {hand_in.student: hand_in for hand_in in hand_ins}
+    in_download = students_called(name, list(present))
+    in_result = students_called(name, before)
+    candidates = in_download or list(present)
+    if len(candidates) == len(in_result) == 1:
+        is_stranger = candidates[0].id is None and candidates[0].key not in {student.key for student in before}
+        if is_stranger and in_result[0].key not in {student.key for student in present}:
+            return present[candidates[0]], in_result[0]
+    try:
+        student = student_called(name, list(present))
+    except JudgeError as error:
+        raise JudgeError(f"--only: {error}") from error
+    return present[student], student
 
 
 def _grade_of(row: Any) -> Grade:

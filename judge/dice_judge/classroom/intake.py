@@ -10,10 +10,12 @@ from ..grades import Ignored, Notice, Student
 from ..model import CompileError, JudgeError, Submission, Verdict
 from ..problem.target import Target
 from ..text import listed
+from ..uploads.entries import Entry
 from ..uploads.finding import submission_in
 from ..uploads.unpacking import Upload, entries_at, may_hold_code
 from .layouts import Sorting, Work, sort_by_student
 from .layouts.claims import Ambiguous
+from .output import output_folders_among
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,7 @@ class Intake:
 def take_in(
     path: Path, target: Target, out: Path, layout: str | None = None, known_ids: Collection[str] = ()
 ) -> Intake:
-    entries = entries_at(path, skip=out)
-    skipped = []
-    if out.is_relative_to(path.resolve()):
-        place = out.relative_to(path.resolve())
-        # A folder that was made only to hold --out is no student.
-        entries = [entry for entry in entries if entry.is_file or not place.is_relative_to(entry.path)]
-        skipped.append(Ignored(str(place), "the folder of --out"))
+    entries, skipped = _without_output_folders(entries_at(path, skip=out), path, out)
     try:
         sorting = sort_by_student(entries, target, layout, known_ids)
     except Ambiguous as error:
@@ -55,6 +51,21 @@ def take_in(
         raise JudgeError(f"{path}: {_why_nobody(sorting, layout)}")
     hand_ins = [_hand_in(work, target) for work in sorting.works]
     return Intake(sorting.layout, hand_ins, sorting.ignored + skipped, sorting.notices)
+
+
+def _without_output_folders(entries: list[Entry], download: Path, out: Path) -> tuple[list[Entry], list[Ignored]]:
+    """Those of this run and of earlier ones."""
+    folders = dict.fromkeys(output_folders_among(entries), "the output of an earlier run")
+    if out.is_relative_to(download.resolve()):
+        folders[out.relative_to(download.resolve()).parts] = "the folder of --out"
+    # A folder that was made only to hold one of them is no student.
+    parents = {parts[:length] for parts in folders for length in range(len(parts))}
+    kept = []
+    for entry in entries:
+        is_output = any(entry.parts[: len(parts)] == parts for parts in folders)
+        if not is_output and entry.parts not in parents:
+            kept.append(entry)
+    return kept, [Ignored("/".join(parts), why) for parts, why in folders.items()]
 
 
 def _why_nobody(sorting: Sorting, layout: str | None) -> str:

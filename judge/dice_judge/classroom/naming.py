@@ -9,10 +9,14 @@ from ..model import JudgeError
 from ..text import folded, listed, suggest
 
 
-def student_called(wanted: str, students: Sequence[Student]) -> Student:
+def students_called(wanted: str, students: Sequence[Student]) -> list[Student]:
     """By id, name or both. Case and accents count only where they tell two students apart."""
     found = [student for student in students if wanted in _names_of(student)]
-    found = found or [student for student in students if folded(wanted) in map(folded, _names_of(student))]
+    return found or [student for student in students if folded(wanted) in map(folded, _names_of(student))]
+
+
+def student_called(wanted: str, students: Sequence[Student]) -> Student:
+    found = students_called(wanted, students)
     if len(found) == 1:
         return found[0]
     if found:

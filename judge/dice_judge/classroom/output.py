@@ -12,7 +12,7 @@ from pathlib import Path
 from ..files import as_bytes, write_atomic
 from ..grades import Notice
 from ..model import FORMAT, JudgeError
-from ..uploads.entries import folder_entries
+from ..uploads.entries import Entry, folder_entries
 from ..uploads.unpacking import may_hold_code
 
 SAVED = ".saved"
@@ -35,7 +35,7 @@ class OutputFolder:
             return
         files = [entry for entry in folder_entries(self.path) if entry.is_file]
         if (self.path / SAVED).is_dir():
-            files = [entry for entry in files if may_hold_code(entry) and "upload" not in entry.parts[:2]]
+            files = list(filter(_is_foreign_code, files))
         if files:
             raise JudgeError(
                 f"{self.path}: --out lies in the download and holds {files[0].path}, which may be a student's; "
@@ -91,6 +91,18 @@ class OutputFolder:
 
     def _write_ledger(self) -> None:
         write_atomic(self.path / _LEDGER, json.dumps({"format": FORMAT, "files": self._written}))
+
+
+def output_folders_among(entries: list[Entry]) -> list[tuple[str, ...]]:
+    """Those that a run has written to, and that hold no code."""
+    folders = [entry.parts[:-1] for entry in entries if entry.parts[-1] == SAVED and len(entry.parts) > 1]
+    code = list(filter(_is_foreign_code, entries)) if folders else []
+    return [parts for parts in folders if not any(entry.parts[: len(parts)] == parts for entry in code)]
+
+
+def _is_foreign_code(entry: Entry) -> bool:
+    is_feedback = entry.is_zip and entry.parts[-2:-1] == ("upload",)
+    return may_hold_code(entry) and not is_feedback
 
 
 def _read_ledger(path: Path) -> dict[str, list[str]]:

@@ -29,6 +29,7 @@ def main(args: Namespace) -> Status:
         raise JudgeError("--assignment names a column of --roster, so it needs that too")
     inputs = [path for path in (args.path, args.roster, args.policy) if path]
     refuse_to_overwrite([*inputs, *args.cases], reports=[args.json, args.junit])
+    _refuse_to_overwrite_uploads(args)
     baseline = read_baseline(args.baseline) if args.baseline else []
     options = replace(options_of(args), private=(*inputs, args.out))
     setup, pool = _on_cluster(args, options) if args.scheduler else _on_this_machine(options)
@@ -62,6 +63,13 @@ def main(args: Namespace) -> Status:
     if ungraded:
         return Status.FAULT
     return Status.REJECTED if failures else Status.OK
+
+
+def _refuse_to_overwrite_uploads(args: Namespace) -> None:
+    for path in filter(None, (args.json, args.junit)):
+        is_in_download = path.is_file() and path.resolve().is_relative_to(args.path.resolve())
+        if is_in_download and path.suffix not in (".json", ".xml"):
+            raise JudgeError(f"{path}: the report would overwrite a file of the download")
 
 
 def _failures(grades: list[Grade], baseline: list[EarlierResult], args: Namespace) -> list[Line]:

@@ -59,3 +59,7 @@ class Target:
         """As `is_declared_in`. It also holds for a C++ file with the method's body, whose class is in a header."""
         body = rf"\b{self.class_name}\s*::\s*{self.method}\s*\([^;(){{}}]*\)\s*(const\s*)?\{{"
         return self.is_declared_in(code) or bool(re.search(body, code))
+
+    def is_misnamed_in(self, text: str) -> bool:
+        """Whether it has the method's name but not the class's, as a solution in another class or in none would."""
+        return self.method in text and not re.search(rf"\b{self.class_name}\b", text)

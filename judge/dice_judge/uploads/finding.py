@@ -39,7 +39,7 @@ def submission_in(upload: Upload, target: Target) -> Submission:
         # Each test narrows the choice, unless it would leave nothing.
         candidates = [file for file in candidates if _defines(file, target)] or candidates
         candidates = [file for file in candidates if not _is_built(file)] or candidates
-        candidates = [file for file in candidates if not _is_test(file)] or candidates
+        candidates = [file for file in candidates if not is_test(file.name)] or candidates
     if len(candidates) != 1:
         reason = _why_not_one(upload, candidates, target)
         raise CompileError(f"{reason}. Hand in one source file that holds all of {target.label}.")
@@ -49,7 +49,9 @@ def submission_in(upload: Upload, target: Target) -> Submission:
 
 def solutions_in(upload: Upload, target: Target) -> list[SourceFile]:
     """Each file that could be the main one, copies included."""
-    return [file for file in upload.sources if not _is_built(file) and not _is_test(file) and _defines(file, target)]
+    return [
+        file for file in upload.sources if not _is_built(file) and not is_test(file.name) and _defines(file, target)
+    ]
 
 
 def _without_copies(files: list[SourceFile]) -> list[SourceFile]:
@@ -72,7 +74,7 @@ def _why_not_one(upload: Upload, candidates: list[SourceFile], target: Target) -
 
 
 def _belongs_with(file: SourceFile, main: SourceFile) -> bool:
-    if file is main or _is_built(file) or _is_test(file):
+    if file is main or _is_built(file) or is_test(file.name):
         return False
     return _language_name(file) == _language_name(main)
 
@@ -95,5 +97,5 @@ def _is_built(file: SourceFile) -> bool:
     return not _BUILD_FOLDERS.isdisjoint(folders)
 
 
-def _is_test(file: SourceFile) -> bool:
-    return bool(re.search(_TEST_NAME, file.name))
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST_NAME, path))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..execution.languages import language_of
 from ..execution.source.recognising import MAX_BYTES
+from ..files import read_bounded
 from ..model import CompileError, JudgeError, SourceFile
-from .entries import MAX_INNER_FILES, Entry, Unreadable, folder_entries
+from .entries import MAX_INNER_FILES, Entry, Unreadable, folder_entries, tidy_name
 from .zips import zip_entries
 
 MAX_DEPTH = 3  # Archives may lie this deep within archives.
@@ -16,7 +18,9 @@ MAX_UNPACKED = 64 * 2**20  # One student's inner archives and source files may a
 
 
 def entries_at(path: Path, skip: Path | None = None) -> list[Entry]:
-    """Those of a folder or a zip that the user named."""
+    """Those of a folder or a zip that the user named. A source file stands for itself."""
+    if path.is_file() and language_of(path.name):
+        return [Entry((tidy_name(path.name),), partial(read_bounded, path))]
     try:
         return folder_entries(path, skip) if path.is_dir() else zip_entries(path)
     except Unreadable as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -29,6 +30,11 @@ class Member:
     def label(self) -> str:
         return f"{self.name} ({self.id})"
 
+    def resembles(self, name: str) -> bool:
+        """Whether the name holds a word of the member's, or is one of the aliases."""
+        aliases = [folded(alias.partition("@")[0]) for alias in self.aliases if alias != self.id]
+        return folded(name) in aliases or any(word in folded(name) for word in re.findall(r"\w\w+", folded(self.name)))
+
 
 class FeedbackNames(NamedTuple):
     paths: list[str]  # The LMS gives none of these to the wrong person.
@@ -51,19 +57,17 @@ class Gradebook(ABC):
                 raise table.error(f"the id {member.id} is repeated (first on line {first.row.line})", member.row)
             for alias in filter(None, member.aliases):
                 self._by_alias[folded(alias)].add(member)
-                self._by_alias[folded(alias.partition("@")[0])].add(member)
+                self._by_alias[folded(alias.partition("@")[0] or alias)].add(member)
 
     def points_for(self, percent: float) -> Decimal:
         """Rounded down, so that only 100 percent earns all the points."""
         return (self.points * Decimal(str(percent)) / 100).quantize(Decimal("0.01"), ROUND_DOWN)
 
     def known_as(self, student: Student) -> list[Member]:
-        """The one member who goes by the student's id, or else by the name."""
-        for alias in filter(None, (student.id, student.name)):
-            found = self._by_alias.get(folded(alias), set())
-            if len(found) == 1:
-                return list(found)
-        return []
+        """The one member who goes by the student's id or name. If those are two people, it is neither."""
+        by_id, by_name = (self._by_alias.get(folded(alias or ""), set()) for alias in (student.id, student.name))
+        found = by_id & by_name if by_id and by_name else by_id | by_name
+        return list(found) if len(found) == 1 else []
 
     def team_of(self, student: Student) -> list[Member]:
         """Its members, if the upload is a team's."""

@@ -122,8 +122,10 @@ class MoodleWorksheet(Gradebook):
         letters = _letters(name)
         if letters == _letters(member.row.cells[self._columns.identifier].removesuffix(member.id)):
             return True  # Under blind marking, all uploads are named with the identifier's word.
-        if "?" not in member.name and _letters(member.name) and _letters(member.name) in letters:
+        if "?" not in member.name and _letters(member.name) and letters.endswith(_letters(member.name)):
             return True
+        if "?" not in member.name and (member.name + name).isascii():
+            return False
         # A spreadsheet may have spoilt all but the English letters. It has then spoilt the teams' names too.
         pieces = re.findall("[a-z]+", member.name.lower())
         is_enough = len("".join(pieces)) >= _FEWEST_LETTERS or not self._columns.teams

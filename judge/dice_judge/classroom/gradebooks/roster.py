@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...grades import Grade, Notice, Student
+from ...grades import CANVAS, Grade, Notice, Student
 from ...reports.feedback import feedback_text
 from ...text import listed
 from .base import Gradebook, Member
@@ -66,7 +66,12 @@ class Roster:
             "Handed in nothing, so their cells stay as they were": [
                 member.label for member in self._book.members if member not in self._students
             ],
-            f"Uploads that match nobody on the roster, and so are not in {GRADES_FILE}": self._unmatched,
+            f"Uploads that match nobody on the roster, or several, and so are not in {GRADES_FILE}": self._unmatched,
+            "Matched by id, although the names differ": [
+                f"{student.label}: {member.name}"
+                for member, student in self._students.items()
+                if self._book.lms == CANVAS and not member.resembles(student.name)
+            ],
             "Handed in, but have no grade, so their cells stay as they were": [
                 member.label for member in self._students if member not in graded
             ],

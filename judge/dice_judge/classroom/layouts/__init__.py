@@ -12,7 +12,7 @@ from ...uploads.entries import Entry
 from .attempts import newest_of
 from .choosing import Reading, read_as, read_by_names
 from .claims import Ambiguous, Claim
-from .doubts import doubts_about
+from .doubts import doubts_about, refuse_unordered_attempts
 from .plain import is_paperwork
 
 
@@ -40,6 +40,7 @@ def sort_by_student(
     counted = []
     for claims in _by_student(reading.claims):
         newest = newest_of(claims)
+        refuse_unordered_attempts(newest, target)
         student = _student_of(newest)
         replaced = [claim.entry for claim in set(claims) - set(newest) if claim.entry.is_file]
         sorting.ignored += [Ignored(entry.path, f"an earlier attempt of {student.label}") for entry in replaced]

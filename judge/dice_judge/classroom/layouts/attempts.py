@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from ...uploads.finding import is_test
 from ...uploads.unpacking import may_hold_code
 from .claims import Claim
 
@@ -34,7 +35,7 @@ def attempt_in(name: str) -> tuple[int, ...]:
 
 
 def newest_of(claims: list[Claim]) -> list[Claim]:
-    """One student's claims, less those that newer code replaces. A report sent afterwards replaces nothing."""
+    """One student's claims, less those that newer code replaces. A later report or test replaces nothing."""
     claims = _newest(claims, series_of=lambda claim: "", time_of=lambda claim: claim.attempt)
     return _newest(claims, series_of=_first_name_of_file, time_of=lambda claim: (claim.file_number,))
 
@@ -43,9 +44,9 @@ def _newest(
     claims: list[Claim], series_of: Callable[[Claim], str], time_of: Callable[[Claim], tuple[int, ...]]
 ) -> list[Claim]:
     newest: dict[str, tuple[int, ...]] = {}
-    for claim in claims:
-        if may_hold_code(claim.entry):
-            newest[series_of(claim)] = max(newest.get(series_of(claim), ()), time_of(claim))
+    code = [claim for claim in claims if may_hold_code(claim.entry)]
+    for claim in [claim for claim in code if not is_test(claim.handed_in.path)] or code:
+        newest[series_of(claim)] = max(newest.get(series_of(claim), ()), time_of(claim))
     return [claim for claim in claims if not time_of(claim) or time_of(claim) >= newest.get(series_of(claim), ())]
 
 

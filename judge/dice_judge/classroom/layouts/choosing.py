@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 from ...grades import CANVAS, MOODLE, Notice
 from ...problem.target import Target
@@ -75,11 +74,11 @@ def _with_downloads_opened(entries: list[Entry], wrappers: int) -> list[Entry]:
 def _claims_beside(from_lms: list[Claim], entries: list[Entry]) -> list[Claim]:
     """Code that lies beside the LMS's files, such as a solution that came by mail, is a student's too."""
     claimed = {claim.entry for claim in from_lms}
-    folders = {claim.folder for claim in from_lms}
+    folders = {claim.folder[:length] for claim in from_lms for length in range(claim.depth)}
     depths = {}
     for entry in entries:
         if entry not in claimed:
-            depths[entry] = 1 + max(len(commonprefix([entry.parts, folder])) for folder in folders)
+            depths[entry] = 1 + max(length for length in range(len(entry.parts) + 1) if entry.parts[:length] in folders)
     claims = plain_claims(depths)
     with_code = {claim.student for claim in claims if may_hold_code(claim.entry)}
     if len(with_code) > len(from_lms):

@@ -7,38 +7,80 @@ from os.path import commonprefix
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ...model import CompileError, JudgeError
+from ...decoding import file_text
+from ...model import CompileError, JudgeError, SourceFile
 from ...problem.target import Target
 from ...uploads.entries import Entry
 from ...uploads.finding import solutions_in
 from ...uploads.unpacking import Upload, may_hold_code
 
-# One student's versions have names that are made of these words and the problem's name, such as `Dice (copy 2)`.
-_VERSION_WORDS = "src|main|solution|copy|old|new|final|backup|fixed|version|attempt|v"
+# Names that are made of these words and the problem's, such as `Dice (copy 2)` or `hw3`, are not people's.
+_USUAL_WORDS = (
+    "src|sources?|code|main|solution|project|docs?|report|tests?|lib|utils?|helpers?|data|build|target|out|bin|obj|"
+    "hw|homework|lab|assignment|copy|old|new|final|backup|fixed|version|attempt|v"
+)
+_ARCHIVE = r"(?i)\.(zip|tar|t?gz|rar|7z)$"
+_DOCUMENT = r"(?i)\.(ipynb|pdf|docx?)$"
 
 
 class Crowd(NamedTuple):
-    names: list[str]  # Each of these files or folders holds a solution.
+    names: list[str]  # Each of these files or folders looks like one student's.
     depth: int  # They stand this deep in the paths of the entries.
 
 
 def crowd_in(entries: list[Entry], target: Target, versions_count: bool = False) -> Crowd | None:
-    code = [entry for entry in entries if may_hold_code(entry)]
-    if len(code) < 2 and not any(entry.is_zip for entry in code):
+    if sum(entry.is_file for entry in entries) < 2 and not any(entry.is_zip for entry in entries):
         return None
+    upload = _upload_of(entries)
+    solutions = solutions_in(upload, target)
+    paths = [file.name for file in solutions]
+    if versions_count and len({file.data for file in solutions}) > 1:
+        depth = _parting_depth(paths)
+        return Crowd(sorted({path.split("/")[depth - 1] for path in paths}), depth)
+    if not paths:
+        return None
+    failed = _failed_solutions(entries, upload, paths, target)
+    return _people_among(paths, [], target) or _people_among(paths, failed, target)
+
+
+def distinct_solutions(entries: list[Entry], target: Target) -> list[SourceFile]:
+    return list({file.data: file for file in solutions_in(_upload_of(entries), target)}.values())
+
+
+def _upload_of(entries: list[Entry]) -> Upload:
     try:
-        solutions = solutions_in(Upload(code), target)
+        return Upload([entry for entry in entries if may_hold_code(entry)])
     except (CompileError, JudgeError):
-        return None  # The student's own row will say what is wrong.
-    paths = [file.name.split("/") for file in solutions]
-    shared_depth = len(commonprefix([parts[:-1] for parts in paths]))
-    names = sorted({parts[shared_depth] for parts in paths})
-    solutions_differ = len({file.data for file in solutions}) > 1
-    if not (versions_count and solutions_differ):
-        names = [name for name in names if not _is_version(name, target)]
-    return Crowd(names, shared_depth + 1) if len(names) > 1 else None
+        return Upload([])  # The student's own row will say what is wrong.
 
 
-def _is_version(name: str, target: Target) -> bool:
-    rest, words = re.subn(f"{target.name}|{_VERSION_WORDS}", "", PurePath(name).stem, flags=re.IGNORECASE)
+def _failed_solutions(entries: list[Entry], upload: Upload, solutions: list[str], target: Target) -> list[str]:
+    """What other students' uploads would look like, if they had no class of the right name."""
+    failed = [file.name for file in upload.sources if target.is_misnamed_in(file_text(file.data))]
+    around_solutions = {str(folder) for path in solutions for folder in PurePath(path).parents}
+    for path in [entry.path for entry in entries] + upload.other_files:
+        is_other_archive = re.search(_ARCHIVE, path) and path not in around_solutions
+        # A student's own report lies beside the solution, or above it.
+        is_other_document = re.search(_DOCUMENT, path) and str(PurePath(path).parent) not in around_solutions
+        if is_other_archive or is_other_document:
+            failed.append(path)
+    return failed
+
+
+def _people_among(solutions: list[str], others: list[str], target: Target) -> Crowd | None:
+    """Where the paths part, two or more names must be like people's, and one of them must hold a solution."""
+    depth = _parting_depth(solutions + others)
+    # A zip may lie beside the folder that was unpacked from it.
+    name_of = {path: path.split("/")[depth - 1].removesuffix(".zip") for path in solutions + others}
+    names = {name for name in name_of.values() if not _is_usual(name, target)}
+    has_solution = any(name_of[path] in names for path in solutions)
+    return Crowd(sorted(names), depth) if len(names) > 1 and has_solution else None
+
+
+def _parting_depth(paths: list[str]) -> int:
+    return len(commonprefix([path.split("/")[:-1] for path in paths])) + 1
+
+
+def _is_usual(name: str, target: Target) -> bool:
+    rest, words = re.subn(f"{target.name}|{_USUAL_WORDS}", "", PurePath(name).stem, flags=re.IGNORECASE)
     return words > 0 and bool(re.fullmatch(r"[\W_]*\d{0,2}[\W_]*", rest))

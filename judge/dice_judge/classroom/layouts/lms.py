@@ -40,7 +40,8 @@ def holds_downloads(entries: list[Entry], wrappers: int) -> bool:
     for claim in claims:
         names_in[claim.folder].add(claim.student.name)
     strays = [entry for entry in code if not lms_depth(entry, wrappers)]
-    if not claims or len(strays) > len(code) - len(strays):
+    is_shallow = any(claim.depth <= wrappers + 2 for claim in claims)
+    if not claims or (not is_shallow and 2 * len(strays) > len(code)):
         return False
     if any(claim.student.lms == MOODLE for claim in claims) or any(len(names) > 1 for names in names_in.values()):
         return True

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
+from ...execution.languages import language_of
 from ...grades import CANVAS, MOODLE, Student
 from .claims import Ambiguous
 
@@ -31,6 +33,7 @@ class Owner(NamedTuple):
     file_number: int = 0
 
 
+@lru_cache(maxsize=4096)  # Each folder's name is asked about for every file in it.
 def lms_of(name: str) -> str | None:
     """The student chose the end of the name, which may look like either system's. What comes first decides."""
     match = _match_canvas(name)
@@ -117,11 +120,9 @@ def _without_lookalikes(owners: dict[str, Owner]) -> dict[str, Owner]:
     for student, own_name, file_number in owners.values():
         if file_number:
             users[student.id].add(student.name)
-            # Only the stem counts, since a zip may lie beside the folder that was unpacked from it.
+        # Only source files count, since an unpacked folder or the instructor's feedback may share a file's id.
+        if file_number and language_of(own_name):
             files[student.id, file_number].add(PurePath(own_name).stem)
-    kept = {}
-    for name, owner in owners.items():
-        id_ = owner.student.id
-        if not owner.file_number or (len(users[id_]) == 1 and len(files[id_, owner.file_number]) == 1):
-            kept[name] = owner
-    return kept
+    false_ids = {id_ for id_, names in users.items() if len(names) > 1}
+    false_ids |= {id_ for (id_, _), stems in files.items() if len(stems) > 1}
+    return {name: owner for name, owner in owners.items() if not (owner.file_number and owner.student.id in false_ids)}

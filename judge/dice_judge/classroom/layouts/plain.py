@@ -17,7 +17,9 @@ from .claims import Claim, Parts
 from .crowding import crowd_in
 from .lms_names import lms_of
 
-_PAPERWORK = re.compile(r"(readme|licen[cs]e)(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json)", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e)(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json|xml)", re.IGNORECASE
+)
 _MAX_WRAPPERS = 10
 
 
@@ -34,8 +36,15 @@ def plain_claims(depths: Mapping[Entry, int]) -> list[Claim]:
         name = entry.parts[depth - 1]
         is_lone_file = entry.is_file and len(entry.parts) == depth
         stems[entry.parts[:depth]] = PurePath(name).stem if is_lone_file else name
-    names = _told_apart(stems)
-    return [Claim(entry, Student(names[entry.parts[:depth]]), depth) for entry, depth in owned.items()]
+    # An essay that has the name of a solution beside it belongs with that.
+    with_code = [entry.parts[:depth] for entry, depth in owned.items() if may_hold_code(entry)]
+    solution_called = {(parts[:-1], stems[parts]): parts for parts in with_code}
+    tops = {entry: entry.parts[:depth] for entry, depth in owned.items()}
+    for entry, top in tops.items():
+        if entry.is_file and entry.parts == top and not may_hold_code(entry):
+            tops[entry] = solution_called.get((top[:-1], stems[top]), top)
+    names = _told_apart({top: stems[top] for top in tops.values()})
+    return [Claim(entry, Student(names[top]), len(top)) for entry, top in tops.items()]
 
 
 def count_wrappers(entries: list[Entry], target: Target) -> int:
