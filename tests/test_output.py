@@ -98,6 +98,7 @@ def test_only_judges_some_anew_and_keeps_the_rest(graded, quick):
 def test_a_regrade_that_came_by_mail_and_a_later_run_that_would_undo_it(graded, quick):
     write(graded, {"mail/fixed.py": RIGHT})
     options = ("--out", "out", "--problem", quick, "--no-bench", "--only", "1")
+    assert "the only upload" in cli("grade", "mail/fixed.py", *options, "--only", "2", cwd=graded).stderr
     assert "fixed for a (1)" in cli("grade", "mail/fixed.py", *options, cwd=graded).stdout
     assert {id_: row["verdict"] for id_, row in results(graded / "out").items()} == {"1": "AC", "2": "AC", "3": "CE"}
     assert "kept in out/earlier-1:\n       a (1): 100 before" in grade(graded, quick).stdout

@@ -57,6 +57,8 @@ def plan_for_some(names: Sequence[str], hand_ins: list[HandIn], earlier: ClassRe
     renamed = []
     for name in dict.fromkeys(names):
         hand_in, student = _chosen(name, hand_ins, [grade.student for grade in before.values()])
+        if hand_in.student.key not in by_key and student.key not in chosen:
+            raise JudgeError(f"--only: it names several students, but {hand_in.student.label} is the only upload")
         by_key.pop(hand_in.student.key, None)
         chosen[student.key] = replace(hand_in, student=student)
         if student is not hand_in.student:

@@ -30,19 +30,9 @@ def is_paperwork(entry: Entry) -> bool:
 
 def plain_claims(depths: Mapping[Entry, int]) -> list[Claim]:
     """Each entry comes with the depth at which students' names stand in its path."""
-    stems: dict[Parts, str] = {}
-    owned = {entry: depth for entry, depth in depths.items() if _is_a_students(entry, depth)}
-    for entry, depth in owned.items():
-        name = entry.parts[depth - 1]
-        is_lone_file = entry.is_file and len(entry.parts) == depth
-        stems[entry.parts[:depth]] = PurePath(name).stem if is_lone_file else name
-    # An essay that has the name of a solution beside it belongs with that.
-    with_code = [entry.parts[:depth] for entry, depth in owned.items() if may_hold_code(entry)]
-    solution_called = {(parts[:-1], stems[parts]): parts for parts in with_code}
-    tops = {entry: entry.parts[:depth] for entry, depth in owned.items()}
-    for entry, top in tops.items():
-        if entry.is_file and entry.parts == top and not may_hold_code(entry):
-            tops[entry] = solution_called.get((top[:-1], stems[top]), top)
+    tops = {entry: entry.parts[:depth] for entry, depth in depths.items() if _is_a_students(entry, depth)}
+    stems = {top: PurePath(top[-1]).stem if _is_lone_file(entry, top) else top[-1] for entry, top in tops.items()}
+    tops = _with_essays_moved(tops, stems)
     names = _told_apart({top: stems[top] for top in tops.values()})
     return [Claim(entry, Student(names[top]), len(top)) for entry, top in tops.items()]
 
@@ -62,6 +52,20 @@ def _is_a_students(entry: Entry, depth: int) -> bool:
     if len(entry.parts) == depth:
         return not entry.is_clutter and not is_paperwork(entry)
     return len(entry.parts) > depth
+
+
+def _is_lone_file(entry: Entry, top: Parts) -> bool:
+    return entry.is_file and entry.parts == top
+
+
+def _with_essays_moved(tops: dict[Entry, Parts], stems: dict[Parts, str]) -> dict[Entry, Parts]:
+    """A file without code belongs with the solution of its name beside it, if there is one."""
+    solution_called = {(top[:-1], stems[top]): top for entry, top in tops.items() if may_hold_code(entry)}
+    moved = dict(tops)
+    for entry, top in tops.items():
+        if _is_lone_file(entry, top) and not may_hold_code(entry):
+            moved[entry] = solution_called.get((top[:-1], stems[top]), top)
+    return moved
 
 
 def _told_apart(stems: dict[Parts, str]) -> dict[Parts, str]:
