@@ -126,6 +126,16 @@ def test_one_student_of_a_stored_result_is_judged_anew_and_the_rest_are_kept(tmp
     assert (out / "grades.kept-1.csv").read_bytes() == (RELEASE / "grades/grades.csv").read_bytes()
 
 
+@pytest.mark.parametrize("field", ["student", "submission", "message", "notes"])
+def test_a_stored_result_with_a_spoilt_field_is_not_kept(tmp_path, field):
+    results = stored("grades/results.json")
+    for row in results["results"]:
+        row[field] = None
+    out = write(tmp_path, {"results.json": json.dumps(results)})
+    result = cli("grade", RELEASE / "class", "--out", out, "--problem", TALLY, "--no-bench", "--only", "102")
+    assert (result.returncode, "results.json: it is damaged" in result.stderr) == (2, True), result.stderr
+
+
 def test_a_stored_baseline_still_shows_who_got_worse(tmp_path):
     write(tmp_path, {"class/studenta_101_9001_Tally.py": (RELEASE / "submissions/tally/wrong.py").read_text()})
     options = ("--problem", TALLY, "--no-bench", "--baseline", RELEASE / "grades/results.json")

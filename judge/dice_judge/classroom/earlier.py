@@ -10,7 +10,7 @@ from typing import Any
 from ..decoding import file_text
 from ..grades import ClassResult, Grade, Notice, Student
 from ..model import JudgeError, Submission, report_from_json
-from ..reports.class_folder import RESULTS_FILE, files_of_version_0_1
+from ..reports.class_folder import RESULTS_FILE, class_files, files_of_version_0_1
 from .baseline import read_baseline
 from .intake import HandIn
 from .naming import student_called, students_called
@@ -37,9 +37,11 @@ def read_earlier(folder: OutputFolder) -> ClassResult | None:
         read_baseline(path)  # This checks the size, the format, the scores, and that nobody stands twice.
         stored = json.loads(file_text(path.read_bytes()))
         grades = [_grade_of(row) for row in stored["results"]]
+        result = ClassResult(stored.get("problem", ""), grades)
         if not folder.has_ledger:
+            class_files(result)  # No digest vouches for it, so it must at least be fit to write again.
             folder.recognise(files_of_version_0_1(grades))
-        return ClassResult(stored.get("problem", ""), grades)
+        return result
     except (JudgeError, OSError, ValueError, KeyError, TypeError, AttributeError, IndexError):
         return None
 
