@@ -55,8 +55,8 @@ bench-compare:
 gradescope: .venv/.run
 	@sh gradescope/bundle.sh "$${PROBLEM:-.}" dist/autograder.zip
 
-# Most shells leave the tilde in NAME=~/file as it is.
-path = $$(case "$$$1" in "~/"*) printf %s "$$HOME/$${$1\#??}";; *) printf %s "$$$1";; esac)
+# Most shells leave the tilde in NAME=~/file as it is. The shell of macOS needs each pattern's opening parenthesis.
+path = $$(case "$$$1" in ("~/"*) printf %s "$$HOME/$${$1\#??}";; (*) printf %s "$$$1";; esac)
 
 .venv/.run: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "dice-judge needs Python 3.10 or later; name one with PYTHON=...")'
