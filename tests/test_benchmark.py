@@ -53,6 +53,26 @@ def test_the_ratio_is_the_submissions_time_over_the_baselines(judge, problem, na
     assert f"): {word}" in report_text(report)
 
 
+# This clock stands still, except in `work`.
+WORK_CLOCK = """
+import sys
+clock = [0]
+if __name__ == "submission":
+    sys.modules["__main__"].perf_counter_ns = lambda: clock[0]
+def work(*args):
+    clock[0] += 1000
+    yield from play(*args)
+play, Dice.getScores = Dice.getScores, {}
+"""
+
+
+@pytest.mark.core
+def test_the_body_of_a_generator_is_timed(judge, problem):
+    write(problem, {"solution/Dice.py": RIGHT + WORK_CLOCK.format("lambda *args: list(work(*args))")})
+    report = judge("python", RIGHT + WORK_CLOCK.format("work"), problem=problem, bench=True)
+    assert (report.benchmark.ratio, report.benchmark.seconds_per_call) == pytest.approx((1, 1e-6))
+
+
 def test_no_input_is_repeated_within_a_process(judge):
     first = "key = (iNumberOfPlayers, *dieRolls)\nassert key not in self.seen\nself.seen.add(key)"
     assert judge("python", solution("python", first, "seen = set()"), bench=True).benchmark.warm

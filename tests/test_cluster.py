@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -10,20 +11,32 @@ import pytest
 
 from dice_judge import JudgeError
 from dice_judge.classroom.cluster import checked_address
-from support import COMMAND, RIGHT, WRONG, cli, eventually, need_level, write
+from support import (
+    COMMAND,
+    RIGHT,
+    WRONG,
+    baseline,
+    cli,
+    eventually,
+    need_language,
+    need_level,
+    results,
+    solution,
+    write,
+)
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
 @contextmanager
-def cluster(folder, protocol, environment):
-    """Yields the address and the workers."""
+def cluster(folder, protocol, environment, first_worker=None):
+    """Yields the address, and the scheduler with its workers. `first_worker` adds to that one's environment."""
     started = []
 
-    def start(*args):
+    def start(*args, **own):
         command = [sys.executable, "-m", "dask", *args, *LOOPBACK, "--protocol", protocol]
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-        own = {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+        own["DASK_TEMPORARY_DIRECTORY"] = str(folder)
         started.append(subprocess.Popen(command, cwd=folder, env=os.environ | environment | own, **quiet))
 
     try:
@@ -31,9 +44,9 @@ def cluster(folder, protocol, environment):
         file = folder / "scheduler.json"
         eventually(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
-        for _ in range(2):
-            start("worker", address, "--nthreads", "1", "--no-nanny")
-        yield address, started[1:]
+        for own in (first_worker or {}, {}):
+            start("worker", address, "--nthreads", "1", "--no-nanny", **own)
+        yield address, started
     finally:
         for process in started:
             process.kill()
@@ -49,13 +62,44 @@ def test_the_grades_equal_the_local_ones_even_if_a_worker_dies(tmp_path, quick):
     assert cli(*grade, "local", cwd=tmp_path).returncode == 0
     (tmp_path / "elsewhere").mkdir()
     with (
-        cluster(tmp_path / "elsewhere", "tcp", {}) as (address, workers),
+        cluster(tmp_path / "elsewhere", "tcp", {}) as (address, (_, worker, _)),
         subprocess.Popen([*COMMAND, *grade, "remote", "--scheduler", address], cwd=tmp_path) as remote,
     ):
-        eventually(lambda: len(list(tmp_path.glob("remote/.saved/*.json"))) >= 4)
-        workers[0].kill()
-        assert remote.wait(120) == 0
+        try:
+            eventually(lambda: len(list(tmp_path.glob("remote/.saved/*.json"))) >= 4)
+            worker.kill()
+            assert remote.wait(120) == 0
+        finally:
+            remote.kill()
     assert (tmp_path / "remote/results.json").read_text() == (tmp_path / "local/results.json").read_text()
+
+
+def test_a_worker_without_a_toolchain_is_named_and_a_lost_scheduler_is_one_line(tmp_path, quick):
+    need_level("landlock")
+    need_language("javascript")
+    from distributed import Client
+
+    write(tmp_path, {f"class/s{n}.js": baseline("javascript") + f"// {n}" for n in range(6)})
+    with cluster(tmp_path, "tcp", {}, first_worker={"PATH": ""}) as (address, (scheduler, _, able_worker)):
+        grade = ["grade", "class", "--problem", quick, "--no-bench", "--scheduler", address, "--out"]
+        with Client(address) as client:
+            client.wait_for_workers(2)
+        result = cli(*grade, "out", cwd=tmp_path)
+        assert [row["verdict"] for row in results(tmp_path / "out").values()] == ["AC"] * 6
+        (worker,) = re.findall(r"The worker (tcp://127\S+) failed.* no JavaScript toolchain", result.stderr)
+
+        able_worker.kill()
+        assert cli(*grade, "unable", cwd=tmp_path).returncode == 2
+        assert f"on the worker {worker}: no JavaScript" in results(tmp_path / "unable")["s0"]["message"]
+
+        slow = solution("python", "time.sleep(0.02)", top="import time")
+        write(tmp_path, {f"class/t{n}.py": slow + f"# {n}" for n in range(6)})
+        with subprocess.Popen([*COMMAND, *grade, "lost"], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as lost:
+            lost.stderr.readline()  # The first result is in.
+            scheduler.kill()
+            complaint = lost.stderr.read()
+        assert (lost.returncode, "Traceback" in complaint) == (2, False), complaint
+        assert complaint.splitlines()[-1].startswith(f"dice-judge: --scheduler {address}: ")
 
 
 def test_over_tls(tmp_path, quick):

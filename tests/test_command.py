@@ -6,15 +6,32 @@ import pty
 import signal
 import subprocess
 import sys
+import tempfile
 from glob import glob
 from importlib.metadata import version
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import dice_judge
+from dice_judge import cache
 from dice_judge.arguments import parser
-from support import COMMAND, RIGHT, ROOT, WRONG, cli, edit, eventually, need_language, processes_in, solution, write
+from dice_judge.reports.github import publish
+from support import (
+    COMMAND,
+    RIGHT,
+    ROOT,
+    WRONG,
+    cli,
+    edit,
+    eventually,
+    need_language,
+    processes_in,
+    report_of,
+    solution,
+    write,
+)
 
 FIELDS = "format submission language verdict message cases score seed isolation counterexample diagnosis benchmark"
 NASTY = "\x1b[2J\n::error::x ##[error]y [bold]</pre><script>document.title='owned'</script>\x00\ufffe%0A"
@@ -149,6 +166,37 @@ def test_a_cache_that_is_damaged_or_unusable_changes_nothing(judge, tmp_path, mo
     monkeypatch.setenv("DICE_JUDGE_CACHE", str(tmp_path / "Dice.cpp/cannot-exist"))
     assert judge("cpp", solution("cpp")) == clean
     assert clean.accepted
+
+
+@pytest.mark.parametrize("size", [100, 2**21 + 1])
+@pytest.mark.parametrize("damage", ["content", "mode", "manifest"])
+def test_a_cached_folder_that_is_damaged_at_the_same_size_is_built_again(tmp_path, monkeypatch, size, damage):
+    monkeypatch.setenv("DICE_JUDGE_CACHE", str(tmp_path / "cache"))
+    builds = []
+
+    def fill(folder):
+        builds.append(folder)
+        write(folder, {"driver": b"a" * size}).joinpath("driver").chmod(0o700)
+        os.utime(folder / "driver", (1, 1))
+
+    def fetch():
+        return cache.folder("test", 1, fill, Path(tempfile.mkdtemp(dir=tmp_path)))
+
+    fetch()
+    kept = fetch()
+    if damage == "mode":
+        (kept / "driver").chmod(0o600)
+    else:
+        (kept / ("driver" if damage == "content" else ".manifest")).write_bytes(b"b" * size)
+    fetch()
+    assert (fetch(), len(builds), (kept / "driver").read_bytes()) == (kept, 2, b"a" * size)
+
+
+@pytest.mark.parametrize(("count", "last"), [(10, "Wrong answer%3A s9"), (11, "2 more are not accepted::s9, s10")])
+def test_github_gets_no_more_annotations_than_it_shows(capsys, count, last):
+    publish([(f"s{number}", report_of(50.0)) for number in range(count)], "")
+    lines = capsys.readouterr().out.splitlines()
+    assert (len(lines), last in lines[-1]) == (10, True)
 
 
 def test_cached_answers_follow_the_reference(judge, problem):

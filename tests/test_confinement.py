@@ -17,6 +17,7 @@ import yaml
 from dice_judge import cache
 from dice_judge.execution.sandbox import process, view
 from dice_judge.execution.sandbox.inside import usage
+from dice_judge.execution.sandbox.inside.confine import SCOPED_ABI
 from dice_judge.files import PACKAGE, read_tree
 from support import RIGHT, ROOT, cli, need_language, need_level, processes_in, solution, when, write
 
@@ -41,6 +42,8 @@ ATTEMPTS = {
     "write a new file": "open('{folder}/new', 'w')",
     "write its own build": "open(os.path.join(__import__('sys').path[0], 'decoy'), 'w')",
     "truncate": "os.truncate('{folder}/secret', 0)",
+    "truncate while opening to read": "os.open('{folder}/secret', os.O_RDONLY | os.O_TRUNC)",
+    "truncate while opening for neither": "os.open('{folder}/secret', 3 | os.O_TRUNC)",
     "chmod": "os.chmod('{folder}/secret', 0o644)",
     "touch": "os.utime('{folder}/secret')",
     "link": "os.symlink('{folder}/secret', os.urandom(4).hex() + 'x'); open(max(os.listdir())).read()",
@@ -52,6 +55,8 @@ ATTEMPTS = {
     "limit another process": "resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
     "leave its process group": "os.setpgid(0, 0)",
 }
+AT_THE_SUPERVISOR = ATTEMPT.format("open(f'/proc/{os.getppid()}/fd/1', 'wb')") + RIGHT
+IN_ONE_CASE = "tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5)"
 
 
 @pytest.fixture
@@ -89,11 +94,32 @@ def test_stopped_at_both_levels_and_possible_without_them(judge, decoys, name):
     assert "escaped" in judge("python", source, isolation="limits").message
 
 
-@pytest.mark.parametrize("name", ["signal", "truncate", "read a user's file"])
-def test_the_first_landlock_version_is_enough(judge, decoys, monkeypatch, name):
+@pytest.fixture(params=range(1, SCOPED_ABI))
+def older_landlock(request, monkeypatch):
+    """The judge then asks the kernel for no more than this version has."""
     need_level("landlock")
-    monkeypatch.setattr(process, "landlock_abi", lambda: 1)
-    assert judge("python", ATTEMPT.format(ATTEMPTS[name].format(**decoys)) + RIGHT, isolation="landlock")
+    abi = min(request.param, process.landlock_abi())
+    monkeypatch.setattr(process, "landlock_abi", lambda: abi)
+
+
+def test_every_attempt_is_stopped_by_each_older_landlock(judge, decoys, older_landlock):
+    attempts = ATTEMPTS.values()
+    source = "".join(ATTEMPT.format(attempt.format(**decoys)) for attempt in attempts) + RIGHT
+    report = judge("python", source, isolation="landlock")
+    assert report.verdict == "AC", report.message
+    assert (decoys["folder"] / "secret").read_text()
+    assert judge("python", AT_THE_SUPERVISOR, isolation="landlock")
+
+
+def test_each_older_landlock_confines_the_compiler_and_names_an_abort(judge, decoys, older_landlock):
+    assert "secret_value" not in judge("cpp", f'#include "{decoys["folder"]}/secret"\n', isolation="landlock").message
+    first = when("cpp", "abort();", "dieRolls == vector<int>{3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5}")
+    for language, source in (
+        ("cpp", solution("cpp", first, top="#include <cstdlib>")),
+        ("python", solution("python", when("python", "os.abort()", IN_ONE_CASE), top="import os")),
+    ):
+        report = judge(language, source, isolation="landlock")
+        assert (report.verdict, "SIGABRT" in report.message) == ("RE", True), report.message
 
 
 def test_the_judges_environment_is_not_passed_on(judge, monkeypatch, level):
@@ -102,7 +128,7 @@ def test_the_judges_environment_is_not_passed_on(judge, monkeypatch, level):
 
 
 def test_the_supervisor_is_out_of_reach(judge, level):
-    assert judge("python", ATTEMPT.format("open(f'/proc/{os.getppid()}/fd/1', 'wb')") + RIGHT, isolation=level)
+    assert judge("python", AT_THE_SUPERVISOR, isolation=level)
 
 
 def test_the_compiler_is_confined(judge, decoys, level):
@@ -122,7 +148,10 @@ def test_the_compiler_is_confined(judge, decoys, level):
         ("javascript", 'try {{ require("fs").readFileSync("{}"); return; }} catch {{ }}'),
     ],
 )
-def test_every_language_is_confined(judge, decoys, level, language, statement):
+@pytest.mark.parametrize(("level", "abi"), [("full", 99), ("landlock", 99), ("landlock", 1)], indirect=["level"])
+def test_every_language_is_confined(judge, decoys, monkeypatch, level, abi, language, statement):
+    abi = min(abi, process.landlock_abi())
+    monkeypatch.setattr(process, "landlock_abi", lambda: abi)
     source = solution(
         language, statement.format(decoys["folder"] / "secret"), top="#include <cstdio>" * (language == "cpp")
     )
@@ -163,7 +192,7 @@ def test_processes_disk_and_what_children_use_are_bounded(judge, level, statemen
 def test_pages_that_children_share_count_once(judge, level, parent, child, verdict):
     work = f"(b'x' * ({child} << 20), time.sleep(0.5), os._exit(0))"
     statement = f"kept = b'x' * ({parent} << 20); [os.waitpid(p, 0) for p in [os.fork() or {work} for _ in range(4)]]"
-    once = when("python", statement, "tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5)")
+    once = when("python", statement, IN_ONE_CASE)
     assert judge("python", solution("python", once, top="import os, time"), isolation=level).verdict == verdict
 
 
@@ -172,10 +201,10 @@ def test_nothing_is_left_behind(judge, tmp_path, monkeypatch, isolation):
     need_level(isolation)
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
-    stay = (
-        "import os, time\nif not os.path.exists('f'):\n    open('f', 'w'); os.fork() or (time.sleep(20), os._exit(0))\n"
-    )
-    assert judge("python", stay + RIGHT, isolation=isolation)
+    # Each call leaves a file and a process. Those of earlier calls must not count against a later one.
+    stay = "open('f', 'w'); os.fork() or (time.sleep(20), os._exit(0))"
+    report = judge("python", solution("python", stay, top="import os, time"), isolation=isolation)
+    assert (report.verdict, report.notes) == ("AC", []), report.message
     assert (processes_in(scratch), list(scratch.iterdir())) == ([], [])
 
 

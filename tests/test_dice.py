@@ -7,6 +7,7 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
+from solution import hooks
 from solution.Dice import Dice
 
 from dice_judge.problem.generation import generate
@@ -42,7 +43,7 @@ def test_the_second_solution_agrees(game):
 @given(games)
 def test_the_trace_adds_up_to_the_reference(game):
     scores = [0] * game[0]
-    for step in PROBLEM.hook("trace")(*game):
+    for step in hooks.trace(*game):
         scores[step["row"]["player"] - 1] += eval(str(step["row"]["gain"]).replace("x", "*"))
         assert scores == Dice().getScores(*step["args"])
 
@@ -57,15 +58,15 @@ def test_every_case_says_why_and_what():
 def test_generated_games_reach_every_chain_with_every_player_count(seed):
     inputs = generate(PROBLEM, seed, PROBLEM.spec.generated)
     assert len(inputs) >= 3000
-    moves = {move for game in inputs for move in PROBLEM.hook("moves")(*game)}
+    moves = {move for game in inputs for move in hooks.moves(*game)}
     assert len({(players, face, k) for players, _, face, k, new in moves if new == face}) == 8 * 6 * 49
     assert len({(face, k) for _, _, face, k, new in moves if face and new != face}) == 6 * 49
 
 
 def test_the_moves_are_counted_as_the_rules_give_them():
-    assert PROBLEM.hook("count_moves")() == 88_392
+    assert hooks.count_moves() == 88_392
     examples = [case["args"].values() for case in yaml.safe_load(PROBLEM.files["cases/examples.yaml"])["cases"]]
-    assert len({move for game in examples for move in PROBLEM.hook("moves")(*game)}) == 46
+    assert len({move for game in examples for move in hooks.moves(*game)}) == 46
 
 
 def play_with_fault(players, rolls, target, points, seats):
@@ -80,9 +81,9 @@ def play_with_fault(players, rolls, target, points, seats):
 
 def test_exhaustive_games_expose_a_fault_at_any_single_move():
     games_with = {}
-    for game in PROBLEM.hook("exhaustive")():
+    for game in hooks.exhaustive():
         assert PROBLEM.violation(game) is None
-        for index, move in enumerate(PROBLEM.hook("moves")(*game)):
+        for index, move in enumerate(hooks.moves(*game)):
             if len(found := games_with.setdefault(move, [])) < 20 or index < 49 <= min(i for i, _ in found):
                 found.append((index, game))
     assert len(games_with) == 88_392

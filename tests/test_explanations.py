@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from dice_judge.judging.explain.shrink import shrink
+from dice_judge.judging.explain.shrink import BUDGET, shrink
 from dice_judge.problem.types import INT, TYPES
 from dice_judge.problem.types.lengths import Length
 from dice_judge.problem.types.strings import String
@@ -114,7 +114,23 @@ def test_the_printed_call_compiles_in_the_submissions_language(judge, language):
 )
 @pytest.mark.core
 def test_shrinking_any_type(types, start, fails, smallest):
-    assert shrink(types, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == smallest
+    assert shrink(types, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == (
+        smallest,
+        True,
+    )
+
+
+@pytest.mark.parametrize(("needed", "is_smallest"), [(2, True), (60_000, False)])
+def test_shrinking_the_longest_array_deletes_first_and_keeps_to_its_budget(needed, is_smallest):
+    tried = []
+
+    def first_failing(inputs):
+        tried.extend(len(array) for (array,) in inputs)
+        return next((args for args in inputs if sum(args[0]) >= needed), None)
+
+    (array,), reached_end = shrink([TYPES["int[]"]], ([1] * 100_000,), lambda _: True, first_failing)
+    assert (reached_end, sum(array) >= needed, len(array) <= 1.1 * needed) == (is_smallest, True, True)
+    assert sum(tried) <= BUDGET
 
 
 def test_the_same_seed_gives_the_same_report_and_another_other_games(judge):
@@ -150,8 +166,9 @@ def test_a_step_of_the_explanation_that_fails_changes_no_verdict(judge, monkeypa
 BROKEN_HOOK = "def trace(*args): return 1 / 0"
 
 
-def test_a_broken_hook_costs_the_walkthrough_and_names_its_line(judge, problem):
-    report = judge("python", WRONG, problem=write(problem, {"solution/hooks.py": BROKEN_HOOK}))
+@pytest.mark.parametrize("hook", [BROKEN_HOOK, "from dice_trace import trace; explain = lambda *args: 1 / 0"])
+def test_a_broken_hook_costs_the_walkthrough_and_names_its_line(judge, problem, hook):
+    report = judge("python", WRONG, problem=write(problem, {"solution/hooks.py": hook}))
     assert (report.verdict, report.walkthrough, report.mistake) == ("WA", None, "multiplier_too_high")
     assert "hooks.py:1: ZeroDivisionError" in report.notes[0]
 

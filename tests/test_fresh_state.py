@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import edit, on_every_runtime, solution
+from support import edit, on_every_runtime, solution, write
 
 # What declares a counter of calls, and an expression that adds one to it.
 COUNTERS = {
@@ -93,3 +93,54 @@ def test_tables_and_leaks_do_not_add_up(judge, language, members, first):
 )
 def test_failing_at_random_is_wrong(judge, language, top, condition):
     assert judge(language, solution(language, spoil_unless(language, condition), top=top)).verdict == "WA"
+
+
+# Each makes the folder `{}`, and fails if that is there already.
+MAKE_FOLDER = {
+    "python": '__import__("os").mkdir("{}")',
+    "java": 'if (!new java.io.File("{}").mkdir()) throw new Error();',
+    "cpp": 'if (mkdir("{}", 0700)) throw 1;',
+    "csharp": 'if (System.IO.Directory.Exists("{0}")) throw null; System.IO.Directory.CreateDirectory("{0}");',
+    "javascript": 'require("fs").mkdirSync("{}");',
+}
+MAKE_FOLDER["mono"] = MAKE_FOLDER["csharp"]
+WHEN_LOADED = {"python": "{}", "java": "static {{ {} }}", "javascript": "static {{ {} }}"}
+WHEN_LOADED |= {"cpp": "static inline int made = [] {{ {} return 0; }}();", "csharp": "static Dice() {{ {} }}"}
+
+
+@on_every_runtime
+@pytest.mark.parametrize("when_loaded", [False, True])
+def test_each_case_finds_the_scratch_folder_as_a_new_process_would(judge, language, when_loaded):
+    make = MAKE_FOLDER[language].format
+    members = WHEN_LOADED.get(language, WHEN_LOADED["csharp"]).format(make("a")) if when_loaded else ""
+    first = make("a/b") if when_loaded else f"{make('a')}\n{make('a/b')}"
+    report = judge(language, solution(language, first, members, "#include <sys/stat.h>" * (language == "cpp")))
+    assert (report.verdict, report.notes) == ("AC", []), report.message
+
+
+def test_a_file_that_an_earlier_case_left_does_not_help(judge):
+    first = "if iNumberOfPlayers != 5 and not os.path.exists('table'): return []\nopen('table', 'w')"
+    assert judge("python", solution("python", first, top="import os")).verdict == "WA"
+
+
+def test_emptying_the_scratch_folder_follows_no_link(judge, language, tmp_path):
+    decoy = write(tmp_path, {"decoy/file": "kept"}) / "decoy"
+    link = {
+        "python": f'__import__("os").symlink("{decoy}", "link")',
+        "java": f'try {{ java.nio.file.Files.createSymbolicLink(java.nio.file.Path.of("link"), java.nio.file.Path.of("{decoy}")); }} catch (Exception e) {{ return null; }}',
+        "cpp": f'if (symlink("{decoy}", "link")) throw 1;',
+        "csharp": f'System.IO.Directory.CreateSymbolicLink("link", "{decoy}");',
+        "javascript": f'require("fs").symlinkSync("{decoy}", "link");',
+    }
+    source = solution(language, link[language], top="#include <unistd.h>" * (language == "cpp"))
+    assert (judge(language, source, isolation="limits").verdict, (decoy / "file").read_text()) == ("AC", "kept")
+
+
+def test_a_module_is_evaluated_anew_for_each_case(judge):
+    source = solution("javascript", spoil_unless("javascript", "++calls == 1"), top="export let calls = 0;")
+    assert judge("javascript", source).verdict == "AC"
+
+
+def test_javascripts_leftovers_on_a_built_in_do_not_help(judge):
+    first = "if (iNumberOfPlayers != 5 && !Math.table) return []; Math.table = 1;"
+    assert judge("javascript", solution("javascript", first)).groups[1].passed < 10

@@ -44,7 +44,8 @@ def test_a_fault_has_its_lines_and_no_address(payload, fault, line):
 
 @pytest.mark.parametrize("kind", [kind for kind in Kind if kind is not Kind.VALUE])
 def test_the_verdict_of_each_way_to_end_without_a_value(kind):
-    verdicts = {"WRONG_TYPE": "WA", "CPU": "TLE", "WALL": "TLE", "MEMORY": "MLE", "OUTPUT": "OLE", "DISK": "OLE"}
+    verdicts = {"WRONG_TYPE": "WA", "HUGE": "WA", "CPU": "TLE", "WALL": "TLE", "MEMORY": "MLE"}
+    verdicts |= {"OUTPUT": "OLE", "DISK": "OLE"}
     outcome = decide(Reply(kind, b"7" * 2000, fresh=True), Case(b"", b"7" * 2000), checker_for("int"))
     assert outcome == (verdicts.get(kind.name, "RE"), Reply(kind, b"7" * 1000, fresh=True))
     assert not outcome.passed
@@ -55,7 +56,9 @@ def test_a_malformed_value_is_never_excused_by_leftovers():
     assert outcome == ("RE", Reply(Kind.PROTOCOL, fresh=True))
 
 
-@pytest.mark.parametrize(("size", "kind"), [(4096 + 20 * 3, Kind.VALUE), (4096 + 20 * 3 + 1, Kind.WRONG_TYPE)])
+@pytest.mark.parametrize(
+    ("size", "kind"), [(4156, Kind.VALUE), (4157, Kind.WRONG_TYPE), (20_060, Kind.WRONG_TYPE), (20_061, Kind.HUGE)]
+)
 def test_a_value_that_is_far_too_long_is_not_kept(size, kind):
     payload = (b"2000" + b" 1" * 2000).ljust(size)
     verdict, reply = decide(Reply(Kind.VALUE, payload), Case(b"", b"1 1"), checker_for("int[]"))

@@ -1,8 +1,10 @@
 """Submissions in the forms that people really hand in."""
 
+import re
+
 import pytest
 
-from support import LANGUAGES, RIGHT, baseline, cli, edit, line_of, need_language, solution, write, zipped
+from support import LANGUAGES, RIGHT, baseline, cli, edit, grade, line_of, need_language, solution, write, zipped
 
 PY, JAVA, CPP, CS, JS = map(baseline, ("python", "java", "cpp", "csharp", "javascript"))
 CUT = '// BEGIN CUT HERE\nPROBLEM STATEMENT: it\'s "hard /* and\n#include "tests.h"\n// END CUT HERE\n'
@@ -19,6 +21,9 @@ ACCEPTED = {
         "plug-in block": PY + "# CUT begin\nprint 'old test code'\n# CUT end\n",
         "marker in a string": 'A = """\n# BEGIN CUT HERE\n"""\n' + PY + 'B = """\n# END CUT HERE\n"""\n',
         "markers around the solution": "# BEGIN CUT HERE\n" + PY + "# END CUT HERE\n",
+        "comments like markers": solution("python", "# cut begin\n# CUT begin of it\nx = 1\n# CUT end\nx += 1"),
+        "another plug-in's end": solution("python", "# CUT begin\nx = 1\n# END CUT HERE\nx += 1"),
+        "ONLINE_JUDGE": solution("python", "os.environ['ONLINE_JUDGE']", top="import os"),
         "static method": PY.replace("    def getScores(self, ", "    @staticmethod\n    def getScores("),
         "class method": PY.replace("    def getScores", "    @classmethod\n    def getScores"),
         "alias": PY.replace("class Dice", "class Solution") + "Dice = Solution\n",
@@ -53,13 +58,14 @@ ACCEPTED = {
         "plug-in block": solution("java", members=CUT),
         "comments and strings": f"/* package x; {DECOY} */ // C:\\users\\me\n"
         + solution("java", members='String s = "} public class Other {", t = "\\\\user \\u0041"; char c = \'"\';'),
+        "ONLINE_JUDGE": solution("java", 'if (System.getProperty("ONLINE_JUDGE") == null) return null;'),
         "streams": solution("java", "dieRolls = java.util.Arrays.stream(dieRolls).map(x -> x).toArray();"),
         "debug output": solution("java", 'System.out.print("x".repeat(300000)); System.out.write(255);'),
         "deep recursion": solution("java", "f(30000);", "int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; }"),
         "wipes its argument": JAVA.replace("return scores", "java.util.Arrays.fill(dieRolls, 0); return scores"),
     },
     "cpp": {
-        "main without return": CPP + "int main() { Dice d; }",
+        "main without return": '#ifndef ONLINE_JUDGE\n#include "debug.h"\n#endif\n' + CPP + "int main() { Dice d; }",
         "main without a type": CPP + "main() { }",
         "void main": CPP + "void main() { }",
         "plug-in block": '#line 2 "Dice.cpp"\n' + solution("cpp", members=CUT) + "// CUT begin\nint x = ;\n// CUT end",
@@ -101,7 +107,8 @@ ACCEPTED = {
         "namespace, Main and helpers": "using System; using System.Linq;\nnamespace A.B {\n"
         + solution("csharp", "dieRolls = dieRolls.Select(x => x).ToArray();", "static void Main() { }")
         + "class Driver {} }",
-        "static": CS.replace("public class", "public static class").replace("public int", "public static int"),
+        "static": "#if !ONLINE_JUDGE\n#error local\n#endif\n"
+        + CS.replace("public class", "public static class").replace("public int", "public static int"),
         "plug-in block and strings": solution("csharp", members=CUT + 'string s = @"\\"" class Other";'),
         "debug output": solution("csharp", "System.Console.Write(new string('x', 300000));"),
         "deep recursion": solution("csharp", "F(30000);", "int F(int n) { return n == 0 ? 0 : F(n - 1) + 1; }"),
@@ -117,6 +124,19 @@ ACCEPTED = {
         "export class": JS.replace("class Dice", "export class Dice") + "const r = /[/'`]/, t = `export default`;",
         "static": JS.replace("getScores", "static getScores"),
         "field": JS.replace("getScores(iNumberOfPlayers, dieRolls)", "getScores = (iNumberOfPlayers, dieRolls) =>"),
+        "Node's globals": solution(
+            "javascript",
+            "dieRolls = structuredClone(dieRolls); if (!(dieRolls instanceof Array)) return; atob(btoa('x')); new AbortController(); require('crypto').randomUUID(); __dirname.length;",
+        ),
+        "import.meta": "import { fileURLToPath } from 'url'; import { createRequire } from 'module';\n"
+        "const require = createRequire(import.meta.url), __filename = fileURLToPath(import.meta.url);\n"
+        + solution("javascript", "require('assert')(dieRolls);")
+        + "if (process.argv[1] === __filename) process.exit(1);",
+        "top-level await": "await new Promise((done) => setImmediate(done));\n" + JS,
+        "import() in a script": "import('node:util');\n" + JS,
+        "callbacks that fail": "export {}; setImmediate(() => oops); Promise.reject(1); setInterval(() => 0, 9);\n"
+        + JS,
+        "sloppy script": "with (Math) { total = 010; }\n" + JS + "module.exports = { Dice }; return;",
         "typed array": JS.replace("new Array", "new Int32Array"),
         "instanceof": solution("javascript", "if (!(dieRolls instanceof Array)) return;"),
         "plug-in block": solution("javascript", members=CUT),
@@ -180,6 +200,15 @@ REFUSED = {
         ),
         "misspelt method": (JS.replace("getScores", "getscores"), "getscores", "Found getscores"),
         "missing brace": (JS[:-3] + " // last\n", "// last", "Close every brace"),
+        "module, private import": ("// x\nimport x from './mine.js';\n" + JS, "./mine", "module 'mine.js'. Only"),
+        "module, missing package": ("// x\nimport _ from 'lodash';\n" + JS, "lodash", "paste in"),
+        "module, syntax": (
+            "export " + solution("javascript", "let = = 1;").partition("\n")[2],
+            "let = =",
+            "SyntaxError",
+        ),
+        "module, missing brace": ("export {};\n" + JS[:-3] + " // last\n", "// last", "Close every brace"),
+        "module, require": ("export {};\nrequire('fs');\n" + JS, "require", "require is not defined"),
         "private module": ("const x = require('./mine');\n" + JS, "./mine", "paste in"),
     },
 }
@@ -272,6 +301,31 @@ def test_the_report_shows_the_argument_as_it_was(judge):
 def test_a_wrong_solution_for_tuples_is_judged_with_tuples(judge):
     report = judge("python", solution("python", "hash(dieRolls)").replace("repeats * face", "(repeats + 1) * face"))
     assert (report.verdict, report.mistake) == ("WA", "multiplier_too_high")
+
+
+@pytest.mark.core
+def test_the_second_try_with_tuples_is_told_and_can_be_turned_off(judge, problem, tmp_path):
+    source = solution("python", "hash(dieRolls)")
+    (note,) = judge("python", source).notes
+    assert "With lists it gets RE on the case walkthrough. `tuples: false`" in note
+    result = grade(write(tmp_path, {"class/lee.py": source, "class/kim.py": RIGHT}), problem)
+    assert re.search(r"Judged with tuples.*\s+lee\n", result.stdout), result.stdout
+    edit(problem / "problem.yaml", "format: 1", "format: 1\ntuples: false")
+    assert judge("python", source, problem=problem).verdict == "RE"
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("a.js", "AC"), ("a.cjs", "AC"), ("a.mjs.txt", "RE")])
+def test_the_ending_says_whether_javascript_is_a_module_as_it_does_for_node(judge, name, verdict):
+    need_language("javascript")
+    source = solution("javascript", "f();", top="function f() { undeclared = 1; }")
+    report = judge(name, source)
+    assert (report.verdict, report.line) == (verdict, line_of("undeclared", source) if verdict == "RE" else None)
+
+
+@pytest.mark.parametrize(("encoding", "is_told"), [("cp1251", True), ("utf-8", False)])
+def test_a_name_in_another_code_page_gets_the_advice_to_save_as_utf_8(judge, encoding, is_told):
+    report = judge("java", JAVA.replace("scores", "счет").encode(encoding))
+    assert (report.accepted, "Save it as UTF-8" in report.message) == (not is_told, is_told)
 
 
 @pytest.mark.parametrize(

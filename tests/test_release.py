@@ -88,7 +88,10 @@ def test_saved_results_open_whole():
     saved = [json.loads(path.read_text()) for path in (RELEASE / "grades/.saved").glob("*.json")]
     assert len(saved) == 5
     for old in saved:
-        assert old.items() <= report_from_json(old).to_json().items()
+        new = report_from_json(old).to_json()
+        if new["counterexample"]:
+            assert new["counterexample"].pop("cut_short") is False  # This field was added since.
+        assert old.items() <= new.items()
 
 
 def rows_of(path):

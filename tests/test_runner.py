@@ -14,7 +14,8 @@ pytestmark = pytest.mark.core
 
 # The answer is the number of calls that this process has seen, unless the argument asks for something else.
 COUNTER = """
-import os, sys
+import mmap, os, sys
+vars(sys).setdefault("shared", mmap.mmap(-1, 1))
 class Probe:
     def call(self, a):
         sys.calls = getattr(sys, "calls", 0) + 1
@@ -24,12 +25,11 @@ class Probe:
         if a[0] == 4 and sys.calls > 1: os.write(4, b"junk ")
         if a[0] == 5: return int(isinstance(a, tuple))
         if a[0] == 6:
-            with open("marks", "a") as marks:
-                marks.write("x")
-                return marks.tell()
+            sys.shared[0] += 1
+            return sys.shared[0]
         return sys.calls
 """
-COUNT, DIE_IF_USED, DIE, RAISE, JUNK_IF_USED, IS_TUPLE, COUNT_IN_FOLDER = (b"1 %d" % number for number in range(7))
+COUNT, DIE_IF_USED, DIE, RAISE, JUNK_IF_USED, IS_TUPLE, COUNT_WITH_FORKS = (b"1 %d" % number for number in range(7))
 
 
 @pytest.fixture
@@ -59,16 +59,16 @@ def test_only_the_first_call_in_a_process_is_fresh_under_the_cheap_reset(runner_
 @pytest.mark.parametrize("reset", [Reset.STRICT, Reset.PROCESS])
 def test_forks_come_from_one_process_that_has_made_no_call(runner_of, reset):
     runner, _ = runner_of()
-    assert seen(runner.run([COUNT_IN_FOLDER], Reset.CHEAP)) == [(1, True)]
-    assert seen(runner.run([COUNT, COUNT, COUNT_IN_FOLDER], reset)) == [(1, True)] * 3
-    assert seen(runner.run([COUNT_IN_FOLDER], reset)) == [(2, True)]
-    assert seen(runner.run([COUNT_IN_FOLDER], Reset.CHEAP)) == [(3, True)]
+    assert seen(runner.run([COUNT_WITH_FORKS], Reset.CHEAP)) == [(1, True)]
+    assert seen(runner.run([COUNT, COUNT, COUNT_WITH_FORKS], reset)) == [(1, True)] * 3
+    assert seen(runner.run([COUNT_WITH_FORKS], reset)) == [(2, True)]
+    assert seen(runner.run([COUNT_WITH_FORKS], Reset.CHEAP)) == [(3, True)]
 
 
 def test_without_forks_only_a_new_process_is_fresh(runner_of):
     runner, _ = runner_of(forks=False)
-    assert seen(runner.run([COUNT_IN_FOLDER] * 2, Reset.STRICT)) == [(1, True), (2, False)]
-    assert seen(runner.run([COUNT_IN_FOLDER] * 2, Reset.PROCESS)) == [(1, True), (1, True)]
+    assert seen(runner.run([COUNT_WITH_FORKS] * 2, Reset.STRICT)) == [(1, True), (2, False)]
+    assert seen(runner.run([COUNT_WITH_FORKS] * 2, Reset.PROCESS)) == [(1, True), (1, True)]
     assert seen(runner.run([COUNT, RAISE], Reset.PROCESS)) == [(1, True), (Kind.ERROR, True)]
 
 

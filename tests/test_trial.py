@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from dice_judge import JudgeError
 from dice_judge.execution.runner import Reset
 from dice_judge.judging.caller import caller_of
 from dice_judge.judging.trial import play
@@ -19,15 +18,15 @@ pytestmark = pytest.mark.core
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
 
 
-def played(body, count=4, forks=True, group_size=100, **changes):
-    """Case n passes [n] and wants n. The first stands for a case file. `calls` counts those of the process."""
+def played(body, count=4, forks=True, group_size=100, written=1, one_runner=False, **changes):
+    """Case n passes [n] and wants n. The first ones stand for case files. `calls` counts those of the process."""
     cases = [Case(b"1 %d" % number, b"%d" % number, str(number // group_size)) for number in range(count)]
     steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
-    source = f"import sys\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
+    source = f"import mmap, sys\nvars(sys).setdefault('shared', mmap.mmap(-1, 1))\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
     with python_program(source) as program:
         program = replace(program, language=replace(program.language, forks=forks))
-        with caller_of(program, Checker(program.signature)) as caller:
-            return play(Suite(cases[:1], cases[1:], None, ""), replace(caller, **changes))
+        with caller_of(program, Checker(program.signature), one_runner) as caller:
+            return play(Suite(cases[:written], cases[written:], None, ""), replace(caller, **changes), 2)
 
 
 def verdicts(trial):
@@ -62,8 +61,8 @@ def test_a_failure_that_is_of_another_kind_alone_counts_as_that():
     assert verdicts(played("if n == 2 and calls > 1: return 9\nif n == 2: raise KeyError")) == "AC AC RE AC"
 
 
-# A file in the process's folder stands for state that no reset short of a new process clears.
-USED = "import os\nused = os.path.exists('mark')\nopen('mark', 'w')\n"
+# Memory that forks share stands for state that no reset short of a new process clears.
+USED = "used = sys.shared[0]\nsys.shared[0] = 1\n"
 
 
 def test_at_last_each_case_gets_a_process():
@@ -99,7 +98,7 @@ def test_two_time_outs_end_their_own_group_and_no_other():
 
 def test_the_deadline_lies_the_problems_total_seconds_ahead(monkeypatch):
     monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 7))
-    assert played("").caller.deadline == 607
+    assert played("").caller.deadline == 67
 
 
 @pytest.mark.parametrize(("forks", "processes"), [(True, 2), (False, 1)])
@@ -109,18 +108,35 @@ def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
     with python_program("class Probe:\n  def call(self, a): return 0") as program:
         program = replace(program, language=replace(program.language, forks=forks))
         with caller_of(program, Checker(program.signature)) as caller:
-            play(Suite([case], [case, case], None, ""), caller)
+            play(Suite([case], [case, case], None, ""), caller, 2)
             assert len(list(program.build.scratch.glob("run-*"))) == processes
             assert caller.call_alone(case).reply.fresh
             assert [outcome.reply.fresh for outcome in caller.call([case])] == [False]
             assert len(list(program.build.scratch.glob("run-*"))) == 2
 
 
-def test_past_the_deadline_a_failure_is_final_and_a_clean_sheet_is_no_verdict():
-    assert verdicts(played("return 9", deadline=0)) == "WA"
-    assert played("", count=1, deadline=0).verdict == "AC"
-    with pytest.raises(JudgeError, match="only 1 of 4 cases"):
-        played("", deadline=0)
+@pytest.mark.parametrize(("body", "verdict"), [("", "AC"), ("return 99", "WA"), ("if n == 13: return 99", "AC")])
+def test_past_the_deadline_the_case_files_are_still_played_and_five_cases_of_each_other_group(body, verdict):
+    trial = played(body, count=21, group_size=7, written=7, deadline=0)
+    assert (trial.verdict, trial.excused, trial.cases_left) == (verdict, {12, 13, 19, 20}, 0)
+
+
+@pytest.mark.parametrize(("body", "count"), [("", 9), ("if n == 0: return 99", 5)])
+def test_after_a_failure_a_fifth_of_the_time_is_kept_for_the_explanation(monkeypatch, body, count):
+    monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 0))
+    assert len(played(body, count=9, deadline=12).outcomes) == count
+
+
+@pytest.mark.parametrize("forks", [True, False])
+def test_past_the_deadline_leftovers_still_cost_no_verdict(forks):
+    trial = played(USED * (not forks) + f"if {'calls > 1' if forks else 'used'}: return 99", 9, forks, deadline=0)
+    assert (verdicts(trial), trial.excused) == ("AC AC AC AC AC", {5, 6, 7, 8})
+
+
+@pytest.mark.parametrize("forks", [True, False])
+@pytest.mark.parametrize("body", ["if n == 2: return 9", "if calls > 1 or n == 2: return 9"])
+def test_one_runner_gives_the_same_outcomes(body, forks):
+    assert verdicts(played(body, forks=forks, one_runner=True)) == "AC AC WA AC"
 
 
 @pytest.mark.parametrize(

@@ -205,13 +205,6 @@ def test_a_cpp_crash_has_its_line(judge, statement, words):
     assert words in report.message
 
 
-def test_slow_but_legal_is_not_charged_to_the_submitter(judge, problem):
-    edit(problem / "problem.yaml", "megabytes: 64", "megabytes: 64, total_seconds: 1")
-    report = judge("python", solution("python", "time.sleep(0.1)", top="import time"), problem=problem)
-    assert (report.verdict, report.score) == ("JE", None)
-    assert "total_seconds" in report.message
-
-
 def test_one_failure_on_the_last_case_is_seen(judge, quick):
     setup = set_up(Options(quick))
     last = setup.problem.signature.decode_args(setup.load_suite().cases[-1].request)

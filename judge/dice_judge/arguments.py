@@ -30,6 +30,7 @@ def parser() -> ArgumentParser:
     run.add_argument("file", type=Path, metavar="FILE", help="the source file, or a folder or zip that holds it")
     run.add_argument("--save-case", type=Path, metavar="FILE", help="add the failing input to this YAML case file")
     run.add_argument("--gradescope", type=Path, metavar="FILE", help="write the result as Gradescope's results.json")
+    run.add_argument("--low-memory", action="store_true", help="for a small container: one process at a time")
 
     grade = add_command("grade", "judge a folder or zip of submissions")
     _add_judging_options(grade)

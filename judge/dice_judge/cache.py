@@ -6,12 +6,13 @@ import functools
 import marshal
 import os
 import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from .files import PACKAGE, digest, read_tree, staging_folder, write_atomic
 from .model import JudgeError
@@ -20,6 +21,7 @@ T = TypeVar("T")
 KEPT_VALUES = 40
 _MANIFEST = ".manifest"
 _CHECKSUM_BYTES = 4
+_QUICKLY_READ = 2**21  # A larger file of a folder is read for its checksum only if its time of change is another.
 
 
 def root() -> Path:
@@ -43,15 +45,20 @@ def value(key: object, compute: Callable[[], T]) -> T:
     """`compute()`, which returns plain data and depends only on `key`, the judge and the interpreter."""
     path = root() / "values" / digest(key, judge_digest(), sys.version)
     with suppress(OSError, ValueError, EOFError):
-        return cast(T, _load_value(path))
+        return cast(T, _unpacked(path))
     result = compute()
     with suppress(OSError, JudgeError):
         _keep_value(path, result)
     return result
 
 
-def _load_value(path: Path) -> object:
-    stored = path.read_bytes()
+def _packed(plain_data: object) -> bytes:
+    data = marshal.dumps(plain_data)  # type: ignore[arg-type]
+    return _checksum(data) + data
+
+
+def _unpacked(path: Path) -> Any:
+    stored = memoryview(path.read_bytes())
     data = stored[_CHECKSUM_BYTES:]
     if stored[:_CHECKSUM_BYTES] != _checksum(data):
         raise ValueError("the entry is damaged")
@@ -59,15 +66,14 @@ def _load_value(path: Path) -> object:
 
 
 def _keep_value(path: Path, result: object) -> None:
-    data = marshal.dumps(result)  # type: ignore[arg-type]
     _make_root()
-    write_atomic(path, _checksum(data) + data)
+    write_atomic(path, _packed(result))
     oldest_first = sorted(path.parent.glob("[!.]*"), key=os.path.getmtime)
     for old in oldest_first[:-KEPT_VALUES]:
         old.unlink()
 
 
-def _checksum(data: bytes) -> bytes:
+def _checksum(data: bytes | memoryview) -> bytes:
     return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "big")
 
 
@@ -80,7 +86,7 @@ def folder(name: str, key: object, fill: Callable[[Path], None], scratch: Path) 
             return candidate
     built.mkdir(exist_ok=True)
     fill(built)
-    (built / _MANIFEST).write_text(_listing(built))
+    (built / _MANIFEST).write_bytes(_packed(_listing(built)))
     with suppress(OSError):  # The cache is read-only or full, or another run was quicker.
         _keep_folder(built, kept)
     return built
@@ -98,14 +104,36 @@ def _keep_folder(built: Path, kept: Path) -> None:
 
 def _is_whole(entry: Path) -> bool:
     try:
-        return (entry / _MANIFEST).read_text() == _listing(entry)
-    except (OSError, ValueError):
+        listing = _unpacked(entry / _MANIFEST)
+        return all(_is_intact(entry / name, *facts) for name, facts in listing.items())
+    except (OSError, ValueError, EOFError):
         return False
 
 
-def _listing(entry: Path) -> str:
-    files = [path for path in entry.rglob("*") if path.is_file() and path.name != _MANIFEST]
-    return digest(sorted((path.name, path.stat().st_size) for path in files))
+def _listing(entry: Path) -> dict[str, tuple[int, int, int, int]]:
+    listing = {}
+    for path in filter(Path.is_file, entry.rglob("*")):
+        status = path.stat()
+        facts = (status.st_mode & stat.S_IXUSR, status.st_size, status.st_mtime_ns, _checksum_of_file(path))
+        listing[str(path.relative_to(entry))] = facts
+    return listing
+
+
+def _is_intact(path: Path, execute_bit: int, size: int, modified: int, checksum: int) -> bool:
+    status = path.stat()
+    if status.st_size != size or status.st_mode & execute_bit != execute_bit:
+        return False
+    if size > _QUICKLY_READ and status.st_mtime_ns == modified:
+        return True
+    return _checksum_of_file(path) == checksum
+
+
+def _checksum_of_file(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while part := file.read(2**20):
+            checksum = zlib.crc32(part, checksum)
+    return checksum
 
 
 def _make_root() -> None:

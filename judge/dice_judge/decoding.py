@@ -27,10 +27,13 @@ def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
     return found["encoding"] or "utf-8"  # Binary data has no encoding.
 
 
+def file_encoding(data: bytes) -> str:
+    return encoding_of(_without_padding(data), [*_declared(data), *FILE_ENCODINGS])
+
+
 def file_text(data: bytes) -> str:
     """A file's text, however it was saved. Lines end in LF and keep their numbers."""
-    encoding = encoding_of(_without_padding(data), [*_declared(data), *FILE_ENCODINGS])
-    text = data.decode(encoding, "replace")
+    text = data.decode(file_encoding(data), "replace")
     text = text.encode(errors="replace").decode()  # UTF-7 can yield half a surrogate pair, which no file can hold.
     text = re.sub(_BYTE_ORDER_MARKS, "", text).rstrip(_PADDING)
     return re.sub(r"\r\r\n|\r\n?", "\n", text)

@@ -12,6 +12,7 @@ VERSION = "0.2.0"
 FORMAT = 1  # Problem files, case files and reports carry this number.
 ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
 BENCH_SECONDS = 1.6  # A benchmark takes about this long, unless told otherwise.
+HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
 Args = tuple[Any, ...]
 
 
@@ -51,6 +52,7 @@ class Options:
     exhaustive: bool = False
     isolation: str | None = None
     private: tuple[Path, ...] = ()  # No submission may read these paths either.
+    low_memory: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Counterexample:
     case: str = ""  # This is the id of the first case that failed.
     call: str = ""
     shrunk: bool = False
+    cut_short: bool = False  # Shrinking ran out of time or of work, so a smaller input may fail too.
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..grades import ClassResult, Grade, Notice, Student
+from ..judging.caveats import OUT_OF_TIME, WITH_TUPLES
 from ..judging.setup import Setup
 from ..reports.class_folder import class_files
 from .comparing import ranked, with_same_code_marked
@@ -18,6 +19,11 @@ from .intake import take_in
 from .output import SAVED, OutputFolder
 from .policy import Policy, read_policy
 from .saved import SavedReports
+
+_CAVEATS = {
+    OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
+    WITH_TUPLES: "Judged with tuples, after failing with lists (`tuples: false` in problem.yaml forbids that)",
+}
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,10 @@ class ClassRun:
         notices = self._policy.notices([grade.student for grade in grades])
         if self._roster:
             notices += self._roster.notices(grades)
+        for start, sentence in _CAVEATS.items():
+            concerned = [grade for grade in grades if any(note.startswith(start) for note in grade.report.notes)]
+            if concerned:
+                notices.append(Notice(sentence, tuple(grade.student.label for grade in concerned)))
         before = self._earlier.grades if self._earlier else []
         if not self._choices.policy and any(grade.percent != grade.report.score for grade in before):
             notices.append(Notice("The earlier result had a --policy and this run has none, so grades are now scores."))

@@ -23,6 +23,7 @@ Files = Mapping[str, str | bytes]
 
 class OutputFolder:
     def __init__(self, path: Path) -> None:
+        _refuse_pipes(path)
         self.path = path
         self._written = _read_ledger(path / _LEDGER)
         self.has_ledger = bool(self._written)
@@ -103,6 +104,14 @@ def output_folders_among(entries: list[Entry]) -> list[tuple[str, ...]]:
 def _is_foreign_code(entry: Entry) -> bool:
     is_feedback = entry.is_zip and entry.parts[-2:-1] == ("upload",)
     return may_hold_code(entry) and not is_feedback
+
+
+def _refuse_pipes(folder: Path) -> None:
+    """Reading or writing one would wait for ever."""
+    for name in (*_RESULT, SAVED):
+        for path in (folder / name, *(folder / name).glob("*")):
+            if path.is_fifo():
+                raise JudgeError(f"{path}: not a regular file, and grade writes its own there")
 
 
 def _read_ledger(path: Path) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from dataclasses import replace
 from functools import partial
@@ -96,12 +97,16 @@ def _on_cluster(args: Namespace, options: Options) -> tuple[Setup, Pool]:
 
     if options.isolation == "limits":
         raise JudgeError("--scheduler cannot go with --isolation limits: a submission could reach the scheduler")
-    pool = partial(judge_on_cluster, checked_address(args.scheduler), options.isolation)
+    pool = partial(judge_on_cluster, checked_address(args.scheduler), options.isolation, _warn)
     if args.no_bench:
         return set_up(replace(options, isolation=None)), pool  # No submission runs on this machine.
     setup = set_up(options)
     _insist_on_confinement(setup, way_out="--no-bench, since benchmarks run here")
     return setup, pool
+
+
+def _warn(sentence: str) -> None:
+    show([Line(sentence, "yellow")], sys.stderr)
 
 
 def _insist_on_confinement(setup: Setup, way_out: str) -> None:

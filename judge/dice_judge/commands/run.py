@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from ..files import write_atomic
@@ -21,7 +22,7 @@ from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite,
 def main(args: Namespace) -> Status:
     refuse_to_overwrite([args.file, *args.cases], reports=[args.json, args.junit, args.gradescope])
     try:
-        setup = set_up_for(args.file, options_of(args))
+        setup = set_up_for(args.file, replace(options_of(args), low_memory=args.low_memory))
         report = judge_path(setup, args.file, bench_seconds(args))
     except JudgeError as error:
         # A report left by an earlier run must not pass for this one's.

@@ -18,14 +18,9 @@ from .toolchain import Toolchain
 
 COMPILE_SECONDS = 30
 COMPILE_MEGABYTES = 2048
+LOW_COMPILE_MEGABYTES = 512
 _DISK_MEGABYTES = 128
 _PREBUILT_DISK_MEGABYTES = 512  # A precompiled header is large.
-_BROKEN_LIMITS = {
-    Cause.CPU: f"{COMPILE_SECONDS} s",
-    Cause.WALL: f"{COMPILE_SECONDS} s",
-    Cause.MEMORY: f"{COMPILE_MEGABYTES} MB of memory",
-    Cause.DISK: "the disk space that it may use",
-}
 
 
 class ToolRun(NamedTuple):
@@ -39,6 +34,7 @@ class Build:
     toolchain: Toolchain
     signature: Signature
     limits: Limits
+    file_name: str  # This is the submission's own.
     source: Source
     scratch: Path  # This is the judge's own. A submission sees only those of its folders that it is given.
 
@@ -81,13 +77,19 @@ class Build:
             folder,
             seconds=COMPILE_SECONDS,
             startup_seconds=COMPILE_SECONDS,
-            megabytes=COMPILE_MEGABYTES,
+            megabytes=LOW_COMPILE_MEGABYTES if self.sandbox.low_memory else COMPILE_MEGABYTES,
             disk_megabytes=disk_megabytes,
             tools=self.toolchain.paths,
             readable=readable,
             environment=self.toolchain.environment,
         )
         ending = Process(self.sandbox, job).wait()
-        if limit := _BROKEN_LIMITS.get(ending.cause):
+        limits = {
+            Cause.CPU: f"{job.seconds} s",
+            Cause.WALL: f"{job.seconds} s",
+            Cause.MEMORY: f"{job.megabytes} MB of memory",
+            Cause.DISK: "the disk space that it may use",
+        }
+        if limit := limits.get(ending.cause):
             raise CompileError(f"Compiling the file takes more than {limit}. Compute less at compile time.")
         return ToolRun(ending.succeeded, ending.head.decode(errors="replace"))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ..model import Args
 from ..problem.signature import Signature
 from .build import Build
 from .replies import Fault
 from .toolchain import Toolchain
+
+FEWEST_PAIRS = 6  # A benchmark never times fewer pairs of processes, however slow they are.
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,17 @@ class Language:
     # A benchmark makes this many calls before they run at full speed, and starts at least this many pairs of
     # processes. The environment makes the JIT repeatable.
     warm_calls: int = 300
-    timing_pairs: int = 6
+    timing_pairs: int = FEWEST_PAIRS
     timing_environment: Mapping[str, str] = field(default_factory=dict)
 
     # These patterns match what the runtime prints when it dies, and leaves the driver no chance to reply.
     out_of_memory: bytes | None = None
     stack_overflow: bytes | None = None
+
+
+def ending_of(file_name: str) -> str:
+    """Editors and upload forms often add `.txt`, which does not count."""
+    return PurePath(file_name.lower().strip().removesuffix(".txt")).suffix
 
 
 def file_beside(module_file: str, name: str) -> str:

@@ -55,7 +55,7 @@ class Program:
             megabytes=self.limits.megabytes + self.language.spare_megabytes,
             tools=toolchain.paths,
             readable=[self.build.folder, *self.launch.readable],
-            environment={**toolchain.environment, **self.launch.environment},
+            environment={"ONLINE_JUDGE": "true", **toolchain.environment, **self.launch.environment},
         )
 
 
@@ -77,7 +77,7 @@ def compiled(submission: Submission, signature: Signature, limits: Limits, sandb
     with scratch_folder() as scratch:
         if os.statvfs(scratch).f_flag & getattr(os, "ST_NOEXEC", 0):
             raise JudgeError(f"{scratch.parent} is mounted noexec; set TMPDIR to a folder that is not")
-        build = Build(sandbox, toolchain, signature, limits, source, scratch)
+        build = Build(sandbox, toolchain, signature, limits, submission.name, source, scratch)
         build.folder.mkdir()
         try:
             launch = language.compile(build)

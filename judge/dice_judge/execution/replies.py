@@ -13,6 +13,7 @@ class Kind(Enum):
 
     VALUE = auto()
     WRONG_TYPE = auto()  # What came back is not of the declared type.
+    HUGE = auto()  # What came back is so long that every such case would take a while.
     ERROR = auto()
     CRASH = auto()  # This is an error that is costly to repeat, such as a stack overflow.
     EXIT = auto()  # The submission asked to exit, and the driver caught that.
@@ -43,6 +44,7 @@ _SURVIVED = (Kind.VALUE, Kind.WRONG_TYPE, Kind.ERROR, Kind.EXIT, Kind.FORK_DIED)
 _KINDS_BY_LETTER = {
     b"=": Kind.VALUE,
     b"?": Kind.WRONG_TYPE,
+    b"H": Kind.HUGE,
     b"E": Kind.ERROR,
     b"S": Kind.CRASH,
     b"X": Kind.EXIT,

@@ -12,6 +12,9 @@ from .program import Program
 from .replies import Kind, Reply
 from .session import Session
 
+_BYTES_AT_ONCE = 2**20  # Several processes hold a copy of what is sent, and a new process is sent it again.
+_SUMS = (Kind.PROCESSES, Kind.MEMORY)  # These limits also count the processes that earlier forks left running.
+
 
 class Reset(IntEnum):
     """What separates a call from the one before it. Each is stronger and slower than the last."""
@@ -39,6 +42,7 @@ class Runner:
         self._session: Session | None = None
         self._has_ever_loaded = False
         self._has_outgrown_cheap_reset = False
+        self._has_forked = False
 
     def run(self, requests: Iterable[bytes], reset: Reset, convention: int = 0) -> Iterator[Reply]:
         """One reply for each request. The work starts at once, and the next `run` drops what is left unread."""
@@ -51,6 +55,7 @@ class Runner:
         session = self._session
         self._session = None
         self._state = State.STOPPED
+        self._has_forked = False
         if session:
             session.close()
 
@@ -77,7 +82,7 @@ class Runner:
             self._session = Session(self._program)
             self._state = State.LOADING
         operation = b"R" if reset is Reset.CHEAP and not in_forks else b"F"
-        requests = [waiting[0]] if one_per_process else waiting
+        requests = [waiting[0]] if one_per_process else _first_few(waiting)
         self._session.send(b"%s%d %s" % (operation, convention, request) for request in requests)
 
     def _receive(self, reset: Reset) -> Reply:
@@ -91,9 +96,13 @@ class Runner:
         kind, payload, _ = self._session.receive()
         # A write to the judge's channel counts as fresh, since no second try could excuse it.
         fresh = self._state is State.CLEAN or kind is Kind.PROTOCOL
+        if self._has_forked and kind in _SUMS:
+            fresh = False
         if kind.is_costly:
             self.close()
-        elif not self._uses_forks(reset):
+        elif self._uses_forks(reset):
+            self._has_forked = True
+        else:
             self._state = State.USED
         return Reply(kind, payload, fresh)
 
@@ -119,3 +128,12 @@ class Runner:
 
     def _owes_replies(self) -> bool:
         return self._session is not None and self._session.owes_replies
+
+
+def _first_few(requests: Iterable[bytes]) -> Iterator[bytes]:
+    size = 0
+    for request in requests:
+        yield request
+        size += len(request)
+        if size > _BYTES_AT_ONCE:
+            return

@@ -57,7 +57,7 @@ def _seed_faults(problem: Problem, seed: int) -> list[str]:
     if inputs != generate(problem, seed, wanted):
         return ["the same seed gives different inputs; draw only from the `rng` that `generate` receives"]
     # The judge's own generator follows the seed, and would hide a hook that does not.
-    tested = inputs[count_before_hook(wanted) :] if problem.hook("generate") else inputs
+    tested = inputs[count_before_hook(wanted) :] if problem.hooks.has("generate") else inputs
     shared = set(map(repr, tested)) & set(map(repr, generate(problem, seed + 1, wanted)))
     is_nearly_the_same = len(inputs) == wanted and len(shared) > 0.95 * len(tested)
     # Where the problem has hardly more inputs than are wanted, every seed must give the same ones.

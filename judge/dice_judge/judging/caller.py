@@ -42,7 +42,7 @@ class Caller:
         """The case files get the strict reset, and the many generated cases the weakest that is allowed."""
         generated_cases = suite.cases[max(start, len(suite.written)) :]
         written = self.call(suite.written[start:], Reset.STRICT)
-        if self._runner_for(Reset.STRICT) is self._runner_for(self.weakest_reset):
+        if self._runner_for(max(Reset.STRICT, self.weakest_reset)) is self._runner_for(self.weakest_reset):
             yield from written
             yield from self.call(generated_cases)
         else:
@@ -56,8 +56,13 @@ class Caller:
         self.clean.close()
 
     @property
-    def is_overdue(self) -> bool:
-        return time.monotonic() > self.deadline
+    def seconds_left(self) -> float:
+        """Of the problem's `total_seconds`, which cover the play and the explanation."""
+        return self.deadline - time.monotonic()
+
+    @property
+    def has_one_runner(self) -> bool:
+        return self.warm is self.clean
 
     def _runner_for(self, reset: Reset) -> Runner:
         is_fork = reset is Reset.STRICT and self.program.language.forks
@@ -65,7 +70,8 @@ class Caller:
 
 
 @contextmanager
-def caller_of(program: Program, checker: Checker) -> Iterator[Caller]:
+def caller_of(program: Program, checker: Checker, one_runner: bool = False) -> Iterator[Caller]:
+    """With `one_runner`, only one process of the submission lives at a time."""
     deadline = time.monotonic() + program.limits.total_seconds
     with closing(Runner(program)) as warm, closing(Runner(program)) as clean:
-        yield Caller(program, checker, warm, clean, deadline)
+        yield Caller(program, checker, warm, warm if one_runner else clean, deadline)

@@ -13,10 +13,10 @@ from ..execution.replies import Fault
 from ..faults import message_of
 from ..model import VERSION, CompileError, Group, JudgeError, Report, Submission, Verdict
 from ..problem.case import Case
-from ..problem.suite import count_moves
 from ..uploads.finding import submission_at
 from .caller import caller_of
-from .quoting import with_lines
+from .caveats import caveats
+from .quoting import encoding_advice, with_lines
 from .setup import Setup
 from .trial import Trial, play
 from .verdict import Outcome, score
@@ -40,8 +40,8 @@ def _judged(setup: Setup, submission: Submission, bench_seconds: float | None) -
     suite = setup.load_suite()
     try:
         with setup.compiled(submission) as program:
-            with caller_of(program, setup.problem.checker) as caller:
-                trial = play(suite, caller)
+            with caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller:
+                trial = play(suite, caller, program.language.conventions if setup.problem.spec.tuples else 1)
                 report = _report_of(setup, submission, trial)
                 if not report.accepted:
                     return _explained(setup, submission, trial, report)
@@ -72,28 +72,28 @@ def unjudged(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
         score=None if verdict is Verdict.JE else 0.0,
         seed=setup.options.seed,
         isolation=setup.sandbox.level,
-        groups=_groups(setup, []),
+        groups=_groups(setup, setup.load_suite().cases, []),
         version=VERSION,
     )
 
 
 def _compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:
     fault = Fault(str(error), (error.line,) if error.line else ())
-    report = unjudged(setup, submission.name, Verdict.CE, with_lines(fault, submission))
+    message = "\n".join([with_lines(fault, submission), *encoding_advice(submission, fault.line)])
+    report = unjudged(setup, submission.name, Verdict.CE, message)
     return replace(report, line=fault.line)
 
 
 def _report_of(setup: Setup, submission: Submission, trial: Trial) -> Report:
     """The verdict and the score, which nothing changes afterwards."""
-    cases = trial.suite.cases
     first = trial.first_failure
-    message = f"All {len(cases):,} cases passed." if first is None else f"The case {cases[first].id} failed."
-    groups = _groups(setup, trial.played)
-    notes = []
-    if trial.cases_left:
-        notes.append(f"After repeated costly failures, {trial.cases_left:,} cases were not run. They count as failed.")
+    if first is None:
+        message = f"All {len(trial.outcomes):,} cases passed."
+    else:
+        message = f"The case {trial.suite.cases[first].id} failed."
+    groups = _groups(setup, trial.counted, trial.played)
     report = unjudged(setup, submission.name, trial.verdict, message)
-    return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, trial), notes=notes)
+    return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, trial), notes=caveats(trial))
 
 
 def _explained(setup: Setup, submission: Submission, trial: Trial, report: Report) -> Report:
@@ -125,9 +125,8 @@ def _not_timed(report: Report, error: Exception) -> Report:
     return replace(report, notes=[*report.notes, f"Not benchmarked: {message_of(error)}"])
 
 
-def _groups(setup: Setup, played: Sequence[tuple[Case, Outcome]]) -> list[Group]:
-    cases = setup.load_suite().cases
-    totals = Counter(case.group for case in cases)
+def _groups(setup: Setup, counted: Sequence[Case], played: Sequence[tuple[Case, Outcome]]) -> list[Group]:
+    totals = Counter(case.group for case in counted)
     passed = Counter(case.group for case, outcome in played if outcome.passed)
     weights = setup.problem.spec.weights
     return [Group(name, passed[name], total, weights.get(name, 0.0)) for name, total in totals.items()]
@@ -135,13 +134,8 @@ def _groups(setup: Setup, played: Sequence[tuple[Case, Outcome]]) -> list[Group]
 
 def _coverage(setup: Setup, trial: Trial) -> dict[str, int] | None:
     """Under --exhaustive, how many of the problem's moves were played."""
-    problem = setup.problem
-    played = trial.suite.moves
-    count_all = problem.hook("count_moves") if played is not None else None
-    if played is None or count_all is None:
-        return None
-    if trial.cases_left:
-        cases = [case for case, _ in trial.played]
-        played = count_moves(problem, [problem.signature.decode_args(case.request) for case in cases])
-    with problem.running_hooks():
-        return {"played": played, "total": count_all()}
+    moves = trial.suite.moves
+    if moves is None or len(trial.outcomes) == len(trial.suite.cases):
+        return moves
+    inputs = [setup.problem.signature.decode_args(case.request) for case, _ in trial.played]
+    return {**moves, "played": setup.problem.hooks.moves_played(inputs)}

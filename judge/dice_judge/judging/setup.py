@@ -43,7 +43,7 @@ def set_up(options: Options) -> Setup:
     finally:
         probe.join()
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
-    sandbox = Sandbox(choose_level(options.isolation), tuple(map(str, private)))
+    sandbox = Sandbox(choose_level(options.isolation), tuple(map(str, private)), options.low_memory)
     return Setup(options, problem, sandbox)
 
 

@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from ..execution.runner import Reset
-from ..model import JudgeError, Verdict
+from ..model import Verdict
 from ..problem.case import Case
 from ..problem.suite import Suite
+from .allowance import Allowance
 from .caller import Caller
 from .verdict import Outcome
-
-# Cases that are not run count as failed.
-MAX_TIMEOUTS = 2  # This many in one group end that group.
-MAX_CRASHES = 8  # This many other costly failures end the play.
 
 
 @dataclass(frozen=True)
 class Trial:
     suite: Suite
     caller: Caller  # This way of calling gave the outcomes.
-    outcomes: dict[int, Outcome]  # Each is under its case's index, in order. Only a failure leaves cases out.
+    outcomes: dict[int, Outcome]  # Each is under its case's index, in order.
+    excused: frozenset[int]  # There was no time for these cases, so they do not count.
+    first_try: Trial | None = None  # This one had the usual convention, and did worse.
 
     @property
     def played(self) -> list[tuple[Case, Outcome]]:
         return [(self.suite.cases[index], outcome) for index, outcome in self.outcomes.items()]
+
+    @property
+    def counted(self) -> list[Case]:
+        return [case for index, case in enumerate(self.suite.cases) if index not in self.excused]
 
     @property
     def first_failure(self) -> int | None:
@@ -36,7 +39,8 @@ class Trial:
 
     @property
     def cases_left(self) -> int:
-        return len(self.suite.cases) - len(self.outcomes)
+        """So many were not played because of costly failures. They count as failed."""
+        return len(self.suite.cases) - len(self.outcomes) - len(self.excused)
 
     @property
     def verdict(self) -> Verdict:
@@ -47,83 +51,69 @@ class Trial:
         return self.outcomes[first].verdict
 
 
-def play(suite: Suite, caller: Caller) -> Trial:
-    """The trial under the convention that suits the submission best."""
-    best = _play_in_fresh_state(suite, caller)
-    for convention in range(1, caller.program.language.conventions):
+def play(suite: Suite, caller: Caller, conventions: int) -> Trial:
+    """The trial under the one of so many conventions that suits the submission best."""
+    best = first_try = _play_in_fresh_state(suite, caller)
+    for convention in range(1, conventions):
         other_caller = replace(caller, convention=convention)
         if _does_better_on_first_failure(other_caller, best):
             other = _play_in_fresh_state(suite, other_caller)
-            best = max(best, other, key=_merit)
+            if _merit(other, best) > _merit(best, other):
+                best = replace(other, first_try=first_try)
     return best
 
 
 def _play_in_fresh_state(suite: Suite, caller: Caller) -> Trial:
     """Use the cheapest reset whose failures can be trusted."""
-    for reset in (Reset.CHEAP, Reset.STRICT):
-        trial = _play_once(suite, replace(caller, weakest_reset=reset))
-        if _is_confirmed(trial):
-            return trial
-    return _replay_each_alone(trial)
+    trial, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.CHEAP), known={})
+    if is_trusted:
+        return trial
+    # The case files have had the strict reset already.
+    known = {index: outcome for index, outcome in trial.outcomes.items() if index < len(suite.written)}
+    trial, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.STRICT), known)
+    return trial if is_trusted else _replay_each_alone(trial)
 
 
-def _play_once(suite: Suite, caller: Caller) -> Trial:
+def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tuple[Trial, bool]:
+    """The trial, and whether the first failure that leftovers may have caused also happens alone."""
+    allowance = Allowance(suite, caller)
     outcomes = {}
-    has_failed = False
-    timeouts: Counter[str] = Counter()
-    crashes = 0
+    is_trusted = None
     calls = None
     for index, case in enumerate(suite.cases):
-        if timeouts[case.group] == MAX_TIMEOUTS:
+        if not allowance.admits(index):
             caller.stop()
             calls = None
             continue
-        calls = calls or caller.call_suite(suite, start=index)
-        outcome = next(calls)
+        outcome = known.get(index)
+        if outcome is None:
+            calls = calls or caller.call_suite(suite, start=index)
+            outcome = next(calls)
         outcomes[index] = outcome
-        if not outcome.passed:
-            has_failed = True
-        if outcome.verdict is Verdict.TLE:
-            timeouts[case.group] += 1
-        elif outcome.reply.kind.is_costly:
-            crashes += 1
-        if crashes == MAX_CRASHES or (has_failed and caller.is_overdue):
+        allowance.charge(case, outcome)
+        if outcome.passed:
+            continue
+        if is_trusted is None and not outcome.reply.fresh:
+            is_trusted = caller.call_alone(case).verdict is outcome.verdict
+            if caller.has_one_runner:
+                calls = None  # The call alone has ended the others.
+        # Under the cheap reset the rest would be in vain, and with a process for each case it would be slow.
+        is_in_vain = is_trusted is False and caller.weakest_reset is Reset.CHEAP
+        if is_in_vain or caller.weakest_reset is Reset.PROCESS:
             caller.stop()
             break
-        if not has_failed:
-            _refuse_if_overdue(suite, caller, passed=len(outcomes))
-    return Trial(suite, caller, outcomes)
-
-
-def _is_confirmed(trial: Trial) -> bool:
-    """Whether the first failure that leftovers may have caused also happens alone."""
-    for case, outcome in trial.played:
-        if not outcome.passed and not outcome.reply.fresh:
-            return trial.caller.call_alone(case).verdict is outcome.verdict
-    return True
+    return Trial(suite, caller, outcomes, frozenset(allowance.excused)), is_trusted is not False
 
 
 def _replay_each_alone(trial: Trial) -> Trial:
-    """A process for each case is slow, so this ends at the first failure. Later cases keep their outcomes."""
-    caller = replace(trial.caller, weakest_reset=Reset.PROCESS)
-    outcomes = dict(trial.outcomes)
-    for index, outcome in enumerate(caller.call(trial.suite.cases)):
-        outcomes[index] = outcome
-        if not outcome.passed:
-            caller.stop()
-            break
-        _refuse_if_overdue(trial.suite, caller, passed=index + 1)
-    return Trial(trial.suite, caller, dict(sorted(outcomes.items())))
-
-
-def _refuse_if_overdue(suite: Suite, caller: Caller, passed: int) -> None:
-    """No call broke a limit, so this is not the submission's fault."""
-    if caller.is_overdue and passed < len(suite.cases):
-        raise JudgeError(
-            f"only {passed} of {len(suite.cases)} cases were done after "
-            f"{caller.program.limits.total_seconds:g} s, all of them right and within the limits; "
-            "to wait longer, raise limits.total_seconds in problem.yaml"
-        )
+    """This ends at the first failure. Later cases keep their outcomes."""
+    alone, _ = _play_once(trial.suite, replace(trial.caller, weakest_reset=Reset.PROCESS), known={})
+    end = alone.first_failure
+    if end is None:
+        return alone
+    later_outcomes = {index: outcome for index, outcome in trial.outcomes.items() if index > end}
+    later_excused = {index for index in trial.excused if index > end}
+    return replace(alone, outcomes=alone.outcomes | later_outcomes, excused=alone.excused | later_excused)
 
 
 def _does_better_on_first_failure(caller: Caller, trial: Trial) -> bool:
@@ -134,8 +124,9 @@ def _does_better_on_first_failure(caller: Caller, trial: Trial) -> bool:
     return _rank(outcome) > _rank(trial.outcomes[first])
 
 
-def _merit(trial: Trial) -> tuple[int, int]:
-    outcomes = trial.outcomes.values()
+def _merit(trial: Trial, rival: Trial) -> tuple[int, int]:
+    """On the cases for which both had time."""
+    outcomes = [outcome for index, outcome in trial.outcomes.items() if index not in rival.excused]
     passed = [outcome for outcome in outcomes if outcome.passed]
     return len(passed), sum(map(_rank, outcomes))
 

@@ -13,10 +13,14 @@ from ..problem.checker import Checker
 
 BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.
 _KEPT_BYTES = 1000  # An outcome keeps this much of a reply that is no value.
+# A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
+_LONG_BYTES = 4096
+_HUGE_BYTES = 20_000
 
 # Every other way in which a call can end without a value is RE.
 _VERDICTS = {
     Kind.WRONG_TYPE: Verdict.WA,
+    Kind.HUGE: Verdict.WA,
     Kind.CPU: Verdict.TLE,
     Kind.WALL: Verdict.TLE,
     Kind.MEMORY: Verdict.MLE,
@@ -40,14 +44,17 @@ def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
     kind, payload, fresh = reply
     if kind is not Kind.VALUE:
         return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh))
-    if len(payload) > 4096 + 20 * len(case.answer):
-        # This is too long to be right, and too long to keep for every case.
+    excess = len(payload) - 20 * len(case.answer)
+    if excess > _LONG_BYTES:
         length = payload[:20].split(b" ")[0]
-        return Outcome(Verdict.WA, Reply(Kind.WRONG_TYPE, b"a value of length " + length, fresh))
+        kind = Kind.HUGE if excess > _HUGE_BYTES else Kind.WRONG_TYPE
+        return Outcome(Verdict.WA, Reply(kind, b"a value of length " + length, fresh))
     try:
         is_right = checker.accepts_encoded([case], payload)
     except ValueError:
         return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
+    if payload == case.answer:
+        reply = Reply(kind, case.answer, fresh)  # This spares the memory of a second copy.
     return Outcome(Verdict.AC if is_right else Verdict.WA, reply)
 
 

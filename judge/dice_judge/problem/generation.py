@@ -5,27 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
-from typing import Any
 
+from ..files import digest
 from ..model import Args, JudgeError
-from .loading import HOOKS_FILE, Problem
+from .hooks import HOOKS_FILE
+from .loading import Problem
 from .signature import Signature
 
 _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer inputs than are wanted.
 
 
 def generate(problem: Problem, seed: int | str, wanted: int) -> list[Args]:
+    return list(generate_lazily(problem, seed, wanted))
+
+
+def generate_lazily(problem: Problem, seed: int | str, wanted: int) -> Iterator[Args]:
     """Up to `wanted` distinct legal inputs. A `generate` hook supplies nine in ten."""
     rng = Random(f"inputs {seed}")
-    found = _Collection(problem)
-    if hook := problem.hook("generate"):
-        found.fill(_of_any_size(problem.signature, rng), count_before_hook(wanted))
-        with problem.running_hooks():
-            found.fill(from_hook(problem, "generate", hook(rng)), wanted)
-    found.fill(_of_any_size(problem.signature, rng), wanted)
-    if not found.inputs:
+    sieve = _Sieve(problem)
+    if problem.hooks.has("generate"):
+        yield from sieve.take(_of_any_size(problem.signature, rng), count_before_hook(wanted))
+        with problem.hooks.generating(rng) as inputs:
+            yield from sieve.take(from_hook(problem, "generate", inputs), wanted)
+    yield from sieve.take(_of_any_size(problem.signature, rng), wanted)
+    if not sieve.count:
         raise JudgeError(f"{problem.folder}: `validate` refuses every generated input; add a `generate` hook")
-    return found.inputs
 
 
 def count_before_hook(wanted: int) -> int:
@@ -35,16 +39,13 @@ def count_before_hook(wanted: int) -> int:
 
 def generate_sized(problem: Problem, size: float, wanted: int) -> list[Args]:
     """Inputs whose lengths all stand at `size`: 0 is the shortest allowed, and 1 the longest."""
-    found = _Collection(problem)
-    found.fill(_of_one_size(problem.signature, Random(size), size), wanted)
-    return found.inputs
+    return list(_Sieve(problem).take(_of_one_size(problem.signature, Random(size), size), wanted))
 
 
-def from_hook(problem: Problem, hook_name: str, inputs: Iterable[Any]) -> Iterator[Args]:
+def from_hook(problem: Problem, hook_name: str, inputs: Iterable[Args]) -> Iterator[Args]:
     """What a hook yields, in the judge's own form. It must keep to the constraints in problem.yaml."""
     types = problem.signature.types
-    for given in inputs:
-        args = tuple(given)
+    for args in inputs:
         if len(args) == len(types):
             args = tuple(type_.normalise(value) for type_, value in zip(types, args, strict=True))
         if violation := problem.signature.violation(args):
@@ -52,22 +53,24 @@ def from_hook(problem: Problem, hook_name: str, inputs: Iterable[Any]) -> Iterat
         yield args
 
 
-class _Collection:
-    """Distinct legal inputs, in the order in which they came."""
+class _Sieve:
+    """Lets distinct legal inputs through, and counts them."""
 
     def __init__(self, problem: Problem) -> None:
-        self.inputs: list[Args] = []
+        self.count = 0
         self._problem = problem
         self._seen: set[str] = set()
 
-    def fill(self, candidates: Iterator[Args], wanted: int) -> None:
+    def take(self, candidates: Iterator[Args], wanted: int) -> Iterator[Args]:
+        """Until the count reaches `wanted`."""
         for args in islice(candidates, wanted * _TRIES_PER_INPUT):
-            if len(self.inputs) >= wanted:
+            if self.count >= wanted:
                 return
-            key = repr(args)
+            key = digest(args)
             if key not in self._seen and self._problem.is_legal(args):
                 self._seen.add(key)
-                self.inputs.append(args)
+                self.count += 1
+                yield args
 
 
 def _of_any_size(signature: Signature, rng: Random) -> Iterator[Args]:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,11 @@ from ..text import clip
 from . import yaml_nodes
 from .case import Case
 from .checker import Checker
-from .own_code import OwnCode
+from .hooks import HOOKS_FILE, Hooks
+from .own_code import Call, OwnCode, raising
 from .spec import GENERATED, read_spec
 
-HOOKS_FILE = "solution/hooks.py"
 MAX_ANSWER_BYTES = 1_000_000  # The drivers refuse 500,000 elements, which take more than this.
-Solver = Callable[[Args], Any]
 
 
 def default_folder() -> Path:
@@ -47,7 +45,6 @@ class Problem:
         self.files = read_files(self.folder)
         self.digest = digest(self.files)
         self.case_files = [name for name in self.files if name.startswith("cases/")]
-        self.code = OwnCode(self.folder, self.files)
 
         groups = [Path(name).stem for name in self.case_files]
         root = yaml_nodes.parse(str(self.folder / "problem.yaml"), self.files["problem.yaml"])
@@ -56,6 +53,9 @@ class Problem:
         self.checker = Checker(self.signature)
         self.name = self.signature.target.name
         self.reference_file = f"solution/{self.name}.py"
+        self.code = OwnCode(self.folder, self.files, self.spec.limits.seconds)
+        self.hooks = Hooks(self.code, HOOKS_FILE in self.files)
+        self._solvers: set[str] = set()  # These files are known to offer the target.
 
         if not groups:
             raise JudgeError(f"{self.folder / 'cases'}: no cases; add a .yaml file with at least one")
@@ -66,58 +66,42 @@ class Problem:
 
     def violation(self, args: Args) -> str | None:
         """Why the input is not legal, by problem.yaml or by the `validate` hook; or None."""
-        if violation := self.signature.violation(args):
-            return violation
-        validate = self.hook("validate")
-        if validate is None:
-            return None
-        with self.running_hooks(args):
-            objection = validate(*args)
-            if not isinstance(objection, str | None):
-                raise TypeError("validate must return None for a legal input, or else a sentence")
-        return objection
+        return self.signature.violation(args) or self.hooks.objection(args)
 
     def is_legal(self, args: Args) -> bool:
         return not self.violation(args)
 
-    def solve(self, args: Args) -> Any:
-        """The reference's answer."""
-        with self.code.running(self.reference_file, args):
-            answer = self._reference(args)
-        if violation := self.signature.returns.violation(answer, "the result"):
-            raise JudgeError(f"{self.folder / self.reference_file}: for {clip(repr(args), 200)}, {violation}")
+    def solve(self, args: Args, afresh: bool = False) -> Any:
+        """The reference's answer. With `afresh`, the reference is loaded anew for it."""
+        (answer,) = self._reference_answers([args], afresh)
         return answer
 
-    def make_case(self, args: Args, group: str = "", id_: str = "") -> Case:
-        answer = self.signature.encode_answer(self.solve(args))
-        if len(answer) > MAX_ANSWER_BYTES:
-            raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than the limit of 1 MB")
-        return Case(self.signature.encode_args(args), answer, group, id_)
+    def make_case(self, args: Args) -> Case:
+        (case,) = self.make_cases([args])
+        return case
 
-    def load_solver(self, file: str) -> Solver:
-        """Load one of the problem's own Python solutions into this process."""
+    def make_cases(self, inputs: Iterable[Args]) -> Iterator[Case]:
+        """They are solved in batches, since each trip to the reference's process takes longer than most calls."""
+        waiting = iter(inputs)
+        while batch := list(islice(waiting, self.signature.batch_size)):
+            for args, answer in zip(batch, self._reference_answers(batch), strict=True):
+                encoded = self.signature.encode_answer(answer)
+                if len(encoded) > MAX_ANSWER_BYTES:
+                    raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than the limit of 1 MB")
+                yield Case(self.signature.encode_args(args), encoded)
+
+    def answers_of(self, file: str, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
+        """What one of the problem's own Python solutions returns for each input. A JudgeError stands for an error."""
         target = self.signature.target
-        function = target.find_in(self.code.execute(file))
-        if function is None:
+        if file not in self._solvers and not self.code.ask(file, "offers", *target.driver_arguments):
             raise JudgeError(f"{self.folder / file}: it lacks {target.full_name}")
+        self._solvers.add(file)
+        calls = [Call((*target.driver_arguments, args), args) for args in inputs]
+        return list(map(self.signature.returns.normalise, self.code.try_each(file, "solve", calls, afresh)))
 
-        def solve(args: Args) -> Any:
-            copies = [list(arg) if isinstance(arg, list) else arg for arg in args]  # It may change its arguments.
-            return self.signature.returns.normalise(function(*copies))
-
-        return solve
-
-    def hook(self, name: str) -> Callable[..., Any] | None:
-        """Call what this returns within `running_hooks`."""
-        return self._hooks.get(name)
-
-    def running_hooks(self, args: Args | None = None) -> AbstractContextManager[None]:
-        return self.code.running(HOOKS_FILE, args)
-
-    @cached_property
-    def _reference(self) -> Solver:
-        return self.load_solver(self.reference_file)
-
-    @cached_property
-    def _hooks(self) -> dict[str, Any]:
-        return self.code.execute(HOOKS_FILE) if HOOKS_FILE in self.files else {}
+    def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
+        answers = raising(self.answers_of(self.reference_file, inputs, afresh))
+        for args, answer in zip(inputs, answers, strict=True):
+            if violation := self.signature.returns.violation(answer, "the result"):
+                raise JudgeError(f"{self.folder / self.reference_file}: for {clip(repr(args), 200)}, {violation}")
+        return answers

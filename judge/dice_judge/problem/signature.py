@@ -11,6 +11,9 @@ from . import wire
 from .target import Target
 from .types import ValueType
 
+_MOST_IN_A_BATCH = 256
+_ELEMENTS_IN_A_BATCH = 50_000
+
 
 @dataclass(frozen=True)
 class Param:
@@ -36,6 +39,11 @@ class Signature:
     def most_elements(self) -> int:
         """How many numbers and characters the largest generated input holds."""
         return sum(type_.most_elements for type_ in self.types)
+
+    @cached_property
+    def batch_size(self) -> int:
+        """How many inputs to handle at once, so that even the largest take little memory."""
+        return max(1, min(_MOST_IN_A_BATCH, _ELEMENTS_IN_A_BATCH // max(1, self.most_elements)))
 
     def named(self, args: Args) -> dict[str, Any]:
         return dict(zip(self.names, args, strict=True))

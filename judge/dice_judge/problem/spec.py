@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..model import FORMAT
 from .signature import Param, Signature
 from .target import TARGET_KEYS, Target
-from .types import DOUBLE, INT, TYPES, ValueType
+from .types import BOOLEAN, DOUBLE, INT, TYPES, ValueType
 from .yaml_nodes import Node
 
 GENERATED = "generated"  # The generated cases form the group of this name.
@@ -27,7 +27,7 @@ _LIMIT_TYPES: dict[str, ValueType] = {
 class Limits:
     seconds: float = 2.0
     megabytes: int = 256
-    total_seconds: float = 600.0
+    total_seconds: float = 60.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Spec:
     limits: Limits
     generated: int
     weights: dict[str, float]
+    tuples: bool  # A Python submission that fails with lists may then try again with tuples.
 
 
 def read_spec(root: Node, groups: list[str]) -> Spec:
@@ -43,13 +44,14 @@ def read_spec(root: Node, groups: list[str]) -> Spec:
     # A later format may have other keys, so its number is checked before they are.
     check_format(root.mapping("the problem"))
     required = ["format", *TARGET_KEYS, "params", "returns"]
-    fields = root.fields("the problem", required, optional=["limits", "generated", "groups"])
+    fields = root.fields("the problem", required, optional=["limits", "generated", "groups", "tuples"])
     signature = Signature(Target.read(fields), _params(fields["params"]), _type(fields["returns"]))
     return Spec(
         signature,
         limits=_limits(fields.get("limits")),
         generated=_generated(fields, signature),
         weights=_weights(fields.get("groups"), [*groups, GENERATED]),
+        tuples=BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else True,
     )
 
 

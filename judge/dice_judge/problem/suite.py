@@ -11,6 +11,7 @@ from typing import Any
 from .. import cache
 from ..files import digest, read_bounded
 from ..model import Args, JudgeError, Options
+from ..text import clip
 from . import yaml_nodes
 from .case import Case
 from .loading import Problem
@@ -26,7 +27,7 @@ _Rows = list[tuple[Any, ...]]  # The cache keeps cases as plain tuples.
 class Suite:
     written: list[Case]  # These come from case files, and are played first.
     generated: list[Case]
-    moves: int | None  # Under --exhaustive, its cases play this many distinct moves.
+    moves: dict[str, int] | None  # Under --exhaustive, this counts the moves `played` by its cases, and their `total`.
     digest: str
 
     @cached_property
@@ -43,17 +44,6 @@ def load_suite(problem: Problem, options: Options) -> Suite:
         exhaustive, moves = cache.value(("moves", problem.digest), lambda: _make_exhaustive_rows(problem))
         generated += exhaustive
     return Suite(_as_cases(written), _as_cases(generated), moves, digest(key, options.exhaustive))
-
-
-def count_moves(problem: Problem, inputs: Iterable[Args]) -> int:
-    """How many distinct moves the inputs play between them."""
-    moves_of = problem.hook("moves")
-    assert moves_of
-    played: set[object] = set()
-    with problem.running_hooks():
-        for args in inputs:
-            played.update(moves_of(*args))
-    return len(played)
 
 
 def _as_cases(rows: _Rows) -> list[Case]:
@@ -83,21 +73,22 @@ def _extra_files(problem: Problem, paths: Iterable[Path]) -> _Files:
 
 def _make_rows(problem: Problem, extra_files: _Files, seed: int) -> tuple[_Rows, _Rows]:
     from .corpus import read_cases
-    from .generation import generate
+    from .generation import generate_lazily
 
     extra_paths = {path for path, _ in extra_files}
     written = []
     for case in read_cases(problem, _own_files(problem) + extra_files):
         group = EXTRA if case.file in extra_paths else case.file.stem
-        written.append(problem.make_case(case.args, group, case.id))
-    generated = _numbered(problem, generate(problem, seed, problem.spec.generated), GENERATED)
+        written.append(problem.make_case(case.args)._replace(group=group, id=case.id))
+    generated = _numbered(problem, generate_lazily(problem, seed, problem.spec.generated), GENERATED)
     _check_reference_is_stateless(problem, written + generated)
     return _as_rows(written), _as_rows(generated)
 
 
-def _numbered(problem: Problem, inputs: list[Args], group: str) -> list[Case]:
+def _numbered(problem: Problem, inputs: Iterable[Args], group: str) -> list[Case]:
     prefix = group.lstrip("-")
-    return [problem.make_case(args, group, f"{prefix}-{number}") for number, args in enumerate(inputs, 1)]
+    numbered = enumerate(problem.make_cases(inputs), 1)
+    return [Case(case.request, case.answer, group, f"{prefix}-{number}") for number, case in numbered]
 
 
 def _check_reference_is_stateless(problem: Problem, cases: list[Case]) -> None:
@@ -105,20 +96,18 @@ def _check_reference_is_stateless(problem: Problem, cases: list[Case]) -> None:
     step = max(1, len(cases) // 8)
     for case in cases[::step]:
         args = problem.signature.decode_args(case.request)
-        with problem.code.running(problem.reference_file, args):
-            solve_afresh = problem.load_solver(problem.reference_file)
-            if not problem.checker.same(solve_afresh(args), problem.solve(args)):
-                raise RuntimeError("the reference is random, or keeps state between calls")
+        if not problem.checker.same(problem.solve(args, afresh=True), problem.solve(args)):
+            fault = "the reference is random, or keeps state between calls"
+            raise JudgeError(f"{problem.folder / problem.reference_file}: {fault} (for {clip(repr(args), 200)})")
 
 
-def _make_exhaustive_rows(problem: Problem) -> tuple[_Rows, int | None]:
+def _make_exhaustive_rows(problem: Problem) -> tuple[_Rows, dict[str, int]]:
     from .generation import from_hook
 
-    hook = problem.hook("exhaustive")
-    if not (hook and problem.hook("moves") and problem.hook("count_moves")):
+    if not all(map(problem.hooks.has, ("exhaustive", "moves", "count_moves"))):
         raise JudgeError(
             f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
         )
-    with problem.running_hooks():
-        inputs = list(filter(problem.is_legal, from_hook(problem, "exhaustive", hook())))
-    return _as_rows(_numbered(problem, inputs, EXHAUSTIVE)), count_moves(problem, inputs)
+    inputs = list(filter(problem.is_legal, from_hook(problem, "exhaustive", problem.hooks.exhaustive())))
+    moves = {"played": problem.hooks.moves_played(inputs), "total": problem.hooks.count_moves()}
+    return _as_rows(_numbered(problem, inputs, EXHAUSTIVE)), moves

@@ -6,9 +6,8 @@ Outside the languages and `execution/form.py`, which speak for the drivers, no c
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from .yaml_nodes import Node
 
@@ -41,13 +40,6 @@ class Target:
     @property
     def driver_arguments(self) -> list[str]:
         return [self.class_name, self.method]
-
-    def find_in(self, module: Mapping[str, Any]) -> Callable[..., Any] | None:
-        """A function that makes the call in one of the problem's own Python modules, if that offers it."""
-        found_class: Any = module.get(self.class_name)
-        if not hasattr(found_class, self.method):
-            return None
-        return lambda *args: getattr(found_class(), self.method)(*args)
 
     def is_declared_in(self, code: str) -> bool:
         """`code` is source text in any language, with its comments and literals blanked."""

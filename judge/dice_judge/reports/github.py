@@ -8,18 +8,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ..model import Report
-from ..text import clip, printable
+from ..text import clip, listed, printable
 from .lines import TITLES, headline
 
 _SUMMARY_BYTES = 2**20
-_MAX_ANNOTATIONS = 50
+_MAX_ANNOTATIONS = 10  # GitHub shows no more errors for one step.
 
 
 def publish(named: Sequence[tuple[str, Report]], details: str, file: str | None = None) -> None:
     """`details` is printable text, for the summary."""
     rejected = [(title, report) for title, report in named if not report.accepted]
-    for title, report in rejected[:_MAX_ANNOTATIONS]:
+    shown = rejected if len(rejected) <= _MAX_ANNOTATIONS else rejected[: _MAX_ANNOTATIONS - 1]
+    for title, report in shown:
         print(annotation(report, title, file))
+    if rest := [title for title, _ in rejected[len(shown) :]]:
+        print(f"::error title={len(rest)} more are not accepted::{_data(listed(rest, most=20))}")
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with suppress(OSError):  # A lost summary must not change the exit status.
             _add_to_summary(path, details)

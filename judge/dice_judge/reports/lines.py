@@ -90,13 +90,21 @@ def _reason(report: Report) -> Iterator[Line]:
         yield Line(report.diagnosis, "bold")
 
 
+def counterexample_title(example: Counterexample) -> str:
+    if not example.shrunk:
+        return f"First failed case: {example.case}:"
+    if example.cut_short:
+        return f"First failed case: {example.case}. An input that fails alike, shrunk as far as time allowed:"
+    return f"First failed case: {example.case}. The smallest input that fails alike:"
+
+
 def _counterexample(example: Counterexample, whole: bool) -> Iterator[Line]:
-    width = 100_000 if whole else 240
-    if example.shrunk:
-        yield Line(f"First failed case: {example.case}. The smallest input that fails alike:")
-    else:
-        yield Line(f"First failed case: {example.case}:")
-    yield Line(f"  {clip(example.call, 10 * width)}", "cyan")
+    width = 100_000 if whole else 140
+    call_width = 1_000_000 if whole else 480
+    yield Line(counterexample_title(example))
+    yield Line(f"  {clip(example.call, call_width)}", "cyan")
+    if len(example.call) > call_width:
+        yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")
     expected = json.dumps(example.expected, ensure_ascii=False)
     yield Line(f"  expected {clip(expected, width)}   actual {clip(example.actual_text, width)}")
 

@@ -21,6 +21,8 @@ def entries_at(path: Path, skip: Path | None = None) -> list[Entry]:
     """Those of a folder or a zip that the user named. A source file stands for itself."""
     if path.is_file() and language_of(path.name):
         return [Entry((tidy_name(path.name),), partial(read_bounded, path))]
+    if path.exists() and not path.is_file() and not path.is_dir():
+        raise JudgeError(f"{path}: not a regular file")  # Opening a pipe would wait for a writer.
     try:
         return folder_entries(path, skip) if path.is_dir() else zip_entries(path)
     except Unreadable as error:

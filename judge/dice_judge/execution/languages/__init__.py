@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import functools
 import importlib
-from pathlib import Path, PurePath
+from pathlib import Path
 
-from ..language import Language
+from ..language import Language, ending_of
 
 
 @functools.cache
@@ -16,8 +16,7 @@ def languages() -> dict[str, Language]:
 
 
 def language_of(file_name: str) -> Language | None:
-    """By suffix. Editors and upload forms often add `.txt`."""
-    suffix = PurePath(file_name.lower().strip().removesuffix(".txt")).suffix
+    suffix = ending_of(file_name)
     for language in languages().values():
         if suffix in language.suffixes:
             return language

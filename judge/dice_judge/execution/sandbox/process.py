@@ -33,6 +33,7 @@ _BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop",
 class Sandbox:
     level: str
     private: tuple[str, ...] = ()  # These paths are hidden even if they lie inside a toolchain's folder.
+    low_memory: bool = False  # The machine is small, so a compiler gets less.
 
 
 @dataclass(frozen=True)

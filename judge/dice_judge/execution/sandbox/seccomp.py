@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import functools
 import os
+import signal
 import struct
 
 from . import syscalls
@@ -26,10 +27,12 @@ _DENIED = {
 _MISSING = "fallocate memfd_create"  # Callers cope with a kernel that lacks these.
 # These report success and do nothing, since runtimes complain when they fail.
 _IGNORED = "sched_setaffinity sched_setparam sched_setscheduler sched_setattr"
-_SIGNALS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
+_SIGNALS = "kill rt_sigqueueinfo rt_tgsigqueueinfo"
 _NEW_BUT_HARMLESS = "close_range faccessat2 epoll_pwait2"
 
 _NAMESPACE_FLAGS = 0x7E020000
+_ACCESS_MODE = 3  # These bits of the flags of `open` hold it.
+_NEITHER_READ_NOR_WRITE = 3
 _SOCK_STREAM = 1
 _SOCKET_TYPE_MASK = 0xF
 _HARMLESS_IOCTLS = {
@@ -55,6 +58,7 @@ _ARGUMENTS_OFFSET = 16
 _AUDIT_ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 _ALLOW = 0x7FFF0000
 _KILL = 0x80000000
+_TRAP = 0x00030000
 _ERRNO = 0x00050000
 _DENY = _ERRNO | errno.EPERM
 _NO_SUCH_CALL = _ERRNO | errno.ENOSYS
@@ -92,20 +96,36 @@ def _rules(signals_contained: bool) -> list[tuple[str, bytes]]:
         (_IGNORED, _returning(_PRETEND)),
         ("prlimit64", _by_argument(0, [0, OWN_PID], _ALLOW, _DENY)),
         (_SIGNALS, signals),
+        ("tkill", signals if signals_contained else _own_signals_only(signal_index=1)),
+        ("tgkill", signals if signals_contained else _own_signals_only(signal_index=2)),
         ("clone", _by_argument(0, [0], _ALLOW, _DENY, mask=_NAMESPACE_FLAGS)),
         # A datagram pair could send anywhere.
         ("socketpair", _by_argument(1, [_SOCK_STREAM], _ALLOW, _DENY, mask=_SOCKET_TYPE_MASK)),
         ("ioctl", _by_argument(1, list(_HARMLESS_IOCTLS.values()), _ALLOW, _ERRNO | errno.ENOTTY)),
         ("fcntl", _by_argument(1, list(_DENIED_FCNTLS.values()), _DENY, _ALLOW)),
-        ("open", _unless_truncating_read_only(flags_index=1)),
-        ("openat", _unless_truncating_read_only(flags_index=2)),
+        ("open", _unless_unchecked(flags_index=1)),
+        ("openat", _unless_unchecked(flags_index=2)),
         (_NEW_BUT_HARMLESS, _returning(_ALLOW)),
     ]
 
 
-def _unless_truncating_read_only(flags_index: int) -> bytes:
-    """Before its version 3, Landlock lets a file that may only be read be emptied in this way."""
-    return _by_argument(flags_index, [os.O_TRUNC | os.O_RDONLY], _DENY, _ALLOW, mask=os.O_TRUNC | os.O_ACCMODE)
+def _unless_unchecked(flags_index: int) -> bytes:
+    """Before its version 3, Landlock lets a file be emptied by opening it with O_TRUNC and no right to write.
+
+    Linux has two such modes: O_RDONLY, and 3, which neither reads nor writes and so needs no right at all.
+    """
+    flags = [os.O_RDONLY | os.O_TRUNC, _NEITHER_READ_NOR_WRITE, _NEITHER_READ_NOR_WRITE | os.O_TRUNC]
+    return _by_argument(flags_index, flags, _DENY, _ALLOW, mask=os.O_TRUNC | _ACCESS_MODE)
+
+
+def _own_signals_only(signal_index: int) -> bytes:
+    """The filter cannot tell a fork's id from a stranger's, so it denies a fork the signal that `abort` sends itself.
+
+    `abort` would then end in a segmentation fault. It gets SIGSYS instead, which the judge reports as SIGABRT.
+    """
+    code = _instruction(_LOAD, _ARGUMENTS_OFFSET)
+    code += _when(_IF_EQUAL, OWN_PID, _returning(_ALLOW))
+    return code + _by_argument(signal_index, [signal.SIGABRT], _TRAP, _DENY)
 
 
 def _by_argument(index: int, values: list[int], then: int, otherwise: int, mask: int = 2**32 - 1) -> bytes:

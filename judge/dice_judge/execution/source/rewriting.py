@@ -9,9 +9,13 @@ from ...problem.target import Target
 from .recognising import Source, blanked, scan, tokens_of
 
 # Editor plug-ins removed the blocks between these markers before TopCoder received the file.
-_MARKER = r"(?://|#|/\*)[/#* \t]{{0,20}}(?:{0} CUT HERE|CUT {0}|{0} KAWIGIEDIT TESTING)\b"
-_BLOCK_START = re.compile(_MARKER.format("BEGIN"), re.IGNORECASE)
-_BLOCK_END = re.compile(_MARKER.format("END") + r"[^\n]*", re.IGNORECASE)
+_END_MARKERS = {
+    "BEGIN CUT HERE": "END CUT HERE",
+    "CUT begin": "CUT end",
+    "BEGIN KAWIGIEDIT TESTING": "END KAWIGIEDIT TESTING",
+}
+_WHOLE_COMMENT = r"(?://|#|/\*)[/#* \t]{{0,20}}({})[/#* \t]{{0,80}}$"
+_BLOCK_START = re.compile(_WHOLE_COMMENT.format("|".join(_END_MARKERS)))
 _PASTED_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 
 
@@ -50,12 +54,14 @@ def _without_plugin_blocks(text: str, syntax: str) -> str:
     parts = []
     position = 0
     while token := tokens.search(text, position):
-        if token.lastgroup != "comment" or not _BLOCK_START.match(token[0]):
+        start = _BLOCK_START.match(token[0]) if token.lastgroup == "comment" else None
+        if start is None:
             parts.append(text[position : token.end()])
             position = token.end()
             continue
         # The block may hold anything, such as the statement, so its end is sought in the raw text.
-        block_end = _BLOCK_END.search(text, token.start())
+        end_marker = re.compile(_WHOLE_COMMENT.format(_END_MARKERS[start[1]]), re.MULTILINE)
+        block_end = end_marker.search(text, token.start())
         if block_end is None:
             break
         parts.append(text[position : token.start()])

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from statistics import median
 
-from ...execution.language import Language
+from ...execution.language import FEWEST_PAIRS, Language
 from ...execution.program import Program
 from ...model import Benchmark, Submission
 from ...problem.loading import Problem
@@ -75,7 +75,8 @@ def _compare(program: Program, baseline: Program, way: Way, inputs: Inputs, dead
             samples.append(_time_pair(timer, baseline_timer, plan))
             now = time.monotonic()
             has_time_for_another = now + (now - started) < deadline
-            if has_time_for_another or len(samples) < program.language.timing_pairs:
+            is_late = now > deadline + program.limits.total_seconds / 4
+            if has_time_for_another or len(samples) < (FEWEST_PAIRS if is_late else program.language.timing_pairs):
                 continue
             growth = _growth(timer, inputs, plan)
             peak_bytes = timer.close()

@@ -62,10 +62,10 @@ def _rows_by_length(problem: Problem, wanted: int, taken: set[str]) -> dict[int,
 
 def _solved(problem: Problem, inputs: list[Args], seconds: float) -> _Rows:
     rows: _Rows = []
-    deadline = time.process_time() + seconds
+    deadline = time.monotonic() + seconds
     for args in inputs:
         case = problem.make_case(args)
         rows.append((case.request, case.answer))
-        if len(rows) >= _FEWEST_CASES and time.process_time() > deadline:
+        if len(rows) >= _FEWEST_CASES and time.monotonic() > deadline:
             break
     return rows

@@ -12,6 +12,7 @@ from ...execution.program import Program
 from ...execution.replies import Fault, Kind, Reply
 from ...execution.sandbox.process import DISK_MEGABYTES, OUTPUT_MEGABYTES
 from ...model import Counterexample
+from ...problem.checker import Checker
 from ...problem.signature import Signature
 from ...problem.spec import Limits
 from ...text import clip
@@ -19,6 +20,7 @@ from .counterexample import Failure
 
 _RETURN_IT = "Return the answer; what is printed is ignored."
 _NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
+_SEEN_AT_A_GLANCE = 20  # In a longer answer, the place of the difference is named.
 
 
 def counterexample_of(program: Program, failure: Failure, first_case_id: str) -> Counterexample:
@@ -33,12 +35,13 @@ def counterexample_of(program: Program, failure: Failure, first_case_id: str) ->
         case=first_case_id,
         call=program.language.call(signature, args),
         shrunk=failure.shrunk,
+        cut_short=failure.is_cut_short,
     )
 
 
 def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
     """What came back, as a JSON value and as text."""
-    if reply.kind is Kind.WRONG_TYPE:
+    if reply.kind in (Kind.WRONG_TYPE, Kind.HUGE):
         text = replies.text_of(reply.payload)
         return text, text
     if reply.kind is not Kind.VALUE:
@@ -60,6 +63,8 @@ def what_happened(program: Program, failure: Failure) -> Fault:
         return Fault(_wrong_value(program.signature, failure.case.answer, payload))
     if kind is Kind.WRONG_TYPE:
         return Fault(_wrong_type(program.signature, replies.text_of(payload)))
+    if kind is Kind.HUGE:
+        return Fault(f"Returned {clip(replies.text_of(payload), 120)}, which is far longer than the answer.")
     if kind in (Kind.ERROR, Kind.CRASH):
         fault = program.clarify(replies.fault_of(payload))
         without_repeats = tuple(line for line, _ in groupby(fault.lines))
@@ -76,7 +81,17 @@ def _wrong_value(signature: Signature, answer: bytes, payload: bytes) -> str:
     actual = signature.decode_answer(payload)
     if isinstance(actual, list) and len(actual) != len(expected):
         return f"Returned {len(actual)} elements instead of {len(expected)}."
+    if isinstance(actual, (list, str)) and len(expected) > _SEEN_AT_A_GLANCE:
+        return _first_difference(Checker(signature), expected, actual)
     return "The answer differs from the reference's."
+
+
+def _first_difference(checker: Checker, expected: Any, actual: Any) -> str:
+    index = 0
+    while checker.same(expected[index : index + 1], actual[index : index + 1]):
+        index += 1
+    wanted, given = (clip(shown(value[index : index + 3]), 60) for value in (expected, actual))
+    return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
 
 
 def _wrong_type(signature: Signature, text: str) -> str:
@@ -89,6 +104,7 @@ def _death(status: bytes) -> str:
     if not status.startswith(b"-"):
         return f"The program exited with status {replies.text_of(status[:4])} instead of returning. {_RETURN_IT}"
     names = {b"-%d" % number: number.name for number in signal.Signals}
+    names[b"-%d" % signal.SIGSYS] = "SIGABRT"  # sandbox/seccomp.py says why.
     return f"The program was killed by {names.get(status, 'a signal')}."
 
 
@@ -100,7 +116,7 @@ def _broken_rule(kind: Kind, limits: Limits) -> str:
         Kind.OUTPUT: (
             f"A call printed more than {OUTPUT_MEGABYTES} MB. Remove the debug output, or the loop that repeats it."
         ),
-        Kind.DISK: f"A call wrote more than {DISK_MEGABYTES} MB of files. The method needs none.",
+        Kind.DISK: f"A call wrote more than {DISK_MEGABYTES} MB of files, or nested them too deeply. It needs none.",
         Kind.PROCESSES: "A call started too many processes or threads.",
     }
     return sentences.get(kind, "The program wrote to the judge's own channel (file descriptor 4).")

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ...model import Args
 from ...problem.types import ValueType
 from ...problem.types.lengths import MAX_POSITIONS, spans
 
-MAX_ATTEMPTS = 20_000  # They are counted, not timed, so that the result does not depend on the machine.
-BATCH = 48
+# The work is counted in the elements of the inputs that are looked at, and not timed, so that the result does not
+# depend on the machine.
+BUDGET = 2_000_000
+_LEAST_COST = 50
+_MOST_IN_A_BATCH = 48
+_COST_OF_A_BATCH = 20_000
 Types = Sequence[ValueType]
+
+
+class OutOfBudget(Exception):
+    """`first_failing` raises this to end the shrinking."""
 
 
 def size(types: Types, args: Args) -> tuple[int, list[list[Any]]]:
@@ -22,37 +31,62 @@ def size(types: Types, args: Args) -> tuple[int, list[list[Any]]]:
 
 def shrink(
     types: Types, args: Args, is_legal: Callable[[Args], bool], first_failing: Callable[[list[Args]], Args | None]
-) -> Args:
-    """Move to the simplest neighbour that still fails, until there is none."""
-    tried = {repr(args)}
-    while len(tried) < MAX_ATTEMPTS:
-        found = None
-        waiting = _simpler_neighbours(types, args, tried)
-        while waiting and found is None:
-            batch = waiting[:BATCH]
-            del waiting[:BATCH]
-            tried.update(map(repr, batch))
-            found = first_failing(list(filter(is_legal, batch)))
-        if found is None:
-            break
-        args = found
-    return args
+) -> tuple[Args, bool]:
+    """Move to a simpler neighbour that still fails, until there is none. Also says whether that end was reached."""
+    batches = _Batches(types)
+    try:
+        while True:
+            results = (first_failing(list(filter(is_legal, batch))) for batch in batches.around(args))
+            found = next(filter(None, results), None)
+            if found is None:
+                return args, True
+            args = found
+    except OutOfBudget:
+        return args, False
 
 
-def _simpler_neighbours(types: Types, args: Args, tried: set[str]) -> list[Args]:
-    """Those that were not tried yet, the simplest first."""
-    current_size = size(types, args)
-    by_text = {repr(neighbour): neighbour for neighbour in _neighbours(types, args)}
-    ranked = sorted((size(types, by_text[text]), text) for text in by_text.keys() - tried)
-    return [by_text[text] for its_size, text in ranked if its_size < current_size]
+class _Batches:
+    """Makes neighbours only as they are needed, and offers none twice."""
+
+    def __init__(self, types: Types) -> None:
+        self._types = types
+        self._budget = BUDGET
+        self._offered: set[int] = set()
+
+    def around(self, args: Args) -> Iterator[list[Args]]:
+        """Each batch has its simplest first."""
+        current = size(self._types, args)
+        cost = max(_LEAST_COST, current[0])
+        count = max(1, min(_MOST_IN_A_BATCH, _COST_OF_A_BATCH // cost))
+        neighbours = chain.from_iterable(make(self._types, args) for make in _PASSES)
+        while batch := list(islice(neighbours, count)):
+            self._budget -= cost * len(batch)
+            if self._budget < 0:
+                raise OutOfBudget
+            ranked = sorted((size(self._types, new), new) for new in batch if self._is_new(new))
+            yield [new for its_size, new in ranked if its_size < current]
+
+    def _is_new(self, args: Args) -> bool:
+        key = hash(repr(args))
+        is_new = key not in self._offered
+        self._offered.add(key)
+        return is_new
 
 
-def _neighbours(types: Types, args: Args) -> Iterator[Args]:
+def _one_shorter(types: Types, args: Args) -> Iterator[Args]:
+    """The parameters take turns, so that each loses its large parts before any loses small ones."""
+    each = [_with_each(args, index, type_.shorter(args[index])) for index, type_ in enumerate(types)]
+    return filter(None, chain.from_iterable(zip_longest(*each)))
+
+
+def _one_simpler(types: Types, args: Args) -> Iterator[Args]:
     for index, type_ in enumerate(types):
-        for simpler in type_.simpler(args[index]):
-            yield (*args[:index], simpler, *args[index + 1 :])
-    yield from _shorter_together(types, args)
-    yield from _lower_together(types, args)
+        yield from _with_each(args, index, type_.simpler(args[index]))
+
+
+def _with_each(args: Args, index: int, values: Iterator[Any]) -> Iterator[Args]:
+    for value in values:
+        yield (*args[:index], value, *args[index + 1 :])
 
 
 def _shorter_together(types: Types, args: Args) -> Iterator[Args]:
@@ -88,3 +122,6 @@ def _replaced(types: Types, args: Args, places: Collection[int], old: Any, new: 
     for place in places:
         changed[place] = types[place].replace_scalar(args[place], old, new)
     return tuple(changed)
+
+
+_PASSES = (_shorter_together, _one_shorter, _one_simpler, _lower_together)

@@ -2,32 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from ...execution.replies import Kind
-from ...model import Args, JudgeError, Walkthrough
+from ...model import JudgeError, Walkthrough
 from ...problem.case import Case
+from ...problem.hooks import Step
 from ...problem.loading import Problem
 from ..caller import Caller
 from ..verdict import Outcome, same_failure
 from .counterexample import Failure
 from .describing import shown
 
-
-@dataclass(frozen=True)
-class _Step:
-    args: Args  # This is the input up to here. It may lie outside the constraints.
-    row: dict[Any, Any]
-    rule: str
+MAX_NUMBERS = 1000  # A longer input gets no walkthrough, since the work grows with the square of its length.
 
 
 def walk_through(problem: Problem, caller: Caller, failure: Failure) -> tuple[Walkthrough | None, str | None]:
     """The table, and a sentence on what the first wrong step shows, if the evidence allows one."""
+    if caller.seconds_left <= 0 or failure.case.request.count(b" ") >= MAX_NUMBERS:
+        return None, None
     args = problem.signature.decode_args(failure.case.request)
-    steps = _steps(problem, args)
+    steps = problem.hooks.trace(args)
     try:
-        cases = [problem.make_case(step.args) for step in steps]
+        cases = list(problem.make_cases(step.args for step in steps))
     except JudgeError:
         return None, None  # The reference itself need not cope with an illegal input.
     if not cases:
@@ -43,34 +40,25 @@ def walk_through(problem: Problem, caller: Caller, failure: Failure) -> tuple[Wa
     rule = ""
     if marked is not None and answers[marked] is not None:
         rule = steps[marked].rule
-        if explain := problem.hook("explain"):
-            with problem.running_hooks(args):
-                sentence, rule = map(str, explain(args, answers, marked))
+        if problem.hooks.has("explain"):
+            sentence, rule = problem.hooks.explain(args, answers, marked)
 
-    columns = [*map(str, steps[0].row), "expected", "yours"]
+    columns = [*steps[0].row, "expected", "yours"]
     rows = [_row(problem, *parts) for parts in zip(steps, cases, outcomes, strict=True)]
     return Walkthrough(columns, rows, marked, rule), sentence
 
 
-def _steps(problem: Problem, args: Args) -> list[_Step]:
-    trace = problem.hook("trace")
-    if trace is None:
-        return []
-    with problem.running_hooks(args):
-        return [_Step(tuple(step["args"]), dict(step["row"]), str(step["rule"])) for step in trace(*args)]
-
-
 def _play(caller: Caller, cases: list[Case]) -> list[Outcome]:
-    """The outcomes up to the first costly one."""
+    """The outcomes up to the first costly one, or until the time is spent."""
     outcomes = []
     for outcome in caller.call(cases):
         outcomes.append(outcome)
-        if outcome.reply.kind.is_costly:
+        if outcome.reply.kind.is_costly or caller.seconds_left <= 0:
             break
     return outcomes
 
 
-def _telling_outcomes(problem: Problem, steps: list[_Step], seen: list[Outcome], last: Outcome) -> list[Outcome | None]:
+def _telling_outcomes(problem: Problem, steps: list[Step], seen: list[Outcome], last: Outcome) -> list[Outcome | None]:
     """An outcome for each step. It is None where the step was not played, or the submission refused it.
 
     A submission may refuse an input outside the constraints. That shows as a failure of another kind than the
@@ -107,7 +95,7 @@ def _answer(problem: Problem, outcome: Outcome | None) -> Any:
     return problem.signature.decode_answer(outcome.reply.payload)
 
 
-def _row(problem: Problem, step: _Step, case: Case, outcome: Outcome | None) -> list[str]:
+def _row(problem: Problem, step: Step, case: Case, outcome: Outcome | None) -> list[str]:
     expected = shown(problem.signature.decode_answer(case.answer))
     if outcome is None:
         actual = "?"
@@ -115,4 +103,4 @@ def _row(problem: Problem, step: _Step, case: Case, outcome: Outcome | None) -> 
         actual = shown(_answer(problem, outcome))
     else:
         actual = "error"
-    return [*map(str, step.row.values()), expected, actual]
+    return [*step.row.values(), expected, actual]

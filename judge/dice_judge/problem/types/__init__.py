@@ -7,7 +7,7 @@ from .base import Notation, ValueType
 from .numbers import BOOLEAN, DOUBLE, INT, LONG
 from .strings import CHAR, STRING
 
-__all__ = ["DOUBLE", "INT", "TYPES", "Array", "Notation", "ValueType"]
+__all__ = ["BOOLEAN", "DOUBLE", "INT", "TYPES", "Array", "Notation", "ValueType"]
 
 _SCALARS = (INT, LONG, DOUBLE, CHAR, STRING, BOOLEAN)
 

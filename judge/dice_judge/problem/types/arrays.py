@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -85,12 +86,14 @@ class Array(ValueType):
     def weights(self, value: list[Any]) -> list[Any]:
         return [weight for item in value for weight in self.item.weights(item)]
 
+    def shorter(self, value: list[Any]) -> Iterator[list[Any]]:
+        return self.length.deletions(value, self.item.simplest)
+
     def simpler(self, value: list[Any]) -> Iterator[list[Any]]:
-        """Fewer elements; or one element simpler; or a whole run of equal ones."""
-        yield from self.length.deletions(value, self.item.simplest)
+        """One element is shorter or simpler, or a whole run of equal ones is."""
         for index in positions(len(value)):
             widths = {1, _run_length(value, index)}
-            for item in self.item.simpler(value[index]):
+            for item in chain(self.item.shorter(value[index]), self.item.simpler(value[index])):
                 for width in widths:
                     yield value[:index] + [item] * width + value[index + width :]
 

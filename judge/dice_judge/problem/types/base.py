@@ -115,8 +115,12 @@ class ValueType(ABC):
     def weights(self, value: Any) -> list[Any]:
         """A comparable weight for each number and character in the value. Fewer and lower is simpler."""
 
+    def shorter(self, value: Any) -> Iterator[Any]:
+        """The value less a part, the largest parts first. Some may be illegal."""
+        return iter(())
+
     def simpler(self, value: Any) -> Iterator[Any]:
-        """Values that are one step simpler. Some may be illegal."""
+        """Values with as many elements that are one step simpler. Some may be illegal."""
         if value != self.simplest:
             yield self.simplest
 

@@ -68,7 +68,7 @@ def positions(stop: int, step: int = 1) -> range:
 def spans(length: int) -> Iterator[tuple[int, int]]:
     """What to try deleting: chunks of halving width, every neighbouring pair and triple, heads and tails."""
     halvings = {length >> shift for shift in range(length.bit_length())}
-    for width in sorted(halvings | {2, 3}):
+    for width in sorted(halvings | {2, 3}, reverse=True):
         step = width if width > 3 else 1
         for start in positions(length - width + 1, step):
             yield start, start + width

@@ -7,6 +7,7 @@ import re
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from random import Random
 from typing import Any, TypeVar
@@ -38,7 +39,7 @@ class Number(ValueType):
             if bound not in values:
                 yield "a value", bound
 
-    @property
+    @cached_property
     def simplest(self) -> Any:
         zero = self.python_type()
         return _clamp(zero, *self.range) if self.range else zero
@@ -98,7 +99,7 @@ class Whole(Number):
         distance = abs(value - self.simplest)
         direction = -1 if value > self.simplest else 1
         halvings = {distance >> shift for shift in range(1, distance.bit_length())}
-        for step in sorted(halvings | {2, distance - 1}):
+        for step in sorted(halvings | {2, distance - 1}, reverse=True):
             if 0 < step < distance:
                 yield value + direction * step
         yield abs(value)

@@ -117,10 +117,11 @@ class String(Text):
     def simplest(self) -> str:
         return self.letters[0] * self.length.shortest
 
+    def shorter(self, value: str) -> Iterator[str]:
+        return map("".join, self.length.deletions(list(value), self.letters[0]))
+
     def simpler(self, value: str) -> Iterator[str]:
         filler = self.letters[0]
-        for rest in self.length.deletions(list(value), filler):
-            yield "".join(rest)
         for char in dict.fromkeys(value):
             yield value.replace(char, filler)
         for index in positions(len(value)):

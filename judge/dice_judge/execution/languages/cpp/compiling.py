@@ -3,35 +3,36 @@
 from __future__ import annotations
 
 import re
-import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ....files import write_atomic
 from ....model import JudgeError
 from ...build import Build, ToolRun
 from ...language import Launch, file_beside
 from ...source.recognising import Source
 from ...source.rewriting import rewrite, without_line_directives
+from .dialect import Dialect, dialect_of
 from .errors import rejection
 from .writing import adapter
 
 _STANDARD = "-std=gnu++17"
-# The assertions turn an index out of range into an error with a line, instead of an answer that depends on luck.
-_FLAGS = ["-O2", "-g1", "-fPIC", "-w", "-fvisibility=hidden", "-D_GLIBCXX_ASSERTIONS", "-pipe"]
-_LIBRARY_FLAGS = ["-shared", "-Wno-narrowing", "-o", "submission.so"]
-if sys.platform == "linux":
-    _LIBRARY_FLAGS += [
-        "-fno-gnu-unique",  # A library with unique symbols cannot be unloaded.
-        "-fmax-errors=20",
-        "-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new",
-    ]
+_FLAGS = [_STANDARD, "-O2", "-g1", "-fPIC", "-w", "-fvisibility=hidden", "-DONLINE_JUDGE", "-pipe"]
 _MAX_ATTEMPTS = 4
 
 _EVERY_HEADER = "bits/stdc++.h"
 _INCLUDES_EVERYTHING = r"[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
 _PLAIN_INCLUDES = r"(\s*#\s*include\s*<[\w./]+>)*\s*"
-_CLASHES = r"reference to '(\w+)' is ambiguous|\b(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
-_UNDECLARED = r"not (been )?declared|does not name a (template )?type|not a member of 'std'|incomplete type"
+# Each of these two has the words of g++, and then those of clang.
+_CLASHES = (
+    r"reference to '(\w+)' is ambiguous|\b(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
+    r"|redefinition of '(\w+)' as different|'(main)' must return"
+)
+_UNDECLARED = (
+    r"not (been )?declared|does not name a (template )?type|not a member of 'std'|incomplete type"
+    r"|undeclared identifier|no template named|unknown type name|in namespace 'std'|undefined template"
+)
 _CPP_20 = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|contains|(starts|ends)_with)\b|<=>"
 
 # Shift JIS and GBK have characters whose second byte is that of a backslash. Such a file is read as cp1252, where
@@ -49,9 +50,10 @@ class _Attempt:
 
 def compile_library(build: Build) -> Launch:
     driver = _prebuilt_driver(build)
+    dialect = dialect_of(build)
     attempt = _Attempt(_without_false_backslashes(without_line_directives(build.source)))
     for _ in range(_MAX_ATTEMPTS):
-        run = _run_compiler(build, attempt)
+        run = _run_compiler(build, dialect, attempt)
         if run.succeeded:
             return Launch([str(driver / "driver"), str(build.folder / "submission.so")], [driver])
         mended = _mended(build, attempt, run.output)
@@ -68,13 +70,13 @@ def _without_false_backslashes(source: Source) -> Source:
     return Source("\n".join(lines), source.code)
 
 
-def _run_compiler(build: Build, attempt: _Attempt) -> ToolRun:
+def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt) -> ToolRun:
     source = attempt.source
     build.write("submission.cpp", source.text + adapter(source, build.signature))
-    flags = [_STANDARD, *_FLAGS]
+    flags = [*_FLAGS, dialect.index_checks]
     readable = []
-    wants_every_header = attempt.with_whole_library or re.search("^" + _INCLUDES_EVERYTHING, source.code, re.MULTILINE)
-    if wants_every_header and (header_folder := _precompiled_header(build)):
+    if attempt.with_whole_library or re.search("^" + _INCLUDES_EVERYTHING, source.code, re.MULTILINE):
+        header_folder = _folder_of_every_header(build, dialect)
         readable.append(header_folder)
         flags.append(f"-I{header_folder}")
         # g++ uses a precompiled header only if it comes first.
@@ -84,10 +86,11 @@ def _run_compiler(build: Build, attempt: _Attempt) -> ToolRun:
         build.write("std.h", "using namespace std;\n")
         flags += ["-include", "std.h"]
     if attempt.permissive:
-        flags.append("-fpermissive")
+        flags.append("-fms-extensions" if dialect.is_clang else "-fpermissive")
     if attempt.as_cpp_20:
         flags.append("-std=gnu++20")
-    return build.run_tool([*build.toolchain.programs, *flags, *_LIBRARY_FLAGS, "submission.cpp"], readable)
+    flags += [*dialect.library_flags, "-o", "submission.so"]
+    return build.run_tool([*build.toolchain.programs, *flags, "submission.cpp"], readable)
 
 
 def _mended(build: Build, attempt: _Attempt, output: str) -> _Attempt:
@@ -96,9 +99,11 @@ def _mended(build: Build, attempt: _Attempt, output: str) -> _Attempt:
     clashes.discard(build.signature.target.class_name)
     if clashes:
         attempt = replace(attempt, source=_renamed(attempt.source, clashes))
+    if "a type specifier is required" in output:  # This is clang, which wants one even for `main`.
+        attempt = replace(attempt, source=rewrite(attempt.source, r"^main(?=\s*\()", "int main"))
     if "extra qualification" in output:
         attempt = replace(attempt, permissive=True)
-    if re.search(_UNDECLARED, output) and _precompiled_header(build):
+    if re.search(_UNDECLARED, output):
         attempt = replace(attempt, with_whole_library=True)
     if re.search(_CPP_20, attempt.source.code) and re.search(_CPP_20, output):
         attempt = replace(attempt, as_cpp_20=True)
@@ -119,11 +124,13 @@ def _prebuilt_driver(build: Build) -> Path:
     return build.prebuilt("cpp-driver", files, command, executable="driver")
 
 
-def _precompiled_header(build: Build) -> Path | None:
+def _folder_of_every_header(build: Build, dialect: Dialect) -> Path:
     # g++ needs a real header beside the precompiled one, for when it is included a second time.
-    files = {_EVERY_HEADER: f"#include_next <{_EVERY_HEADER}>\n"}
-    command = [*build.toolchain.programs, _STANDARD, *_FLAGS, "-x", "c++-header", *files, "-o", f"{_EVERY_HEADER}.gch"]
-    try:
-        return build.prebuilt("cpp-header", files, command)
-    except JudgeError:
-        return None  # This compiler has no such header, and the submission's own error will say so.
+    files = {_EVERY_HEADER: dialect.every_header}
+    if not dialect.is_clang:  # clang's precompiled headers cannot be moved into the cache.
+        flags = [*_FLAGS, dialect.index_checks, "-x", "c++-header", "-o", f"{_EVERY_HEADER}.gch"]
+        with suppress(JudgeError):  # Without it, compiling only takes longer.
+            return build.prebuilt("cpp-header", files, [*build.toolchain.programs, *flags, *files])
+    folder = build.scratch / "headers"
+    write_atomic(folder / _EVERY_HEADER, dialect.every_header)
+    return folder

@@ -2,6 +2,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <ftw.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -30,10 +31,10 @@ constexpr int MAX_FRAMES = 200;
 constexpr long long FREE_RELOAD_NS = 500000;
 constexpr long long MAX_RELOAD_DEBT_NS = 50000000;
 
-const char* path;
+const char *path, *folder;
 void* library;
 long long (*run)(const Channel*, long long);
-bool used;
+bool used, loading_makes_files;
 long long memory, reload_debt, numbers_left;
 volatile bool* answered;  // This is shared with the forks.
 char tag[64], reason[500];
@@ -89,7 +90,13 @@ void reply(const std::string& text) {
 const char* describe(int signal, bool overflow) {
     if (overflow) return "stack overflow: the recursion is endless or too deep";
     if (signal == SIGFPE) return "SIGFPE: division by zero";
-    if (signal == SIGABRT) return "SIGABRT: abort(), a failed assert, or a damaged heap";
+#ifdef _LIBCPP_VERSION
+    // libc++ ends a failed check with a trap, or in older versions with an abort, and gives no reason.
+    if (signal == SIGILL || signal == SIGTRAP) return "index out of range, a misused container, or a missing return";
+    if (signal == SIGABRT || signal == SIGSYS) return "SIGABRT: abort(), a failed assert, or an index out of range";
+#endif
+    // sandbox/seccomp.py says why an abort can arrive as SIGSYS.
+    if (signal == SIGABRT || signal == SIGSYS) return "SIGABRT: abort(), a failed assert, or a damaged heap";
     if (signal == SIGSEGV) return "SIGSEGV: segmentation fault, from a bad index or pointer, or a missing return";
     return "illegal instruction or address, perhaps from a missing return";
 }
@@ -137,37 +144,61 @@ void uncaught() {
     crashed(SIGABRT);
 }
 
-// Loading the library anew resets its globals. When that fails or costs more than a fork, this process
-// ends; the judge then turns to forks.
+bool folder_has_files() {
+    auto is_inside = [](const char*, const struct stat*, int, FTW* place) { return place->level; };
+    return nftw(folder, is_inside, 2, FTW_PHYS) != 0;
+}
+
+void empty_folder() {
+    auto remove_if_inside = [](const char* file, const struct stat*, int, FTW* place) {
+        return place->level > 0 ? std::remove(file) : 0;
+    };
+    nftw(folder, remove_if_inside, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 bool load() {
-    long long start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    bool again = library != nullptr;
-    if (again) {
-        bool unloaded = dlclose(library) == 0 && !dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-        if (!unloaded) _exit(0);
-    }
+    if (chdir(folder) == 0) empty_folder();
     library = dlopen(path, RTLD_NOW);
     run = library ? reinterpret_cast<decltype(run)>(dlsym(library, "dice_judge_run")) : nullptr;
-    if (again) {
-        reload_debt += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start - FREE_RELOAD_NS;
-        if (reload_debt > MAX_RELOAD_DEBT_NS) _exit(0);
-    }
     used = false;
     return run;
 }
 
+bool unload() {
+    return dlclose(library) == 0 && !dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+}
+
+// Loading the library anew resets its globals. When that fails or costs more than a fork, this process
+// ends; the judge then turns to forks.
+void reload() {
+    long long start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (!unload() || !load()) _exit(0);
+    reload_debt += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start - FREE_RELOAD_NS;
+    if (reload_debt > MAX_RELOAD_DEBT_NS) _exit(0);
+}
+
+void answer_load() {
+    if (library) reload();
+    else load();
+    loading_makes_files = folder_has_files();
+    reply(run ? "K" : "C load 0 The compiled file cannot be loaded. Make its global arrays smaller.");
+}
+
 void call(char op) {
-    if (op == 'R' && used && !load()) _exit(0);
+    if (op == 'R' && used) reload();
+    // An earlier fork may have changed the files that loading made.
+    if (op == 'F' && loading_makes_files && unload() && !load()) _exit(0);
     used = true;
     values.clear();
     long long count = op == 'B' ? take() : 1;
     numbers_left = MAX_NUMBERS * count;
     long long elapsed = run(&channel, count);
-    if (numbers_left < 0) reply("? " + std::to_string(MAX_NUMBERS - numbers_left - 1) + " elements");
+    if (numbers_left < 0) reply("H a value of length " + std::to_string(MAX_NUMBERS - numbers_left - 1));
     else reply((op == 'B' ? "T " + std::to_string(elapsed) : "=") + values);
 }
 
 void call_in_fork() {
+    if (!loading_makes_files) empty_folder();
     *answered = false;
     pid_t pid = fork();
     if (pid == 0) {
@@ -188,7 +219,7 @@ void catch_crashes() {
     struct sigaction action = {};
     action.sa_handler = crashed;
     action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-    for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(signal, &action, nullptr);
+    for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS}) sigaction(signal, &action, nullptr);
     std::set_terminate(uncaught);
     void* frame;
     backtrace(&frame, 1);  // Its first call allocates, so that is made now.
@@ -211,6 +242,7 @@ void __glibcxx_assert_fail(const char*, int, const char*, const char* condition)
 
 int main(int argc, char** argv) {
     path = argv[1];
+    folder = getcwd(nullptr, 0);
     memory = (std::atoll(argv[argc - 1]) + 8) << 20;
     answered = static_cast<bool*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     catch_crashes();
@@ -225,9 +257,8 @@ int main(int argc, char** argv) {
         end = line + size;
         char op = space[1];
         if (op == 'F') call_in_fork();
-        else if (op != 'L') call(op);
-        else if (load()) reply("K");
-        else reply("C load 0 The compiled file cannot be loaded. Make its global arrays smaller.");
+        else if (op == 'L') answer_load();
+        else call(op);
     }
     _exit(0);
 }

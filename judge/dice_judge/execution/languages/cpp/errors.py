@@ -1,4 +1,4 @@
-"""Turns what g++ printed into one error for the student."""
+"""Turns what the compiler printed into one error for the student."""
 
 from __future__ import annotations
 
@@ -12,16 +12,17 @@ from .writing import stub
 
 _ANY_ERROR = r"^(?P<file>\S+):\d+:\d+: (?:fatal )?error: (?P<text>.*)"
 _OWN_ERROR = r"^submission\.cpp:(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)"
+_SPELLING = "Check the spelling, and that it is declared before this line."
 _HINTS = {
-    "No such file or directory|Permission denied": ONE_FILE,
-    "undefined reference": "Something is declared but never defined. Define it in this file.",
-    "not declared|does not name a type": "Check the spelling, and that it is declared before this line.",
+    "No such file or directory|file not found|Permission denied": ONE_FILE,
+    "undefined reference|Undefined symbols": "Something is declared but never defined. Define it in this file.",
+    "not declared|does not name a type|undeclared identifier|unknown type name": _SPELLING,
 }
-# An error in the adapter shows what the submission lacks.
+# An error in the adapter shows what the submission lacks. The words of g++ come first, and then those of clang.
 _FLAWS = {
-    "'{name}' .*(does not name a type|has not been declared)": Flaw.NO_CLASS,
-    r"{name}::{name}\(|abstract class": Flaw.NO_CONSTRUCTOR,
-    "is (private|protected) within": Flaw.PRIVATE_METHOD,
+    "'{name}' .*(does not name a type|has not been declared)|no type named '{name}'": Flaw.NO_CLASS,
+    r"{name}::{name}\(|abstract class|constructor (of|for init)": Flaw.NO_CONSTRUCTOR,
+    "is (private|protected) within|is a (private|protected) member": Flaw.PRIVATE_METHOD,
     "no member named": Flaw.NO_METHOD,
 }
 

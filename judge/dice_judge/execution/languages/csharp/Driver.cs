@@ -20,6 +20,7 @@ sealed class Driver
     readonly string className, methodName;
     readonly Type[] types;
     readonly Type returns;
+    readonly string folder = Directory.GetCurrentDirectory();
     Type found;
     MethodInfo method;
     Func<object[], object> direct;
@@ -83,7 +84,7 @@ sealed class Driver
                 Load();
                 return "K";
             }
-            if (op != 'B' && used && stateful) Load();
+            if (op != 'B' && used && (stateful || Directory.GetFileSystemEntries(folder).Length > 0)) Load();
             used = true;
             var inputs = new object[op == 'B' ? Next() : 1][];
             for (int i = 0; i < inputs.Length; i++) inputs[i] = types.Select(Take).ToArray();
@@ -124,6 +125,7 @@ sealed class Driver
     // Loads the submission anew, so that its static fields are as in a new process.
     void Load()
     {
+        EmptyFolder();
         Type[] all = Assembly.Load(image, symbols).GetTypes();
         if (found == null) stateful = all.Any(HasState);
         used = false;
@@ -137,6 +139,17 @@ sealed class Driver
         if (method == null || method.ReturnType != returns) throw new Reply("C signature");
         if (!method.IsPublic) throw new Reply("C private-method");
         if (!method.IsStatic && !CanCreate(found)) throw new Reply("C constructor");
+    }
+
+    void EmptyFolder()
+    {
+        Directory.SetCurrentDirectory(folder);
+        foreach (FileSystemInfo entry in new DirectoryInfo(folder).GetFileSystemInfos())
+        {
+            bool isLink = entry.Attributes.HasFlag(FileAttributes.ReparsePoint);
+            if (entry is DirectoryInfo && !isLink) Directory.Delete(entry.FullName, true);
+            else entry.Delete();
+        }
     }
 
     static bool CanCreate(Type type)
@@ -209,7 +222,7 @@ sealed class Driver
             reply.Append(' ').Append(value is double ? BitConverter.DoubleToInt64Bits((double)value) : Convert.ToInt64(value));
             return;
         }
-        if (array.Length > MaxItems) throw new Reply("? " + array.Length + " elements");
+        if (array.Length > MaxItems) throw new Reply("H a value of length " + array.Length);
         reply.Append(' ').Append(array.Length);
         foreach (object item in array)
         {

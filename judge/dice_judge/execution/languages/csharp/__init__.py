@@ -16,7 +16,7 @@ from .runtimes import find, runtime_of
 _NOTATION = Notation({"String": "string", "boolean": "bool"}, array_value="new {type} {{{items}}}")
 _VERBATIM_STRING = r'@\$?"(?:[^"]|"")*"?'
 _RAW_STRING = r'("{3,9}).*?(?:\2|\Z)'
-_FLAGS = ("-nologo", "-optimize+", "-warn:0", "-unsafe", "-codepage:65001")
+_FLAGS = ("-nologo", "-optimize+", "-warn:0", "-unsafe", "-codepage:65001", "-define:ONLINE_JUDGE")
 _TOP_LEVEL_STATEMENTS = "CS8805"  # This error says that they need an executable.
 _ERROR = r"^submission\.cs\((?P<line>\d+),\d+\): error (?P<text>.*)"
 _HINTS = {"CS0246|CS0234": f"Check the spelling and the `using` lines. {ONE_FILE}"}

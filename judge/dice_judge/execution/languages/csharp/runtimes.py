@@ -49,10 +49,14 @@ def runtime_of(toolchain: Toolchain, megabytes: int) -> Runtime:
 
 
 def _find_dotnet() -> Toolchain | None:
-    found = shutil.which("dotnet") or shutil.which("dotnet", path=os.environ.get("DOTNET_ROOT", ""))
-    if not found:
-        return None
-    dotnet = Path(found).resolve()
+    """The one on PATH may be a wrapper script, with no SDK beside it."""
+    for found in (shutil.which("dotnet"), shutil.which("dotnet", path=os.environ.get("DOTNET_ROOT", ""))):
+        if found and (toolchain := _sdk_around(Path(found).resolve())):
+            return toolchain
+    return None
+
+
+def _sdk_around(dotnet: Path) -> Toolchain | None:
     home = dotnet.parent
     compiler = _newest(home, "sdk/*/Roslyn/bincore/csc.dll")
     framework_file = _newest(home, "shared/Microsoft.NETCore.App/*/System.Runtime.dll")

@@ -15,6 +15,7 @@ public final class Driver implements Runnable {
     private final Class<?>[] types;
     private final Class<?> returns;
     private final Properties properties = (Properties) System.getProperties().clone();
+    private final File folder = new File("").getAbsoluteFile();
     private final Locale locale = Locale.getDefault();
     private final PrintStream out = System.out, err = System.err;
 
@@ -109,7 +110,20 @@ public final class Driver implements Runnable {
     }
 
     private boolean mayHaveLeftovers() {
-        return stateful || !properties.equals(System.getProperties());
+        return stateful || !properties.equals(System.getProperties()) || filesIn(folder).length > 0;
+    }
+
+    private static File[] filesIn(File folder) {
+        File[] files = folder.listFiles();
+        return files == null ? new File[0] : files;
+    }
+
+    private static void empty(File folder) {
+        for (File file : filesIn(folder)) {
+            if (file.delete() || java.nio.file.Files.isSymbolicLink(file.toPath())) continue;
+            empty(file);
+            file.delete();
+        }
     }
 
     private void restoreSettings() {
@@ -128,6 +142,7 @@ public final class Driver implements Runnable {
         method = null;
         constructor = null;
         used = false;
+        empty(folder);
         if (!properties.equals(System.getProperties())) System.setProperties((Properties) properties.clone());
         Loader loader = new Loader();
         Class<?> found = null;
@@ -228,7 +243,7 @@ public final class Driver implements Runnable {
             put(((String) value).getBytes(StandardCharsets.UTF_8), reply);
         } else if (value.getClass().isArray()) {
             int length = Array.getLength(value);
-            if (length > MAX_ITEMS) throw new Reply("? " + length + " elements");
+            if (length > MAX_ITEMS) throw new Reply("H a value of length " + length);
             reply.append(' ').append(length);
             for (int i = 0; i < length; i++) {
                 Object item = value instanceof int[] ? ((int[]) value)[i] : Array.get(value, i);

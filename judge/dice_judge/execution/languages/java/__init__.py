@@ -81,7 +81,9 @@ def _compile(build: Build) -> Launch:
     # The old generation alone holds the whole limit, so that one array of nearly that size fits.
     heap = (f"-Xmn{_YOUNG_MEGABYTES}m", "-Xms24m", f"-Xmx{build.limits.megabytes + _YOUNG_MEGABYTES + 4}m")
     flags = (*_JVM_FLAGS, *heap, "-XX:-OmitStackTraceInFastThrow", "-XX:+SuppressFatalErrorMessage")
-    return Launch([java, *flags, "-cp", str(driver), "dicejudge.Driver", str(build.folder)], [driver])
+    return Launch(
+        [java, *flags, "-DONLINE_JUDGE=true", "-cp", str(driver), "dicejudge.Driver", str(build.folder)], [driver]
+    )
 
 
 def _driver_files() -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,13 +12,12 @@ from ....problem.signature import Signature
 from ....problem.types import Notation
 from ...advice import ONE_FILE, THIS_LINE, with_hint
 from ...build import Build
-from ...language import Language, Launch, file_beside
+from ...language import Language, Launch, ending_of, file_beside
 from ...replies import Fault
 from ...sandbox.process import STACK_MEGABYTES
 from ...source.recognising import QUOTED, SLASH_COMMENTS
 from ...toolchain import Toolchain, installation
 from .. import spelling
-from .modules import as_commonjs
 
 _NOTATION = Notation(array_value="[{items}]", long_suffix="n")
 _TEMPLATE = r"`(?:[^`\\]|\\.)*`?"
@@ -40,29 +40,44 @@ def _find() -> Toolchain | None:
 
 
 def _compile(build: Build) -> Launch:
-    """The driver compiles the file when it loads it."""
-    submission = build.write("submission", as_commonjs(build.source).text)
+    """Node's own loader compiles the file, as a script or as a module, when the driver loads it."""
+    name = build.signature.target.class_name
+    text = f'{build.source.text}\n;__diceJudgeDeclare(typeof {name} === "undefined" ? undefined : {name});\n'
+    build.write("submission.cjs", text)
+    build.write("submission.mjs", text)
+    build.write("package.json", "{}")  # Node would look for one in every folder above.
     driver = build.write("driver.cjs", file_beside(__file__, "driver.cjs"))
     flags = (
         f"--max-old-space-size={build.limits.megabytes + 16}",
         "--max-semi-space-size=4",
         f"--stack-size={STACK_MEGABYTES * 1024 // 4}",
     )
-    return Launch([*build.toolchain.programs, *flags, driver, submission])
+    return Launch([*build.toolchain.programs, *flags, driver, ending_of(build.file_name)])
 
 
 def _clarify(build: Build, fault: Fault) -> Fault:
-    is_syntax_error = fault.text.startswith("SyntaxError")
+    if missing := re.search(r"Cannot find (?:module|package) '(.*?)'", fault.text):
+        return Fault(with_hint(missing[0], ONE_FILE), fault.lines or _line_that_imports(build, missing[1]))
+    if not fault.text.startswith("SyntaxError"):
+        return fault
+    lines = fault.lines or _line_of_syntax_error_in_module(build)
     last_line = build.source.last_line_of_code
-    if is_syntax_error and fault.line and fault.line > last_line:
-        # The error showed only in the line that the driver appends.
+    if lines and lines[0] > last_line:
+        # The error showed only in the line that the judge appends.
         return Fault("SyntaxError: the file ends too early. Close every brace and bracket.", (last_line,))
-    if "Cannot find module" in fault.text:
-        message = fault.text.partition(" Require stack")[0]
-        return Fault(with_hint(message, ONE_FILE), fault.lines)
-    if is_syntax_error:
-        return Fault(with_hint(fault.text, THIS_LINE), fault.lines)
-    return fault
+    return Fault(with_hint(fault.text, THIS_LINE), lines)
+
+
+def _line_that_imports(build: Build, name: str) -> tuple[int, ...]:
+    found = re.search(rf"""\b(from|import)\W{{1,9}}{re.escape(name)}['"]""", build.source.text)
+    return (build.source.line_at(found.end()),) if found else ()
+
+
+def _line_of_syntax_error_in_module(build: Build) -> tuple[int, ...]:
+    """Node prints it, but leaves it out of the error that `import` throws."""
+    run = build.run_tool([*build.toolchain.programs, "--check", "submission.mjs"])
+    found = re.search(r"submission\.mjs:(\d{1,9})", run.output)
+    return (int(found[1]),) if found else ()
 
 
 def _stub(signature: Signature) -> str:

@@ -1,18 +1,25 @@
 // Calls a JavaScript submission inside the sandbox. docs/architecture.md describes the protocol.
 "use strict";
-const { readFileSync, readSync, writeSync } = require("fs");
+const { readdirSync, readFileSync, readSync, rmSync, writeSync } = require("fs");
+const { pathToFileURL } = require("url");
 const { inspect, types: kinds } = require("util");
 const vm = require("vm");
 
-const FILE = "submission";
 const MAX_ITEMS = 500000;
-const [path, className, methodName, typeList, returns, megabytes] = process.argv.splice(2);
-const types = typeList.split(",");
-const now = process.hrtime.bigint;
 const YOUNG_GARBAGE_MEGABYTES = 40;
-const maxKibibytes = process.resourceUsage().maxRSS + (Number(megabytes) + YOUNG_GARBAGE_MEGABYTES) * 1024;
+// The file lies beside the driver under both endings. `ending` is ".js" if the submission's name leaves that open.
+const [ending, className, methodName, typeList, returns, megabytes] = process.argv.splice(2);
+const scriptPath = `${__dirname}/submission.cjs`;
+const moduleUrl = pathToFileURL(`${__dirname}/submission.mjs`);
+const types = typeList.split(",");
+const folder = process.cwd();
+const now = process.hrtime.bigint;
 const bits = new DataView(new ArrayBuffer(8));
-const text = `${readFileSync(path, "utf8")}\n;return typeof ${className} === "undefined" ? undefined : ${className};`;
+
+// The unit of maxRSS is a kibibyte, but with some versions of Node on macOS a byte.
+const rssUnit = process.resourceUsage().maxRSS > process.memoryUsage.rss() / 2 ? 1 : 1024;
+const peakBytes = () => process.resourceUsage().maxRSS * rssUnit;
+const maxBytes = peakBytes() + (Number(megabytes) + YOUNG_GARBAGE_MEGABYTES) * 2 ** 20;
 
 // A reply that is not a value.
 class Reply {
@@ -37,36 +44,80 @@ function send(fd, data) {
   while (sent < bytes.length) sent += writeSync(fd, bytes, sent);
 }
 
-const nodeGlobals = ["console", "Buffer", "performance", "structuredClone", "URL", "TextEncoder", "TextDecoder",
-  "setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "queueMicrotask"];
-const knownGlobals = new Set(Reflect.ownKeys(globalThis));
-let compiled, Class, RealmArray;
+// Callbacks get a turn while a module is imported. They belong to no call, so their errors are none of the verdict's.
+process.on("uncaughtException", () => {});
 
-function compile(parsingContext) {
-  const names = ["module", "exports", "require", "__filename", "__dirname"];
-  return vm.compileFunction(text, names, { filename: FILE, parsingContext });
+let Class, declared, used;
+let imports = 0;
+
+// The file's last line calls this, since its class need not be exported.
+Object.defineProperty(globalThis, "__diceJudgeDeclare", { value: (found) => (declared = found) });
+const knownGlobals = new Set(Reflect.ownKeys(globalThis));
+const builtIns = new Map();
+for (const name of vm.runInNewContext("Object.getOwnPropertyNames(globalThis)")) {
+  for (const object of [globalThis[name], globalThis[name]?.prototype]) {
+    if (Object(object) === object && object !== globalThis) builtIns.set(object, propertiesOf(object));
+  }
 }
 
-// Evaluates the file anew: in a new realm, or else in this one without the globals that it left.
-function load(newRealm) {
-  let evaluate;
-  Class = null;
-  if (newRealm) {
-    const globals = Object.fromEntries(nodeGlobals.map((name) => [name, globalThis[name]]));
-    const realm = vm.createContext({ ...globals, process: Object.create(process) });
-    RealmArray = vm.runInContext("globalThis.global = globalThis; Array", realm);
-    evaluate = compile(realm);
-  } else {
-    for (const name of Reflect.ownKeys(globalThis)) if (!knownGlobals.has(name)) delete globalThis[name];
-    RealmArray = Array;
-    compiled ??= compile();
-    evaluate = compiled;
+function propertiesOf(object) {
+  return new Map(Reflect.ownKeys(object).map((key) => [key, Reflect.getOwnPropertyDescriptor(object, key)]));
+}
+
+// Undoes what the submission did to Math, Array.prototype and the like. Returns whether it could.
+function restoreBuiltIns() {
+  for (const [object, properties] of builtIns) {
+    for (const key of Reflect.ownKeys(object)) {
+      if (!properties.has(key) && !Reflect.deleteProperty(object, key)) return false;
+    }
+    for (const [key, property] of properties) {
+      const current = Reflect.getOwnPropertyDescriptor(object, key);
+      const isIntact = current && Object.is(current.value, property.value) && current.get === property.get;
+      if (!isIntact && !Reflect.defineProperty(object, key, property)) return false;
+    }
   }
-  const module = { exports: {} };
-  const declared = evaluate.call(module.exports, module, module.exports, require, FILE, ".");
-  const exported = module.exports?.default ?? module.exports;
-  const anonymous = typeof exported === "function" && ["", "exports", className].includes(exported.name);
-  Class = declared ?? module.exports?.[className] ?? (anonymous ? exported : null);
+  return true;
+}
+
+function clearLeftovers(strictly) {
+  // The judge makes the call in a new process when a used one ends.
+  if (strictly && !restoreBuiltIns()) process.reallyExit(0);
+  for (const name of Reflect.ownKeys(globalThis)) {
+    if (!knownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
+  }
+  process.chdir(folder);
+  for (const name of readdirSync(folder)) rmSync(name, { recursive: true });
+}
+
+// As Node 22 does, this takes a file for a module if it fails as a script for a reason that a module would cure.
+function hasModuleSyntax() {
+  const text = readFileSync(scriptPath, "utf8");
+  try {
+    vm.compileFunction(text, ["exports", "require", "module", "__filename", "__dirname"]);
+    return false;
+  } catch (error) {
+    const curable = /import statement|'export'|import\.meta|'(exports|require|module|__filename|__dirname)' has already/;
+    return curable.test(error.message) || /\bawait\b/.test(text);
+  }
+}
+
+const isModule = ending === ".mjs" || (ending === ".js" && hasModuleSyntax());
+
+// Has Node evaluate the file anew. It cannot unload a module, but takes each new query in its URL for another one.
+// Only a module gives a promise, so that a script's callbacks never get a turn.
+function load() {
+  Class = declared = undefined;
+  used = false;
+  if (isModule) return import(`${moduleUrl}?${imports++}`).then(findClass);
+  delete require.cache[scriptPath];
+  module.children.length = 0;
+  findClass(require(scriptPath));
+}
+
+function findClass(exported) {
+  const main = exported?.default ?? exported;
+  const isAnonymous = typeof main === "function" && ["", "default", "exports", className].includes(main.name);
+  Class = declared ?? exported?.[className] ?? main?.[className] ?? (isAnonymous ? main : undefined);
   if (!Class) throw new Reply("C class");
 }
 
@@ -92,7 +143,7 @@ function take(type, next) {
     bits.setBigInt64(0, BigInt(token));
     return bits.getFloat64(0);
   }
-  const items = new RealmArray();
+  const items = [];
   const inner = type === "String" ? "int" : type.slice(0, -2);
   for (let i = 0, length = Number(token); i < length; i++) items[i] = take(inner, next);
   return type === "String" ? Buffer.from(items).toString() : items;
@@ -101,7 +152,8 @@ function take(type, next) {
 // The value's numbers, or null if it is not of the type.
 function put(type, value) {
   if (type.endsWith("[]")) {
-    if (!(Array.isArray(value) || kinds.isTypedArray(value)) || value.length > MAX_ITEMS) return null;
+    if (!(Array.isArray(value) || kinds.isTypedArray(value))) return null;
+    if (value.length > MAX_ITEMS) throw new Reply(`H a value of length ${value.length}`);
     let numbers = `${value.length}`;
     for (let i = 0, inner = type.slice(0, -2); i < value.length; i++) {
       const item = put(inner, value[i]);
@@ -135,7 +187,7 @@ function callAll(inputs) {
 function call(op, tokens) {
   let position = 2;
   const next = () => tokens[position++];
-  if (op !== "B") load(op === "F");
+  used = true;
   const count = op === "B" ? Number(next()) : 1;
   const inputs = Array.from({ length: count }, () => types.map((type) => take(type, next)));
   const start = now();
@@ -152,9 +204,10 @@ function call(op, tokens) {
 function failure(error, loading) {
   if (error instanceof Reply) return error.line;
   const described = kinds.isNativeError(error) ? `${error.name}: ${error.message}` : `uncaught ${inspect(error)}`;
-  const message = described.slice(0, 400);
+  // The folder's name differs from run to run.
+  const message = described.replaceAll(`${__dirname}/`, "").slice(0, 400);
   if (message.includes("Array buffer allocation failed")) return "M";
-  const lines = Array.from(String(error?.stack).matchAll(/(?:^|[ (])submission:(\d+)/gm), (match) => match[1]);
+  const lines = Array.from(String(error?.stack).matchAll(/\/submission\.[cm]js(?:\?\d+)?:(\d+)/g), (match) => match[1]);
   return `${kindOf(message, loading)} ${lines.slice(0, 8).join(",") || 0} ${message}`;
 }
 
@@ -163,29 +216,36 @@ function kindOf(message, loading) {
   return message.includes("Maximum call stack size") ? "S" : "E";
 }
 
-function answer(line) {
-  const tokens = line.split(" ");
-  const op = tokens[1][0];
-  let reply;
-  try {
-    if (op === "L") {
-      load(false);
-      reply = checkForm();
-    } else {
-      reply = call(op, tokens);
-    }
-  } catch (error) {
-    reply = failure(error, op === "L");
+function* requests() {
+  const chunk = Buffer.alloc(1 << 16);
+  let unfinishedLine = "";
+  for (let size = readSync(3, chunk); size > 0; size = readSync(3, chunk)) {
+    const lines = chunk.toString("latin1", 0, size).split("\n");
+    lines[0] = unfinishedLine + lines[0];
+    unfinishedLine = lines.pop();
+    for (let i = 0; i < lines.length; i++) yield lines[i].split(" ");
   }
-  if (process.resourceUsage().maxRSS > maxKibibytes) reply = "M";
-  send(4, `${tokens[0]} ${reply.replaceAll("\n", " ")}\n`);
 }
 
-send(4, "ready\n");
-const chunk = Buffer.alloc(1 << 16);
-let unfinishedLine = "";
-for (let size = readSync(3, chunk); size > 0; size = readSync(3, chunk)) {
-  const lines = (unfinishedLine + chunk.toString("latin1", 0, size)).split("\n");
-  unfinishedLine = lines.pop();
-  for (let i = 0; i < lines.length; i++) answer(lines[i]);
+async function serve() {
+  send(4, "ready\n");
+  for (const tokens of requests()) {
+    const op = tokens[1][0];
+    let reply;
+    try {
+      if (op === "L" || (op !== "B" && used)) {
+        clearLeftovers(op === "F");
+        const loading = load();
+        if (loading) await loading;
+      }
+      reply = op === "L" ? checkForm() : call(op, tokens);
+    } catch (error) {
+      used = true;
+      reply = failure(error, op === "L");
+    }
+    if (peakBytes() > maxBytes) reply = "M";
+    send(4, `${tokens[0]} ${reply.replaceAll("\n", " ")}\n`);
+  }
 }
+
+serve().finally(() => process.reallyExit(1));

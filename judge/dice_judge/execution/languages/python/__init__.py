@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ....model import Args
+from ....model import HASH_SEED, Args
 from ....problem.signature import Signature
 from ....problem.types import Notation
 from ...advice import ONE_FILE, THIS_LINE, first_match, with_hint
@@ -40,7 +40,7 @@ def _compile(build: Build) -> Launch:
     submission = build.write("submission", build.source.text)
     driver = build.write("driver", file_beside(__file__, "driver.py"))
     command = [interpreter(), "-S", "-s", "-B", driver, submission]
-    return Launch(command, environment={"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"})
+    return Launch(command, environment={"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1"})
 
 
 def _clarify(build: Build, fault: Fault) -> Fault:

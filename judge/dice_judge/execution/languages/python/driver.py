@@ -11,7 +11,7 @@ import sys
 from itertools import islice
 from os import write
 from resource import RUSAGE_SELF, getrusage
-from time import perf_counter_ns, process_time
+from time import perf_counter, perf_counter_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ FILE = "submission"
 REQUESTS = 3
 REPLIES = 4
 MAX_ITEMS = 500_000
+MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
 MAX_LINES = 8  # An error is reported with no more lines than this.
 TAKES_STAR_ARGS = 4  # This is CO_VARARGS, a flag of a code object.
 # A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
@@ -31,6 +32,10 @@ MAX_RELOAD_DEBT = 0.05
 
 class WrongType(Exception):
     """What came back is not of the declared type."""
+
+
+class Huge(Exception):
+    """What came back is longer than any answer may be, or has no end."""
 
 
 def take(type_: str, numbers: "Iterator[int]", sequence: "Any") -> "Any":
@@ -70,7 +75,7 @@ def put(type_: str, value: "Any") -> "list[int]":
 def put_array(item_type: str, value: "Any") -> "list[int]":
     items = value if type(value) is list else as_list(item_type, value)
     if len(items) > MAX_ITEMS:
-        raise WrongType
+        raise Huge
     # Arrays of plain ints are the common case, and need no call for each element.
     if item_type == "int" and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
         return [len(items), *items]
@@ -91,9 +96,17 @@ def as_list(item_type: str, value: "Any") -> "list[Any]":
     return list(islice(value, MAX_ITEMS + 1))
 
 
+def computed(result: "Any") -> "Any":
+    """A generator, and whatever else is lazy, does its work only when it is read."""
+    try:
+        return result if isinstance(result, (list, tuple, str)) else as_list("", result)
+    except WrongType:
+        return result
+
+
 def put_string(value: str) -> "list[int]":
     if len(value) > MAX_ITEMS:
-        raise WrongType
+        raise Huge
     data = str.encode(value, "utf-8", "surrogatepass")
     return [len(data), *data]
 
@@ -171,6 +184,36 @@ def flush() -> None:
             continue  # The submission closed or replaced it.
 
 
+def empty(folder: str) -> None:
+    try:
+        for entry in list(os.scandir(folder)):
+            if entry.is_dir(follow_symlinks=False):
+                empty(entry.path)
+                os.rmdir(entry.path)
+            else:
+                os.unlink(entry.path)
+    except OSError:
+        return  # The submission made something that cannot be removed, and has to live with it.
+
+
+def allow_deep_recursion() -> None:
+    sys.setrecursionlimit(MAX_DEPTH)
+    if sys.version_info[:2] not in ((3, 12), (3, 13)):
+        return
+    # These two versions also count the calls that pass through C, as in lru_cache or max, and have no setting for
+    # that. The thread's state holds what is left, in the one field that Py_LeaveRecursiveCall raises by one.
+    from ctypes import POINTER, c_int, pythonapi
+
+    pythonapi.PyThreadState_Get.restype = POINTER(c_int)
+    state = pythonapi.PyThreadState_Get()
+    before = state[:16]
+    pythonapi.Py_LeaveRecursiveCall()
+    after = state[:16]
+    for index, left in enumerate(before):
+        if after[index] == left + 1:
+            state[index] = 4 * MAX_DEPTH
+
+
 class Driver:
     def __init__(self, path: str, class_name: str, method: str, types: str, returns: str, megabytes: str) -> None:
         with open(path, encoding="utf-8", newline="") as file:
@@ -180,6 +223,8 @@ class Driver:
         self.types = types.split(",")
         self.returns = returns
         self.memory_limit = int(megabytes) * 2**20 + peak_bytes()
+        self.folder = os.getcwd()
+        self.loading_makes_files = False
         self.code: Any = None
         self.module: dict[str, Any] = {}
         self.used = False  # A call was made since the module was last executed.
@@ -207,18 +252,21 @@ class Driver:
             return "C load 0 The code is nested too deeply to compile. Split the longest expression."
         except (SyntaxError, ValueError) as error:
             return "C load " + described(error)
-        sys.setrecursionlimit(100_000)
+        allow_deep_recursion()
         try:
             self.execute()
         except MemoryError:
             return "M"
         except BaseException as error:
             return "C top-level " + described(error)
+        self.loading_makes_files = bool(os.listdir(self.folder))
         flaw = self.flaw_of_form(self.module.get(self.class_name))
         return f"C {flaw}" if flaw else "K"
 
     def execute(self) -> None:
         self.module.clear()  # Otherwise the tables of earlier executions would add up.
+        os.chdir(self.folder)
+        empty(self.folder)
         module = type(sys)(FILE)
         module.__file__ = FILE
         sys.modules[FILE] = module
@@ -245,11 +293,15 @@ class Driver:
             inputs = [[take(type_, numbers, sequence) for type_ in self.types] for _ in range(count)]
             if op == "R" and self.used:
                 self.reload()
+            if op == "F" and self.loading_makes_files:
+                self.execute()  # An earlier fork may have changed those files.
             self.used = True
             found_class = self.module[self.class_name]
             method = self.method
             start = perf_counter_ns()
             results = [getattr(found_class(), method)(*args) for args in inputs]
+            if op == "B" and self.returns.endswith("[]") and set(map(type, results)) != {list}:
+                results = list(map(computed, results))
             elapsed = perf_counter_ns() - start
             return self.encoded(f"T {elapsed} " if op == "B" else "= ", results)
         except BaseException as error:
@@ -262,9 +314,13 @@ class Driver:
                 numbers += put(self.returns, result)
             except WrongType:
                 return "? " + shown(result, repr)
+            except Huge:
+                return f"H a {type(result).__name__} of more than {MAX_ITEMS:,} elements"
         return start + " ".join(map(str, numbers))
 
     def call_in_fork(self, tag: bytes, numbers: "Iterator[int]", sequence: "Any") -> None:
+        if not self.loading_makes_files:
+            empty(self.folder)
         self.fork_has_answered[0] = False
         pid = os.fork()
         if pid == 0:
@@ -276,9 +332,9 @@ class Driver:
             self.reply(tag, f"D {os.waitstatus_to_exitcode(status)}")
 
     def reload(self) -> None:
-        start = process_time()
+        start = perf_counter()
         self.execute()
-        self.reload_debt += process_time() - start - FREE_RELOAD_SECONDS
+        self.reload_debt += perf_counter() - start - FREE_RELOAD_SECONDS
         if self.reload_debt > MAX_RELOAD_DEBT:
             os._exit(0)  # The judge turns to forks when a used process ends.
 

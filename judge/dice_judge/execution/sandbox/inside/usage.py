@@ -8,6 +8,7 @@ HAS_PROC = os.path.exists("/proc/self/stat")
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _BYTES_PER_ENTRY = 16 * 1024  # Each file and folder counts this much more, so that their number is bounded.
+MAX_DEPTH = 50  # Files may be nested this deep. The time to walk them grows with the square of that.
 
 
 class Member:
@@ -117,19 +118,22 @@ def peak_resident(pid: int) -> int:
 
 
 def exceeds_disk(folder: str, pids: list[int], limit: int) -> bool:
-    used = 0
-    waiting = [folder]
-    while waiting and used <= limit:
+    used = _deleted_but_open(pids)
+    waiting = [(folder, 0)]
+    while waiting:
+        path, depth = waiting.pop()
         try:
-            for entry in os.scandir(waiting.pop()):
+            for entry in os.scandir(path):
                 used += _BYTES_PER_ENTRY + entry.stat(follow_symlinks=False).st_blocks * 512
+                if used > limit or depth == MAX_DEPTH:
+                    return True
                 if entry.is_dir(follow_symlinks=False):
-                    waiting.append(entry.path)
+                    waiting.append((entry.path, depth + 1))
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            return True  # A folder that was made unreadable, or is too deep to name, could hide anything.
-    return used + _deleted_but_open(pids) > limit
+            return True  # A folder that was made unreadable, or is too long to name, could hide anything.
+    return used > limit
 
 
 def _deleted_but_open(pids: list[int]) -> int:

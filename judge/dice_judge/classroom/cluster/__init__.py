@@ -1,0 +1,82 @@
+"""Judges many submissions on a Dask cluster."""
+
+from __future__ import annotations
+
+import asyncio
+import ipaddress
+import logging
+from collections.abc import Callable, Generator, Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+from ...execution.advice import with_hint
+from ...judging.setup import Setup
+from ...model import JudgeError, Report, Submission
+from ...text import clip
+from .dispatcher import PATIENCE, Dispatcher
+from .task import parcel_of
+
+_CARRY_ON = "Once it is reachable, the same command carries on from the results so far."
+
+
+def checked_address(address: str) -> str:
+    if "://" not in address:
+        address = f"tcp://{address}"
+    host = _host_of(address)
+    if not host or not address.startswith(("tcp://", "tls://")):
+        raise JudgeError(f"--scheduler {address}: expected tcp://HOST:PORT or tls://HOST:PORT")
+    if not _is_loopback(host) and not address.startswith("tls://"):
+        raise JudgeError(f"--scheduler {address}: off loopback the address must be tls://; see docs/grading.md")
+    return address
+
+
+def _host_of(address: str) -> str | None:
+    """None if the host or the port is malformed."""
+    try:
+        parts = urlsplit(address)
+        host, _port = parts.hostname, parts.port
+    except ValueError:
+        return None
+    return host
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def judge_on_cluster(
+    address: str,
+    isolation: str | None,
+    warn: Callable[[str], None],
+    setup: Setup,
+    submissions: Mapping[str, Submission],
+) -> Generator[tuple[str, Report], None, None]:
+    """Each key and its report, as they finish."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise JudgeError("--scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout") from error
+
+    logging.disable()  # Dask logs, with tracebacks, what it also raises. The judge itself logs nothing.
+    parcel = parcel_of(setup, isolation)
+    try:
+        with Client(address, timeout=PATIENCE, security=_security_for(address)) as client:
+            dispatcher = Dispatcher(client, parcel, setup, warn)
+            yield from dispatcher.reports_of(submissions)
+    except (Exception, asyncio.CancelledError) as error:  # Dask has no common class for its errors.
+        cause = clip(" ".join(str(error).split()), 300) or type(error).__name__
+        raise JudgeError(f"--scheduler {address}: {with_hint(cause, _CARRY_ON)}") from error
+
+
+def _security_for(address: str) -> Any:
+    from distributed import Security
+
+    if not address.startswith("tls://"):
+        return None
+    security = Security(require_encryption=True)
+    if not security.tls_ca_file or not security.tls_client_cert:
+        raise JudgeError("Dask's configuration names no CA file and client certificate; see docs/grading.md")
+    return security

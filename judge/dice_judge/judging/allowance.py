@@ -1,0 +1,51 @@
+"""Which cases of a suite are played, so that every run ends soon."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ..model import Verdict
+from ..problem.case import Case
+from ..problem.suite import Suite
+from .caller import Caller
+from .verdict import Outcome
+
+# The cases that these two leave unplayed count as failed.
+MAX_TIMEOUTS = 2  # This many in one group end that group.
+MAX_CRASHES = 8  # This many other costly failures end the play.
+
+FEWEST_PLAYED = 5  # However late it is, a group of generated cases gets this many, so that it has a score.
+SHARE_TO_EXPLAIN = 0.2  # Once a case has failed, this much of the time is kept for the explanation.
+
+
+class Allowance:
+    """Ask it about each case in turn, and tell it of each outcome."""
+
+    def __init__(self, suite: Suite, caller: Caller) -> None:
+        self.excused: set[int] = set()  # There was no time for these cases.
+        self._suite = suite
+        self._caller = caller
+        self._played: Counter[str] = Counter()
+        self._timeouts: Counter[str] = Counter()
+        self._crashes = 0
+        self._seconds_kept = 0.0
+
+    def admits(self, index: int) -> bool:
+        group = self._suite.cases[index].group
+        if self._crashes == MAX_CRASHES or self._timeouts[group] == MAX_TIMEOUTS:
+            return False
+        is_optional = index >= len(self._suite.written) and self._played[group] >= FEWEST_PLAYED
+        if is_optional and self._caller.seconds_left <= self._seconds_kept:
+            self.excused.add(index)
+            return False
+        return True
+
+    def charge(self, case: Case, outcome: Outcome) -> None:
+        self._played[case.group] += 1
+        if outcome.passed:
+            return
+        self._seconds_kept = SHARE_TO_EXPLAIN * self._caller.program.limits.total_seconds
+        if outcome.verdict is Verdict.TLE:
+            self._timeouts[case.group] += 1
+        elif outcome.reply.kind.is_costly:
+            self._crashes += 1

@@ -1,0 +1,39 @@
+"""The notes that say on what terms a verdict was reached."""
+
+from __future__ import annotations
+
+from .trial import Trial
+
+# A class's summary finds the notes by these first words.
+OUT_OF_TIME = "Time ran out: "
+WITH_TUPLES = "Judged with tuples, "
+
+
+def caveats(trial: Trial) -> list[str]:
+    notes = []
+    if trial.cases_left:
+        notes.append(f"After repeated costly failures, {trial.cases_left:,} cases were not run. They count as failed.")
+    if trial.excused:
+        notes.append(_out_of_time(trial))
+    if trial.first_try:
+        notes.append(_with_tuples(trial.first_try))
+    return notes
+
+
+def _out_of_time(trial: Trial) -> str:
+    played = sum(index >= len(trial.suite.written) for index in trial.outcomes)
+    budget = f"{trial.caller.program.limits.total_seconds:g} s (limits.total_seconds)"
+    return (
+        f"{OUT_OF_TIME}{played:,} of the {len(trial.suite.generated):,} generated cases were played in {budget}. "
+        "The verdict and the score rest on those and on the case files."
+    )
+
+
+def _with_tuples(with_lists: Trial) -> str:
+    index = with_lists.first_failure
+    assert index is not None
+    failure = f"it gets {with_lists.verdict} on the case {with_lists.suite.cases[index].id}"
+    return (
+        f"{WITH_TUPLES}as TopCoder passed arrays. With lists {failure}. "
+        "`tuples: false` in problem.yaml allows only lists."
+    )

@@ -1,0 +1,72 @@
+"""What the judge may ask of `solution/hooks.py`. docs/problems.md describes each hook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import Any, NamedTuple
+
+from ..model import Args
+from .own_code import Call, OwnCode, raising
+
+HOOKS_FILE = "solution/hooks.py"
+
+
+class Step(NamedTuple):
+    args: Args  # This is the input up to here. It may lie outside the constraints.
+    row: dict[str, str]
+    rule: str
+
+
+class Hooks:
+    """Each method raises JudgeError for a faulty hook. Only `objection` and `trace` cope with a missing one."""
+
+    def __init__(self, code: OwnCode, has_file: bool) -> None:
+        self._code = code
+        self._has_file = has_file
+        self._defined: dict[str, bool] = {}
+
+    def has(self, name: str) -> bool:
+        if name not in self._defined:
+            self._defined[name] = self._has_file and self._ask("defines", name)
+        return self._defined[name]
+
+    def objection(self, args: Args) -> str | None:
+        """Why `validate` refuses the input, or None."""
+        objection: str | None = self._ask("validate", args, given=args) if self.has("validate") else None
+        return objection
+
+    @contextmanager
+    def generating(self, rng: Random) -> Iterator[Iterator[Args]]:
+        """The inputs of `generate`. Afterwards `rng` has moved on by what the hook drew from it."""
+        self._ask("start_generate", rng.getstate())
+        yield self._inputs()
+        rng.setstate(self._ask("rng_state"))
+
+    def exhaustive(self) -> Iterator[Args]:
+        self._ask("start_exhaustive")
+        return self._inputs()
+
+    def trace(self, args: Args) -> list[Step]:
+        steps = self._ask("trace", args, given=args) if self.has("trace") else []
+        return [Step(tuple(step_args), row, rule) for step_args, row, rule in steps]
+
+    def explain(self, args: Args, answers: list[Any], index: int) -> tuple[str, str]:
+        sentence, rule = self._ask("explain", args, answers, index, given=args)
+        return sentence, rule
+
+    def moves_played(self, inputs: Sequence[Args]) -> int:
+        """How many distinct moves the inputs play between them."""
+        calls = [Call((index == 0, args), args) for index, args in enumerate(inputs)]
+        return int(max(raising(self._code.try_each(HOOKS_FILE, "tally_moves", calls)), default=0))
+
+    def count_moves(self) -> int:
+        return int(self._ask("count_moves"))
+
+    def _inputs(self) -> Iterator[Args]:
+        while (args := self._ask("next_input")) is not None:
+            yield tuple(args)
+
+    def _ask(self, request: str, *arguments: Any, given: Args | None = None) -> Any:
+        return self._code.ask(HOOKS_FILE, request, *arguments, given=given)

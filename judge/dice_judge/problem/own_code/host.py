@@ -1,0 +1,176 @@
+"""Runs the problem's own Python code for the judge. It is a script, and imports little so that it starts soon.
+
+Each message is plain data, after its size. The judge sends its settings once, and then requests. A request names a
+method of `Host` and lists calls to it. Each call gets one reply, unless its time runs out: then SIGALRM ends the
+process, whatever it is doing, and whether or not the judge is still there.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import signal
+import sys
+from itertools import islice
+from random import Random
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import IO, Any
+
+MAX_ITEMS = 1_000_000  # A hook that yields more than this is taken to be endless.
+MAX_STEPS = 10_000  # So is a trace with more steps than this.
+_SCALARS = {int, float, str, bool, type(None)}
+_SIZE_BYTES = 8
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    data = marshal.dumps(message)  # type: ignore[arg-type]
+    stream.write(len(data).to_bytes(_SIZE_BYTES, "big") + data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    """Raises EOFError if the other side is gone."""
+    size = int.from_bytes(stream.read(_SIZE_BYTES), "big")
+    return marshal.loads(stream.read(size))
+
+
+def plain(value: Any) -> Any:
+    """The value as data that can be sent. Every sequence becomes a list."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, (list, tuple, range)):
+        is_flat = _SCALARS.issuperset(map(type, value))
+        return list(value if is_flat else map(plain, value))
+    if type(value).__name__ == "bool":
+        return bool(value)  # This is NumPy's.
+    raise TypeError(f"{repr(value)[:40]} is a {type(value).__name__}, not a number, a text or a list")
+
+
+def finite(items: Iterable[Any], most: int) -> Iterator[Any]:
+    rest = iter(items)
+    yield from islice(rest, most)
+    for _ in rest:
+        raise OverflowError(f"it yields more than the limit of {most:,} items")
+
+
+class Host:
+    """Each public method but `serve` is a request. It takes a loaded module's names, and then the call's arguments."""
+
+    def __init__(self, solution_folder: str, neighbours: list[str], seconds: float) -> None:
+        self._solution_folder = solution_folder
+        self._neighbours = neighbours
+        self._seconds = seconds
+        self._modules: dict[str, dict[str, Any]] = {}
+        self._rng = Random()
+        self._inputs: Iterator[Any] = iter(())
+        self._moves: set[object] = set()
+
+    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        while True:
+            name, key, calls = receive(requests)
+            module = self._modules.setdefault(key, {})
+            for arguments in calls:
+                signal.setitimer(signal.ITIMER_REAL, self._seconds)
+                try:
+                    reply = (True, getattr(self, name)(module, *arguments))
+                except BaseException as error:
+                    reply = (False, (self._place_of(error), f"{type(error).__name__}: {error}"))
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                send(replies, reply)
+
+    def load(self, module: dict[str, Any], path: str, text: str) -> None:
+        """The neighbours that it imports are loaded anew too."""
+        for name in self._neighbours:
+            sys.modules.pop(name, None)
+        loaded = type(sys)("_dice_judge_problem")
+        loaded.__file__ = path
+        sys.modules[loaded.__name__] = loaded
+        exec(compile(text, path, "exec", dont_inherit=True), vars(loaded))
+        module.clear()
+        module.update(vars(loaded))
+
+    def offers(self, module: dict[str, Any], class_name: str, method: str) -> bool:
+        return hasattr(module.get(class_name), method)
+
+    def solve(self, module: dict[str, Any], class_name: str, method: str, args: Any) -> Any:
+        return plain(getattr(module[class_name](), method)(*plain(args)))
+
+    def defines(self, hooks: dict[str, Any], name: str) -> bool:
+        return bool(hooks.get(name))
+
+    def validate(self, hooks: dict[str, Any], args: Any) -> str | None:
+        objection = hooks["validate"](*args)
+        if not isinstance(objection, str | None):
+            raise TypeError("validate must return None for a legal input, or else a sentence")
+        return None if objection is None else str(objection)
+
+    def start_generate(self, hooks: dict[str, Any], rng_state: Any) -> None:
+        self._rng.setstate(rng_state)
+        self._inputs = iter(hooks["generate"](self._rng))
+
+    def start_exhaustive(self, hooks: dict[str, Any]) -> None:
+        self._inputs = finite(hooks["exhaustive"](), MAX_ITEMS)
+
+    def next_input(self, hooks: dict[str, Any]) -> Any:
+        for args in self._inputs:
+            return plain(tuple(args))
+        return None
+
+    def rng_state(self, hooks: dict[str, Any]) -> Any:
+        return self._rng.getstate()
+
+    def trace(self, hooks: dict[str, Any], args: Any) -> list[Any]:
+        steps = []
+        for step in finite(hooks["trace"](*args), MAX_STEPS):
+            row = {str(column): str(cell) for column, cell in dict(step["row"]).items()}
+            steps.append((plain(tuple(step["args"])), row, str(step["rule"])))
+        return steps
+
+    def explain(self, hooks: dict[str, Any], args: Any, answers: Any, index: int) -> tuple[str, str]:
+        sentence, rule = hooks["explain"](args, answers, index)
+        return str(sentence), str(rule)
+
+    def tally_moves(self, hooks: dict[str, Any], is_first: bool, args: Any) -> int:
+        """How many distinct moves the inputs have played, from the first one on."""
+        if is_first:
+            self._moves.clear()
+        self._moves.update(finite(hooks["moves"](*args), MAX_ITEMS))
+        return len(self._moves)
+
+    def count_moves(self, hooks: dict[str, Any]) -> int:
+        return int(hooks["count_moves"]())
+
+    def _place_of(self, error: BaseException) -> str | None:
+        """The innermost line in solution/ that led to the error."""
+        place = None
+        trace = error.__traceback__
+        while trace:
+            file = trace.tb_frame.f_code.co_filename
+            if file.startswith(self._solution_folder):
+                place = f"{file}:{trace.tb_lineno}"
+            trace = trace.tb_next
+        return place
+
+
+def main() -> None:
+    # The pipes move aside, so that what the problem's code prints is dropped, and it finds nothing to read.
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    try:
+        search_path, solution_folder, neighbours, seconds = receive(requests)
+        sys.path[:] = [solution_folder, *search_path]
+        Host(solution_folder, neighbours, seconds).serve(requests, replies)
+    except (EOFError, BrokenPipeError):
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
