@@ -6,13 +6,11 @@ Usage: class_scale.py COUNT SUFFIX [SUFFIX ...], as in `class_scale.py 300 py ja
 from __future__ import annotations
 
 import json
-import re
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
+
+from watching import watch_judge
 
 from dice_judge.problem.loading import Problem
 
@@ -25,15 +23,6 @@ FAULTS = [
 ]
 
 
-def own_megabytes(pid: int) -> float:
-    """The judge and its forked workers, with shared pages counted once; no sandbox and no submission."""
-    total = 0
-    with suppress(OSError):
-        for member in [str(pid), *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]:
-            total += sum(map(int, re.findall(r"^Pss: +(\d+)", Path(f"/proc/{member}/smaps_rollup").read_text(), re.M)))
-    return total / 1024
-
-
 def main(count: int, suffixes: list[str]) -> None:
     files, expected = Problem().files, {}
     with tempfile.TemporaryDirectory() as name:
@@ -43,13 +32,8 @@ def main(count: int, suffixes: list[str]) -> None:
             text = "#include <bits/stdc++.h>\n" * (suffix == "cpp") + files[f"solution/Dice.{suffix}"].decode()
             (folder / f"s{number}.{suffix}").write_text(text.replace(*FAULTS[number % len(FAULTS)]) if wrong else text)
             expected[f"s{number}"] = "WA" if wrong else "AC"
-        command = [sys.executable, "-m", "dice_judge", "grade", "class", "--out", "out", "--no-bench"]
-        start, peak = time.perf_counter(), 0.0
-        with subprocess.Popen(command, cwd=name, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as judge:
-            while judge.poll() is None:
-                peak = max(peak, own_megabytes(judge.pid))
-                time.sleep(0.1)
-        seconds = time.perf_counter() - start
+        # One generation holds the forked workers, but no sandbox and no submission.
+        seconds, peak = watch_judge(["grade", "class", "--out", "out", "--no-bench"], Path(name), generations=1)
         results = json.loads(Path(name, "out/results.json").read_text())["results"]
     right = sum(row["verdict"] == expected[row["student"]] for row in results)
     print(

@@ -1,0 +1,34 @@
+"""Measures a command's time and memory, for the scripts beside this file. Linux only."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+
+def watch_judge(arguments: list[str], folder: Path, generations: int = 100) -> tuple[float, float]:
+    """The seconds and the peak megabytes of the judge, with its descendants down to so many generations."""
+    command = [sys.executable, "-m", "dice_judge", *arguments]
+    start = time.perf_counter()
+    peak = 0.0
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as judge:
+        while judge.poll() is None:
+            peak = max(peak, _megabytes(judge.pid, generations))
+            time.sleep(0.02)
+    return time.perf_counter() - start, peak
+
+
+def _megabytes(pid: int, generations: int) -> float:
+    """Pages that the processes share are counted once."""
+    total = 0.0
+    with suppress(OSError):  # A process may end at any moment.
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        total += sum(map(int, re.findall(r"^Pss: +(\d+)", rollup, re.MULTILINE))) / 1024
+        if generations > 0:
+            for children in Path(f"/proc/{pid}/task").glob("*/children"):
+                total += sum(_megabytes(int(child), generations - 1) for child in children.read_text().split())
+    return total
