@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ...grades import Student
 from ...uploads.entries import Entry
 
 Parts = tuple[str, ...]
+
+
+def shared_folders(paths: Iterable[Sequence[str]]) -> int:
+    """How many folders all the paths start with. Each path is given as its parts."""
+    count = 0
+    for names in zip(*(parts[:-1] for parts in paths), strict=False):
+        if len(set(names)) > 1:
+            break
+        count += 1
+    return count
 
 
 class Ambiguous(Exception):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from os.path import commonprefix
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from ...problem.target import Target
 from ...uploads.entries import Entry
 from ...uploads.finding import solutions_in
 from ...uploads.unpacking import Upload, may_hold_code
+from .claims import shared_folders
 
 # Names that are made of these words and the problem's, such as `Dice (copy 2)` or `hw3`, are not people's.
 _USUAL_WORDS = (
@@ -78,7 +78,7 @@ def _people_among(solutions: list[str], others: list[str], target: Target) -> Cr
 
 
 def _parting_depth(paths: list[str]) -> int:
-    return len(commonprefix([path.split("/")[:-1] for path in paths])) + 1
+    return shared_folders(path.split("/") for path in paths) + 1
 
 
 def _is_usual(name: str, target: Target) -> bool:

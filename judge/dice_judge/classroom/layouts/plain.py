@@ -6,14 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from os.path import commonprefix
 from pathlib import PurePath
 
 from ...grades import MOODLE, Student
 from ...problem.target import Target
 from ...uploads.entries import Entry
 from ...uploads.unpacking import may_hold_code
-from .claims import Claim, Parts
+from .claims import Claim, Parts, shared_folders
 from .crowding import crowd_in
 from .lms_names import lms_of
 
@@ -70,7 +69,7 @@ def _with_essays_moved(tops: dict[Entry, Parts], stems: dict[Parts, str]) -> dic
 
 def _told_apart(stems: dict[Parts, str]) -> dict[Parts, str]:
     """Two files that differ only in their endings or their folders are two students, so they keep those."""
-    shared_depth = len(commonprefix([parts[:-1] for parts in stems]))
+    shared_depth = shared_folders(stems)
     full_names = {parts: "/".join(parts[shared_depth:]) for parts in stems}
     uses = Counter(name for parts in stems for name in {stems[parts], full_names[parts]})
     return {parts: stem if uses[stem] == 1 else full_names[parts] for parts, stem in stems.items()}
