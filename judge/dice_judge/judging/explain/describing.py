@@ -116,7 +116,10 @@ def _broken_rule(kind: Kind, limits: Limits) -> str:
         Kind.OUTPUT: (
             f"A call printed more than {OUTPUT_MEGABYTES} MB. Remove the debug output, or the loop that repeats it."
         ),
-        Kind.DISK: f"A call wrote more than {DISK_MEGABYTES} MB of files, or nested them too deeply. It needs none.",
+        Kind.DISK: (
+            f"A call wrote more than {DISK_MEGABYTES} MB of files, nested them too deeply or made a folder unreadable. "
+            "The method needs no files."
+        ),
         Kind.PROCESSES: "A call started too many processes or threads.",
     }
     return sentences.get(kind, "The program wrote to the judge's own channel (file descriptor 4).")
