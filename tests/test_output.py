@@ -105,6 +105,14 @@ def test_a_regrade_that_came_by_mail_and_a_later_run_that_would_undo_it(graded, 
     assert results(graded / "out/earlier-1")["1"]["verdict"] == "AC"
 
 
+def test_a_regrade_that_is_better_but_still_wrong_is_kept_too(graded, quick):
+    write(graded, {"mail/better.py": WRONG})
+    cli("grade", "mail/better.py", "--out", "out", "--problem", quick, "--no-bench", "--only", "3", cwd=graded)
+    score = results(graded / "out")["3"]["score"]
+    assert f"(3): {score:g} before" in grade(graded, quick).stdout
+    assert [results(graded / out)["3"]["verdict"] for out in ("out/earlier-1", "out")] == ["WA", "CE"]
+
+
 def test_only_refuses_an_unknown_name_and_results_that_it_cannot_trust(graded, quick):
     result = grade(graded, quick, "--only", "z")
     assert (result.returncode, "--only: no upload has the name or id `z`" in result.stderr) == (2, True)

@@ -85,7 +85,7 @@ def undone_regrades(earlier: ClassResult | None, grades: list[Grade]) -> list[st
     undone = []
     for grade in grades:
         old, new = before.get(grade.student.key), grade.report
-        if old and old.sha256 not in (None, new.sha256) and (new.score or 0) < (old.score or 0):
+        if old is not None and old.sha256 not in (None, new.sha256) and (new.score or 0) < (old.score or 0):
             undone.append(f"{grade.student.label}: {old.score:g} before")
     return undone
 
