@@ -29,7 +29,8 @@ class State(Enum):
 
     STOPPED = auto()  # There is no process.
     LOADING = auto()  # It has not yet said whether the submission loaded.
-    CLEAN = auto()  # It has made no call itself, though its forks may have.
+    CLEAN = auto()  # It has made no call.
+    FORKED = auto()  # Only its forks have made calls.
     USED = auto()  # It has made a call, so the next one may meet leftovers.
 
 
@@ -42,7 +43,6 @@ class Runner:
         self._session: Session | None = None
         self._has_ever_loaded = False
         self._has_outgrown_cheap_reset = False
-        self._has_forked = False
 
     def run(self, requests: Iterable[bytes], reset: Reset, convention: int = 0) -> Iterator[Reply]:
         """One reply for each request. The work starts at once, and the next `run` drops what is left unread."""
@@ -55,7 +55,6 @@ class Runner:
         session = self._session
         self._session = None
         self._state = State.STOPPED
-        self._has_forked = False
         if session:
             session.close()
 
@@ -94,17 +93,18 @@ class Runner:
                 return Reply(failure.kind, failure.payload, fresh=True)
             self._state = State.CLEAN
         kind, payload, _ = self._session.receive()
-        # A write to the judge's channel counts as fresh, since no second try could excuse it.
-        fresh = self._state is State.CLEAN or kind is Kind.PROTOCOL
-        if self._has_forked and kind in _SUMS:
-            fresh = False
+        fresh = self._is_fresh(kind)
         if kind.is_costly:
             self.close()
-        elif self._uses_forks(reset):
-            self._has_forked = True
         else:
-            self._state = State.USED
+            self._state = State.FORKED if self._uses_forks(reset) else State.USED
         return Reply(kind, payload, fresh)
+
+    def _is_fresh(self, kind: Kind) -> bool:
+        if self._state is State.FORKED:
+            return kind not in _SUMS
+        # A write to the judge's channel counts as fresh, since no second try could excuse it.
+        return self._state is State.CLEAN or kind is Kind.PROTOCOL
 
     def _finish_loading(self, session: Session) -> Reply | None:
         """How loading failed, if it did. That costs a process, so the reply is always a costly one."""

@@ -11,10 +11,10 @@ from typing import Any
 from .. import cache
 from ..files import digest, read_bounded
 from ..model import Args, JudgeError, Options
-from ..text import clip
 from . import yaml_nodes
 from .case import Case
 from .loading import Problem
+from .own_code import fault_at
 from .spec import GENERATED
 
 EXTRA = "--cases"  # This group and the next are named after the options that add them.
@@ -98,7 +98,7 @@ def _check_reference_is_stateless(problem: Problem, cases: list[Case]) -> None:
         args = problem.signature.decode_args(case.request)
         if not problem.checker.same(problem.solve(args, afresh=True), problem.solve(args)):
             fault = "the reference is random, or keeps state between calls"
-            raise JudgeError(f"{problem.folder / problem.reference_file}: {fault} (for {clip(repr(args), 200)})")
+            raise fault_at(problem.folder / problem.reference_file, fault, args)
 
 
 def _make_exhaustive_rows(problem: Problem) -> tuple[_Rows, dict[str, int]]:

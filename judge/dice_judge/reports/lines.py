@@ -90,7 +90,7 @@ def _reason(report: Report) -> Iterator[Line]:
         yield Line(report.diagnosis, "bold")
 
 
-def counterexample_title(example: Counterexample) -> str:
+def _counterexample_title(example: Counterexample) -> str:
     if not example.shrunk:
         return f"First failed case: {example.case}:"
     if example.cut_short:
@@ -101,7 +101,7 @@ def counterexample_title(example: Counterexample) -> str:
 def _counterexample(example: Counterexample, whole: bool) -> Iterator[Line]:
     width = 100_000 if whole else 140
     call_width = 1_000_000 if whole else 480
-    yield Line(counterexample_title(example))
+    yield Line(_counterexample_title(example))
     yield Line(f"  {clip(example.call, call_width)}", "cyan")
     if len(example.call) > call_width:
         yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")

@@ -49,8 +49,8 @@ def smallest_failure(problem: Problem, trial: Trial, first: Failure) -> Failure:
 
 def _simplest_input_that_failed(problem: Problem, trial: Trial, wanted: Outcome) -> Args:
     requests = [case.request for case, outcome in trial.played if same_failure(outcome, wanted)]
-    shortest = sorted(requests, key=len)[:_STARTS_COMPARED]
-    inputs = map(problem.signature.decode_args, shortest[: problem.signature.batch_size])
+    shortest = sorted(requests, key=len)[: min(_STARTS_COMPARED, problem.signature.batch_size)]
+    inputs = map(problem.signature.decode_args, shortest)
     return min(inputs, key=lambda args: size(problem.signature.types, args))
 
 

@@ -48,11 +48,11 @@ def _those_alike(problem: Problem, suspects: list[Mistake], evidence: list[tuple
 
 def _is_alike(problem: Problem, answer: Any, reply: Reply) -> bool:
     """`answer` is a mistake's. It may be an error, or of any type."""
+    if isinstance(answer, JudgeError):
+        return reply.kind is Kind.ERROR
     try:
         payload = problem.signature.encode_answer(answer)
     except Exception:
-        payload = None
-    if payload is None or isinstance(answer, JudgeError):
         return reply.kind is Kind.ERROR
     if reply.kind is not Kind.VALUE:
         return False

@@ -79,10 +79,10 @@ class OwnCode:
                 has_returned, result = process.receive()
                 if not has_returned:
                     place, text = result
-                    result = _error(place or self._folder / file, text, call)
+                    result = fault_at(place or self._folder / file, text, call.given)
                 results.append(result)
         except (EOFError, BrokenPipeError):
-            raise _error(self._folder / file, self._cause_of(process.end()), calls[len(results)]) from None
+            raise fault_at(self._folder / file, self._cause_of(process.end()), calls[len(results)].given) from None
         except BaseException:
             process.end()  # The replies that it still owes must not answer a later request.
             raise
@@ -102,8 +102,9 @@ def raising(results: list[Any]) -> list[Any]:
     return results
 
 
-def _error(place: object, text: str, call: Call) -> JudgeError:
-    given = f" (for {clip(repr(call.given), 200)})" if call.given else ""
+def fault_at(place: object, text: str, args: Args | None) -> JudgeError:
+    """A fault of the problem's own code, with the input that showed it."""
+    given = f" (for {clip(repr(args), 200)})" if args else ""
     return JudgeError(f"{place}: {text}{given}")
 
 
