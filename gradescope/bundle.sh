@@ -6,7 +6,8 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
 mkdir -p "$stage/problem" "$(dirname "$2")"
-cp -R "$1/problem.yaml" "$1/solution" "$1/cases" "$stage/problem"
+cp -R "$1/problem.yaml" "$1/cases" "$stage/problem"
+[ ! -d "$1/solution" ] || cp -R "$1/solution" "$stage/problem"
 cp gradescope/setup.sh gradescope/run_autograder "$stage"
 "$python" -m pip wheel --quiet --no-deps --wheel-dir "$stage" .
 "$python" -m zipfile --create "$2" "$stage"/*

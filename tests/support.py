@@ -29,6 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = {"python": ".py", "java": ".java", "cpp": ".cpp", "csharp": ".cs", "mono": ".cs", "javascript": ".js"}
 on_every_runtime = pytest.mark.parametrize("language", LANGUAGES, indirect=True)
 COMMAND = [str(Path(sys.executable).with_name("dice-judge"))]
+ECHO = Target("Echo", "echo")
 RIGHT = (ROOT / "solution/Dice.py").read_text()
 WRONG = (ROOT / "examples/submissions/wrong.py").read_text()
 FINDS_SLIPS = "from dice_diagnosis import find_slips\n"  # A hooks.py may start with this.
@@ -45,8 +46,12 @@ def need_level(level):
         pytest.skip(f"isolation {level}: {why}")
 
 
+def signature_of(types, returns=TYPES["int"], target=ECHO):
+    return Signature(target, tuple(Param(f"p{index}", type_) for index, type_ in enumerate(types)), returns)
+
+
 def checker_for(returns):
-    return Checker(Signature(Target("Echo", "echo"), (), TYPES[returns]))
+    return Checker(signature_of([], TYPES[returns]))
 
 
 def python_program(source):

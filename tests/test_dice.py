@@ -56,7 +56,7 @@ def test_every_case_says_why_and_what():
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_generated_games_reach_every_chain_with_every_player_count(seed):
-    inputs = generate(PROBLEM, seed, PROBLEM.spec.generated)
+    inputs = generate(PROBLEM, seed, PROBLEM.spec.groups["generated"].generated)
     assert len(inputs) >= 3000
     moves = {move for game in inputs for move in hooks.moves(*game)}
     assert len({(players, face, k) for players, _, face, k, new in moves if new == face}) == 8 * 6 * 49

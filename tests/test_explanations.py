@@ -8,7 +8,7 @@ from dice_judge.judging.explain.shrink import BUDGET, shrink
 from dice_judge.problem.types import INT, TYPES
 from dice_judge.problem.types.lengths import Length
 from dice_judge.problem.types.strings import String
-from support import FINDS_SLIPS, RIGHT, WRONG, baseline, changed, cli, edit, solution, write
+from support import FINDS_SLIPS, RIGHT, WRONG, baseline, changed, cli, edit, signature_of, solution, write
 
 
 @pytest.fixture
@@ -114,10 +114,9 @@ def test_the_printed_call_compiles_in_the_submissions_language(judge, language):
 )
 @pytest.mark.core
 def test_shrinking_any_type(types, start, fails, smallest):
-    assert shrink(types, start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)) == (
-        smallest,
-        True,
-    )
+    assert shrink(
+        signature_of(types), start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)
+    ) == (smallest, True)
 
 
 @pytest.mark.parametrize(("needed", "is_smallest"), [(2, True), (60_000, False)])
@@ -128,7 +127,7 @@ def test_shrinking_the_longest_array_deletes_first_and_keeps_to_its_budget(neede
         tried.extend(len(array) for (array,) in inputs)
         return next((args for args in inputs if sum(args[0]) >= needed), None)
 
-    (array,), reached_end = shrink([TYPES["int[]"]], ([1] * 100_000,), lambda _: True, first_failing)
+    (array,), reached_end = shrink(signature_of([TYPES["int[]"]]), ([1] * 100_000,), lambda _: True, first_failing)
     assert (reached_end, sum(array) >= needed, len(array) <= 1.1 * needed) == (is_smallest, True, True)
     assert sum(tried) <= BUDGET
 

@@ -26,7 +26,7 @@ def played(body, count=4, forks=True, group_size=100, written=1, one_runner=Fals
     with python_program(source) as program:
         program = replace(program, language=replace(program.language, forks=forks))
         with caller_of(program, Checker(program.signature), one_runner) as caller:
-            return play(Suite(cases[:written], cases[written:], None, ""), replace(caller, **changes), 2)
+            return play(Suite(cases[:written], cases[written:], None, ""), replace(caller, **changes), range(2))
 
 
 def verdicts(trial):
@@ -108,7 +108,7 @@ def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
     with python_program("class Probe:\n  def call(self, a): return 0") as program:
         program = replace(program, language=replace(program.language, forks=forks))
         with caller_of(program, Checker(program.signature)) as caller:
-            play(Suite([case], [case, case], None, ""), caller, 2)
+            play(Suite([case], [case, case], None, ""), caller, range(2))
             assert len(list(program.build.scratch.glob("run-*"))) == processes
             assert caller.call_alone(case).reply.fresh
             assert [outcome.reply.fresh for outcome in caller.call([case])] == [False]

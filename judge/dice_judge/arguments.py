@@ -31,6 +31,7 @@ def parser() -> ArgumentParser:
     run.add_argument("--save-case", type=Path, metavar="FILE", help="add the failing input to this YAML case file")
     run.add_argument("--gradescope", type=Path, metavar="FILE", help="write the result as Gradescope's results.json")
     run.add_argument("--low-memory", action="store_true", help="for a small container: one process at a time")
+    run.add_argument("--show-hidden", action="store_true", help="for the instructor: explain hidden groups too")
 
     grade = add_command("grade", "judge a folder or zip of submissions")
     _add_judging_options(grade)
@@ -44,7 +45,13 @@ def parser() -> ArgumentParser:
     new = add_command("new", "start another problem")
     new.add_argument("folder", type=Path, metavar="DIR")
 
-    stub = add_command("stub", "print the empty class, to hand out")
+    kit = add_command("kit", "write the student's copy of the problem")
+    _add_problem_option(kit)
+    kit.add_argument("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
+    kit.add_argument("--program", action="store_true", help="ask for whole programs")
+    kit.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+
+    stub = add_command("stub", "print the empty class or function, to hand out")
     _add_problem_option(stub)
     stub.add_argument("--program", action="store_true", help="add the reading and printing of a whole program")
     stub.add_argument("language", metavar="LANGUAGE", help="a language, as `doctor` names it")

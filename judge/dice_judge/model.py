@@ -62,6 +62,7 @@ class Options:
     low_memory: bool = False
     program: bool = False
     sanitize: bool = False
+    show_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,15 @@ class Group:
     passed: int
     total: int
     weight: float
+    all_or_nothing: bool = False
+    hidden: bool = False
+
+    @property
+    def earned(self) -> float:
+        """Its part of the weight."""
+        if self.all_or_nothing and self.passed < self.total:
+            return 0.0
+        return self.weight * self.passed / self.total
 
 
 @dataclass(frozen=True)
@@ -209,6 +219,10 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         data = {"format": FORMAT, **asdict(self), "verdict": self.verdict.value, "cases": self.cases}
+        for group in data["groups"]:
+            for option in ("all_or_nothing", "hidden"):
+                if not group[option]:
+                    del group[option]
         if self.mended:
             data["mended"] = {"verdict": self.mended.verdict.value, "score": self.mended.score}
         return data

@@ -21,7 +21,7 @@ class Status(IntEnum):
 def options_of(args: Namespace) -> Options:
     options = Options(args.problem, tuple(args.cases), args.seed, args.exhaustive, args.isolation)
     if args.command == "check":
-        return options
+        return replace(options, show_hidden=True)
     return replace(options, program=args.program, sanitize=args.sanitize)
 
 

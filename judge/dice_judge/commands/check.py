@@ -24,9 +24,16 @@ def main(args: Namespace) -> Status:
 
 
 def _lines(check: Check) -> Iterator[Line]:
-    yield Line(f"FAIL  {check.title}", "bold red") if check.faults else Line(f"ok    {check.title}")
+    if check.faults:
+        yield Line(f"FAIL  {check.title}", "bold red")
+    elif check.warnings:
+        yield Line(f"warn  {check.title}", "bold yellow")
+    else:
+        yield Line(f"ok    {check.title}")
     for fault in check.faults:
         for line in fault.split("\n"):
             yield Line(f"      {line}", "red")
+    for warning in check.warnings:
+        yield Line(f"      warning: {warning}", "yellow")
     for skipped in check.skipped:
         yield Line(f"      skipped {skipped}", "yellow")

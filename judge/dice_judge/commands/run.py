@@ -21,8 +21,12 @@ from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite,
 
 def main(args: Namespace) -> Status:
     refuse_to_overwrite([args.file, *args.cases], reports=[args.json, args.junit, args.gradescope])
+    if args.show_hidden and args.gradescope:
+        raise JudgeError("--show-hidden cannot go with --gradescope, whose output the student reads")
     try:
-        setup = set_up_for(args.file, replace(options_of(args), low_memory=args.low_memory))
+        setup = set_up_for(
+            args.file, replace(options_of(args), low_memory=args.low_memory, show_hidden=args.show_hidden)
+        )
         report = judge_path(setup, args.file, bench_seconds(args))
     except JudgeError as error:
         # A report left by an earlier run must not pass for this one's.
@@ -37,7 +41,7 @@ def main(args: Namespace) -> Status:
         show(report_lines(report))
     finally:
         _write_reports(args, report)
-    if report.counterexample:
+    if report.counterexample and report.verdict is not Verdict.JE:
         _keep_or_offer(setup.problem, report.counterexample, args.save_case)
     if report.verdict is Verdict.JE:
         return Status.FAULT

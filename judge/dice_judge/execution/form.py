@@ -8,6 +8,7 @@ from enum import Enum
 from ..model import CompileError, Place
 from ..problem.target import Target
 from ..text import suggest
+from .source.outline import as_offered
 from .source.recognising import Source
 
 
@@ -20,6 +21,7 @@ class Flaw(Enum):
     PRIVATE_METHOD = "private-method"
     NO_CONSTRUCTOR = "constructor"
     OTHER_SIGNATURE = "signature"
+    SEVERAL = "several"  # More than one class has the function.
 
     @classmethod
     def _missing_(cls, value: object) -> Flaw:
@@ -38,9 +40,11 @@ def form_error(flaw: Flaw, source: Source, target: Target, stub: str) -> FormErr
 
 
 def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileError:
-    name = target.class_name
+    name = as_offered(target, [source]).class_name
     method = target.method
     declaration = _declaration_in(stub, method)
+    if target.is_function and flaw not in (Flaw.NO_CONSTRUCTOR, Flaw.PRIVATE_METHOD):
+        return _about_function(flaw, source, target, declaration)
     if flaw is Flaw.NO_CLASS:
         return _no_class(source, target, declaration)
     if flaw is Flaw.NO_METHOD:
@@ -56,6 +60,32 @@ def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileErr
     else:
         message = f"The method {method} has another signature than expected. Use `{declaration}`."
     return CompileError(message, _method_place(source, method))
+
+
+def _about_function(flaw: Flaw, source: Source, target: Target, declaration: str) -> CompileError:
+    wanted = target.method
+    place = _method_place(source, "(?:{})".format("|".join(target.spellings)))
+    offered = as_offered(target, [source])
+    if flaw is Flaw.SEVERAL:
+        advice = f"Keep one, or name the class of the right one {target.class_name}."
+        return CompileError(f"More than one class has a method {wanted}. {advice}", place)
+    if flaw is Flaw.OTHER_SIGNATURE:
+        return CompileError(f"The function {wanted} has another signature than expected. Use `{declaration}`.", place)
+    if offered.class_name != target.class_name:
+        advice = f"Make it a plain function, or rename the class to {target.class_name}."
+        return CompileError(f"Found {wanted} in class {offered.class_name}. {advice}", place)
+    return _misnamed(source, "function", wanted) or CompileError(
+        f"Found no function {wanted} at the top level. Write `{declaration}`.", place
+    )
+
+
+def _misnamed(source: Source, noun: str, wanted: str) -> CompileError | None:
+    call_or_assignment = r"\s*(?:\(|=\s*(?:function\b|\())"
+    found = suggest(wanted, _distinct_names(source, rf"\b(\w{{1,80}}){call_or_assignment}", most=500))
+    if not found or found == wanted:
+        return None
+    place = source.place_of(rf"\b{found}{call_or_assignment}")
+    return CompileError(f"Found {found}, but expected the {noun} {wanted}. Rename it.", place)
 
 
 def _no_class(source: Source, target: Target, declaration: str) -> CompileError:
@@ -77,10 +107,8 @@ def _no_class(source: Source, target: Target, declaration: str) -> CompileError:
 
 def _no_method(source: Source, target: Target, declaration: str) -> CompileError:
     wanted = target.method
-    found = suggest(wanted, _distinct_names(source, r"\b(\w{1,80})\s*\(", most=500))
-    if found and found != wanted:
-        place = source.place_of(rf"\b{found}\s*\(")
-        return CompileError(f"Found {found}, but expected the method {wanted}. Rename it.", place)
+    if misnamed := _misnamed(source, "method", wanted):
+        return misnamed
     message = f"Class {target.class_name} has no method {wanted}. Put `{declaration}` inside the class."
     return CompileError(message, _method_place(source, wanted) or _class_place(source, target.class_name))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from ..files import scratch_folder
-from ..model import CompileError, JudgeError, Submission
+from ..model import Args, CompileError, JudgeError, Submission
 from ..problem.signature import Signature
 from ..problem.spec import Limits
 from ..problem.target import Target
@@ -21,14 +21,16 @@ from .file_tree import FileTree
 from .language import Language, Launch
 from .languages import language_of, languages
 from .replies import Fault, Reply
-from .sandbox.process import Job, Sandbox
+from .sandbox.process import REPLY_BYTES, Job, Sandbox
 from .source.names import ending_of
+from .source.outline import as_offered
 from .source.recognising import Source, source_text
 from .source.rewriting import prepare
 from .toolchain import Toolchain
-from .whole.form import for_whole_programs
+from .whole.form import for_whole_programs, plainest
 from .whole.runs import as_reply
 
+_MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _NEARLY_FULL = 8 * 2**20  # With fewer bytes free than this, a compiler's failure is laid on the disk.
 
 
@@ -60,6 +62,11 @@ class Program:
             return arguments
         return self.input_for(arguments).encode().hex().encode()
 
+    def call_of(self, args: Args) -> str:
+        """What a student can paste, in the form that their own file has."""
+        target = as_offered(self.signature.target, self.build.sources)
+        return self.language.call(replace(self.signature, target=target), args)
+
     def input_for(self, arguments: bytes) -> str:
         """What a whole program reads."""
         return self.language.call(self.signature, self.signature.decode_args(arguments))
@@ -73,6 +80,8 @@ class Program:
         types = ",".join(type_.name for type_ in signature.types)
         arguments = [*signature.target.driver_arguments, types, signature.returns.name, str(self.limits.megabytes)]
         environment = {"ONLINE_JUDGE": "true", **toolchain.environment, **self.launch.environment}
+        most_items = max(_MOST_ITEMS, self.limits.answer_bytes)
+        environment["DICE_JUDGE_MAX_ITEMS"] = str(most_items)
         if self.build.is_sanitized:
             environment.update(sanitizers.ENVIRONMENT)
         return Job(
@@ -80,6 +89,7 @@ class Program:
             folder,
             seconds=self.limits.seconds + self.language.spare_seconds,
             megabytes=self.limits.megabytes + self.language.spare_megabytes,
+            reply_bytes=max(REPLY_BYTES, 8 * most_items),
             tools=toolchain.paths,
             readable=[self.build.folder, self.build.tree.root, *self.launch.readable],
             environment=environment,
@@ -154,7 +164,8 @@ def _rule_out_the_machine(language: Language, build: Build, error: CompileError)
         raise JudgeError(f"{build.scratch.parent}: no space left to compile in") from error
     if error.places or not language.has_stub:
         return
-    stub = prepare(language.stub(replace(build.signature, input=())), language.syntax, build.signature.target)
+    signature = plainest(build.signature) if language.is_whole else build.signature
+    stub = prepare(language.stub(signature), language.syntax, signature.target)
     try:
         language.compile(replace(build, source=stub, helpers=()))
     except CompileError as stub_error:

@@ -8,19 +8,18 @@ from dataclasses import replace
 from ..execution.language import Language
 from ..model import Verdict
 from ..problem.case import Case
-from ..problem.spec import GENERATED
-from ..problem.suite import Suite
+from ..problem.suite import EXHAUSTIVE, Suite
 from .caller import Caller
 from .verdict import Outcome
 
 # The cases that these two leave unplayed count as failed.
 MAX_TIMEOUTS = 2  # This many in one group end that group.
-MAX_CRASHES = 8  # This many other costly failures end the play.
+MAX_CRASHES = 8  # This many other costly failures end the play. A subtask counts its own, and they end only it.
 
 FEWEST_PLAYED = 5  # However late it is, a group of generated cases gets this many, so that it has a score.
 SHARE_TO_EXPLAIN = 0.2  # Once a case has failed, this much of the time is kept for the explanation.
 
-# A whole program that starts slowly plays this many cases, of which at least so many are generated ones.
+# A whole program that starts slowly plays this many cases, but at least so many of each generated group.
 SLOW_CASES = 200
 FEWEST_SLOW_GENERATED = 50
 
@@ -29,12 +28,16 @@ def suite_for(language: Language, suite: Suite) -> Suite:
     """Those generated cases that stay are spread evenly, and are the same on every machine."""
     if not language.starts_slowly:
         return suite
-    generated = [case for case in suite.generated if case.group == GENERATED]
-    wanted = max(FEWEST_SLOW_GENERATED, SLOW_CASES - len(suite.written))
-    if len(generated) <= wanted:
-        return suite
-    kept = [generated[index * len(generated) // wanted] for index in range(wanted)]
-    return replace(suite, generated=kept + suite.generated[len(generated) :])
+    groups: dict[str, list[Case]] = {}
+    for case in suite.generated:
+        groups.setdefault(case.group, []).append(case)
+    exhaustive = groups.pop(EXHAUSTIVE, [])
+    wanted = max(FEWEST_SLOW_GENERATED, (SLOW_CASES - len(suite.written)) // max(1, len(groups)))
+    kept = []
+    for cases in groups.values():
+        count = min(wanted, len(cases))
+        kept += [cases[index * len(cases) // count] for index in range(count)]
+    return replace(suite, generated=kept + exhaustive)
 
 
 class Allowance:
@@ -46,12 +49,12 @@ class Allowance:
         self._caller = caller
         self._played: Counter[str] = Counter()
         self._timeouts: Counter[str] = Counter()
-        self._crashes = 0
+        self._crashes: Counter[str | None] = Counter()
         self._seconds_kept = 0.0
 
     def admits(self, index: int) -> bool:
         group = self._suite.cases[index].group
-        if self._crashes == MAX_CRASHES or self._timeouts[group] == MAX_TIMEOUTS:
+        if self._crashes[self._subtask(group)] == MAX_CRASHES or self._timeouts[group] == MAX_TIMEOUTS:
             return False
         is_optional = index >= len(self._suite.written) and self._played[group] >= FEWEST_PLAYED
         if is_optional and self._caller.seconds_left <= self._seconds_kept:
@@ -67,4 +70,7 @@ class Allowance:
         if outcome.verdict is Verdict.TLE:
             self._timeouts[case.group] += 1
         elif outcome.reply.kind.is_costly:
-            self._crashes += 1
+            self._crashes[self._subtask(case.group)] += 1
+
+    def _subtask(self, group: str) -> str | None:
+        return group if group in self._suite.subtasks else None

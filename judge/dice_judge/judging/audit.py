@@ -6,21 +6,27 @@ import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePath
+from random import Random
 
 from ..execution.languages import language_of
-from ..model import Report, SourceFile, Submission, Verdict
-from ..problem.generation import count_before_hook, generate
+from ..model import JudgeError, Report, SourceFile, Submission, Verdict
+from ..problem.checker import Comparison
+from ..problem.generation import count_before_hook, generate, widest_group
 from ..problem.hooks import CallEnd
 from ..problem.loading import Problem
 from ..problem.suite import EXTRA, Suite
-from ..text import listed
+from ..text import clip, listed
 from ..uploads.roles import Candidate
 from .explain import INCOMPLETE
 from .explain.counterexample import clear_inputs
 from .judge import judge_submission
 from .known import WRONG, catalogue, known_submissions
 from .setup import Setup
+from .weaknesses import constant_answers, near_hooks, weak_generation
+
+_CASES_PROBED = 40
 
 
 @dataclass(frozen=True)
@@ -28,14 +34,28 @@ class Check:
     title: str
     faults: list[str]
     skipped: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def audit(setup: Setup) -> Iterator[Check]:
     problem = setup.problem
     suite = setup.load_suite()  # This raises if a case is illegal, or disagrees with the reference.
-    yield Check(f"the cases are legal and agree with the reference ({len(suite.written)})", [])
-    yield Check("the cases reach every bound", _missed_bounds(problem, suite))
-    yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
+    agreement = " and agree with the reference" if problem.has_reference else ""
+    yield Check(f"the cases are legal{agreement} ({len(suite.written)})", [])
+    missed = _missed_bounds(problem, suite)
+    if problem.spec.generating:
+        yield Check("the cases reach every bound", missed)
+        yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
+        yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
+    else:
+        yield Check("the cases reach every bound", [], warnings=missed)
+    yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
+    if problem.hooks.has("accepts"):
+        yield Check(
+            "`accepts` takes the reference's answers, and copes with wrong ones", _accepts_faults(problem, suite)
+        )
+    if problem.spec.comparison is not Comparison.UNKNOWN:
+        yield Check("no constant answer scores well", [], warnings=constant_answers(problem, suite))
 
     expected = known_submissions(problem)
     skipped = _without_toolchain(list(expected))
@@ -49,16 +69,38 @@ def audit(setup: Setup) -> Iterator[Check]:
 
 def _missed_bounds(problem: Problem, suite: Suite) -> list[str]:
     inputs = [problem.signature.decode_args(case.request) for case in suite.cases]
-    faults = []
-    for index, param in enumerate(problem.signature.params):
-        values = [args[index] for args in inputs]
-        for label, bound in param.type.missed_bounds(values):
-            faults.append(f"no case has {label} of {param.name} at its bound {bound}")
-    return faults
+    missed = problem.signature.missed_bounds(inputs)
+    return [f"no case has {label} of {name} at its bound {bound}" for name, label, bound in missed]
+
+
+def _accepts_faults(problem: Problem, suite: Suite) -> list[str]:
+    """If the hook failed on a student's answer, that student would get no verdict."""
+    signature = problem.signature
+    returns = signature.returns
+    rng = Random(0)
+    probed = suite.cases[:: max(1, len(suite.cases) // _CASES_PROBED)]
+    try:
+        for case in suite.cases:
+            if not problem.checker.accepts(case, signature.decode_answer(case.answer)):
+                given = clip(repr(signature.decode_args(case.request)), 200)
+                return [f"`accepts` refuses the reference's own answer to {case.id} (for {given})"]
+        for case in probed:
+            right = signature.decode_answer(case.answer)
+            near = [*islice(returns.shorter(right), 2), *islice(returns.simpler(right), 2)]
+            odd = [returns.simplest, signature.decode_answer(rng.choice(probed).answer), returns.sized(rng, 0.05)]
+            extreme = [returns.scalar.sized(rng, end) for end in (0, 1)]
+            replaced = [
+                returns.replace_scalar(right, old, new) for old in returns.scalars_in(right)[:1] for new in extreme
+            ]
+            for answer in near + odd + replaced:
+                problem.checker.accepts(case, answer)
+    except JudgeError as error:
+        return [str(error)]
+    return []
 
 
 def _seed_faults(problem: Problem, seed: int) -> list[str]:
-    wanted = problem.spec.generated
+    wanted = widest_group(problem).generated
     inputs = generate(problem, seed, wanted)
     if inputs != generate(problem, seed, wanted):
         return ["the same seed gives different inputs; draw only from the `rng` that `generate` receives"]

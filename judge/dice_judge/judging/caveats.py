@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..problem.suite import Suite
+from .playing import Play
 from .trial import Trial
 
 # A class's summary finds the notes by these first words.
@@ -12,7 +13,14 @@ UNSANITIZED = "The sanitizers could not check "
 WITH_TUPLES = "Judged with tuples, "
 
 
-def caveats(trial: Trial, whole_suite: Suite) -> list[str]:
+def caveats(play: Play, suite: Suite) -> list[str]:
+    notes = _of_trial(play.visible, suite.visible_part)
+    if play.hidden:
+        notes += [f"{note} This is about the hidden groups." for note in _of_trial(play.hidden, suite.hidden_part)]
+    return notes
+
+
+def _of_trial(trial: Trial, whole_suite: Suite) -> list[str]:
     notes = []
     if len(trial.suite.cases) < len(whole_suite.cases):
         share = f"{len(trial.suite.generated):,} of the {len(whole_suite.generated):,} generated cases"

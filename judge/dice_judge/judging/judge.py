@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,15 +12,14 @@ from ..execution.replies import Fault
 from ..faults import message_of
 from ..model import VERSION, CompileError, Group, JudgeError, Mended, Place, Report, Submission, Verdict
 from ..problem.case import Case
+from ..problem.checker import Comparison
 from ..uploads.finding import submission_at
-from .allowance import suite_for
-from .caller import caller_of
 from .caveats import caveats
 from .mismatch import mismatch
+from .playing import Play, played
 from .quoting import encoding_advice, with_lines
-from .sanitizing import debug_caller, with_findings
 from .setup import Setup
-from .trial import Trial, play
+from .trial import Trial
 from .verdict import Outcome, score
 
 
@@ -56,26 +54,15 @@ def judge_submission(setup: Setup, submission: Submission, bench_seconds: float 
 
 def _judged(setup: Setup, submission: Submission, bench_seconds: float | None) -> Report:
     with setup.compiled(submission) as program:
-        with _played(setup, submission, program) as trial:
-            report = _report_of(setup, submission, trial)
+        with played(setup, submission, program) as play:
+            report = _report_of(setup, submission, play)
             if not report.accepted:
-                return _explained(setup, submission, trial, report)
-        return _timed(setup, program, report, bench_seconds) if bench_seconds else report
+                return _explained(setup, submission, play, report)
+        if setup.problem.checker.comparison is Comparison.UNKNOWN:
+            from .undecided import unless_undecided
 
-
-@contextmanager
-def _played(setup: Setup, submission: Submission, program: Program) -> Iterator[Trial]:
-    """Its processes last as long as the context."""
-    language = program.language
-    with caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller:
-        conventions = language.conventions if setup.problem.spec.tuples else 1
-        trial = play(suite_for(language, setup.load_suite()), caller, conventions)
-        if not (setup.options.sanitize and language.has_sanitizers):
-            yield trial
-            return
-        caller.stop()
-        with debug_caller(setup, submission) as sanitized:
-            yield with_findings(trial, sanitized)
+            report = unless_undecided(report, play.visible)
+        return _timed(setup, program, report, bench_seconds) if bench_seconds and report.accepted else report
 
 
 def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds: float) -> Report:
@@ -121,7 +108,8 @@ def _with_mends(setup: Setup, submission: Submission, error: CompileError, repor
     from .mending import mend
 
     def result_of(mended: Submission) -> Mended:
-        with setup.compiled(mended) as program, _played(setup, mended, program) as trial:
+        with setup.compiled(mended) as program, played(setup, mended, program) as play:
+            trial = play.whole
             return Mended(trial.verdict, score(_groups(setup, trial.counted, trial.played)))
 
     try:
@@ -131,8 +119,9 @@ def _with_mends(setup: Setup, submission: Submission, error: CompileError, repor
     return replace(report, mended=mended, mends=mends)
 
 
-def _report_of(setup: Setup, submission: Submission, trial: Trial) -> Report:
+def _report_of(setup: Setup, submission: Submission, play: Play) -> Report:
     """The verdict and the score, which nothing changes afterwards."""
+    trial = play.whole
     first = trial.first_failure
     if first is None:
         message = f"All {len(trial.outcomes):,} cases passed."
@@ -140,14 +129,17 @@ def _report_of(setup: Setup, submission: Submission, trial: Trial) -> Report:
         message = f"The case {trial.suite.cases[first].id} failed."
     groups = _groups(setup, trial.counted, trial.played)
     report = unjudged(setup, submission.name, trial.verdict, message)
-    notes = caveats(trial, setup.load_suite())
-    return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, trial), notes=notes)
+    notes = caveats(play, setup.load_suite())
+    return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, play.visible), notes=notes)
 
 
-def _explained(setup: Setup, submission: Submission, trial: Trial, report: Report) -> Report:
+def _explained(setup: Setup, submission: Submission, play: Play, report: Report) -> Report:
     from .explain import explain
+    from .explain.describing import hidden_failure
 
-    found = explain(setup, submission, trial)
+    if play.visible.first_failure is None:
+        return replace(report, message=hidden_failure(play.whole))
+    found = explain(setup, submission, play)
     return replace(
         _located(report, submission, found.fault.places if found.fault else ()),
         message=with_lines(found.fault, submission) if found.fault else report.message,
@@ -175,11 +167,15 @@ def _not_timed(report: Report, error: Exception) -> Report:
     return replace(report, notes=[*report.notes, f"Not benchmarked: {message_of(error)}"])
 
 
-def _groups(setup: Setup, counted: Sequence[Case], played: Sequence[tuple[Case, Outcome]]) -> list[Group]:
+def _groups(setup: Setup, counted: Sequence[Case], outcomes: Sequence[tuple[Case, Outcome]]) -> list[Group]:
     totals = Counter(case.group for case in counted)
-    passed = Counter(case.group for case, outcome in played if outcome.passed)
-    weights = setup.problem.spec.weights
-    return [Group(name, passed[name], total, weights.get(name, 0.0)) for name, total in totals.items()]
+    passed = Counter(case.group for case, outcome in outcomes if outcome.passed)
+    groups = []
+    for name, total in totals.items():
+        spec = setup.problem.spec.groups.get(name)
+        terms = (spec.weight, spec.is_all_or_nothing, spec.is_hidden) if spec else (0.0, False, False)
+        groups.append(Group(name, passed[name], total, *terms))
+    return groups
 
 
 def _coverage(setup: Setup, trial: Trial) -> dict[str, int] | None:

@@ -38,7 +38,8 @@ class Setup:
         return self._suite
 
     def compiled(self, submission: Submission, debug: bool = False) -> AbstractContextManager[Program]:
-        return compiled(submission, self.problem.signature, self.problem.spec.limits, self.sandbox, debug)
+        limits = replace(self.problem.spec.limits, answer_bytes=self.load_suite().answer_bytes)
+        return compiled(submission, self.problem.signature, limits, self.sandbox, debug)
 
 
 def set_up(options: Options) -> Setup:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..execution.runner import Reset
@@ -52,10 +52,10 @@ class Trial:
         return self.outcomes[first].verdict
 
 
-def play(suite: Suite, caller: Caller, conventions: int) -> Trial:
-    """The trial under the one of so many conventions that suits the submission best."""
-    best = first_try = _play_in_fresh_state(suite, caller)
-    for convention in range(1, conventions):
+def play(suite: Suite, caller: Caller, conventions: Sequence[int]) -> Trial:
+    """The trial under the one of these conventions that suits the submission best."""
+    best = first_try = _play_in_fresh_state(suite, replace(caller, convention=conventions[0]))
+    for convention in conventions[1:]:
         other_caller = replace(caller, convention=convention)
         if _does_better_on_first_failure(other_caller, best):
             other = _play_in_fresh_state(suite, other_caller)

@@ -10,7 +10,6 @@ from ..execution.replies import Kind, Reply
 from ..model import Group, Verdict
 from ..problem.case import Case
 from ..problem.checker import Checker
-from ..problem.signature import Signature
 from ..problem.text_format import read_output
 
 BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.
@@ -44,35 +43,40 @@ class Outcome(NamedTuple):
 
 def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
     if reply.kind is Kind.PRINTED:
-        reply = _as_value(reply, case, checker.signature)
+        reply = _as_value(reply, case, checker)
     kind, payload, fresh = reply
     if kind is not Kind.VALUE:
         return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh))
     excess = len(payload) - 20 * len(case.answer)
-    if excess > _LONG_BYTES:
+    is_long = excess > _LONG_BYTES
+    try:
+        is_right = (not is_long or checker.has_own_rule) and checker.accepts_encoded([case], payload)
+    except ValueError:
+        return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
+    if is_long and not is_right:
         length = payload[:20].split(b" ")[0]
         kind = Kind.HUGE if excess > _HUGE_BYTES else Kind.WRONG_TYPE
         return Outcome(Verdict.WA, Reply(kind, b"a value of length " + length, fresh))
-    try:
-        is_right = checker.accepts_encoded([case], payload)
-    except ValueError:
-        return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
     if payload == case.answer:
         reply = Reply(kind, case.answer, fresh)  # This spares the memory of a second copy.
     return Outcome(Verdict.AC if is_right else Verdict.WA, reply)
 
 
-def _as_value(reply: Reply, case: Case, signature: Signature) -> Reply:
+def _as_value(reply: Reply, case: Case, checker: Checker) -> Reply:
     """What a whole program printed, unless that cannot be an answer."""
+    signature = checker.signature
     stray = Reply(Kind.WRONG_TYPE, reply.payload, reply.fresh)
     most_bytes = 20 * len(case.answer) + _LONG_BYTES
-    if len(reply.payload.split(maxsplit=most_bytes)) > most_bytes:
+    if len(reply.payload.split(maxsplit=most_bytes)) > most_bytes and not checker.has_own_rule:
         return stray
     expected = signature.decode_answer(case.answer)
-    value = read_output(signature.returns, reply.payload.decode(errors="replace"), expected)
-    if value is None or len(answer := signature.encode_answer(value)) > most_bytes:
+    has_rows = len(signature.returns.levels) > 1
+    text = reply.payload.decode(errors="replace")
+    value = read_output(signature.returns, text, expected, has_one_answer=not has_rows or checker.has_one_answer)
+    if value is None:
         return stray
-    return Reply(Kind.VALUE, answer, reply.fresh)
+    answer = signature.encode_answer(value)
+    return Reply(Kind.VALUE, answer, reply.fresh) if len(answer) <= most_bytes or checker.has_own_rule else stray
 
 
 def same_failure(one: Outcome, other: Outcome) -> bool:
@@ -93,7 +97,7 @@ def score(groups: Sequence[Group]) -> float:
     """The weighted share of cases passed, in percent, rounded down to a tenth."""
     if all(group.passed == group.total for group in groups):
         return 100.0
-    earned = sum(group.weight * group.passed / group.total for group in groups)
+    earned = sum(group.earned for group in groups)
     share = earned / sum(group.weight for group in groups)
     return min(rounded_down(share * 100), BEST_REJECTED_SCORE)
 

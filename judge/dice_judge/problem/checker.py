@@ -4,24 +4,64 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 from . import wire
 from .case import Case
+from .hooks import Hooks
 from .signature import Signature
+
+
+class Comparison(Enum):
+    """The values are those of `compare` in problem.yaml."""
+
+    EXACT = "exact"
+    UNORDERED = "unordered"
+    UNKNOWN = "unknown"  # A kit lacks the hook that could tell. No value fails, but another one gets no verdict.
 
 
 @dataclass(frozen=True)
 class Checker:
     signature: Signature
+    comparison: Comparison = Comparison.EXACT
+    hooks: Hooks | None = None
+
+    @property
+    def has_own_rule(self) -> bool:
+        """Whether a right answer may be nothing like the reference's. Asking may start the hooks' process."""
+        return self.comparison is Comparison.UNKNOWN or (self.hooks is not None and self.hooks.has("accepts"))
+
+    @property
+    def has_one_answer(self) -> bool:
+        return self.comparison is Comparison.EXACT and not self.has_own_rule
 
     def same(self, expected: Any, actual: Any) -> bool:
         """Whether two values are one and the same answer, be it right or wrong."""
+        if self.comparison is Comparison.UNORDERED:
+            return len(expected) == len(actual) and self.first_missing(expected, actual) is None
         return self.signature.returns.matches(expected, actual)
 
+    def first_missing(self, wanted: list[Any], given: list[Any]) -> Any:
+        """An element that `wanted` has more often than `given`, or None. Doubles need not sort alike in both."""
+        unused = sorted(given)
+        for item in sorted(wanted, reverse=True):
+            for place in reversed(range(len(unused))):
+                if self.signature.returns.matches([item], [unused[place]]):
+                    del unused[place]
+                    break
+            else:
+                return item
+        return None
+
     def accepts(self, case: Case, actual: Any) -> bool:
-        """Whether a value is a right answer to the case."""
-        return self.same(self.signature.decode_answer(case.answer), actual)
+        """Whether a value is a right answer to the case. Raises JudgeError if the hook fails."""
+        expected = self.signature.decode_answer(case.answer)
+        if self.comparison is Comparison.UNKNOWN:
+            return True
+        if self.hooks and self.has_own_rule:
+            return self.hooks.accepts(self.signature.decode_args(case.request), expected, actual)
+        return self.same(expected, actual)
 
     def accepts_encoded(self, cases: Sequence[Case], answers: bytes) -> bool:
         """`accepts` for each of the cases, with the answers in wire form. Raises ValueError if they are malformed."""

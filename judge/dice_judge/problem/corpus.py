@@ -13,7 +13,9 @@ from ..files import digest, read_bounded, write_atomic
 from ..model import Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
+from .case import Case
 from .loading import Problem
+from .signature import Signature
 from .spec import check_format
 from .yaml_nodes import Node
 
@@ -23,20 +25,25 @@ class WrittenCase(NamedTuple):
     id: str
     args: Args
     why: str
+    case: Case  # This has the answer.
 
 
-def read_cases(problem: Problem, files: Iterable[tuple[Path, bytes]]) -> Iterator[WrittenCase]:
-    """Each case in the files, once the constraints and the reference agree with it."""
-    seen_ids: dict[str, Node] = {}
+def read_cases(
+    problem: Problem,
+    files: Iterable[tuple[Path, bytes]],
+    signature: Signature | None = None,
+    seen_ids: dict[str, Node] | None = None,
+) -> Iterator[WrittenCase]:
+    """Each case in the files, once the constraints and the reference agree with it. `signature` is their group's."""
+    seen_ids = {} if seen_ids is None else seen_ids
     for path, data in files:
         for node in _case_nodes(path, data):
             fields = node.fields("a case", ["id", "args"], optional=["why", "expected"])
             id_ = _new_id(fields["id"], seen_ids)
-            args = _arguments(problem, fields["args"])
-            if "expected" in fields:
-                _check_expected(problem, args, fields["expected"])
+            args = _arguments(problem, signature or problem.signature, fields["args"])
+            case = _answered(problem, args, node)
             why = fields["why"].content if "why" in fields else ""
-            yield WrittenCase(path, id_, args, " ".join(why.split()) if isinstance(why, str) else "")
+            yield WrittenCase(path, id_, args, " ".join(why.split()) if isinstance(why, str) else "", case)
 
 
 def _case_nodes(path: Path, data: bytes) -> list[Node]:
@@ -58,23 +65,38 @@ def _new_id(node: Node, seen: dict[str, Node]) -> str:
     return id_
 
 
-def _arguments(problem: Problem, node: Node) -> Args:
-    signature = problem.signature
+def _arguments(problem: Problem, signature: Signature, node: Node) -> Args:
     fields = node.fields("args", signature.names)
-    args = tuple(param.type.parse_legal(fields[param.name], param.name) for param in signature.params)
-    if violation := problem.violation(args):
-        raise node.error(violation)
-    return args
+    args = []
+    for param in signature.params:
+        args.append(param.type.parse(fields[param.name], param.name))
+        if violation := signature.violation_of_last(args):
+            raise fields[param.name].error(violation)
+    if objection := problem.hooks.objection(tuple(args)):
+        raise node.error(objection)
+    return tuple(args)
 
 
-def _check_expected(problem: Problem, args: Args, node: Node) -> None:
-    expected = problem.signature.returns.parse(node, "expected")
-    case = problem.make_case(args)
-    if not problem.checker.accepts(case, expected):
-        answer = problem.signature.decode_answer(case.answer)
-        raise node.error(
-            f"expected is {clip(repr(expected), 200)}, but the reference returns {clip(repr(answer), 200)}"
+def _answered(problem: Problem, args: Args, case_node: Node) -> Case:
+    signature = problem.signature
+    node = case_node.mapping("a case").get("expected")
+    if not problem.has_reference:
+        if node is None:
+            raise case_node.error(f"the case needs `expected`, since there is no reference ({problem.reference_file})")
+        return Case(
+            signature.encode_args(args), signature.encode_answer(signature.returns.parse_legal(node, "expected"))
         )
+    case = problem.make_case(args)
+    if node is None:
+        return case
+    expected = signature.returns.parse(node, "expected")
+    answer = signature.decode_answer(case.answer)
+    if not problem.checker.accepts(case, expected):
+        by_hook = ", and `accepts` refuses the first" if problem.checker.has_own_rule else ""
+        raise node.error(
+            f"expected is {clip(repr(expected), 200)}, but the reference returns {clip(repr(answer), 200)}{by_hook}"
+        )
+    return case
 
 
 def save_case(problem: Problem, path: Path, args: dict[str, Any], expected: Any) -> str:

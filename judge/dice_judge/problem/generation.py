@@ -2,34 +2,70 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 from random import Random
+from typing import Any
 
 from ..files import digest
 from ..model import Args, JudgeError
+from .enumeration import every_input
+from .groups import GENERATED, GroupSpec
 from .hooks import HOOKS_FILE
 from .loading import Problem
 from .signature import Signature
+from .types.bounds import Impossible
 
 _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer inputs than are wanted.
+_MISSES_IN_A_ROW = 50  # After this many inputs outside a group's `where`, the hook is left alone.
+_Draws = Iterator[Args | None]  # A draw is None where its first arguments left no choice for the others.
+
+
+def inputs_of(problem: Problem, group: GroupSpec, seed: int) -> Iterator[Args]:
+    """The generated cases of a group."""
+    own_seed: int | str = seed if group.name == GENERATED else f"{seed} {group.name}"
+    if group.is_hidden:
+        # Students know the seed and the constraints, but not the reference.
+        own_seed = f"{own_seed} {digest(problem.code.text_of(problem.reference_file))}"
+    inputs = every_input(group.signature, group.most_enumerated)
+    if inputs is None:
+        return generate_lazily(problem, own_seed, group.generated, group)
+    Random(f"order {own_seed}").shuffle(inputs)  # If only some are played, they must be a fair sample.
+    legal = list(filter(problem.is_legal, inputs))
+    if not legal:
+        raise _no_input(problem, group)
+    return iter(legal)
+
+
+def widest_group(problem: Problem) -> GroupSpec:
+    return max(problem.spec.generating, key=lambda group: (not group.is_narrowed, group.signature.most_elements))
 
 
 def generate(problem: Problem, seed: int | str, wanted: int) -> list[Args]:
-    return list(generate_lazily(problem, seed, wanted))
+    return list(generate_lazily(problem, seed, wanted, widest_group(problem)))
 
 
-def generate_lazily(problem: Problem, seed: int | str, wanted: int) -> Iterator[Args]:
+def generate_lazily(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args]:
     """Up to `wanted` distinct legal inputs. A `generate` hook supplies nine in ten."""
     rng = Random(f"inputs {seed}")
+    signature = group.signature
     sieve = _Sieve(problem)
+    if signature.has_relations or group.is_subtask:  # Otherwise the draws are those that stored scores rest on.
+        yield from sieve.take(_at_the_bounds(signature, rng), wanted)
     if problem.hooks.has("generate"):
-        yield from sieve.take(_of_any_size(problem.signature, rng), count_before_hook(wanted))
-        with problem.hooks.generating(rng) as inputs:
-            yield from sieve.take(from_hook(problem, "generate", inputs), wanted)
-    yield from sieve.take(_of_any_size(problem.signature, rng), wanted)
+        yield from sieve.take(of_any_size(signature, rng), count_before_hook(wanted))
+        with problem.hooks.generating(rng, group.name) as inputs:
+            offered = from_hook(problem, "generate", inputs)
+            yield from sieve.take(_within(signature, offered) if group.is_narrowed else offered, wanted)
+    yield from sieve.take(of_any_size(signature, rng), wanted)
     if not sieve.count:
-        raise JudgeError(f"{problem.folder}: `validate` refuses every generated input; add a `generate` hook")
+        raise _no_input(problem, group)
+
+
+def _no_input(problem: Problem, group: GroupSpec) -> JudgeError:
+    if problem.hooks.has("validate"):
+        return JudgeError(f"{problem.folder}: `validate` refuses every generated input; add a `generate` hook")
+    return JudgeError(f"{problem.folder / 'problem.yaml'}: found no input within the constraints of {group.name}")
 
 
 def count_before_hook(wanted: int) -> int:
@@ -39,7 +75,7 @@ def count_before_hook(wanted: int) -> int:
 
 def generate_sized(problem: Problem, size: float, wanted: int) -> list[Args]:
     """Inputs whose lengths all stand at `size`: 0 is the shortest allowed, and 1 the longest."""
-    return list(_Sieve(problem).take(_of_one_size(problem.signature, Random(size), size), wanted))
+    return list(_Sieve(problem).take(_of_one_size(widest_group(problem).signature, Random(size), size), wanted))
 
 
 def from_hook(problem: Problem, hook_name: str, inputs: Iterable[Args]) -> Iterator[Args]:
@@ -53,6 +89,16 @@ def from_hook(problem: Problem, hook_name: str, inputs: Iterable[Args]) -> Itera
         yield args
 
 
+def _within(signature: Signature, inputs: Iterable[Args]) -> Iterator[Args]:
+    misses = 0
+    for args in inputs:
+        misses = misses + 1 if signature.violation(args) else 0
+        if misses == _MISSES_IN_A_ROW:
+            return
+        if misses == 0:
+            yield args
+
+
 class _Sieve:
     """Lets distinct legal inputs through, and counts them."""
 
@@ -61,30 +107,45 @@ class _Sieve:
         self._problem = problem
         self._seen: set[str] = set()
 
-    def take(self, candidates: Iterator[Args], wanted: int) -> Iterator[Args]:
+    def take(self, candidates: _Draws, wanted: int) -> Iterator[Args]:
         """Until the count reaches `wanted`."""
         for args in islice(candidates, wanted * _TRIES_PER_INPUT):
             if self.count >= wanted:
                 return
             key = digest(args)
-            if key not in self._seen and self._problem.is_legal(args):
+            if args and key not in self._seen and self._problem.is_legal(args):
                 self._seen.add(key)
                 self.count += 1
                 yield args
 
 
-def _of_any_size(signature: Signature, rng: Random) -> Iterator[Args]:
+def _at_the_bounds(signature: Signature, rng: Random) -> _Draws:
+    """The largest input and the smallest, and then two more of the greatest length."""
+    corners = (_draw(signature, rng, size, signature.names) for size in (1.0, 0.0))
+    return chain(corners, islice(_of_one_size(signature, rng, 1.0), 2))
+
+
+def of_any_size(signature: Signature, rng: Random) -> _Draws:
     """Half the time all lengths move together, since parallel arrays must often be equally long."""
     while True:
         shared_size = rng.choice((0.0, 1.0, rng.random(), rng.random() ** 3))
-        yield _draw(signature, rng, shared_size)
-        yield _draw(signature, rng, None)
+        yield _draw(signature, rng, shared_size, signature.sizes)
+        yield _draw(signature, rng, None, ())
 
 
-def _of_one_size(signature: Signature, rng: Random, size: float) -> Iterator[Args]:
+def _of_one_size(signature: Signature, rng: Random, size: float) -> _Draws:
     while True:
-        yield _draw(signature, rng, size)
+        yield _draw(signature, rng, size, signature.sizes)
 
 
-def _draw(signature: Signature, rng: Random, size: float | None) -> Args:
-    return tuple(type_.generate(rng, size) for type_ in signature.types)
+def _draw(signature: Signature, rng: Random, size: float | None, sized: Collection[str]) -> Args | None:
+    """The numbers that `sized` names follow the size, as lengths do."""
+    args: list[Any] = []
+    try:
+        for param in signature.params:
+            type_ = signature.type_after(args)
+            is_sized = size is not None and param.name in sized
+            args.append(type_.sized(rng, size or 0.0) if is_sized else type_.generate(rng, size))
+    except Impossible:
+        return None
+    return tuple(args)

@@ -8,10 +8,15 @@ from enum import Enum
 from random import Random
 from typing import Any, NamedTuple
 
-from ..model import Args
+from ..model import Args, JudgeError
+from ..text import clip
 from .own_code import Call, OwnCode, raising
 
 HOOKS_FILE = "solution/hooks.py"
+HOOK_NAMES = (
+    *("validate", "generate", "accepts", "trace", "explain", "clear_inputs", "find_slips", "known_slips"),
+    *("exhaustive", "moves", "count_moves"),
+)
 
 
 class Step(NamedTuple):
@@ -59,15 +64,25 @@ class Hooks:
             self._defined[name] = self._has_file and self._ask("defines", name)
         return self._defined[name]
 
+    def function_names(self) -> list[str]:
+        return list(self._ask("function_names")) if self._has_file else []
+
+    def accepts(self, args: Args, expected: Any, actual: Any) -> bool:
+        try:
+            return bool(self._ask("accepts", args, expected, actual, given=args))
+        except JudgeError as error:
+            answer = clip(repr(actual), 100)
+            raise JudgeError(f"{error}; `accepts` must cope with any answer of the type, here {answer}") from error
+
     def objection(self, args: Args) -> str | None:
         """Why `validate` refuses the input, or None."""
         objection: str | None = self._ask("validate", args, given=args) if self.has("validate") else None
         return objection
 
     @contextmanager
-    def generating(self, rng: Random) -> Iterator[Iterator[Args]]:
+    def generating(self, rng: Random, group: str) -> Iterator[Iterator[Args]]:
         """The inputs of `generate`. Afterwards `rng` has moved on by what the hook drew from it."""
-        self._ask("start_generate", rng.getstate())
+        self._ask("start_generate", rng.getstate(), group)
         yield self._inputs()
         rng.setstate(self._ask("rng_state"))
 

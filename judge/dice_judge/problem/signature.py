@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,7 +10,8 @@ from typing import Any, NamedTuple
 from ..model import Args
 from . import wire
 from .target import Target
-from .types import ValueType
+from .types import ShapedArray, ValueType
+from .types.bounds import Impossible
 
 _MOST_IN_A_BATCH = 256
 _ELEMENTS_IN_A_BATCH = 50_000
@@ -39,6 +41,27 @@ class Signature:
     def types(self) -> list[ValueType]:
         return [param.type for param in self.params]
 
+    @cached_property
+    def has_relations(self) -> bool:
+        """Whether a constraint ties one parameter to another, or an array's elements to each other."""
+        return any(type_.depends or isinstance(type_, ShapedArray) for type_ in self.types)
+
+    @cached_property
+    def sizes(self) -> frozenset[str]:
+        """The parameters that a length depends on."""
+        lengths = [length for type_ in self.types for length in type_.levels]
+        formulas = [formula for length in lengths for formula in length.formulas or ()]
+        return frozenset(measure.name for formula in formulas for measure in formula.measures)
+
+    def type_after(self, earlier: Sequence[Any]) -> ValueType:
+        """That of the next parameter, after these arguments. Raises Impossible if a formula has no value there."""
+        type_ = self.types[len(earlier)]
+        return type_.given(dict(zip(self.names, earlier, strict=False))) if type_.depends else type_
+
+    def types_in(self, args: Args) -> list[ValueType]:
+        """With the constraints as they are for this legal input."""
+        return [self.type_after(args[:index]) for index in range(len(args))]
+
     @property
     def names(self) -> list[str]:
         return [param.name for param in self.params]
@@ -60,10 +83,41 @@ class Signature:
         """Which of the constraints in problem.yaml the arguments break, or None."""
         if len(args) != len(self.params):
             return f"{len(args)} arguments for {len(self.params)} parameters"
-        for param, value in zip(self.params, args, strict=True):
-            if violation := param.type.violation(value, param.name):
+        for index in range(len(args)):
+            if violation := self.violation_of_last(args[: index + 1]):
                 return violation
         return None
+
+    def violation_of_last(self, args: Sequence[Any]) -> str | None:
+        """For the first few arguments, of which all but the last are legal."""
+        name = self.params[len(args) - 1].name
+        try:
+            return self.type_after(args[:-1]).violation(args[-1], name)
+        except Impossible:
+            return f"a formula in the constraints of {name} has no value for this input"
+
+    def conformed(self, args: Args) -> Args:
+        """Each argument follows the earlier ones, where they have changed. The result may still be illegal."""
+        if not self.has_relations:
+            return args
+        new: list[Any] = []
+        try:
+            for value in args:
+                new.append(self.type_after(new).conformed(value))
+        except Impossible:
+            return args
+        return tuple(new)
+
+    def missed_bounds(self, inputs: Sequence[Args]) -> Iterator[tuple[str, str, Any]]:
+        """For each bound that none of the inputs reaches: the parameter, what is bounded, and the bound."""
+        for index, param in enumerate(self.params):
+            if not param.type.depends:
+                missed = list(param.type.missed_bounds([args[index] for args in inputs]))
+            else:
+                each = [list(self.type_after(args[:index]).missed_bounds([args[index]])) for args in inputs]
+                missed = [bound for bound in each[0] if all(bound in others for others in each)]
+            for label, bound in dict.fromkeys(missed):
+                yield param.name, label, bound
 
     def encode_args(self, args: Args) -> bytes:
         return wire.encode(self.types, args)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..model import Args, JudgeError
@@ -35,23 +35,42 @@ def input_text(signature: Signature, args: Args) -> str:
     values = signature.named(args)
     lines = []
     for line in lines_of(signature):
-        words = [word for field in line for word in _words(field, values[field.param.name])]
-        lines += words if takes_a_line_each(line[0]) else [" ".join(words)]
+        if takes_a_line_each(line[0]):
+            lines += _a_line_each(line[0].param.type, values[line[0].param.name])
+        else:
+            lines.append(" ".join(word for field in line for word in _words(field, values[field.param.name])))
     for text in lines:
         if "\n" in text or "\r" in text:
             raise JudgeError(f"a whole program cannot be given {clip(repr(text), 60)}, since it holds a line break")
     return "".join(f"{text}\n" for text in lines)
 
 
+def _a_line_each(type_: ValueType, value: list[Any]) -> list[str]:
+    """An element that itself takes several lines has its length before them."""
+    assert isinstance(type_, Array)
+    item_type = type_.item
+    lines = []
+    for item in value:
+        if len(item_type.levels) > 1:
+            lines += [str(len(item)), *_a_line_each(item_type, item)]
+        else:
+            lines.append(" ".join(map(item_type.scalar.word, item_type.scalars_in(item))))
+    return lines
+
+
 def output_text(returns: ValueType, value: Any) -> str:
+    if isinstance(returns, Array) and returns.depth > 1:
+        return "\n".join(output_text(returns.item, row) for row in value)
     items = returns.scalars_in(value)
     separator = " " if _are_words(items) else "\n"
     return separator.join(map(returns.scalar.word, items))
 
 
-def read_output(returns: ValueType, text: str, expected: Any) -> Any:
+def read_output(returns: ValueType, text: str, expected: Any, has_one_answer: bool = True) -> Any:
     """The value that a program printed, or None. `expected` tells whether white space is part of the answer."""
     text = text.replace("\r\n", "\n")
+    if isinstance(returns, Array) and returns.depth > 1:
+        return _read_rows(returns, text, expected, has_one_answer)
     wanted = returns.scalars_in(expected)
     if isinstance(returns, String):
         pieces = [text.removesuffix("\n")]
@@ -69,6 +88,26 @@ def read_output(returns: ValueType, text: str, expected: Any) -> Any:
     if isinstance(returns, Array):
         return items
     return items[0] if len(items) == 1 else None
+
+
+def _read_rows(returns: Array, text: str, expected: list[Any], has_one_answer: bool) -> Any:
+    """The elements fill the expected shape. Where there is none or they do not, each line is a row."""
+    flat = Array(returns.scalar)
+    wanted = returns.scalars_in(expected)
+    items = read_output(flat, text, wanted)
+    can_be_lines = returns.depth == 2 and _are_words(wanted)
+    if not _are_words(wanted) and text.split() == " ".join(wanted).split():
+        return expected  # No layout could tell such Strings apart.
+    if items is not None and len(items) == len(wanted) and (has_one_answer or not can_be_lines):
+        return _shaped_like(expected, iter(items))
+    if items is None or not can_be_lines:
+        return None
+    rows = [read_output(flat, line, []) for line in text.splitlines()]
+    return rows if [] in expected else list(filter(None, rows))
+
+
+def _shaped_like(model: Any, items: Iterator[Any]) -> Any:
+    return [_shaped_like(part, items) for part in model] if isinstance(model, list) else next(items)
 
 
 def _words(field: Field, value: Any) -> list[str]:
@@ -104,14 +143,20 @@ def _read_line(node: Node, params: Sequence[Param]) -> InputLine:
             raise node.error(f"input has `{clip(word, 40)}`; it may have {', '.join(fields)}")
         if len(words) > 1 and not _may_share_a_line(fields[word]):
             raise node.error(
-                f"`{word}` needs a line of its own: it is an array of Strings, or may be empty or hold white space"
+                f"`{word}` needs a line of its own: it takes a line for each element, or may be empty or hold a space"
             )
     return tuple(fields[word] for word in words)
 
 
 def _may_share_a_line(field: Field) -> bool:
     item = field.param.type.scalar
+    if takes_a_line_each(field):
+        return False
     if field.is_length or not isinstance(item, Text):
         return True
     may_be_empty = isinstance(item, String) and item.length.shortest == 0
-    return not takes_a_line_each(field) and not may_be_empty and _are_words([item.letters])
+    return not may_be_empty and not may_hold_space(item)
+
+
+def may_hold_space(type_: ValueType) -> bool:
+    return isinstance(type_.scalar, Text) and not _are_words([type_.scalar.letters])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..grades import Grade
-from ..model import Report, Verdict
+from ..model import Group, Report, Verdict
 from ..text import printable
 from .lines import TITLES, Line, as_text, report_text
 
@@ -37,9 +37,14 @@ def _score_sentences(report: Report) -> list[str]:
         return ["The judge gave no score."]
     if report.verdict in (Verdict.AC, Verdict.CE):
         return [f"Score: {report.score:g}, since {'every' if report.accepted else 'no'} case passed."]
-    terms = " + ".join(f"{group.weight:g} x {group.passed}/{group.total}" for group in report.groups)
+    terms = " + ".join(map(_term, report.groups))
     weights = sum(group.weight for group in report.groups)
-    return [
-        "Each group earns its weight times the share of its cases passed. A rejection scores at most 99.",
-        f"Score: ({terms}) / {weights:g} gives {report.score:g}%.",
-    ]
+    rules = ["Each group earns its weight times the share of its cases passed. A rejection scores at most 99."]
+    if strict := [group.name for group in report.groups if group.all_or_nothing]:
+        rules.append(f"These earn nothing unless every case passes: {', '.join(strict)}.")
+    return [*rules, f"Score: ({terms}) / {weights:g} gives {report.score:g}%."]
+
+
+def _term(group: Group) -> str:
+    is_lost = group.all_or_nothing and group.passed < group.total
+    return f"{group.weight:g} x 0" if is_lost else f"{group.weight:g} x {group.passed}/{group.total}"

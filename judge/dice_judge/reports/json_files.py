@@ -54,12 +54,13 @@ def gradescope_json(report: Report) -> str:
 
 def _gradescope_test(group: Group, total_weight: float) -> dict[str, object]:
     max_score = 100 * group.weight / total_weight
+    terms = "; only all of them earn points" if group.all_or_nothing else ""
     return {
         "name": printable(group.name),
-        "score": round(max_score * group.passed / group.total, 2),
+        "score": round(100 * group.earned / total_weight, 2),
         "max_score": round(max_score, 2),
         "status": "passed" if group.passed == group.total else "failed",
-        "output": f"{group.passed} of {group.total} cases passed",
+        "output": f"{group.passed} of {group.total} cases passed{terms}",
         "visibility": "visible",
     }
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..model import UNSEEN, WRONG_VALUE, Benchmark, Counterexample, Mended, Report, Verdict, Walkthrough
+from ..model import UNSEEN, WRONG_VALUE, Benchmark, Counterexample, Group, Mended, Report, Verdict, Walkthrough
 from ..text import clip, printable
 
 TITLES = {
@@ -55,7 +55,7 @@ def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
     if report.mended:
         lines += _mends(report.mended, report.mends)
     if report.counterexample:
-        lines += _counterexample(report.counterexample, whole)
+        lines += _counterexample(report.counterexample, whole, has_failed=report.verdict is not Verdict.JE)
     yield from lines
     if report.walkthrough:
         room = _SCREEN_LINES - len(lines) - len(report.notes) - _LINES_AROUND_TABLE
@@ -81,9 +81,15 @@ def _heading(report: Report) -> Iterator[Line]:
     facts.append(f"isolation {report.isolation or 'unknown'}")
     yield Line(", ".join(facts))
     if played:
-        yield Line("  ".join(f"{group.name} {group.passed}/{group.total}" for group in report.groups), "dim")
+        yield Line("  ".join(map(_tally, report.groups)), "dim")
     if report.coverage:
         yield Line("{played:,} of {total:,} moves played".format(**report.coverage))
+
+
+def _tally(group: Group) -> str:
+    terms = [words for words, holds in (("all or nothing", group.all_or_nothing), ("hidden", group.hidden)) if holds]
+    tally = f"{group.name} {group.passed}/{group.total}"
+    return f"{tally} ({', '.join(terms)})" if terms else tally
 
 
 def _reason(report: Report) -> Iterator[Line]:
@@ -126,10 +132,13 @@ def _counterexample_title(example: Counterexample, why_width: int) -> list[str]:
     return [why, title] if example.why else [f"{case}. {title}"]
 
 
-def _counterexample(example: Counterexample, whole: bool) -> Iterator[Line]:
+def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> Iterator[Line]:
     width = 100_000 if whole else 140
     call_width = 1_000_000 if whole else 480
-    yield from map(Line, _counterexample_title(example, why_width=100_000 if whole else 200))
+    if has_failed:
+        yield from map(Line, _counterexample_title(example, why_width=100_000 if whole else 200))
+    else:
+        yield Line(f"The shortest such case: {example.case}:")
     if example.expected_output is not None:
         yield from _input_to_paste(example.call, whole)
         printed = example.actual_text.strip() or "nothing"

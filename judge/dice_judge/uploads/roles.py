@@ -88,7 +88,8 @@ class Candidate:
 
     @cached_property
     def defines_class(self) -> bool:
-        return self._target.name in self.text and self._target.is_defined_in(self.source.code)
+        """Where a function is wanted, that counts as the class."""
+        return self._target.name[1:] in self.text and self._target.is_defined_in(self.source.code)
 
     @cached_property
     def has_entry(self) -> bool:

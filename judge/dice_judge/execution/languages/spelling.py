@@ -13,6 +13,11 @@ def declaration(signature: Signature, notation: Notation) -> str:
 
 
 def call(signature: Signature, args: Args, notation: Notation) -> str:
-    """A call on a new object, without the word `new`."""
+    """Without the word `new`."""
     literals = [type_.literal(value, notation) for type_, value in zip(signature.types, args, strict=True)]
-    return f"{signature.target.class_name}().{signature.target.method}({', '.join(literals)})"
+    return f"{signature.target.callee}({', '.join(literals)})"
+
+
+def call_with_new(signature: Signature, args: Args, notation: Notation) -> str:
+    text = call(signature, args, notation)
+    return text if signature.target.is_function else f"new {text}"

@@ -24,6 +24,7 @@ from .view import INSIDE, View, interpreter
 MIB = 2**20
 STACK_MEGABYTES = 64
 OUTPUT_MEGABYTES = 8  # A command may print this much for each reply.
+REPLY_BYTES = 16 * MIB
 DISK_MEGABYTES = 32
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.supervisor import main; main()"
 _BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--chdir", "/")
@@ -44,6 +45,7 @@ class Job:
     megabytes: int
     startup_seconds: float = 30  # It may use this much until its first reply or, if it is a compiler, in all.
     disk_megabytes: int = DISK_MEGABYTES
+    reply_bytes: int = REPLY_BYTES
     tools: tuple[str, ...] = ()
     readable: Sequence[Path] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -151,6 +153,7 @@ def _spec(job: Job) -> dict[str, Any]:
         "startup_seconds": job.startup_seconds,
         "memory": job.megabytes * MIB,
         "output": OUTPUT_MEGABYTES * MIB,
+        "reply": job.reply_bytes,
         "disk": job.disk_megabytes * MIB,
         "rlimits": _rlimits(job),
     }

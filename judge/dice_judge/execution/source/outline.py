@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...problem.target import Target
@@ -19,6 +20,7 @@ _BRACED = (
 )
 _BRACED_CLASS = rf"\b(?:class|struct|interface|enum|record)\s+{_NAME}[^;{{}}=]{{0,200}}\{{"
 _MOST_NAMES = 500  # Only this many are compared with the method's name.
+_MOST_OVERLOADS = 10
 _NO_FUNCTIONS = frozenset({"if", "for", "foreach", "while", "switch", "catch", "using", "lock", "function", "match"})
 _CONTINUATION = r"(else|elif|except|finally|catch)\b|[{.]"
 
@@ -60,6 +62,32 @@ def braced_classes_of(source: Source) -> list[Block]:
 
 def classes_around(source: Source, offset: int) -> list[Block]:
     return [block for block in braced_classes_of(source) if block.body <= offset < block.end]
+
+
+def owner_of(source: Source, block: Block) -> str | None:
+    """The name of the class that a function belongs to."""
+    if qualified := re.search(r"(\w+)\s*::\s*\Z", source.code[max(0, block.start - 100) : block.start]):
+        return qualified[1]
+    if braced := classes_around(source, block.start):
+        return braced[-1].name
+    statement = next((span for span in statements_of(source) if block.start in span), range(0))
+    indented = re.search(r"^class\s+(\w+)", source.code[statement.start : block.start], re.MULTILINE)
+    return indented[1] if indented else None
+
+
+def as_offered(target: Target, sources: Sequence[Source]) -> Target:
+    """A function that these files have as a method becomes that method. Solution comes first, then no class."""
+    if not target.is_function:
+        return target
+    names: dict[str | None, str] = {}
+    for source in sources:
+        blocks = [block for block in functions_of(source) if block.name in target.spellings]
+        for block in blocks[:_MOST_OVERLOADS]:
+            names.setdefault(owner_of(source, block), block.name)
+    owner = target.class_name if target.class_name in names else next(iter(names), None)
+    if owner is None or (owner != target.class_name and None in names):
+        return target
+    return replace(target, class_name=owner, method=names[owner], is_function=False)
 
 
 def start_of_member(source: Source, block: Block) -> int:

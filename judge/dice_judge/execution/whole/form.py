@@ -6,11 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 from ...model import CompileError, JudgeError
-from ...problem.signature import Signature
+from ...problem.signature import Param, Signature
 from ...problem.text_format import input_text
+from ...problem.types import INT
 from ..build import Build
 from ..language import FEWEST_PAIRS, Language, Launch, WholeProgram, file_beside
 from ..sandbox.view import interpreter
+from ..source.outline import as_offered
+from ..source.recognising import scan
 from .stubs import whole_program
 
 _STARTER_MEGABYTES = 12
@@ -40,7 +43,13 @@ def around(language: Language, signature: Signature, solution: str) -> str:
     """The solution, with code that reads its arguments and prints its result."""
     if language.whole.template is None:
         raise JudgeError(f"the judge has no stub of a whole program in {language.title}")
-    return whole_program(language.whole.template, signature, solution)
+    target = as_offered(signature.target, [scan(solution, language.syntax)])
+    return whole_program(language.whole.template, replace(signature, target=target), solution)
+
+
+def plainest(signature: Signature) -> Signature:
+    """Every language can write a stub for this one."""
+    return Signature(signature.target, (Param("number", INT),), INT)
 
 
 def _stub(language: Language, signature: Signature) -> str:

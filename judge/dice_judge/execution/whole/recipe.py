@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...problem.signature import Signature
@@ -17,7 +17,7 @@ from ..language import Interruption, Language, Launch, WholeProgram
 from ..source.recognising import QUOTED, SLASH_COMMENTS, Source
 from ..together import Compiler, compile_together
 from ..toolchain import Toolchain, compilers_called, installation
-from .form import for_whole_programs
+from .form import for_whole_programs, plainest
 from .stubs import Template
 
 _MAIN = "dice_judge_main"  # The main file gets this name, since its own may not suit the compiler.
@@ -121,7 +121,7 @@ class Recipe:
     def _copy_library(self, build: Build) -> None:
         """Compiling the stub compiles the library that it imports. Each build gets a copy to add to."""
         name = f"{_MAIN}{self.suffixes[0]}"
-        files = {name: self.language.stub(replace(build.signature, input=()))}
+        files = {name: self.language.stub(plainest(build.signature))}
         folder = build.prebuilt(f"{self.title.lower()}-library", files, self._build_command(build, name))
         shutil.copytree(folder / self.library_cache, build.folder / self.library_cache, dirs_exist_ok=True)
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 REQUESTS = 3
 REPLIES = 4
-MAX_PRINTED = 8 * 2**20
-KEPT_OUTPUT = 4 * 2**20  # This is far more than the longest answer.
+KEPT_OUTPUT = max(4 * 2**20, 2 * int(os.environ["DICE_JUDGE_MAX_ITEMS"]))  # This is far more than the longest answer.
+MAX_PRINTED = 2 * KEPT_OUTPUT
 KEPT_ERRORS = 4096  # This much is kept of each end of standard error.
 RESET_SIGNALS = (13, 25)  # Python ignores SIGPIPE and SIGXFSZ, and a program would inherit that.
 WAIT_SECONDS = 0.02

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from ...model import JudgeError
 from ...problem.signature import Field, Param, Signature
-from ...problem.text_format import InputLine, lines_of, takes_a_line_each
+from ...problem.text_format import InputLine, lines_of, may_hold_space, takes_a_line_each
 from ...problem.types import INT, Array, Char, Notation, String, Text, ValueType
 
 
@@ -26,10 +26,15 @@ class Template:
     letter: str  # This gives the char at $index of the line.
     scalar: str  # This declares $name of $type, with $value.
     array: str  # This does so with $count elements of the type $item, each with $value.
-    call: str  # This declares `answer` of $type, from $owner, $function and $arguments.
-    print_scalar: str  # These two print $value and then $separator. The second does so for each `item` of `answer`.
+    call: str  # This declares `answer` of $type, from $arguments and either $function or $new$callee.
+    print_scalar: str  # These two print $value and then $separator. The second does so for each `item` of $array.
     print_array: str
     show: Mapping[str, str] = field(default_factory=dict)  # For a type that needs it, this makes $value printable.
+    # These serve arrays of arrays. The first declares $name with $count rows, each of which $body declares as $row.
+    rows: str | None = None
+    each_row: str | None = None  # This does $body for each $row of $array.
+    end_row: str = ""  # This ends the line, where `print_array` does not.
+    as_length: str = "$name"  # This turns the int $name into a length.
     length_type: str = INT.name
     array_argument: str = "$name"
     call_for_array: str | None = None  # This is `call`, where a function cannot return an array.
@@ -37,10 +42,20 @@ class Template:
 
 def whole_program(template: Template, signature: Signature, solution: str) -> str:
     """`solution` defines the class or, in a language without a driver, a function."""
-    statements = [*_Reading(template).of(signature), _calling(template, signature), _printing(template, signature)]
-    indent = template.frame.partition("$body")[0].rpartition("\n")[2]
-    body = textwrap.indent("\n".join(statements), indent).lstrip()
-    return _filled(template.frame, solution=solution.rstrip(), body=body)
+    statements = [
+        *_Reading(template).of(signature),
+        _calling(template, signature),
+        _printing(template, signature.returns, "answer"),
+    ]
+    return _with_body(template.frame, statements, solution=solution.rstrip())
+
+
+def _with_body(pattern: str | None, statements: list[str], **words: str) -> str:
+    if pattern is None:
+        raise JudgeError("the judge cannot write the reading and printing of nested arrays in this language")
+    indent = pattern.partition("$body")[0].rpartition("\n")[2]
+    body = textwrap.indent("\n".join(filter(None, statements)), indent).lstrip()
+    return _filled(pattern, body=body, **words)
 
 
 def _filled(pattern: str, **words: str) -> str:
@@ -52,15 +67,39 @@ class _Reading:
         self._template = template
         self._lengths: dict[str, str] = {}  # For each array whose length has been read, this has the variable.
         self._arrays: set[str] = set()  # These have been read.
+        self._ints: set[str] = set()  # So have these.
 
     def of(self, signature: Signature) -> Iterator[str]:
         for line in lines_of(signature):
             if takes_a_line_each(line[0]):
                 param = line[0].param
-                yield self._array(param, self._known_length(param), self._template.read_line)
+                yield self._a_line_each(param, self._known_length(param))
             else:
                 yield _filled(self._template.split, line=self._template.read_line)
                 yield from self._line(line)
+
+    def _a_line_each(self, param: Param, count: str) -> str:
+        template = self._template
+        assert isinstance(param.type, Array)
+        row = Param(f"{param.name}Row", param.type.item)
+        if not isinstance(row.type, Array):
+            return self._array(param, count, template.read_line)
+        body = [_filled(template.split, line=template.read_line)]
+        if takes_a_line_each(Field(row)):
+            body += [*self._line((Field(row, is_length=True),)), self._a_line_each(row, self._known_length(row))]
+        elif may_hold_space(row.type):
+            raise JudgeError(f"the judge cannot write the reading of {param.name} unless its alphabet has no space")
+        else:
+            value = _filled(template.parse[row.type.item.name], word="inputWords[at]")
+            body.append(self._array(row, template.word_count, value))
+        self._arrays.add(param.name)
+        names = {"name": param.name, "row": row.name, "index": f"{param.name}At"}
+        types = {
+            "type": self._spelt(param.type),
+            "item": self._spelt(row.type.scalar),
+            "brackets": "[]" * row.type.depth,
+        }
+        return _with_body(template.rows, body, count=count, **names, **types)
 
     def _line(self, line: InputLine) -> Iterator[str]:
         before: list[str] = []  # These counts add up to the index of the next word.
@@ -102,6 +141,8 @@ class _Reading:
     def _scalar(self, field_: Field, value: str) -> str:
         param = field_.param
         if not field_.is_length:
+            if param.type.name == INT.name:
+                self._ints.add(param.name)
             return _filled(self._template.scalar, type=self._spelt(param.type), name=param.name, value=value)
         self._lengths[param.name] = f"{param.name}Length"
         return _filled(self._template.scalar, type=self._template.length_type, name=f"{param.name}Length", value=value)
@@ -112,9 +153,12 @@ class _Reading:
         return _filled(self._template.array, name=param.name, count=count, value=value, **types)
 
     def _known_length(self, param: Param) -> str:
-        if param.name not in self._lengths:
-            raise JudgeError(f"the judge cannot write the reading of {param.name} unless `input` has its len() first")
-        return self._lengths[param.name]
+        if param.name in self._lengths:
+            return self._lengths[param.name]
+        texts = {formula.text for formula in param.type.levels[0].formulas or ()}
+        if len(texts) == 1 and texts <= self._ints:
+            return _filled(self._template.as_length, name=texts.pop())
+        raise JudgeError(f"the judge cannot write the reading of {param.name} unless `input` has its len() first")
 
     def _spelt(self, type_: ValueType) -> str:
         return type_.spelling(self._template.notation)
@@ -126,16 +170,26 @@ def _calling(template: Template, signature: Signature) -> str:
         argument = template.array_argument if isinstance(param.type, Array) else "$name"
         arguments.append(_filled(argument, name=param.name))
     returns = signature.returns
-    owner, function = signature.target.driver_arguments
+    target = signature.target
+    callee = {"function": target.names[-1], "callee": target.callee, "new": "" if target.is_function else "new "}
     pattern = template.call_for_array if isinstance(returns, Array) and template.call_for_array else template.call
     types = {"type": returns.spelling(template.notation), "item": returns.scalar.spelling(template.notation)}
-    return _filled(pattern, owner=owner, function=function, arguments=", ".join(arguments), **types)
+    return _filled(pattern, arguments=", ".join(arguments), **callee, **types)
 
 
-def _printing(template: Template, signature: Signature) -> str:
-    item = signature.returns.scalar
-    is_array = isinstance(signature.returns, Array)
-    value = _filled(template.show.get(item.name, "$value"), value="item" if is_array else "answer")
-    separator = '" "' if is_array and not isinstance(item, Text) else '"\\n"'
+def _printing(template: Template, type_: ValueType, name: str) -> str:
+    if isinstance(type_, Array) and type_.depth > 1:
+        row = f"{name}Row"
+        body = [_printing(template, type_.item, row), template.end_row if _is_line_of_words(type_.item) else ""]
+        return _with_body(template.each_row, body, row=row, array=name)
+    item = type_.scalar
+    is_array = isinstance(type_, Array)
+    value = _filled(template.show.get(item.name, "$value"), value="item" if is_array else name)
+    is_on_one_line = _is_line_of_words(type_) and (name != "answer" or not isinstance(item, Text))
+    separator = '" "' if is_on_one_line else '"\\n"'
     pattern = template.print_array if is_array else template.print_scalar
-    return _filled(pattern, value=value, separator=separator, item=item.spelling(template.notation))
+    return _filled(pattern, value=value, separator=separator, item=item.spelling(template.notation), array=name)
+
+
+def _is_line_of_words(type_: ValueType) -> bool:
+    return isinstance(type_, Array) and type_.depth == 1

@@ -16,10 +16,10 @@ from ...execution.language import FEWEST_PAIRS, Language
 from ...execution.languages import language_of
 from ...execution.program import Program
 from ...execution.whole.form import around
-from ...model import Benchmark, SourceFile, Submission
+from ...model import Benchmark, JudgeError, SourceFile, Submission
 from ...problem.loading import Problem
 from ..setup import Setup
-from .inputs import Inputs, load_inputs
+from .inputs import Inputs, inputs_among, load_inputs
 from .interval import ratio_interval
 from .plan import BATCH, ROUNDS, Plan, make_plan
 from .timer import Timer, Unfit, Way
@@ -36,9 +36,13 @@ class Sample:
 
 def benchmark(setup: Setup, program: Program, seconds: float) -> Benchmark:
     deadline = time.monotonic() + seconds
-    inputs = load_inputs(setup.problem, program.language.warm_calls + ROUNDS * BATCH)
+    baseline_files = _baseline(setup.problem, program.language)
+    if setup.problem.spec.generating:
+        inputs = load_inputs(setup.problem, program.language.warm_calls + ROUNDS * BATCH)
+    else:
+        inputs = inputs_among(setup.load_suite().visible_part.cases, setup.problem.checker)
     *preferred_ways, last_way = _ways(program.language)
-    with setup.compiled(_baseline(setup.problem, program.language)) as baseline:
+    with setup.compiled(baseline_files) as baseline:
         for way in preferred_ways:
             # The submission may be written for another convention, or keep state from call to call.
             with suppress(Unfit):
@@ -57,6 +61,8 @@ def _baseline(problem: Problem, language: Language) -> Submission:
     file = f"solution/{problem.name}{language.suffixes[0]}"
     if file not in problem.files:
         file = problem.reference_file
+    if file not in problem.files:
+        raise JudgeError("this copy of the problem has no solution to compare with")
     baseline = SourceFile(file, problem.files[file])
     its_language = language_of(file)
     assert its_language

@@ -10,7 +10,7 @@ from ... import cache
 from ...model import Args
 from ...problem.case import Case
 from ...problem.checker import Checker
-from ...problem.generation import generate, generate_sized
+from ...problem.generation import generate, generate_sized, widest_group
 from ...problem.loading import Problem
 
 # Large inputs and slow references get fewer cases, so that the mix keeps to these two figures.
@@ -34,12 +34,19 @@ def load_inputs(problem: Problem, wanted: int) -> Inputs:
     return Inputs(_as_cases(mix), cases_by_length, problem.checker)
 
 
+def inputs_among(cases: list[Case], checker: Checker) -> Inputs:
+    """For a problem that generates none."""
+    distinct = list({case.request: case for case in cases}.values())
+    random.Random(0).shuffle(distinct)
+    return Inputs(distinct, {}, checker)
+
+
 def _as_cases(rows: _Rows) -> list[Case]:
     return [Case(request, answer) for request, answer in rows]
 
 
 def _make_rows(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
-    affordable = _MAX_ELEMENTS // max(1, problem.signature.most_elements)
+    affordable = _MAX_ELEMENTS // max(1, widest_group(problem).signature.most_elements)
     wanted = max(20, min(wanted, affordable))
     mix = generate(problem, "benchmark", wanted)
     random.Random(0).shuffle(mix)

@@ -11,11 +11,12 @@ from ...faults import message_of
 from ...model import Counterexample, JudgeError, Submission, Walkthrough
 from ...problem.hooks import Reading, Slip
 from ...problem.loading import Problem
+from ..playing import Play
 from ..setup import Setup
 from ..trial import Trial
 from .counterexample import Failure, clearest_failure, play_clear_inputs
 from .describing import counterexample_of, what_happened
-from .diagnosis import matching_mistake, read_slips
+from .diagnosis import explain_all, matching_mistake, read_slips
 from .pattern import separating_pattern
 from .second_look import needs_second_look, second_look
 from .timeouts import look_into
@@ -37,8 +38,9 @@ class Explanation:
     notes: list[str] = field(default_factory=list)
 
 
-def explain(setup: Setup, submission: Submission, trial: Trial) -> Explanation:
-    """For a trial that has a failure."""
+def explain(setup: Setup, submission: Submission, play: Play) -> Explanation:
+    """For a play whose visible trial has a failure."""
+    trial = play.visible
     problem = setup.problem
     program = trial.caller.program
     index = trial.first_failure
@@ -46,7 +48,7 @@ def explain(setup: Setup, submission: Submission, trial: Trial) -> Explanation:
     first = Failure(trial.suite.cases[index], trial.outcomes[index])
     found = Explanation(first)
 
-    reading = _find_failure_and_slips(problem, trial, found)
+    reading = _find_failure_and_slips(problem, play, found)
     with _may_fail(found):
         found.fault = what_happened(trial.caller, found.failure)
     if first.outcome.reply.kind in (Kind.CPU, Kind.WALL):
@@ -56,7 +58,9 @@ def explain(setup: Setup, submission: Submission, trial: Trial) -> Explanation:
         found.counterexample = counterexample_of(program, found.failure, first.case)
     if found.failure.outcome.reply.kind in (Kind.VALUE, Kind.ERROR):
         with _may_fail(found):
-            found.walkthrough, found.diagnosis = walk_through(problem, trial.caller, found.failure)
+            found.walkthrough, found.diagnosis = walk_through(
+                problem, trial.caller, found.failure, trial.suite.withheld
+            )
     if found.fault and needs_second_look(program.language, found.failure):
         with _may_fail(found):
             _add_second_look(setup, submission, trial, found, found.fault)
@@ -66,7 +70,8 @@ def explain(setup: Setup, submission: Submission, trial: Trial) -> Explanation:
     return found
 
 
-def _find_failure_and_slips(problem: Problem, trial: Trial, found: Explanation) -> Reading:
+def _find_failure_and_slips(problem: Problem, play: Play, found: Explanation) -> Reading:
+    trial = play.visible
     first = found.failure
     clear = []
     reading = Reading()
@@ -79,6 +84,8 @@ def _find_failure_and_slips(problem: Problem, trial: Trial, found: Explanation) 
     with _may_fail(found):
         if mistake := matching_mistake(problem, trial, found.failure):
             reading = Reading([Slip(mistake.name, mistake.sentence)])
+    if play.hidden and reading.slips and not explain_all(problem, reading.slips, play.whole, clear, found.failure):
+        return Reading(certain=f"In the visible cases: {reading.sentences}")
     return reading
 
 

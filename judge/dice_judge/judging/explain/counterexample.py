@@ -32,14 +32,14 @@ class Failure:
 
 
 def clear_inputs(problem: Problem) -> list[Args]:
-    return list(filter(problem.is_legal, problem.hooks.clear_inputs()))
+    return list(filter(problem.is_legal, problem.hooks.clear_inputs())) if problem.has_reference else []
 
 
 def play_clear_inputs(problem: Problem, trial: Trial, first: Failure) -> Played:
     """All of them or, where calls are costly, those up to the first that fails alike."""
     if first.outcome.reply.kind not in _SHRINKABLE or not problem.hooks.has("clear_inputs"):
         return []
-    search = Search(problem, trial.caller, first.outcome, Reset.CHEAP)
+    search = Search(problem, trial.caller, first.outcome, Reset.CHEAP, trial.suite.withheld)
     with suppress(OutOfBudget):
         search.first_failing(clear_inputs(problem))
     return search.played
@@ -53,14 +53,19 @@ def clearest_failure(problem: Problem, trial: Trial, first: Failure, clear: Play
         return replace(first, is_cut_short=True)
     start = _simplest_input_that_failed(problem, trial, first.outcome)
     offered = [case for case, outcome in clear if same_failure(outcome, first.outcome)][:1]
-    if example and problem.is_legal(example):
+    if example and problem.has_reference and problem.is_legal(example):
         offered.insert(0, problem.make_case(example))
+    if not problem.spec.generating:  # An input that the judge made up might be illegal, or have no known answer.
+        request = problem.signature.encode_args(start)
+        offered += [case for case, _ in trial.played if case.request == request != first.case.request][:1]
     for case in offered:
+        if case.request in trial.suite.withheld:
+            continue
         if _elements(problem, problem.signature.decode_args(case.request)) <= 2 * _elements(problem, start):
             outcome = trial.caller.call_alone(case)
             if same_failure(outcome, first.outcome):
                 return Failure(case, outcome, shrunk=True, is_chosen=True)
-    return _smallest_failure(problem, trial, first, start)
+    return _smallest_failure(problem, trial, first, start) if problem.spec.generating else first
 
 
 def _elements(problem: Problem, args: Args) -> int:
@@ -70,8 +75,8 @@ def _elements(problem: Problem, args: Args) -> int:
 def _smallest_failure(problem: Problem, trial: Trial, first: Failure, start: Args) -> Failure:
     # If leftovers mislead the cheap reset, its result does not fail alone, and the strict one must do.
     for reset in (Reset.CHEAP, Reset.STRICT):
-        search = Search(problem, trial.caller, first.outcome, reset)
-        args, is_smallest = shrink(problem.signature.types, start, problem.is_legal, search.first_failing)
+        search = Search(problem, trial.caller, first.outcome, reset, trial.suite.withheld)
+        args, is_smallest = shrink(problem.signature, start, problem.is_legal, search.first_failing)
         case = problem.make_case(args)
         outcome = trial.caller.call_alone(case)
         if same_failure(outcome, first.outcome):

@@ -14,17 +14,19 @@ from ...execution.sandbox.process import DISK_MEGABYTES, OUTPUT_MEGABYTES
 from ...execution.watching import prints
 from ...model import WRONG_VALUE, Counterexample
 from ...problem.case import Case
-from ...problem.checker import Checker
+from ...problem.checker import Checker, Comparison
 from ...problem.signature import Signature
 from ...problem.spec import Limits
 from ...problem.text_format import output_text
 from ...text import clip, counted
 from ..caller import Caller
+from ..trial import Trial
 from .counterexample import Failure
 
 _PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."
 _EVERY_PATH = "Every path through the method must end in a `return` with the answer."
 _ONLY_THE_ANSWER = "Print only the answer: no prompt, label, bracket or length. Standard error is free for debugging."
+_NOT_ONE_OF_THEM = "This problem has several right answers, and yours is none of them. The one expected is an example."
 _NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
 _SEEN_AT_A_GLANCE = 20  # In a longer answer, the place of the difference is named.
 
@@ -44,7 +46,7 @@ def counterexample_of(program: Program, failure: Failure, first_case: Case) -> C
         actual=actual,
         actual_text=actual_text,
         case=first_case.id,
-        call=program.language.call(signature, args),
+        call=program.call_of(args),
         shrunk=failure.shrunk,
         cut_short=failure.is_cut_short,
         expected_output=output_text(signature.returns, expected) if is_whole else None,
@@ -75,7 +77,7 @@ def what_happened(caller: Caller, failure: Failure) -> Fault:
     program = caller.program
     kind, payload, _ = failure.outcome.reply
     if kind is Kind.VALUE:
-        return Fault(_wrong_value(program, failure.case.answer, payload))
+        return Fault(_wrong_value(caller, failure.case.answer, payload))
     if kind is Kind.WRONG_TYPE and program.language.is_whole:
         return program.clarify(Fault(_stray_output(program.signature, replies.text_of(payload))))
     if kind is Kind.WRONG_TYPE:
@@ -89,23 +91,41 @@ def what_happened(caller: Caller, failure: Failure) -> Fault:
         return Fault(f"The program exited instead of returning.{_hint_on_printing(caller, failure)}", places)
     if kind in (Kind.FORK_DIED, Kind.PROCESS_DIED):
         return Fault(_death(caller, failure))
-    return Fault(_broken_rule(kind, program.limits))
+    return Fault(_rules(program.limits).get(kind, "The program wrote to the judge's own channel (file descriptor 4)."))
 
 
-def _wrong_value(program: Program, answer: bytes, payload: bytes) -> str:
+def hidden_failure(trial: Trial) -> str:
+    """For a trial whose first failure is in a hidden group. No word of it is the submission's own."""
+    assert trial.first_failure is not None
+    group = trial.suite.cases[trial.first_failure].group
+    sentence = f"A case of the hidden group {group} failed, so no input is shown."
+    kind = trial.outcomes[trial.first_failure].reply.kind
+    rule = _rules(trial.caller.program.limits).get(kind)
+    return f"{sentence} {rule}" if rule else sentence
+
+
+def _wrong_value(caller: Caller, answer: bytes, payload: bytes) -> str:
+    program = caller.program
     signature = program.signature
     expected = signature.decode_answer(answer)
     actual = signature.decode_answer(payload)
     if actual == [] and program.language.is_whole:
         return _stray_output(signature, "")
+    if caller.checker.has_own_rule:
+        return _NOT_ONE_OF_THEM
     if isinstance(actual, list) and len(actual) != len(expected):
         if program.language.is_whole:
-            sentence = f"Printed {counted(len(actual), 'value')} instead of {len(expected):,}."
+            noun = "row" if isinstance(actual[0], list) else "value"
+            sentence = f"Printed {counted(len(actual), noun)} instead of {len(expected):,}."
             has_extras = actual[-len(expected) :] == expected and any(actual[: -len(expected)])
             return f"{sentence} {_ONLY_THE_ANSWER}" if has_extras else sentence
         return f"Returned {len(actual)} elements instead of {len(expected)}."
+    if caller.checker.comparison is Comparison.UNORDERED:
+        missing = clip(shown(caller.checker.first_missing(expected, actual)), 60)
+        extra = clip(shown(caller.checker.first_missing(actual, expected)), 60)
+        return f"Any order will do, but the answer has one {missing} too few and one {extra} too many."
     if isinstance(actual, (list, str)) and len(expected) > _SEEN_AT_A_GLANCE:
-        return _first_difference(Checker(signature), expected, actual)
+        return _first_difference(caller.checker, expected, actual)
     return WRONG_VALUE
 
 
@@ -157,8 +177,8 @@ def _death(caller: Caller, failure: Failure) -> str:
     return f"The program was killed by {names.get(status, 'a signal')}."
 
 
-def _broken_rule(kind: Kind, limits: Limits) -> str:
-    sentences = {
+def _rules(limits: Limits) -> dict[Kind, str]:
+    return {
         Kind.CPU: f"A call used more than {limits.seconds:g} s of CPU time.",
         Kind.WALL: f"A call slept or waited for more than twice the limit of {limits.seconds:g} s.",
         Kind.MEMORY: f"A call needed more than {limits.megabytes} MB of memory.",
@@ -171,4 +191,3 @@ def _broken_rule(kind: Kind, limits: Limits) -> str:
         ),
         Kind.PROCESSES: "A call started too many processes or threads.",
     }
-    return sentences.get(kind, "The program wrote to the judge's own channel (file descriptor 4).")

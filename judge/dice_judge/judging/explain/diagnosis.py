@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from ...execution import replies
 from ...execution.replies import Kind, Reply
 from ...model import Args, JudgeError
 from ...problem.case import Case
-from ...problem.hooks import CallEnd, Reading
+from ...problem.hooks import CallEnd, Reading, Slip
 from ...problem.loading import Problem
 from ..known import Mistake, catalogue
 from ..trial import Trial
@@ -37,6 +38,17 @@ def read_slips(problem: Problem, trial: Trial, further: Played) -> Reading:
         if partial.slips:
             return Reading(certain=f"It gives no answer to some cases. In all the others: {partial.sentences}")
     return reading
+
+
+def explain_all(problem: Problem, slips: Sequence[Slip], whole: Trial, further: Played, failure: Failure) -> bool:
+    """Whether slips that the visible cases show also explain the hidden ones, as they must to earn a grade."""
+    names = [slip.name for slip in slips]
+    try:
+        if mistake := matching_mistake(problem, whole, failure):
+            return names == [mistake.name]
+        return names == [slip.name for slip in read_slips(problem, whole, further).slips]
+    except JudgeError:
+        return False  # Its message may quote a hidden case.
 
 
 def _call_of(problem: Problem, case: Case, reply: Reply) -> tuple[Args, CallEnd, Any]:

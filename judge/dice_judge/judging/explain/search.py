@@ -18,19 +18,24 @@ _COST_OF_SLOW_START = 0.75  # A whole program that starts slowly counts as this 
 
 
 class Search:
-    def __init__(self, problem: Problem, caller: Caller, wanted: Outcome, reset: Reset) -> None:
+    def __init__(
+        self, problem: Problem, caller: Caller, wanted: Outcome, reset: Reset, withheld: frozenset[bytes]
+    ) -> None:
         self.played: Played = []  # These are the calls of the last batch.
         self.has_seen_an_end = False  # Some call did not run out of time.
         self._problem = problem
         self._caller = caller
         self._wanted = wanted
         self._reset = reset
+        self._withheld = withheld  # These inputs must not be found.
         self._budget: float = _PROCESS_BUDGET
 
     def first_failing(self, inputs: list[Args]) -> Args | None:
         """The first that fails as wanted. Raises OutOfBudget."""
         if self._is_spent:
             raise OutOfBudget
+        if self._withheld:
+            inputs = [args for args in inputs if self._problem.signature.encode_args(args) not in self._withheld]
         cases = list(self._problem.make_cases(inputs))
         self.played = []
         found = None

@@ -7,8 +7,10 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ...model import Args
+from ...problem.signature import Signature
 from ...problem.types import ValueType
 from ...problem.types.lengths import MAX_POSITIONS, spans
+from .linked import shorter_as_declared
 
 # The work is counted in the elements of the inputs that are looked at, and not timed, so that the result does not
 # depend on the machine.
@@ -30,10 +32,13 @@ def size(types: Types, args: Args) -> tuple[int, list[list[Any]]]:
 
 
 def shrink(
-    types: Types, args: Args, is_legal: Callable[[Args], bool], first_failing: Callable[[list[Args]], Args | None]
+    signature: Signature,
+    args: Args,
+    is_legal: Callable[[Args], bool],
+    first_failing: Callable[[list[Args]], Args | None],
 ) -> tuple[Args, bool]:
     """Move to a simpler neighbour that still fails, until there is none. Also says whether that end was reached."""
-    batches = _Batches(types)
+    batches = _Batches(signature)
     try:
         while True:
             results = (first_failing(list(filter(is_legal, batch))) for batch in batches.around(args))
@@ -48,8 +53,9 @@ def shrink(
 class _Batches:
     """Makes neighbours only as they are needed, and offers none twice."""
 
-    def __init__(self, types: Types) -> None:
-        self._types = types
+    def __init__(self, signature: Signature) -> None:
+        self._signature = signature
+        self._types = signature.types
         self._budget = BUDGET
         self._offered: set[int] = set()
 
@@ -58,7 +64,9 @@ class _Batches:
         current = size(self._types, args)
         cost = max(_LEAST_COST, current[0])
         count = max(1, min(_MOST_IN_A_BATCH, _COST_OF_A_BATCH // cost))
-        neighbours = chain.from_iterable(make(self._types, args) for make in _PASSES)
+        types = self._signature.types_in(args)
+        changed = chain(shorter_as_declared(self._signature, args), *(make(types, args) for make in _PASSES))
+        neighbours = map(self._signature.conformed, changed)
         while batch := list(islice(neighbours, count)):
             self._budget -= cost * len(batch)
             if self._budget < 0:

@@ -38,7 +38,7 @@ def look_into(problem: Problem, trial: Trial, first: Failure) -> tuple[Failure, 
     failure = first
     cause = None
     walkthrough = None
-    if first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0:
+    if first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0 and problem.spec.generating:
         seconds = max(_LEAST_SECONDS, _SHARE_OF_LIMIT * caller.program.limits.seconds)
         with caller_of(caller.program.with_seconds(seconds), caller.checker, one_runner=True) as hasty:
             deadline = min(caller.deadline, time.monotonic() + _SECONDS_TO_SEARCH)
@@ -48,7 +48,7 @@ def look_into(problem: Problem, trial: Trial, first: Failure) -> tuple[Failure, 
             failure, cause = _confirmed(trial, small, others_end, first)
             caller.stop()
             if cause is _ENDLESS:
-                walkthrough = _up_to_the_hang(problem, replace(hasty, deadline=caller.deadline), failure)
+                walkthrough = _up_to_the_hang(problem, trial, replace(hasty, deadline=caller.deadline), failure)
             if cause is _ENDLESS and (others_end or walkthrough):
                 failure = replace(failure, hangs_within=_SECONDS_TO_SHOW_LINE)
     fault = Fault(" ".join(filter(None, [what_happened(caller, failure).text, cause])))
@@ -65,9 +65,9 @@ def with_running_line(fault: Fault, program: Program, convention: int, failure: 
     return Fault(f"{fault.text} {_STOPPED_HERE}", places).without_repeats()
 
 
-def _up_to_the_hang(problem: Problem, hasty: Caller, failure: Failure) -> Walkthrough | None:
+def _up_to_the_hang(problem: Problem, trial: Trial, hasty: Caller, failure: Failure) -> Walkthrough | None:
     """If even the first step is too slow for the hasty caller, the table would show nothing true."""
-    walkthrough, _ = walk_through(problem, hasty, failure)
+    walkthrough, _ = walk_through(problem, hasty, failure, trial.suite.withheld)
     return walkthrough if walkthrough and walkthrough.rows[0][-1] not in (UNSEEN, TIMED_OUT) else None
 
 
@@ -79,7 +79,7 @@ def _shortest_timeout(trial: Trial) -> Failure:
 def _small_slow_input(problem: Problem, trial: Trial, hasty: Caller, first: Failure) -> tuple[Failure, bool]:
     """One that breaks the hasty caller's limit, and whether any call kept to that."""
     signature = problem.signature
-    search = Search(problem, hasty, first.outcome, Reset.STRICT)
+    search = Search(problem, hasty, first.outcome, Reset.STRICT, trial.suite.withheld)
     start = signature.decode_args(_shortest_timeout(trial).case.request)
     shortest = sorted((case.request for case in trial.suite.cases), key=len)
     inputs = list(map(signature.decode_args, shortest[: min(_SMALLEST_TRIED, signature.batch_size)]))
@@ -88,7 +88,7 @@ def _small_slow_input(problem: Problem, trial: Trial, hasty: Caller, first: Fail
             chosen = Failure(problem.make_case(clear), first.outcome, shrunk=True, is_chosen=True)
             return chosen, search.has_seen_an_end or _ends_on_a_passed_case(trial, hasty)
         start = search.first_failing(sorted(inputs, key=lambda args: size(signature.types, args))) or start
-    args, is_smallest = shrink(signature.types, start, problem.is_legal, search.first_failing)
+    args, is_smallest = shrink(signature, start, problem.is_legal, search.first_failing)
     small = Failure(problem.make_case(args), first.outcome, shrunk=True, is_cut_short=not is_smallest)
     return small, search.has_seen_an_end
 

@@ -18,9 +18,11 @@ TIMED_OUT = "time-out"
 MAX_NUMBERS = 1000  # A longer input gets no walkthrough, since the work grows with the square of its length.
 
 
-def walk_through(problem: Problem, caller: Caller, failure: Failure) -> tuple[Walkthrough | None, str | None]:
+def walk_through(
+    problem: Problem, caller: Caller, failure: Failure, withheld: frozenset[bytes]
+) -> tuple[Walkthrough | None, str | None]:
     """The table, and a sentence on what the first wrong step shows, if the evidence allows one."""
-    if caller.seconds_left <= 0 or failure.case.request.count(b" ") >= MAX_NUMBERS:
+    if not problem.has_reference or caller.seconds_left <= 0 or failure.case.request.count(b" ") >= MAX_NUMBERS:
         return None, None
     args = problem.signature.decode_args(failure.case.request)
     steps = problem.hooks.trace(args)
@@ -28,7 +30,7 @@ def walk_through(problem: Problem, caller: Caller, failure: Failure) -> tuple[Wa
         cases = list(problem.make_cases(step.args for step in steps))
     except JudgeError:
         return None, None  # The reference itself need not cope with an illegal input.
-    if not cases:
+    if not cases or any(case.request in withheld for case in cases):
         return None, None
 
     outcomes = _telling_outcomes(problem, steps, _play(caller, cases), failure.outcome)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...execution.form import Flaw
-from ...execution.source.outline import Block, classes_around, meant_for_method, start_of_member, statements_of
+from ...execution.source.outline import Block, meant_for_method, owner_of, start_of_member
 from ...execution.source.recognising import Source
 from ...execution.source.rewriting import rewrite
 from .patient import Change, Patient, spliced
@@ -28,7 +28,7 @@ _LOST_ITS_INDENTATION = "{owner}.{method} = {method}"
 
 
 def make_public(patient: Patient) -> Change | None:
-    name, method = patient.target.driver_arguments
+    name, method = patient.target.names
     if patient.flaw is Flaw.PRIVATE_CLASS:
         declaration = rf"(?:{_ACCESS}\s+)?((?:(?:static|final|sealed|partial)\s+)*(?:class|struct)\s+{name}\b)"
         return Change(f"Make class {name} public.", _everywhere(patient, declaration, r"public \2"))
@@ -60,9 +60,10 @@ def rename_method(patient: Patient) -> Change | None:
 
 def rename_class(patient: Patient) -> Change | None:
     found = _method_of(patient)
-    old = _class_around(*found) if found else None
+    old = owner_of(*found) if found else None
     name = patient.target.class_name
-    if patient.flaw is not Flaw.NO_CLASS or old is None:
+    missing = Flaw.NO_METHOD if patient.target.is_function else Flaw.NO_CLASS
+    if patient.flaw is not missing or old is None:
         return None
     return Change(f"Rename class {old} to {name}.", _renamed(patient, old, name))
 
@@ -72,7 +73,7 @@ def add_self(patient: Patient) -> Change | None:
     if patient.language.name != "python" or patient.flaw is not Flaw.OTHER_SIGNATURE or found is None:
         return None
     source, block = found
-    if re.match(r"\s*self\b", block.params):
+    if re.match(r"\s*self\b", block.params) or (patient.target.is_function and not owner_of(source, block)):
         return None
     start = source.code.index("(", block.start) + 1
     return Change(f"Give {block.name} the first parameter `self`.", spliced(source, start, start, "self, "))
@@ -80,17 +81,17 @@ def add_self(patient: Patient) -> Change | None:
 
 def put_in_class(patient: Patient) -> Change | None:
     found = _method_of(patient)
-    if found is None or patient.language.is_whole or _class_around(*found):
+    if found is None or patient.language.is_whole or owner_of(*found):
         return None
     source, block = found
-    name, method = patient.target.driver_arguments
+    name, method = patient.target.names
     sentence = f"Put {method} inside a class {name}."
     forwarder = _FORWARDERS.get(patient.language.name)
     if forwarder is None:
         start = max((line.end() for line in re.finditer(_IMPORT_LINE, source.code, re.MULTILINE)), default=0)
         wrapped = f" public class {name} {{{source.text[start:]}\n}}"
         return Change(sentence, spliced(source, start, len(source.text), wrapped))
-    if patient.flaw not in _MISSING or block.name != method:
+    if patient.flaw not in _MISSING or block.name != method or patient.target.is_function:
         return None
     if re.match(r"\s*self\b", block.params):
         forwarder = _LOST_ITS_INDENTATION if patient.flaw is Flaw.NO_METHOD else _LOST_ITS_CLASS
@@ -103,16 +104,6 @@ def _method_of(patient: Patient) -> tuple[Source, Block] | None:
         if functions := meant_for_method(source, patient.target):
             return source, functions[0]
     return None
-
-
-def _class_around(source: Source, block: Block) -> str | None:
-    if qualified := re.search(r"(\w+)\s*::\s*\Z", source.code[max(0, block.start - 100) : block.start]):
-        return qualified[1]
-    if braced := classes_around(source, block.start):
-        return braced[-1].name
-    statement = next((span for span in statements_of(source) if block.start in span), range(0))
-    indented = re.search(r"^class\s+(\w+)", source.code[statement.start : block.start], re.MULTILINE)
-    return indented[1] if indented else None
 
 
 def _renamed(patient: Patient, old: str, new: str) -> dict[str, str]:

@@ -52,7 +52,7 @@ def own_statements(patient: Patient, source: Source) -> list[range]:
     own = [span for span, name in definitions.items() if _is_trial(name, patient) and name not in called]
     needed = _globals_used_by(logic)
     # Whatever names one of these calls the solution, or reads input.
-    triggers = {*patient.target.driver_arguments, *(definitions[span] for span in own)}
+    triggers = {*patient.target.names, *(definitions[span] for span in own)}
     for span, name in definitions.items():
         if patient.target.is_used_in(statements[span]) or re.search(patient.language.whole.entry, statements[span]):
             triggers.add(name)
@@ -78,7 +78,7 @@ def _globals_used_by(definitions: list[str]) -> set[str]:
 
 
 def _declares_the_solution(code: str, patient: Patient) -> bool:
-    name, method = patient.target.driver_arguments
+    name, method = patient.target.names
     declaration = rf"{name}\s*[.\[][\w.\]\s]*=(?!=)|{name}\s*=\s*(class|function|\{{)|{method}\s*="
     return bool(re.match(rf"{_IMPORT}|((const|let|var)\s+)?({declaration})", code))
 
@@ -97,7 +97,7 @@ def _own_members(patient: Patient, source: Source) -> list[range]:
 
 
 def _is_trial(name: str, patient: Patient) -> bool:
-    return bool(re.fullmatch(_TRIAL_NAME, name)) and name not in patient.target.driver_arguments
+    return bool(re.fullmatch(_TRIAL_NAME, name)) and name not in patient.target.names
 
 
 def _words(code: str) -> set[str]:

@@ -93,13 +93,27 @@ class Host:
         module.update(vars(loaded))
 
     def offers(self, module: dict[str, Any], class_name: str, method: str) -> bool:
-        return hasattr(module.get(class_name), method)
+        if class_name:
+            return hasattr(module.get(class_name), method)
+        return hasattr(module.get("Solution"), method) or callable(module.get(method))
 
     def solve(self, module: dict[str, Any], class_name: str, method: str, args: Any) -> Any:
-        return plain(getattr(module[class_name](), method)(*plain(args)))
+        """Without a class's name, it is a plain function or a method of Solution."""
+        owner: Any = module.get(class_name or "Solution")
+        function = getattr(owner(), method) if hasattr(owner, method) else module[method]
+        return plain(function(*plain(args)))
 
     def defines(self, hooks: dict[str, Any], name: str) -> bool:
         return bool(hooks.get(name))
+
+    def function_names(self, hooks: dict[str, Any]) -> list[str]:
+        return [name for name, value in hooks.items() if isinstance(value, type(plain))]
+
+    def accepts(self, hooks: dict[str, Any], args: Any, expected: Any, actual: Any) -> bool:
+        is_right = hooks["accepts"](tuple(plain(args)), expected, actual)
+        if type(is_right).__name__ != "bool":
+            raise TypeError(f"accepts must return True or False, not {repr(is_right)[:40]}")
+        return bool(is_right)
 
     def validate(self, hooks: dict[str, Any], args: Any) -> str | None:
         objection = hooks["validate"](*args)
@@ -107,9 +121,12 @@ class Host:
             raise TypeError("validate must return None for a legal input, or else a sentence")
         return None if objection is None else str(objection)
 
-    def start_generate(self, hooks: dict[str, Any], rng_state: Any) -> None:
+    def start_generate(self, hooks: dict[str, Any], rng_state: Any, group: str) -> None:
         self._rng.setstate(rng_state)
-        self._inputs = iter(hooks["generate"](self._rng))
+        generate = hooks["generate"]
+        is_function = isinstance(generate, type(plain))
+        wants_group = is_function and generate.__code__.co_argcount - len(generate.__defaults__ or ()) == 2
+        self._inputs = iter(generate(self._rng, group) if wants_group else generate(self._rng))
 
     def start_exhaustive(self, hooks: dict[str, Any]) -> None:
         self._inputs = finite(hooks["exhaustive"](), MAX_ITEMS)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, product
 from random import Random
 from typing import Any
 
 from ...text import clip
 from ..yaml_nodes import Node
-from .base import Notation, Trait, ValueType
-from .lengths import Length, positions, sequence_traits
+from .base import Declared, Notation, Trait, ValueType
+from .bounds import Earlier
+from .lengths import Length, capped, positions, sequence_traits
 from .strings import Char
 
 
@@ -27,9 +29,27 @@ class Array(ValueType):
     def name(self) -> str:
         return f"{self.item.name}[]"
 
-    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
-        length = Length.take(unread, length_key)
-        return Array(self.item.constrained(unread, "item_length"), length)
+    @property
+    def depth(self) -> int:
+        """How many pairs of brackets its name has."""
+        return 1 + self.item.depth if isinstance(self.item, Array) else 1
+
+    def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
+        length = Length.read(declared, length_key)
+        return Array(self.item.constrained(declared, f"item_{length_key}"), length)
+
+    @property
+    def levels(self) -> list[Length]:
+        return [self.length, *self.item.levels]
+
+    @cached_property
+    def depends(self) -> bool:
+        return self.length.formulas is not None or self.item.depends
+
+    def given(self, earlier: Earlier) -> ValueType:
+        if not self.depends:
+            return self
+        return replace(self, item=self.item.given(earlier), length=self.length.given(earlier))
 
     def parse(self, node: Node, what: str) -> list[Any]:
         label = f"an element of {what}"
@@ -57,18 +77,28 @@ class Array(ValueType):
         return len(expected) == len(actual) and all(map(self.item.matches, expected, actual))
 
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
-        yield from self.length.missed_bounds(values, length_label)
+        yield from self.possible_length.missed_bounds(values, length_label)
         items = [item for value in values for item in value]
         yield from self.item.missed_bounds(items, "an element's length")
 
     def traits(self) -> list[Trait]:
         traits = sequence_traits("element")
-        for trait in self.item.traits():
-            traits += _of_elements(trait)
+        if self.depth > 1:
+            for trait in sequence_traits("element"):
+                traits += _of_parts(trait, "a row", iter)
+        for trait in self.scalar.traits():
+            traits += _of_parts(trait, "an element", self.scalars_in if self.depth > 1 else iter)
         return traits
 
+    @cached_property
+    def possible_length(self) -> Length:
+        """Where no element is legal, only the empty array is."""
+        return self.length if self.item.count else self.length.at_most(0)
+
     def generate(self, rng: Random, size: float | None) -> list[Any]:
-        length = self.length.draw(rng, size)
+        length = self.possible_length.draw(rng, size)
+        if not self.item.count:
+            return []
         if rng.random() < 0.4:
             # Few distinct elements make runs, ties and duplicates.
             few = self._draw_items(rng, rng.randint(1, 3))
@@ -82,16 +112,26 @@ class Array(ValueType):
     def _draw_items(self, rng: Random, count: int) -> list[Any]:
         return [self.item.generate(rng, None) for _ in range(count)]
 
+    @cached_property
+    def count(self) -> int:
+        return self.possible_length.count(lambda length: self.item.count ** capped(length))
+
+    def each_value(self) -> Iterator[list[Any]]:
+        for length in self.possible_length.each:
+            yield from map(list, product(self.item.each_value() if length else (), repeat=length))
+
     @property
     def most_elements(self) -> int:
-        return self.length.longest * self.item.most_elements
+        return self.length.longest * max(1, self.item.most_elements)
 
     @property
     def simplest(self) -> list[Any]:
         return [self.item.simplest] * self.length.shortest
 
     def weights(self, value: list[Any]) -> list[Any]:
-        return [weight for item in value for weight in self.item.weights(item)]
+        # A row has a weight of its own, so that deleting an empty one is progress.
+        own = self.scalar.weights(self.scalar.simplest)[:1] if self.depth > 1 else []
+        return [weight for item in value for weight in own + self.item.weights(item)]
 
     def shorter(self, value: list[Any]) -> Iterator[list[Any]]:
         return self.length.deletions(value, self.item.simplest)
@@ -103,6 +143,10 @@ class Array(ValueType):
             for item in chain(self.item.shorter(value[index]), self.item.simpler(value[index])):
                 for width in widths:
                     yield value[:index] + [item] * width + value[index + width :]
+
+    def conformed(self, value: list[Any]) -> list[Any]:
+        items = self.length.fitted(value, self.item.simplest)
+        return items if self.item.all_legal(items) else list(map(self.item.conformed, items))
 
     @property
     def scalar(self) -> ValueType:
@@ -134,13 +178,18 @@ class Array(ValueType):
         return self.literal([], notation)
 
 
-def _of_elements(trait: Trait) -> list[Trait]:
+def _of_parts(trait: Trait, part: str, parts_of: Callable[[Any], Any]) -> list[Trait]:
+    """`part` names one, with its article."""
+
+    def amounts(value: list[Any]) -> Iterator[Any]:
+        return map(trait.of, parts_of(value))
+
     if not trait.is_quantity:
-        return [Trait(f"has an element that {trait.words}", lambda items: any(map(trait.of, items)))]
-    what = f"{trait.words.removeprefix('the ')} an element of" if trait.words else "element of"
+        return [Trait(f"has {part} that {trait.words}", lambda value: any(amounts(value)))]
+    what = f"{trait.words.removeprefix('the ')} {part} of" if trait.words else "element of"
     return [
-        Trait(f"the greatest {what}", lambda items: max(map(trait.of, items), default=-math.inf), is_quantity=True),
-        Trait(f"the least {what}", lambda items: min(map(trait.of, items), default=math.inf), is_quantity=True),
+        Trait(f"the greatest {what}", lambda value: max(amounts(value), default=-math.inf), is_quantity=True),
+        Trait(f"the least {what}", lambda value: min(amounts(value), default=math.inf), is_quantity=True),
     ]
 
 

@@ -6,12 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...text import clip
 from ..yaml_nodes import Node
+from .bounds import Bounds, Earlier, Formulas
 
-Bounds = tuple[Any, Any]  # These are the lowest and the highest that are allowed.
+if TYPE_CHECKING:
+    from .lengths import Length
+
+MANY = 1_000_000  # Values are counted up to this.
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,17 @@ class Trait(NamedTuple):
     is_quantity: bool = False
 
 
+class Declared(ABC):
+    """What problem.yaml says of one parameter. Each method gives None for a key that is not there."""
+
+    @abstractmethod
+    def bounds(self, key: str, number: ValueType) -> tuple[Bounds | None, Formulas | None]:
+        """The widest that they can be and, if they depend on earlier parameters, their formulas."""
+
+    @abstractmethod
+    def alphabet(self, only_ascii: bool) -> str | None: ...
+
+
 class ValueType(ABC):
     """A type together with its constraints, such as "an int from 1 to 6". The defaults suit a scalar."""
 
@@ -48,8 +63,22 @@ class ValueType(ABC):
 
     # Reading
 
-    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
-        """This type with the constraints that apply to it. It takes those out of `unread`."""
+    def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
+        """This type with the constraints that apply to it."""
+        return self
+
+    @property
+    def levels(self) -> list[Length]:
+        """Its own length, that of its elements, and so on."""
+        return []
+
+    @property
+    def depends(self) -> bool:
+        """Whether its constraints depend on earlier parameters. They are then the widest, until `given` fixes them."""
+        return False
+
+    def given(self, earlier: Earlier) -> ValueType:
+        """This type after those arguments. Raises Impossible if a formula has no value there."""
         return self
 
     def parse(self, node: Node, what: str) -> Any:
@@ -106,10 +135,23 @@ class ValueType(ABC):
 
     @abstractmethod
     def generate(self, rng: Random, size: float | None) -> Any:
-        """A legal value. `size` fixes its length: 0 is the shortest allowed, and 1 the longest.
+        """A legal value, or else it raises Impossible. `size` fixes its length: 0 is the shortest, and 1 the longest.
 
         Stored scores rest on the generated cases, so the draws from `rng` must stay as they are.
         """
+
+    def sized(self, rng: Random, size: float) -> Any:
+        """As `generate`, but `size` also places a number within its range."""
+        return self.generate(rng, size)
+
+    @property
+    def count(self) -> int:
+        """How many values can be generated, up to MANY."""
+        return MANY
+
+    def each_value(self) -> Iterator[Any]:
+        """Ask this only if there are fewer than MANY."""
+        raise NotImplementedError
 
     @property
     def most_elements(self) -> int:
@@ -135,6 +177,10 @@ class ValueType(ABC):
         """Values with as many elements that are one step simpler. Some may be illegal."""
         if value != self.simplest:
             yield self.simplest
+
+    def conformed(self, value: Any) -> Any:
+        """The nearest value that keeps to the bounds, after an earlier argument has changed. It may be illegal."""
+        return value
 
     @property
     def scalar(self) -> ValueType:
@@ -180,17 +226,3 @@ class ValueType(ABC):
 
     def placeholder(self, notation: Notation) -> str:
         return notation.placeholders.get(self.name, self.zero)
-
-
-def take_bounds(unread: dict[str, Node], key: str, number: ValueType) -> Bounds | None:
-    """Take a constraint of the form [lowest, highest] out of `unread`, if it is there."""
-    node = unread.pop(key, None)
-    if node is None:
-        return None
-    bounds = [number.parse(item, f"an element of {key}") for item in node.items(key)]
-    for index, bound in enumerate(bounds):
-        if violation := number.violation(bound, f"{key}[{index}]"):
-            raise node.error(violation)
-    if len(bounds) != 2 or bounds[0] > bounds[1]:
-        raise node.error(f"{key} must be [lowest, highest]")
-    return bounds[0], bounds[1]

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence, Sized
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence, Sized
+from dataclasses import dataclass, replace
 from operator import eq
 from random import Random
 from typing import Any
 
-from ..yaml_nodes import Node
-from .base import Bounds, Trait, take_bounds
-from .numbers import INT, draw_whole
+from .base import MANY, Declared, Trait
+from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
+from .numbers import INT, allowed, draw_whole
 
 MAX_LENGTH = 100_000
+LENGTH = INT.between(0, MAX_LENGTH)
 DEFAULT_LENGTH = (0, 50)  # These lengths are generated where none is declared.
 MAX_POSITIONS = 64  # One kind of change is tried at no more places than this in a long sequence.
 
@@ -21,10 +22,23 @@ MAX_POSITIONS = 64  # One kind of change is tried at no more places than this in
 @dataclass(frozen=True)
 class Length:
     declared: Bounds | None = None
+    formulas: Formulas | None = None
 
     @classmethod
-    def take(cls, unread: dict[str, Node], key: str) -> Length:
-        return cls(take_bounds(unread, key, INT.between(0, MAX_LENGTH)))
+    def read(cls, declared: Declared, key: str) -> Length:
+        return cls(*declared.bounds(key, LENGTH))
+
+    def given(self, earlier: Earlier) -> Length:
+        if self.formulas is None:
+            return self
+        return replace(self, declared=whole_within(evaluated(self.formulas, earlier), (0, math.inf)))
+
+    def at_most(self, longest: int) -> Length:
+        return self if longest >= self.longest else replace(self, declared=(self.shortest, longest))
+
+    @property
+    def each(self) -> range:
+        return range(self.shortest, self.longest + 1)
 
     @property
     def shortest(self) -> int:
@@ -37,16 +51,30 @@ class Length:
 
     def violation(self, value: Sized, what: str, unit: str) -> str | None:
         if self.declared and not self.shortest <= len(value) <= self.longest:
-            return f"{what} has {len(value)} {unit}; allowed: {self.shortest} to {self.longest}"
+            return f"{what} has {len(value)} {unit}; allowed: {allowed(self.declared, self.formulas)}"
         return None
 
-    def missed_bounds(self, values: Sequence[Sized], label: str) -> Iterator[tuple[str, int]]:
-        lengths = set(map(len, values))
-        for bound in self.declared or ():
-            if bound not in lengths:
-                yield label, bound
+    def missed_bounds(self, values: Sequence[Sized], label: str) -> Iterator[tuple[str, Any]]:
+        for bound in missed(self.declared, self.formulas, set(map(len, values))):
+            yield label, bound
+
+    def count(self, ways: Callable[[int], int]) -> int:
+        """How many sequences there are, up to MANY. `ways` counts those of one length."""
+        total = 0
+        for length in self.each:
+            total += ways(length)
+            if total >= MANY:
+                return MANY
+        return total
+
+    def fitted(self, items: list[Any], filler: Any) -> list[Any]:
+        if self.declared is None:
+            return items
+        return items[: self.longest] + [filler] * (self.shortest - len(items))
 
     def draw(self, rng: Random, size: float | None) -> int:
+        if self.shortest > self.longest:
+            raise Impossible
         if size is None:
             return draw_whole(rng, self.shortest, self.longest)
         return round(self.shortest + size * (self.longest - self.shortest))
@@ -59,6 +87,19 @@ class Length:
             yield rest + padding
             if padding:
                 yield padding + rest
+
+
+def capped(length: int) -> int:
+    """For counting. Choices at this many places already make MANY, and the true count would take long."""
+    return min(length, MANY.bit_length())
+
+
+def sequences_at(value: Any, level: int) -> list[Any]:
+    """At level 0 this is the value itself, at level 1 its elements, and so on."""
+    sequences = [value]
+    for _ in range(level):
+        sequences = [item for sequence in sequences for item in sequence]
+    return sequences
 
 
 def positions(stop: int, step: int = 1) -> range:

@@ -12,8 +12,8 @@ from itertools import islice
 from random import Random
 from typing import Any, TypeVar
 
-from ..yaml_nodes import Node
-from .base import Bounds, Notation, Trait, ValueType, take_bounds
+from .base import MANY, Declared, Notation, Trait, ValueType
+from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 
 TOLERANCE = 1e-9
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
@@ -27,17 +27,55 @@ class Number(ValueType):
     """What whole numbers and doubles share: a range may be declared."""
 
     range: Bounds | None = None
+    formulas: Formulas | None = None
+
+    @property
+    def bounds(self) -> Bounds:
+        """Those between which it is generated."""
+        return self.range or DEFAULT_DOUBLES
+
+    def tidy(self, bounds: Bounds) -> Bounds:
+        """What formulas gave, as numbers of this type."""
+        return float(bounds[0]), float(bounds[1])
 
     def between(self: _Self, low: float, high: float) -> _Self:
         return replace(self, range=(low, high))
 
-    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
-        return replace(self, range=take_bounds(unread, "range", self))
+    def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
+        bounds, formulas = declared.bounds("range", self)
+        return replace(self, range=bounds, formulas=formulas)
+
+    @property
+    def depends(self) -> bool:
+        return self.formulas is not None
+
+    def given(self, earlier: Earlier) -> ValueType:
+        return replace(self, range=self.tidy(evaluated(self.formulas, earlier))) if self.formulas else self
+
+    def sized(self, rng: Random, size: float) -> Any:
+        low, high = self._possible_bounds()
+        if size in (0, 1):  # A float would round a number of 64 bits.
+            return high if size else low
+        return _clamp(self.python_type(low * (1 - size) + high * size), low, high)
+
+    def conformed(self, value: Any) -> Any:
+        return _clamp(value, *self.range) if self.range else value
+
+    def _possible_bounds(self) -> Bounds:
+        low, high = self.bounds
+        if low > high:
+            raise Impossible
+        return low, high
+
+    def _out_of_bounds(self, value: float, what: str) -> str | None:
+        low, high = self.bounds
+        if low <= value <= high:
+            return None
+        return f"{what} is {value}; allowed: {allowed(self.bounds, self.formulas)}"
 
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
-        for bound in self.range or ():
-            if bound not in values:
-                yield "a value", bound
+        for bound in missed(self.range, self.formulas, values):
+            yield "a value", bound
 
     def traits(self) -> list[Trait]:
         return [
@@ -63,8 +101,15 @@ class Whole(Number):
 
     @property
     def bounds(self) -> Bounds:
+        return self.range or self._limits
+
+    @property
+    def _limits(self) -> Bounds:
         half = 1 << (self.bits - 1)
-        return self.range or (-half, half - 1)
+        return -half, half - 1
+
+    def tidy(self, bounds: Bounds) -> Bounds:
+        return whole_within(bounds, self._limits)
 
     def from_text(self, text: str) -> int | None:
         number = _tidy_number(text)
@@ -81,7 +126,7 @@ class Whole(Number):
         return None
 
     def broken_constraint(self, value: int, what: str) -> str | None:
-        return _out_of_bounds(value, self.bounds, what)
+        return self._out_of_bounds(value, what)
 
     def all_legal(self, values: list[Any]) -> bool:
         """Arrays of whole numbers are the common case, so this makes no call for each element."""
@@ -94,7 +139,16 @@ class Whole(Number):
         return [*super().traits(), Trait("is odd", lambda number: number % 2 == 1)]
 
     def generate(self, rng: Random, size: float | None) -> int:
-        return draw_whole(rng, *self.bounds)
+        return draw_whole(rng, *self._possible_bounds())
+
+    @property
+    def count(self) -> int:
+        low, high = self.bounds
+        return int(_clamp(high - low + 1, 0, MANY))
+
+    def each_value(self) -> Iterator[int]:
+        low, high = self.bounds
+        return iter(range(low, high + 1))
 
     def weights(self, value: int) -> list[int]:
         # Of two numbers that are equally far from the simplest, the higher one is the simpler.
@@ -151,14 +205,14 @@ class Double(Number):
     def broken_constraint(self, value: float, what: str) -> str | None:
         if not math.isfinite(value):
             return f"{what} is {value}; it must be a finite number"
-        return _out_of_bounds(value, self.range, what) if self.range else None
+        return self._out_of_bounds(value, what) if self.range else None
 
     def matches(self, expected: float, actual: float) -> bool:
         """The tolerance is absolute or relative, whichever is wider. NaN never matches."""
         return abs(actual - expected) <= TOLERANCE * max(1.0, abs(expected))
 
     def generate(self, rng: Random, size: float | None) -> Any:
-        low, high = self.range or DEFAULT_DOUBLES
+        low, high = self._possible_bounds()
         share = rng.random()
         anywhere = low * (1 - share) + high * share
         tiny = anywhere * rng.random() ** 20
@@ -197,6 +251,7 @@ class Boolean(ValueType):
     python_type = bool
     simplest = False
     zero = "false"
+    count = 2
 
     def from_text(self, text: str) -> bool | None:
         return _BOOLEANS.get(text.lower())
@@ -206,6 +261,9 @@ class Boolean(ValueType):
 
     def generate(self, rng: Random, size: float | None) -> bool:
         return rng.random() < 0.5
+
+    def each_value(self) -> Iterator[bool]:
+        return iter((False, True))
 
     def weights(self, value: bool) -> list[int]:
         return [int(value)]
@@ -259,11 +317,12 @@ def _tidy_number(text: str) -> str | None:
     return None
 
 
-def _out_of_bounds(value: float, bounds: Bounds, what: str) -> str | None:
-    low, high = bounds
-    if low <= value <= high:
-        return None
-    return f"{what} is {value}; allowed: {low} to {high}"
+def allowed(bounds: Bounds, formulas: Formulas | None) -> str:
+    numbers = f"{bounds[0]} to {bounds[1]}"
+    if formulas is None:
+        return numbers
+    low, high = formulas
+    return f"{low.text}, which is {bounds[1]}" if low.text == high.text else f"{low.text} to {high.text}, so {numbers}"
 
 
 def _clamp(value: Any, low: Any, high: Any) -> Any:

@@ -6,18 +6,19 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 from random import Random
 from typing import Any
 
 from ...text import clip
-from ..yaml_nodes import Node
-from .base import Notation, Trait, ValueType
-from .lengths import Length, positions, sequence_traits
+from .base import Declared, Notation, Trait, ValueType
+from .bounds import Earlier
+from .lengths import Length, capped, positions, sequence_traits
 from .numbers import INT
 
 DEFAULT_ALPHABET = string.ascii_letters + string.digits + string.punctuation + " "
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_BAD_ALPHABET = "alphabet must list the allowed characters; those of a char are ASCII"
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class Char(Text):
     zero = "' '"
     quote = "'"
 
-    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
-        return replace(self, alphabet=_take_alphabet(unread, only_ascii=True))
+    def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
+        return replace(self, alphabet=declared.alphabet(only_ascii=True))
 
     def broken_constraint(self, value: str, what: str) -> str | None:
         if len(value) != 1 or not value.isascii():
@@ -72,6 +73,13 @@ class Char(Text):
 
     def generate(self, rng: Random, size: float | None) -> str:
         return rng.choice(self.letters)
+
+    @property
+    def count(self) -> int:
+        return len(self.letters)
+
+    def each_value(self) -> Iterator[str]:
+        return iter(self.letters)
 
     @property
     def simplest(self) -> str:
@@ -94,9 +102,19 @@ class String(Text):
     zero = '""'
     has_length = True
 
-    def constrained(self, unread: dict[str, Node], length_key: str = "length") -> ValueType:
-        alphabet = _take_alphabet(unread, only_ascii=False)
-        return String(alphabet, Length.take(unread, length_key))
+    def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
+        return String(declared.alphabet(only_ascii=False), Length.read(declared, length_key))
+
+    @property
+    def levels(self) -> list[Length]:
+        return [self.length]
+
+    @property
+    def depends(self) -> bool:
+        return self.length.formulas is not None
+
+    def given(self, earlier: Earlier) -> ValueType:
+        return replace(self, length=self.length.given(earlier))
 
     def broken_constraint(self, value: str, what: str) -> str | None:
         if re.search("[\ud800-\udfff]", value):
@@ -114,6 +132,17 @@ class String(Text):
         if rng.random() < 0.4:
             letters = rng.choices(letters, k=rng.randint(1, 3))  # Few distinct letters make runs and repeats.
         return "".join(rng.choices(letters, k=self.length.draw(rng, size)))
+
+    @cached_property
+    def count(self) -> int:
+        return self.length.count(lambda length: len(self.letters) ** capped(length))
+
+    def each_value(self) -> Iterator[str]:
+        for length in self.length.each:
+            yield from map("".join, product(self.letters, repeat=length))
+
+    def conformed(self, value: str) -> str:
+        return "".join(self.length.fitted(list(value), self.letters[0]))
 
     @property
     def most_elements(self) -> int:
@@ -145,13 +174,3 @@ class String(Text):
 
 CHAR = Char()
 STRING = String()
-
-
-def _take_alphabet(unread: dict[str, Node], only_ascii: bool) -> str | None:
-    node = unread.pop("alphabet", None)
-    if node is None:
-        return None
-    alphabet = node.text("alphabet")
-    if not alphabet or (only_ascii and not alphabet.isascii()):
-        raise node.error(_BAD_ALPHABET)
-    return "".join(dict.fromkeys(alphabet))

@@ -10,6 +10,7 @@ struct Channel {  // driver.cpp has the same.
     long long (*now)();
 };
 
+DICE_JUDGE_FORWARDER
 using Class = DICE_JUDGE_CLASS;
 using Declared = DICE_JUDGE_RETURNS;
 

@@ -143,7 +143,7 @@ def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt, flags: list
 def _next_attempt(build: Build, attempt: _Attempt, output: str) -> _Attempt:
     """Another way to compile the file, or the same again if the errors suggest none."""
     clashes = {"".join(groups) for groups in re.findall(_CLASHES, output)}
-    clashes.discard(build.signature.target.class_name)
+    clashes -= {build.signature.target.class_name, build.signature.target.name}
     if clashes:
         attempt = replace(attempt, source=_renamed(attempt.source, clashes))
     if "a type specifier is required" in output:  # This is clang, which wants one even for `main`.

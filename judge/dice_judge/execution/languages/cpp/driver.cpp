@@ -26,7 +26,7 @@ struct Channel {  // adapter.hpp has the same.
     long long (*now)();
 };
 
-constexpr long long MAX_NUMBERS = 500000;
+const long long MAX_NUMBERS = std::atoll(std::getenv("DICE_JUDGE_MAX_ITEMS"));
 constexpr int MAX_FRAMES = 200;
 // A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
 constexpr long long FREE_RELOAD_NS = 500000;

@@ -9,6 +9,7 @@ from ...advice import GCC_ERROR, NOT_AVAILABLE, compiler_error, errors_in, linke
 from ...build import Build
 from ...form import Flaw, form_error
 from ...replies import Fault
+from ...source.outline import as_offered
 from .writing import stub
 
 _MENTION = r"^(?:[ \w]* from |\S*ld: )?(?P<file>[^:\n]+):(?P<line>\d+)(?P<text>)"
@@ -48,7 +49,13 @@ def _error_in_adapter(build: Build, message: str) -> CompileError:
     if source.code.count("{") != source.code.count("}") or message.startswith("expected"):
         advice = "The file ends inside a declaration. Close every brace, and end the class with `};`."
         return CompileError(advice, source.end_of_code)
-    return form_error(_flaw_behind(message, target.class_name), source, target, stub(build.signature))
+    flaw = _flaw_behind(message, target.class_name)
+    offered = as_offered(target, build.sources)
+    if target.is_function and (offered.is_function or offered.class_name != target.class_name):
+        # The library may have a function of that name, so the compiler's words do not tell.
+        is_there = offered.is_function and target.is_declared_in(source.code)
+        flaw = Flaw.OTHER_SIGNATURE if is_there else Flaw.NO_METHOD
+    return form_error(flaw, source, target, stub(build.signature))
 
 
 def _flaw_behind(message: str, class_name: str) -> Flaw:

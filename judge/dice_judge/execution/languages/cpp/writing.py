@@ -9,6 +9,7 @@ from ....problem.signature import Signature
 from ....problem.types import Notation
 from ...build import Build
 from ...language import file_beside
+from ...source.outline import as_offered
 from ...source.recognising import Source
 from ...whole.stubs import Template
 from .. import spelling
@@ -61,25 +62,28 @@ TEMPLATE = Template(
     letter="inputLine[$index]",
     scalar="$type $name = $value;",
     array="$type $name($count);\nfor (size_t at = 0; at < $name.size(); at++) $name[at] = $value;",
-    call="$type answer = $owner().$function($arguments);",
+    call="$type answer = $callee($arguments);",
     print_scalar="cout << $value << $separator;",
-    print_array="for ($item item : answer) cout << $value << $separator;",
+    print_array="for ($item item : $array) cout << $value << $separator;",
+    rows="$type $name;\nwhile ((int)$name.size() < $count) {\n    $body\n    $name.push_back($row);\n}",
+    each_row="for (auto& $row : $array) {\n    $body\n}",
+    end_row='cout << "\\n";',
 )
+# The adapter calls a plain function through this class.
+_FORWARDER = """\
+struct Forwarder {{
+    template <class... A>
+    auto {name}(A&&... args) -> decltype({qualified}(static_cast<A&&>(args)...)) {{
+        return {qualified}(static_cast<A&&>(args)...);
+    }}
+}};"""
 
 
 def stub(signature: Signature) -> str:
-    return (
-        "#include <string>\n"
-        "#include <vector>\n"
-        "using namespace std;\n"
-        "\n"
-        f"class {signature.target.class_name} {{\n"
-        "public:\n"
-        f"    {spelling.declaration(signature, _NOTATION)} {{\n"
-        "        return {};\n"
-        "    }\n"
-        "};\n"
-    )
+    lines = [f"{spelling.declaration(signature, _NOTATION)} {{", "    return {};", "}"]
+    if not signature.target.is_function:
+        lines = [f"class {signature.target.class_name} {{", "public:", *(f"    {line}" for line in lines), "};"]
+    return "\n".join(["#include <string>", "#include <vector>", "using namespace std;", "", *lines, ""])
 
 
 def call(signature: Signature, args: Args) -> str:
@@ -94,7 +98,7 @@ def adapter(build: Build) -> str:
     all_types = " ".join([result, *fields.values()])
     words = {
         "INCLUDES": "\n".join(f"#include <{header}>" for header in ("string", "vector") if header in all_types),
-        "CLASS": _qualified_name(build.class_source, signature.target.class_name),
+        **_callee(build),
         "METHOD": signature.target.method,
         "FIELDS": " ".join(f"{type_} {name};" for name, type_ in fields.items()),
         "EACH_FIELD": ", ".join(f"in.{name}" for name in fields),
@@ -106,6 +110,16 @@ def adapter(build: Build) -> str:
     return f'#line 1 "adapter"\n{_undefines(build.sources, signature)}{text}'
 
 
+def _callee(build: Build) -> dict[str, str]:
+    target = build.signature.target
+    offered = as_offered(target, build.sources)
+    if offered.is_function or offered.class_name != target.class_name:
+        qualified = _qualified_name(build.class_source, target.method, rf"\b{target.method}\s*[(=]")
+        return {"FORWARDER": _FORWARDER.format(name=target.method, qualified=qualified), "CLASS": "Forwarder"}
+    declaration = rf"\b(?:class|struct)\s+{target.class_name}\b"
+    return {"FORWARDER": "", "CLASS": _qualified_name(build.class_source, target.class_name, declaration)}
+
+
 def _undefines(sources: list[Source], signature: Signature) -> str:
     """The submission's macros must not rewrite the adapter, except where they stand for what it calls."""
     macros = {name for source in sources for name in re.findall(r"#\s*define\s+(\w+)", source.code)}
@@ -113,16 +127,16 @@ def _undefines(sources: list[Source], signature: Signature) -> str:
     return "".join(f"#undef {name}\n" for name in sorted(macros) if not name.startswith("_"))
 
 
-def _qualified_name(source: Source, class_name: str) -> str:
-    """The class's name, after the namespaces around its first declaration."""
+def _qualified_name(source: Source, name: str, declaration: str) -> str:
+    """The name, after the namespaces around the first match of the pattern `declaration`."""
     open_braces: list[str | None] = []  # Each is a namespace's name, or None for any other brace.
-    pattern = rf"\bnamespace\s+(?P<name>[\w:]+)\s*\{{|[{{}}]|\b(?:class|struct)\s+{class_name}\b"
+    pattern = rf"\bnamespace\s+(?P<name>[\w:]+)\s*\{{|[{{}}]|{declaration}"
     for match in re.finditer(pattern, source.code):
         if match[0].endswith("{"):
             open_braces.append(match["name"])
         elif match[0] != "}":
-            namespaces = "".join(f"::{name}" for name in open_braces if name)
-            return f"{namespaces}::{class_name}"
+            namespaces = "".join(f"::{space}" for space in open_braces if space)
+            return f"{namespaces}::{name}"
         elif open_braces:
             open_braces.pop()
-    return f"::{class_name}"
+    return f"::{name}"

@@ -12,12 +12,12 @@ using System.Threading;
 
 sealed class Driver
 {
-    const int MaxItems = 500000;
+    static readonly int MaxItems = int.Parse(Environment.GetEnvironmentVariable("DICE_JUDGE_MAX_ITEMS") ?? "0");
     const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
     static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
 
     readonly byte[] image, symbols;
-    readonly string className, methodName;
+    readonly string className, methodName; // The first is empty if any class will do.
     readonly Type[] types;
     readonly Type returns;
     readonly string folder = Directory.GetCurrentDirectory();
@@ -137,15 +137,45 @@ sealed class Driver
         if (found == null) stateful = all.Any(HasState);
         used = false;
         direct = null;
+        if (className == "") FindFunction(all);
+        else FindMethod(all);
+        if (!method.IsStatic && !CanCreate(found)) throw new Reply("C constructor");
+    }
+
+    // This and the next set `found` and `method`.
+    void FindMethod(Type[] all)
+    {
         found = all.Where(type => type.Name == className).OrderBy(type => type.IsNested).FirstOrDefault();
         if (found == null) throw new Reply("C class");
         if (!found.IsPublic && !found.IsNestedPublic) throw new Reply("C private-class");
         var named = found.GetMethods(Any | BindingFlags.FlattenHierarchy).Where(other => other.Name == methodName).ToList();
-        method = named.FirstOrDefault(other => other.GetParameters().Select(p => p.ParameterType).SequenceEqual(types));
-        if (named.Count == 0) throw new Reply("C method");
-        if (method == null || method.ReturnType != returns) throw new Reply("C signature");
+        method = named.FirstOrDefault(Suits);
+        if (method == null) throw new Reply(named.Count == 0 ? "C method" : "C signature");
         if (!method.IsPublic) throw new Reply("C private-method");
-        if (!method.IsStatic && !CanCreate(found)) throw new Reply("C constructor");
+    }
+
+    void FindFunction(Type[] all)
+    {
+        string capitalised = char.ToUpperInvariant(methodName[0]) + methodName.Substring(1);
+        var named = all.SelectMany(type => type.GetMethods(Any | BindingFlags.DeclaredOnly))
+            .Where(other => !other.IsAbstract && (other.Name == methodName || other.Name == capitalised)).ToList();
+        var best = named.Where(Suits).ToList();
+        if (best.Count == 0) throw new Reply(named.Count == 0 ? "C method" : "C signature");
+        best = Narrowed(best, other => other.DeclaringType.Name == "Solution");
+        best = Narrowed(best, other => other.Name == methodName);
+        if (best.Count > 1) throw new Reply("C several");
+        method = best[0];
+        found = method.DeclaringType;
+    }
+
+    static List<MethodInfo> Narrowed(List<MethodInfo> methods, Func<MethodInfo, bool> test)
+    {
+        return methods.Any(test) ? methods.Where(test).ToList() : methods;
+    }
+
+    bool Suits(MethodInfo other)
+    {
+        return other.ReturnType == returns && other.GetParameters().Select(p => p.ParameterType).SequenceEqual(types);
     }
 
     void EmptyFolder()

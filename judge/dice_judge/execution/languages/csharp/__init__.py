@@ -50,9 +50,15 @@ _TEMPLATE = Template(
     letter="inputLine[$index]",
     scalar="$type $name = $value;",
     array="$type $name = new $item[$count];\nfor (int at = 0; at < $name.Length; at++) $name[at] = $value;",
-    call="$type answer = new $owner().$function($arguments);",
+    call="$type answer = $new$callee($arguments);",
     print_scalar="outputText.Append($value).Append($separator);",
-    print_array="foreach ($item item in answer) outputText.Append($value).Append($separator);",
+    print_array="foreach ($item item in $array) outputText.Append($value).Append($separator);",
+    rows=(
+        "$type $name = new $item[$count]$brackets;\n"
+        "for (int $index = 0; $index < $name.Length; $index++)\n{\n    $body\n    $name[$index] = $row;\n}"
+    ),
+    each_row="foreach (var $row in $array)\n{\n    $body\n}",
+    end_row='outputText.Append("\\n");',
     show={"double": '$value.ToString("R", InvariantCulture)', "boolean": '$value ? "true" : "false"'},
 )
 
@@ -70,7 +76,7 @@ def _stub(signature: Signature) -> str:
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return "new " + spelling.call(signature, args, _NOTATION)
+    return spelling.call_with_new(signature, args, _NOTATION)
 
 
 LANGUAGE = Language(

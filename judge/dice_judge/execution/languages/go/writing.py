@@ -65,7 +65,10 @@ TEMPLATE = Template(
     array="$name := make($type, $count)\nfor at := range $name {\n\t$name[at] = $value\n}",
     call="answer := $function($arguments)",
     print_scalar="fmt.Fprint(outputWriter, $value, $separator)",
-    print_array="for _, item := range answer {\n\tfmt.Fprint(outputWriter, $value, $separator)\n}",
+    print_array="for _, item := range $array {\n\tfmt.Fprint(outputWriter, $value, $separator)\n}",
+    rows="$name := make($type, $count)\nfor $index := range $name {\n\t$body\n\t$name[$index] = $row\n}",
+    each_row="for _, $row := range $array {\n\t$body\n}",
+    end_row="fmt.Fprintln(outputWriter)",
     show={"char": "string(rune($value))"},
 )
 

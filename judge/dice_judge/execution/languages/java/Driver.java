@@ -7,11 +7,11 @@ import java.util.*;
 
 /** Calls a Java submission inside the sandbox. docs/architecture.md describes the protocol. */
 public final class Driver implements Runnable {
-    private static final int MAX_ITEMS = 500_000;
+    private static final int MAX_ITEMS = Integer.parseInt(System.getenv("DICE_JUDGE_MAX_ITEMS"));
     private static final String LOADER = "submission";
 
     private final Map<String, byte[]> classes = new TreeMap<>();
-    private final String className, methodName;
+    private final String className, methodName; // The first is empty if any class will do.
     private final Class<?>[] types;
     private final Class<?> returns;
     private final Properties properties = (Properties) System.getProperties().clone();
@@ -145,19 +145,10 @@ public final class Driver implements Runnable {
         empty(folder);
         if (!properties.equals(System.getProperties())) System.setProperties((Properties) properties.clone());
         Loader loader = new Loader();
-        Class<?> found = null;
         for (String name : classes.keySet()) {
             if (first && hasState(loader.loadClass(name))) stateful = true;
-            boolean named = name.equals(className) || name.endsWith("." + className) || name.endsWith("$" + className);
-            if (named && (found == null || name.length() < found.getName().length())) found = loader.loadClass(name);
         }
-        if (found == null) throw new Reply("C class");
-        if (!Modifier.isPublic(found.getModifiers())) throw new Reply("C private-class");
-        try {
-            method = found.getMethod(methodName, types);
-        } catch (NoSuchMethodException missing) {
-            throw new Reply("C " + whyMissing(found));
-        }
+        Class<?> found = className.isEmpty() ? findFunction(loader) : findMethod(loader);
         if (method.getReturnType() != returns) throw new Reply("C signature");
         method.setAccessible(true);
         if (Modifier.isStatic(method.getModifiers())) return;
@@ -168,6 +159,46 @@ public final class Driver implements Runnable {
         }
         if (Modifier.isAbstract(found.getModifiers())) throw new Reply("C constructor");
         constructor.setAccessible(true);
+    }
+
+    private static boolean isCalled(String binaryName, String name) {
+        return binaryName.equals(name) || binaryName.endsWith("." + name) || binaryName.endsWith("$" + name);
+    }
+
+    /** This and the next set `method`, and return its class. */
+    private Class<?> findMethod(Loader loader) throws Reply, ClassNotFoundException {
+        Class<?> found = null;
+        for (String name : classes.keySet()) {
+            boolean isShorter = found == null || name.length() < found.getName().length();
+            if (isCalled(name, className) && isShorter) found = loader.loadClass(name);
+        }
+        if (found == null) throw new Reply("C class");
+        if (!Modifier.isPublic(found.getModifiers())) throw new Reply("C private-class");
+        try {
+            method = found.getMethod(methodName, types);
+        } catch (NoSuchMethodException missing) {
+            throw new Reply("C " + whyMissing(found));
+        }
+        return found;
+    }
+
+    private Class<?> findFunction(Loader loader) throws Reply, ClassNotFoundException {
+        List<Method> all = new ArrayList<>(), inSolution = new ArrayList<>();
+        String cause = "method";
+        for (String name : classes.keySet()) {
+            for (Method other : loader.loadClass(name).getDeclaredMethods()) {
+                boolean hasBody = !Modifier.isAbstract(other.getModifiers()) && !other.isSynthetic();
+                if (!hasBody || !other.getName().equals(methodName)) continue;
+                cause = "signature";
+                if (!Arrays.equals(other.getParameterTypes(), types)) continue;
+                all.add(other);
+                if (isCalled(name, "Solution")) inSolution.add(other);
+            }
+        }
+        List<Method> best = inSolution.isEmpty() ? all : inSolution;
+        if (best.size() != 1) throw new Reply("C " + (best.isEmpty() ? cause : "several"));
+        method = best.get(0);
+        return method.getDeclaringClass();
     }
 
     private String whyMissing(Class<?> found) {

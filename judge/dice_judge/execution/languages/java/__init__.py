@@ -53,9 +53,15 @@ _TEMPLATE = Template(
     letter="inputLine.charAt($index)",
     scalar="$type $name = $value;",
     array="$type $name = new $item[$count];\nfor (int at = 0; at < $name.length; at++) $name[at] = $value;",
-    call="$type answer = new $owner().$function($arguments);",
+    call="$type answer = $new$callee($arguments);",
     print_scalar="outputText.append($value).append($separator);",
-    print_array="for ($item item : answer) outputText.append($value).append($separator);",
+    print_array="for ($item item : $array) outputText.append($value).append($separator);",
+    rows=(
+        "$type $name = new $item[$count]$brackets;\n"
+        "for (int $index = 0; $index < $name.length; $index++) {\n    $body\n    $name[$index] = $row;\n}"
+    ),
+    each_row="for (var $row : $array) {\n    $body\n}",
+    end_row='outputText.append("\\n");',
 )
 
 
@@ -92,7 +98,7 @@ def _stub(signature: Signature) -> str:
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return "new " + spelling.call(signature, args, _NOTATION)
+    return spelling.call_with_new(signature, args, _NOTATION)
 
 
 LANGUAGE = Language(

@@ -43,7 +43,7 @@ _CLASSES = "classes"
 
 def compile_class(build: Build) -> Launch:
     driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), "Driver.java"])
-    _compile_all(build, build.signature.target.class_name)
+    _compile_all(replace(build, source=_as_on_leetcode(build)), build.signature.target.class_name)
     return Launch([*_java(build), "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)], [driver])
 
 
@@ -58,6 +58,19 @@ def compile_program(build: Build) -> Launch:
     package = re.findall(r"\bpackage\s+([\w.]+)\s*;", source.code)[:1]
     name = ".".join([*package, "$".join(classes)])
     return Launch([*_java(build), "-Xss32m", "-cp", str(build.folder / _CLASSES), name])
+
+
+def _as_on_leetcode(build: Build) -> Source:
+    """LeetCode imports java.util for its users, so a `class Solution` from there has no imports."""
+    target = build.signature.target
+    source = build.source
+    if (
+        target.is_function
+        and source.has(rf"\bclass\s+{target.class_name}\b")
+        and not source.has(r"\b(import|package)\b")
+    ):
+        return rewrite(source, r"\A", "import java.util.*; ")
+    return source
 
 
 def _java(build: Build) -> list[str]:

@@ -47,9 +47,11 @@ _TEMPLATE = Template(
     letter="inputLine[$index]",
     scalar="const $name = $value;",
     array="const $name = Array.from({ length: $count }, (_, at) => $value);",
-    call="const answer = new $owner().$function($arguments);",
+    call="const answer = $new$callee($arguments);",
     print_scalar="console.log(String($value));",
-    print_array="console.log(answer.join($separator));",
+    print_array="console.log($array.join($separator));",
+    rows="const $name = [];\nwhile ($name.length < $count) {\n  $body\n  $name.push($row);\n}",
+    each_row="for (const $row of $array) {\n  $body\n}",
 )
 
 
@@ -68,20 +70,23 @@ def _find() -> Toolchain | None:
 
 
 def _stub(signature: Signature) -> str:
-    lines = [f"class {signature.target.class_name} {{"]
+    target = signature.target
+    lines = []
     if any(type_.scalar.name == "long" for type_ in signature.types):
-        lines.append("  // A long is a BigInt.")
+        lines.append("// A long is a BigInt.")
+    keyword = "function " if target.is_function else ""
     lines += [
-        f"  {signature.target.method}({', '.join(signature.names)}) {{",
-        f"    return {signature.returns.placeholder(_NOTATION)};",
-        "  }",
+        f"{keyword}{target.method}({', '.join(signature.names)}) {{",
+        f"  return {signature.returns.placeholder(_NOTATION)};",
         "}",
     ]
+    if not target.is_function:
+        lines = [f"class {target.class_name} {{", *(f"  {line}" for line in lines), "}"]
     return "\n".join(lines) + "\n"
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return "new " + spelling.call(signature, args, _NOTATION)
+    return spelling.call_with_new(signature, args, _NOTATION)
 
 
 LANGUAGE = Language(

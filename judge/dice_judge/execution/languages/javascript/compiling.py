@@ -23,8 +23,10 @@ _MOST_CHECKS = 10
 
 def compile_class(build: Build) -> Launch:
     """Node's own loader compiles the file, as a script or as a module, when the driver loads it."""
-    name = build.signature.target.class_name
-    main = _lay_out(build, f'\n;__diceJudgeDeclare(typeof {name} === "undefined" ? undefined : {name});\n')
+    target = build.signature.target
+    names = target.names if target.is_function else [target.class_name]
+    values = ", ".join(f'typeof {name} === "undefined" ? undefined : {name}' for name in names)
+    main = _lay_out(build, f"\n;__diceJudgeDeclare({values});\n")
     driver = build.write("driver.cjs", file_beside(__file__, "driver.cjs"))
     root = build.tree.root
     arguments = [str(root), str(main.relative_to(root)), build.ending, str(len(build.helpers))]

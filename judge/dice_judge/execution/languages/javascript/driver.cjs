@@ -5,10 +5,10 @@ const { pathToFileURL } = require("url");
 const { inspect, types: kinds } = require("util");
 const vm = require("vm");
 
-const MAX_ITEMS = 500000;
+const MAX_ITEMS = Number(process.env.DICE_JUDGE_MAX_ITEMS);
 const YOUNG_GARBAGE_MEGABYTES = 40;
 // `root` holds the submission's files, and `main` is a path from there, which exists with both endings.
-// `ending` is ".js" if the submission's name leaves that open.
+// `ending` is ".js" if the submission's name leaves that open. `className` is empty if a function is wanted.
 const [root, main, ending, helperCount, className, methodName, typeList, returns, megabytes] = process.argv.splice(2);
 const scriptPath = `${root}/${main}.cjs`;
 const types = typeList.split(",");
@@ -50,8 +50,8 @@ process.on("uncaughtException", () => {});
 let Class, declared, used;
 let imports = 0;
 
-// The file's last line calls this, since its class need not be exported.
-Object.defineProperty(globalThis, "__diceJudgeDeclare", { value: (found) => (declared = found) });
+// The file's last line calls this, since its class or function need not be exported.
+Object.defineProperty(globalThis, "__diceJudgeDeclare", { value: (...found) => (declared = found) });
 const knownGlobals = new Set(Reflect.ownKeys(globalThis));
 const builtIns = new Map();
 for (const name of vm.runInNewContext("Object.getOwnPropertyNames(globalThis)")) {
@@ -106,7 +106,8 @@ const isModule = ending === ".mjs" || (ending === ".js" && hasModuleSyntax());
 // Has Node evaluate the file anew. It cannot unload a module, but takes each new query in its URL for another one.
 // Only a module gives a promise, so that a script's callbacks never get a turn.
 function load() {
-  Class = declared = undefined;
+  Class = undefined;
+  declared = [];
   used = false;
   for (const path in require.cache) {
     if (path !== __filename) delete require.cache[path];
@@ -124,10 +125,23 @@ function newRoot() {
   return link;
 }
 
-function findClass(exported) {
+function find(name, itsDeclaration, exported) {
   const whole = exported?.default ?? exported;
-  const isAnonymous = typeof whole === "function" && ["", "default", "exports", className].includes(whole.name);
-  Class = declared ?? exported?.[className] ?? whole?.[className] ?? (isAnonymous ? whole : undefined);
+  const isAnonymous = typeof whole === "function" && ["", "default", "exports", name].includes(whole.name);
+  return itsDeclaration ?? exported?.[name] ?? whole?.[name] ?? (isAnonymous ? whole : undefined);
+}
+
+function hasMethod(owner) {
+  return typeof (owner?.[methodName] ?? owner?.prototype?.[methodName]) === "function";
+}
+
+function findClass(exported) {
+  Class = find(className || "Solution", declared[0], exported);
+  if (!className && !hasMethod(Class)) {
+    // An object that holds the function is called as a class with a static method is.
+    Class = { [methodName]: find(methodName, declared[1], exported) };
+    if (!hasMethod(Class)) throw new Reply("C method");
+  }
   if (!Class) throw new Reply("C class");
 }
 
@@ -136,7 +150,7 @@ function instance() {
 }
 
 function checkForm() {
-  if (typeof (Class[methodName] ?? Class.prototype?.[methodName]) === "function") return "K";
+  if (hasMethod(Class)) return "K";
   const source = String(Class);
   if (source.includes(`#${methodName}`)) return "C private-method";
   const isSetByConstructor = new RegExp(`\\b${methodName}\\s*=[^=]`).test(source);

@@ -17,6 +17,7 @@ from ...source.recognising import QUOTED
 from ...toolchain import Toolchain
 from ...whole.stubs import Template
 from .hints import clarify, clarify_program
+from .leetcode import prelude_for
 
 _NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
 _COMMENT = r"(?P<comment>#[^\n]*)"
@@ -38,9 +39,11 @@ _TEMPLATE = Template(
     letter="inputLine[$index]",
     scalar="$name = $value",
     array="$name = [$value for at in range($count)]",
-    call="answer = $owner().$function($arguments)",
+    call="answer = $callee($arguments)",
     print_scalar="print($value)",
-    print_array="print(*[$value for item in answer], sep=$separator)",
+    print_array="print(*[$value for item in $array], sep=$separator)",
+    rows="$name = []\nfor _ in range($count):\n    $body\n    $name.append($row)",
+    each_row="for $row in $array:\n    $body",
     show={"boolean": "str($value).lower()"},
 )
 
@@ -61,6 +64,8 @@ def _compile_program(build: Build) -> Launch:
 
 def _launch(build: Build, runner: str) -> Launch:
     environment = {"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1"}
+    if build.signature.target.is_function:
+        environment["DICE_JUDGE_PRELUDE"] = prelude_for(build.source)
     if build.helpers:
         tree = build.tree
         tree.lay_out(build.sources)
@@ -83,6 +88,9 @@ def _forking_starter(build: Build) -> Launch:
 
 
 def _stub(signature: Signature) -> str:
+    if signature.target.is_function:
+        header = f"def {signature.target.method}({', '.join(signature.names)}):"
+        return f"{header}\n    return {signature.returns.placeholder(_NOTATION)}\n"
     return (
         f"class {signature.target.class_name}:\n"
         f"    def {signature.target.method}(self, {', '.join(signature.names)}):\n"
@@ -91,7 +99,7 @@ def _stub(signature: Signature) -> str:
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return f"{signature.target.class_name}().{signature.target.method}({', '.join(map(repr, args))})"
+    return f"{signature.target.callee}({', '.join(map(repr, args))})"
 
 
 LANGUAGE = Language(

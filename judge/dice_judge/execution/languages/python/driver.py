@@ -24,7 +24,8 @@ FOLDERS = list(filter(None, os.environ.get("DICE_JUDGE_FOLDERS", "").split(":"))
 LIBRARY_PATH = sys.path[1:]
 REQUESTS = 3
 REPLIES = 4
-MAX_ITEMS = 500_000
+MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
+SOLUTION = "Solution"
 MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
 MAX_LINES = 8  # An error is reported with no more lines than this.
 TAKES_STAR_ARGS = 4  # This is CO_VARARGS, a flag of a code object.
@@ -80,7 +81,7 @@ def put_array(item_type: str, value: "Any") -> "list[int]":
     if len(items) > MAX_ITEMS:
         raise Huge
     # Arrays of plain ints are the common case, and need no call for each element.
-    if item_type == "int" and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
+    if item_type in ("int", "long") and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
         return [len(items), *items]
     numbers = [len(items)]
     for item in items:
@@ -270,7 +271,7 @@ class Driver:
     def __init__(self, path: str, class_name: str, method: str, types: str, returns: str, megabytes: str) -> None:
         with open(path, encoding="utf-8", newline="") as file:
             self.text = file.read()
-        self.class_name = class_name
+        self.class_name = class_name  # This is empty for a plain function.
         self.method = method
         self.types = types.split(",")
         self.returns = returns
@@ -309,7 +310,9 @@ class Driver:
         except BaseException as error:
             return "C top-level " + described(error)
         self.loading_makes_files = bool(os.listdir(self.folder))
-        flaw = self.flaw_of_form(self.module.get(self.class_name))
+        if not self.class_name and hasattr(self.module.get(SOLUTION), self.method):
+            self.class_name = SOLUTION
+        flaw = self.flaw_of_form(self.module.get(self.class_name)) if self.class_name else self.flaw_of_function()
         return f"C {flaw}" if flaw else "K"
 
     def execute(self) -> None:
@@ -319,6 +322,12 @@ class Driver:
         self.module = new_module(FILE)
         self.used = False
         exec(self.code, self.module)
+
+    def flaw_of_function(self) -> "str | None":
+        function = self.module.get(self.method)
+        if not callable(function):
+            return "method"
+        return None if accepts(function, len(self.types)) else "signature"
 
     def flaw_of_form(self, found_class: "Any") -> "str | None":
         if not callable(found_class):
@@ -342,10 +351,13 @@ class Driver:
             if op == "F" and self.loading_makes_files:
                 self.execute()  # An earlier fork may have changed those files.
             self.used = True
-            found_class = self.module[self.class_name]
             method = self.method
+            found = self.module[self.class_name or method]
             start = perf_counter_ns()
-            results = [getattr(found_class(), method)(*args) for args in inputs]
+            if self.class_name:
+                results = [getattr(found(), method)(*args) for args in inputs]
+            else:
+                results = [found(*args) for args in inputs]
             if op == "B" and self.returns.endswith("[]") and set(map(type, results)) != {list}:
                 results = list(map(computed, results))
             elapsed = perf_counter_ns() - start
@@ -362,7 +374,7 @@ class Driver:
                 return "? " + shown(result, repr)
             except Huge:
                 return f"H a {type(result).__name__} of more than {MAX_ITEMS:,} elements"
-        return start + " ".join(map(str, numbers))
+        return start + repr(numbers)[1:-1].replace(",", "")  # A join would hold a string for each number.
 
     def call_in_fork(self, tag: bytes, numbers: "Iterator[int]", sequence: "Any") -> None:
         if not self.loading_makes_files:
@@ -397,6 +409,7 @@ class Driver:
 if __name__ == "__main__":
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The flag -S leaves these out.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    exec(os.environ.get("DICE_JUDGE_PRELUDE", ""), vars(builtins))
     driver = Driver(*sys.argv[1:])
     del sys.argv[1:]
     driver.serve()

@@ -35,7 +35,11 @@ TEMPLATE = Template(
     array="let $name: $type = (0..$count).map(|at| $value).collect();",
     call="let answer = $function($arguments);",
     print_scalar='println!("{}", $value);',
-    print_array='for item in answer {\n    print!("{}{}", $value, $separator);\n}',
+    print_array='for item in $array {\n    print!("{}{}", $value, $separator);\n}',
+    rows="let mut $name: $type = Vec::new();\nfor _ in 0..$count {\n    $body\n    $name.push($row);\n}",
+    each_row="for $row in $array {\n    $body\n}",
+    end_row="println!();",
+    as_length="($name as usize)",
 )
 
 

@@ -22,7 +22,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MAX_LINE = 16 * 2**20
 KEPT_OUTPUT = 16 * 1024  # This much is kept of each end of what the command prints.
 SECONDS_TO_REACT = 0.3
 _FROM_JUDGE = 0
@@ -42,6 +41,7 @@ class Supervisor:
         self.unfinished_reply = bytearray()
         self.replies_owed = 1  # The first says that the command is ready. A compiler never sends it.
         self.output_limit = spec["output"]
+        self.reply_limit = spec["reply"]
         self.printed = 0  # It has printed this many bytes since its last reply.
         self.last_signal = spec["last_signal"]
         self.head = b""
@@ -82,7 +82,7 @@ class Supervisor:
 
     def _wait_for_pipes(self) -> tuple[list[int], list[int]]:
         sources = [_FROM_JUDGE]
-        if len(self.for_judge) < MAX_LINE:
+        if len(self.for_judge) < self.reply_limit:
             sources += self.open_pipes
         sinks = []
         if self.for_child:
@@ -95,7 +95,7 @@ class Supervisor:
         return readable, writable
 
     def _cause_to_end(self) -> str | None:
-        if self.printed > self.output_limit or len(self.unfinished_reply) > MAX_LINE:
+        if self.printed > self.output_limit or len(self.unfinished_reply) > self.reply_limit:
             return causes.OUTPUT
         if self.replies_owed < 0:
             return causes.PROTOCOL

@@ -1,0 +1,170 @@
+"""The student's copy of a problem: the statement, the stubs, and the visible cases with their answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from ..execution.languages import languages
+from ..execution.whole.form import for_whole_programs
+from ..files import read_bounded
+from ..model import JudgeError
+from ..problem.case import Case
+from ..problem.checker import Comparison
+from ..problem.groups import GENERATED
+from ..problem.loading import STORED_FOLDER, Problem
+from ..problem.signature import Signature
+from ..problem.suite import Suite
+from ..problem.target import SOLUTION
+from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node
+from ..text import counted
+
+MAX_STATEMENT_BYTES = 32 * 2**20
+_START = "format: 1\ncases:\n"
+_NODES_AROUND_A_CASE = 10
+_WIDE = 2**30
+_README = """\
+# {name}
+
+Start from a file in `stubs/`. With dice-judge installed, run this here:
+
+    dice-judge run stubs/{stub} --problem . --no-bench
+
+`problem.yaml` has the types and the constraints, and `cases/` the cases with their answers.
+"""
+_HIDDEN = "\nYour work is also graded on hidden cases, so the score here need not be your grade.\n"
+_UNKNOWN = (
+    "\nThis problem has several right answers, and `cases/` has one for each case. Errors and time-outs show here, "
+    "but another answer gets no verdict.\n"
+)
+
+
+@dataclass
+class Kit:
+    files: dict[str, str | bytes] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # These tell the instructor what it lacks.
+
+
+def make_kit(problem: Problem, suite: Suite, is_program: bool) -> Kit:
+    kit = Kit()
+    visible = suite.visible_part
+    groups = _add_cases(kit, "cases", problem.signature, visible.written)
+    groups |= _add_cases(kit, STORED_FOLDER, problem.signature, visible.generated)
+    if not groups:
+        raise JudgeError(f"{problem.folder}: no visible case fits in a kit; add a group that is not hidden")
+    kit.files["problem.yaml"] = _problem_file(problem, groups, is_program)
+    _add_statement(kit, problem)
+    _add_stubs(kit, problem.signature, is_program)
+
+    readme = _README.format(name=problem.name, stub=f"{problem.name}.py")
+    if suite.hidden:
+        readme += _HIDDEN
+    if problem.checker.has_own_rule:
+        readme += _UNKNOWN
+        kit.notes.append("It lacks the hook `accepts`, so at home an answer other than the stored one gets no verdict.")
+    kit.files["README.md"] = readme
+    return kit
+
+
+def _add_cases(kit: Kit, folder: str, signature: Signature, cases: list[Case]) -> set[str]:
+    """Returns the groups that got a file."""
+    written = set()
+    for group in dict.fromkeys(case.group for case in cases):
+        own = [case for case in cases if case.group == group]
+        entries = _entries_that_fit(signature, own)
+        if entries:
+            kit.files[f"{folder}/{group}.yaml"] = _START + "".join(entries)
+            written.add(group)
+        if len(entries) < len(own):
+            kit.notes.append(
+                f"Left out {counted(len(own) - len(entries), 'case')} of {group}, to fit a case file's limits."
+            )
+    return written
+
+
+def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
+    """Each is plain ASCII, which no editor or detector of encodings can mistake."""
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    entries = []
+    bytes_left = MAX_BYTES - len(_START)
+    nodes_left = MAX_NODES - _NODES_AROUND_A_CASE
+    for case in cases:
+        numbers = case.request.count(b" ") + case.answer.count(b" ")
+        if numbers > nodes_left or 2 * numbers > bytes_left:
+            continue
+        about = {"id": case.id, "why": case.why} if case.why else {"id": case.id}
+        args = signature.named(signature.decode_args(case.request))
+        fields = {**about, "args": args, "expected": signature.decode_answer(case.answer)}
+        entry = yaml.dump([fields], Dumper=dumper, default_flow_style=None, sort_keys=False, width=_WIDE)
+        nodes = numbers + _NODES_AROUND_A_CASE + len(args) + len(entry) // 16
+        if len(entry) <= bytes_left and nodes <= nodes_left:
+            entries.append(entry)
+            bytes_left -= len(entry)
+            nodes_left -= nodes
+    return entries
+
+
+def _problem_file(problem: Problem, groups: set[str], is_program: bool) -> str:
+    """The comments stay behind, since they may speak of hidden cases."""
+    fields = _plain(problem.root)
+    declared = fields.pop("groups", {})
+    fields[GENERATED] = "0"
+    if is_program:
+        fields["program"] = "true"
+    if problem.checker.has_own_rule:
+        fields["compare"] = Comparison.UNKNOWN.value
+    specs = [spec for spec in problem.spec.groups.values() if spec.name in groups]
+    has_weights = any(spec.weight for spec in specs)
+    fields["groups"] = {}
+    for spec in specs:
+        weight = repr(spec.weight).removesuffix(".0") if has_weights else "1"
+        options = (
+            {key: value for key, value in declared[spec.name].items() if key != GENERATED} if spec.is_subtask else {}
+        )
+        fields["groups"][spec.name] = {**options, "weight": weight} if spec.is_subtask else weight
+    return str(yaml.serialize(_as_yaml(fields, depth=0), Dumper=yaml.BaseDumper, width=_WIDE))
+
+
+def _plain(node: Node) -> Any:
+    if isinstance(node.content, dict):
+        return {key: _plain(value) for key, value in node.content.items()}
+    return list(map(_plain, node.content)) if isinstance(node.content, list) else node.content
+
+
+def _as_yaml(value: Any, depth: int) -> yaml.Node:
+    """Every scalar is text, so the usual dumper would put quotes around each number."""
+    is_flow = depth > 1
+    if isinstance(value, dict):
+        pairs = [(_as_yaml(key, depth), _as_yaml(item, depth + 1)) for key, item in value.items()]
+        return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=is_flow)
+    if isinstance(value, list):
+        items = [_as_yaml(item, depth + 1) for item in value]
+        return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=is_flow)
+    return yaml.ScalarNode("tag:yaml.org,2002:str", value)
+
+
+def _add_statement(kit: Kit, problem: Problem) -> None:
+    paths = [path for path in sorted(problem.folder.iterdir()) if path.is_file() and path.stem.lower() == "statement"]
+    for path in paths:
+        data = read_bounded(path, MAX_STATEMENT_BYTES)
+        if len(data) > MAX_STATEMENT_BYTES:
+            raise JudgeError(f"{path}: larger than the limit of {MAX_STATEMENT_BYTES // 2**20} MiB")
+        kit.files[path.name] = data
+    if not paths:
+        kit.notes.append("It has no statement, since the problem has no file such as statement.md or statement.pdf.")
+
+
+def _add_stubs(kit: Kit, signature: Signature, is_program: bool) -> None:
+    for language in languages().values():
+        try:
+            text = (for_whole_programs(language) if is_program else language).stub(signature)
+        except JudgeError as error:
+            kit.notes.append(f"It has no stub in {language.title}: {error}.")
+            continue
+        # javac wants a public class in a file of its own name.
+        stem = SOLUTION if re.search(rf"\bpublic class {SOLUTION}\b", text) else signature.target.name
+        kit.files[f"stubs/{stem}{language.suffixes[0]}"] = text
