@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tarfile
+import textwrap
 import time
 import zipfile
 from dataclasses import replace
@@ -145,6 +146,18 @@ def tarred(files, mode="w:gz"):
             member.size = len(data)
             archive.addfile(member, BytesIO(data))
     return buffer.getvalue()
+
+
+def problem_in(folder, spec, reference=None, cases=None, hooks=None, name="f"):
+    """A problem about the function `name`. `spec` is the rest of problem.yaml, and `cases` has each file's list."""
+    files = {"problem.yaml": f"format: 1\nfunction: {name}\n{textwrap.dedent(spec)}"}
+    for group, listed in (cases or {}).items():
+        numbered = [{"id": f"{group}{number}", **case} for number, case in enumerate(listed)]
+        files[f"cases/{group}.yaml"] = json.dumps({"cases": numbered})
+    for file, text in ((name, reference), ("hooks", hooks)):
+        if text is not None:
+            files[f"solution/{file}.py"] = text
+    return write(folder, files)
 
 
 def edit(path, old, new):

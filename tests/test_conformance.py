@@ -17,8 +17,8 @@ from dice_judge.model import Submission
 from dice_judge.problem.signature import Param, Signature
 from dice_judge.problem.spec import Limits
 from dice_judge.problem.target import Target
-from dice_judge.problem.types import TYPES
-from support import LANGUAGES, ROOT, cli, need_language, on_every_runtime, write
+from dice_judge.problem.types import TYPES, type_called
+from support import LANGUAGES, ROOT, cli, need_language, on_every_runtime, signature_of, write
 
 SCALARS = {
     "int": st.integers(-(2**31), 2**31 - 1),
@@ -65,6 +65,55 @@ def test_a_value_comes_back_as_it_went(language, returned):
         echoes()
 
 
+NESTED = ["long[][]", "String[][]", "boolean[][]", "char[][]", "double[][][]", "int[][][][]"]
+FUNCTION = Target("Solution", "echo", is_function=True)
+
+
+def nested(name, innermost):
+    return st.lists(nested(name[:-2], innermost), max_size=3) if name.endswith("[]") else innermost[name]
+
+
+def ragged(name):
+    return [ragged(name[:-2]), [], ragged(name[:-2])] if name.endswith("[][]") else EXTREMES[name[:-2]]
+
+
+@pytest.mark.parametrize("returned", NESTED)
+def test_a_function_gives_back_nested_arrays(language, returned):
+    index = NESTED.index(returned)
+    signature = signature_of(list(map(type_called, NESTED)), type_called(returned), FUNCTION)
+    with built(language, signature, f"return p{index};") as program, closing(Runner(program)) as runner:
+
+        @settings(max_examples=8)
+        @given(st.tuples(*(nested(name, SCALARS) for name in NESTED)))
+        @example(tuple(map(ragged, NESTED)))
+        def echoes(args):
+            (reply,) = runner.run([signature.encode_args(args)], Reset.CHEAP)
+            assert reply[:2] == (Kind.VALUE, signature.encode_answer(args[index]))
+
+        echoes()
+
+
+@on_every_runtime
+def test_nested_arrays_arrive_as_the_languages_own_literals(language):
+    """The function compares its argument with a literal, element by element."""
+    type_ = type_called("String[][][]")
+    value = [[["a", "b"], []], [], [["c"]]]
+    signature = signature_of([type_], TYPES["boolean"], FUNCTION)
+    call = language_of(f"a{LANGUAGES[language]}").call(signature, (value,))
+    literal = call[call.index("echo(") + 5 : -1]
+    body = {
+        "python": f"return p0 == {literal}",
+        "java": f"return java.util.Arrays.deepEquals(p0, {literal});",
+        "cpp": f"return [&](decltype(p0) other) {{ return p0 == other; }}({literal});",
+        "javascript": f"return require('util').isDeepStrictEqual(p0, {literal});",
+    }.get(
+        language, f"return System.Collections.StructuralComparisons.StructuralEqualityComparer.Equals(p0, {literal});"
+    )
+    with built(language, signature, body) as program, closing(Runner(program)) as runner:
+        replies = runner.run([signature.encode_args((one,)) for one in (value, value[::-1])], Reset.CHEAP)
+        assert [reply.payload for reply in replies] == [b"1", b"0"]
+
+
 @on_every_runtime
 def test_values_arrive_as_the_languages_own_literals(language):
     """An echo cannot see a fault that reading and writing share, so compare with what the compiler reads."""
@@ -92,8 +141,10 @@ def test_a_new_problem_passes_its_audit_and_is_never_overwritten(tmp_path):
     assert (cli("new", tmp_path / "a b").returncode, (tmp_path / "a b/problem.yaml").read_text()) == (2, "mine")
 
 
-def test_the_worked_example_passes_its_audit():
-    assert cli("check", "--problem", ROOT / "examples/typist").returncode == 0
+@pytest.mark.parametrize("name", ["typist", "find_pair", "lake"])
+def test_a_worked_example_passes_its_audit(name):
+    result = cli("check", "--problem", ROOT / "examples" / name)
+    assert (result.returncode, "warn" in result.stdout) == (0, False), result.stdout
 
 
 @pytest.mark.usefixtures("briefly")

@@ -19,9 +19,9 @@ from dice_judge.problem.signature import Param, Signature
 from dice_judge.problem.spec import Limits
 from dice_judge.problem.target import Target
 from dice_judge.problem.text_format import input_text, read_output
-from dice_judge.problem.types import TYPES
+from dice_judge.problem.types import TYPES, type_called
 from dice_judge.reports.lines import report_text
-from support import RIGHT, ROOT, WRONG, cli, edit, grade, need_language, results, write
+from support import RIGHT, ROOT, WRONG, cli, edit, grade, need_language, results, signature_of, write
 
 DICE = Problem().signature
 every_language = pytest.mark.parametrize("name", languages())
@@ -107,6 +107,39 @@ def test_the_stub_reads_every_type_and_prints_the_answer(name, returned):
         for args in (full, empty):
             (reply,) = runner.run([signature.encode_args(args)], Reset.PROCESS)
             assert read_output(signature.returns, reply.payload.decode(), args[index]) == args[index], reply
+
+
+@pytest.mark.parametrize("name", [name for name in languages() if name != "c"])
+def test_the_stub_of_a_function_reads_and_prints_nested_arrays(name):
+    need_language(name)
+    types = list(map(type_called, ["String[][]", "long[][][]", "boolean[][]"]))
+    args = ([["a b", ""], []], [[[1, -(2**63)], []], [], [[3]]], [[True], [], [False, True]])
+    signature = signature_of(types, types[1], Target("Solution", "echo", is_function=True))
+    language = for_whole_programs(languages()[name])
+    text = re.sub(r"(?<=return )[^;\n]*|Default::default\(\)", "p1", language.stub(signature), count=1)
+    submission = Submission(SourceFile(f"a{language.suffixes[0]}", text.encode()), is_program=True)
+    with (
+        compiled(submission, signature, Limits(), Sandbox(choose_level(None))) as built,
+        closing(Runner(built)) as runner,
+    ):
+        (reply,) = runner.run([signature.encode_args(args)], Reset.PROCESS)
+    assert reply.payload.split() == [b"1", b"%d" % -(2**63), b"3"], reply
+    assert input_text(signature, args) == f"2\n2\na b\n\n0\n3\n2\n1 {-(2**63)}\n\n0\n1\n3\n3\ntrue\n\nfalse true\n"
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    ("printed", "has_one_answer", "value"),
+    [
+        ("1 2 3", True, [[1], [2, 3]]),
+        ("1\n2\n3\n", True, [[1], [2, 3]]),
+        ("2 3\n1\n\n", False, [[2, 3], [1]]),
+        ("1\n2 3 4\n", True, [[1], [2, 3, 4]]),
+        ("[1] [2, 3]", True, None),
+    ],
+)
+def test_reading_printed_rows(printed, has_one_answer, value):
+    assert read_output(type_called("int[][]"), printed, [[1], [2, 3]], has_one_answer) == value
 
 
 @pytest.mark.core

@@ -20,12 +20,12 @@ from ..problem.loading import STORED_FOLDER, Problem
 from ..problem.signature import Signature
 from ..problem.suite import Suite
 from ..problem.target import SOLUTION
-from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node
+from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, node_count
 from ..text import counted
 
 MAX_STATEMENT_BYTES = 32 * 2**20
 _START = "format: 1\ncases:\n"
-_NODES_AROUND_A_CASE = 10
+_NODES_IN_START = 5
 _WIDE = 2**30
 _README = """\
 # {name}
@@ -91,16 +91,16 @@ def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
     entries = []
     bytes_left = MAX_BYTES - len(_START)
-    nodes_left = MAX_NODES - _NODES_AROUND_A_CASE
+    nodes_left = MAX_NODES - _NODES_IN_START
     for case in cases:
         numbers = case.request.count(b" ") + case.answer.count(b" ")
-        if numbers > nodes_left or 2 * numbers > bytes_left:
+        if numbers > bytes_left:  # This spares the writing of one that cannot fit.
             continue
         about = {"id": case.id, "why": case.why} if case.why else {"id": case.id}
         args = signature.named(signature.decode_args(case.request))
         fields = {**about, "args": args, "expected": signature.decode_answer(case.answer)}
         entry = yaml.dump([fields], Dumper=dumper, default_flow_style=None, sort_keys=False, width=_WIDE)
-        nodes = numbers + _NODES_AROUND_A_CASE + len(args) + len(entry) // 16
+        nodes = node_count(fields)
         if len(entry) <= bytes_left and nodes <= nodes_left:
             entries.append(entry)
             bytes_left -= len(entry)

@@ -82,6 +82,15 @@ def parse(file: str, data: bytes) -> Node:
     return documents[0]
 
 
+def node_count(value: object) -> int:
+    """How much of MAX_NODES plain data takes, at most, once it is written as YAML."""
+    if isinstance(value, dict):
+        return node_count([*value, *value.values()])
+    if isinstance(value, list):
+        return 1 + sum(map(node_count, value))
+    return 1 + len(f"{value}.0") // _CHARACTERS_PER_NODE  # PyYAML adds these two characters to some floats.
+
+
 def _without_pasted_spaces(text: str) -> str:
     """Text from a web page has no-break spaces. In indentation and after a key they can only mean spaces."""
     start_of_line = r"(?m)^[ \xa0-]*(\w+:[ \xa0]+)?"
