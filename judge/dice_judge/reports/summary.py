@@ -10,6 +10,7 @@ from ..model import Report, Verdict
 from ..text import clip, counted, listed
 from .lines import TITLES, Line, headline
 
+_MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
 _MOST_NAMED = 8
 
 
@@ -76,8 +77,11 @@ def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
         yield Line(f"{len(its_grades):5}  {clip(mistake, 300)}")
         yield Line(f"       {_names(its_grades)}", "dim")
     yield from _fastest_lines(grades)
-    for same in by_same_code(grades).values():
+    sets = list(by_same_code(grades).values())
+    for same in sets[:_MOST_SETS]:
         yield Line(f"Identical but for white space and comments: {_names(same)}")
+    if len(sets) > _MOST_SETS:
+        yield Line(f"The page and results.json have {counted(len(sets) - _MOST_SETS, 'more such set')}.")
 
 
 def _fastest_lines(grades: Sequence[Grade]) -> Iterator[Line]:
