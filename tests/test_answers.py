@@ -29,11 +29,18 @@ def judged(folder, source, **options):
         ("int[][]", [[1, 2], [3]], [[3], [1, 2]], True),
         ("int[][]", [[1, 2], [3]], [[3], [2, 1]], False),
         ("double[][]", [[1.0, 5.0], [1.0, 7.0]], [[1.0 + 1e-12, 5.0], [1.0, 7.0]], True),
+        ("double[][]", [[1.0, 5.0], [1.0, 7.0]], [[1.0, 5.0], [1.0 - 1e-12, 7.0]], True),
+        ("double[][]", [[1.0 + 1e-12, 5.0], [1.0, 7.0]], [[1.0, 5.0], [1.0, 7.0]], True),
         ("double[]", [0.0], [float("nan")], False),
     ],
 )
 def test_any_order(returns, expected, actual, same):
     assert Checker(signature_of([], type_called(returns)), Comparison.UNORDERED).same(expected, actual) is same
+
+
+def test_any_order_finds_what_the_longest_wrong_answer_lacks():
+    checker = Checker(signature_of([], type_called("int[]")), Comparison.UNORDERED)
+    assert checker.first_missing(list(range(100_000)), list(range(50_000, 150_000))) == 49_999
 
 
 def test_any_order_holds_in_case_files_shrinking_and_the_benchmark(tmp_path):
@@ -114,10 +121,17 @@ EDGES = {"a": [{"args": {"a": list(range(1, 50)) + [60]}}, {"args": {"a": [1]}}]
             "def validate(a): return None if a[0] == 1 and sum(a) in (1, 1285) else 'no'",
             "of 60",
         ),
+        (
+            LONG.replace("[1, 60]", "[1, 50], distinct: true"),
+            "def f(a): return a[0]",
+            {"a": [{"args": {"a": list(range(1, 51))}}, {"args": {"a": [1]}}]},
+            "def validate(a): return None if max(a) == len(a) else 'no permutation'",
+            "few cases of middle length: a is 13 to 38 long in 0 of 60",
+        ),
         (LONG, "def f(a): return sum(a)", EDGES, "def validator(a): pass", "is it meant to be `validate`?"),
         (LONG, "def f(a): return sum(a)", EDGES, "def accept(a, b, c): pass", "is it meant to be `accepts`?"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_audit_warns(tmp_path, spec, reference, cases, hooks, words):
     result = cli("check", "--problem", problem_in(tmp_path, spec, reference, cases, hooks))

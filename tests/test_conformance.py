@@ -147,6 +147,12 @@ def test_a_worked_example_passes_its_audit(name):
     assert (result.returncode, "warn" in result.stdout) == (0, False), result.stdout
 
 
+def test_two_loops_earn_only_the_small_subtask_of_the_worked_example(judge):
+    pairs = "([i, j] for i in range(len(a)) for j in range(i + 1, len(a)) if a[i] + a[j] == target)"
+    report = judge("python", f"def find_pair(a, target): return next({pairs}, [])", problem=ROOT / "examples/find_pair")
+    assert (report.verdict, report.score) == ("TLE", 60)
+
+
 @pytest.mark.usefixtures("briefly")
 def test_the_stub_compiles_and_its_failure_shrinks(judge, language):
     typist = ROOT / "examples/typist"

@@ -83,7 +83,7 @@ def test_a_bound_that_depends_is_named_by_its_formula():
 @pytest.mark.parametrize(
     ("params", "args", "words"),
     [
-        (PERMUTATION, (2, [0]), "a has 1 elements; allowed: n, which is 2"),
+        (PERMUTATION, (2, [0]), "a has 1 element; allowed: n, which is 2"),
         (PERMUTATION, (2, [0, 2]), "a[1] is 2; allowed: 0 to n - 1, so 0 to 1"),
         (PERMUTATION, (2, [1, 1]), "a must be distinct, but holds 1 twice"),
         (SET, ([2, 1],), "a must be sorted, but a[1] is less"),
@@ -117,6 +117,8 @@ def test_a_formula(text, value):
     [
         ("range: [0, m]", "m is not one of the earlier parameters (n, s)"),
         ("range: [0, k]", "k is not one of the earlier"),
+        ("range: [0, later]", "bound the later of two parameters by the earlier"),
+        ("range: [0, 's[i]']", "an index must be a number"),
         ("range: [0, s]", "its length is len(s)"),
         ("range: [0, 10^9]", "write a power as `**`"),
         ("range: [0, n / 2]", "write `//`"),

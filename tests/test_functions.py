@@ -144,4 +144,4 @@ def test_an_answer_to_a_small_input_at_the_limit(tmp_path, length, words):
     assert words in result.stdout + result.stderr
     if words == "AC":
         write(tmp_path, {"wrong.py": reference + " + [1]"})
-        assert "909091 elements instead of 909090" in cli("run", tmp_path / "wrong.py", "--problem", tmp_path).stdout
+        assert "909,091 elements instead of 909,090" in cli("run", tmp_path / "wrong.py", "--problem", tmp_path).stdout

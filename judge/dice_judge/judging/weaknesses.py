@@ -24,6 +24,7 @@ GOOD_SCORE = 50
 _CONSTANTS_TRIED = 3
 _DRAWS_COMPARED = 200
 _FEWEST_FOR_A_MEDIAN = 30
+_LEAST_OF_THE_MIDDLE = 0.1  # Inputs of middle length must keep this much of their usual share.
 
 
 def constant_answers(problem: Problem, suite: Suite) -> list[str]:
@@ -80,8 +81,9 @@ def weak_generation(problem: Problem, suite: Suite) -> list[str]:
             warnings.append(f"{group.name} has only {len(every):,} possible inputs; {advice}")
         if problem.hooks.has("validate"):
             inputs = [problem.signature.decode_args(case.request) for case in cases]
-            advice = "declare the constraint in problem.yaml, or build such inputs in a `generate` hook"
-            warnings += [f"`validate` leaves {group.name} {loss}; {advice}" for loss in _losses(group, inputs)]
+            cause = "`validate` and `generate` leave" if problem.hooks.has("generate") else "`validate` leaves"
+            advice = "declare the constraint in problem.yaml, or have the hook `generate` build such inputs"
+            warnings += [f"{cause} {group.name} {loss}; {advice}" for loss in _losses(group, inputs)]
     return warnings
 
 
@@ -99,3 +101,16 @@ def _losses(group: GroupSpec, inputs: Sequence[Args]) -> Iterator[str]:
             yield f"only short cases: {param.name} is at most {max(kept):,} long, where {max(usual):,} is allowed"
         elif len(kept) >= _FEWEST_FOR_A_MEDIAN and 2 * median(kept) < median(usual):
             yield f"mostly short cases: the median length of {param.name} is {median(kept):g}, not {median(usual):g}"
+        elif len(kept) >= _FEWEST_FOR_A_MEDIAN:
+            yield from _gap(param.name, kept, usual)
+
+
+def _gap(name: str, kept: list[int], usual: list[int]) -> Iterator[str]:
+    """A rule such as "is a permutation" may let through only the shortest and the longest."""
+    quarter = (max(usual) - min(usual) + 1) // 4
+    middle = range(min(usual) + quarter, max(usual) - quarter + 1)
+    kept_there = sum(length in middle for length in kept)
+    usual_there = sum(length in middle for length in usual)
+    if kept_there / len(kept) < _LEAST_OF_THE_MIDDLE * usual_there / len(usual):
+        where = f"{name} is {middle[0]:,} to {middle[-1]:,} long"
+        yield f"few cases of middle length: {where} in {kept_there:,} of {len(kept):,}"

@@ -45,14 +45,26 @@ class Checker:
     def first_missing(self, wanted: list[Any], given: list[Any]) -> Any:
         """An element that `wanted` has more often than `given`, or None. Doubles need not sort alike in both."""
         unused = sorted(given)
+        skipped = []  # Setting the larger elements aside keeps the work linear for a wrong answer too.
         for item in sorted(wanted, reverse=True):
-            for place in reversed(range(len(unused))):
-                if self.signature.returns.matches([item], [unused[place]]):
-                    del unused[place]
-                    break
-            else:
+            while unused and unused[-1] > item and not self._is_like(item, unused[-1]):
+                skipped.append(unused.pop())
+            if unused and self._is_like(item, unused[-1]):
+                unused.pop()
+            elif not self._take(item, skipped) and not self._take(item, unused):
                 return item
         return None
+
+    def _take(self, item: Any, elements: list[Any]) -> bool:
+        """Remove the last element that is like the item, if there is one."""
+        for place in reversed(range(len(elements))):
+            if self._is_like(item, elements[place]):
+                del elements[place]
+                return True
+        return False
+
+    def _is_like(self, item: Any, element: Any) -> bool:
+        return self.signature.returns.matches([item], [element])
 
     def accepts(self, case: Case, actual: Any) -> bool:
         """Whether a value is a right answer to the case. Raises JudgeError if the hook fails."""

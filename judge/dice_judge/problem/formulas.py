@@ -17,6 +17,8 @@ MAX_CHARACTERS = 200
 _MAX_EXPONENT = 64
 _MAX_BASE = 2**64
 _WHAT_IT_MAY_HAVE = "it may have numbers, earlier parameters, + - * // % **, len, min, max, sum and abs"
+_USE_HOOKS = "write the hooks `validate` and `generate`"
+_NOT_EARLIER = f"bound the later of two parameters by the earlier, or {_USE_HOOKS}"
 _HINTS: dict[type, str] = {ast.BitXor: "write a power as `**`", ast.Div: "write `//`, which rounds down"}
 
 
@@ -156,11 +158,14 @@ class _Reader:
             case ast.Name(id=name) if name in self._earlier:
                 return _Part(name, 0, self._earlier[name], lambda earlier: earlier[name])
             case ast.Name(id=name):
-                raise _Refused(f"{name} is not one of the earlier parameters ({', '.join(self._earlier) or 'none'})")
+                names = ", ".join(self._earlier) or "none"
+                raise _Refused(f"{name} is not one of the earlier parameters ({names}); {_NOT_EARLIER}")
             case ast.Subscript(value=array, slice=ast.Constant(value=int(index))):
                 whole = self._part(array)
                 if isinstance(whole.type, Array):
                     return _Part(
                         whole.name, whole.level + 1, whole.type.item, lambda earlier: whole.value(earlier)[index]
                     )
+            case ast.Subscript():
+                raise _Refused(f"an index must be a number, as in a[0]; for a bound on each element, {_USE_HOOKS}")
         raise _Refused(_WHAT_IT_MAY_HAVE)

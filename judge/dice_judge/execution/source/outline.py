@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...problem.target import Target
+from ...problem.target import SOLUTION, Target
 from .recognising import Source
 
 _NAME = r"(?<![\w$])(?P<name>[\w$]{1,80})"
@@ -84,8 +84,8 @@ def as_offered(target: Target, sources: Sequence[Source]) -> Target:
         blocks = [block for block in functions_of(source) if block.name in target.spellings]
         for block in blocks[:_MOST_OVERLOADS]:
             names.setdefault(owner_of(source, block), block.name)
-    owner = target.class_name if target.class_name in names else next(iter(names), None)
-    if owner is None or (owner != target.class_name and None in names):
+    owner = SOLUTION if SOLUTION in names else next(iter(names), None)
+    if owner is None or (owner != SOLUTION and None in names):
         return target
     return replace(target, class_name=owner, method=names[owner], is_function=False)
 

@@ -119,7 +119,7 @@ def _wrong_value(caller: Caller, answer: bytes, payload: bytes) -> str:
             sentence = f"Printed {counted(len(actual), noun)} instead of {len(expected):,}."
             has_extras = actual[-len(expected) :] == expected and any(actual[: -len(expected)])
             return f"{sentence} {_ONLY_THE_ANSWER}" if has_extras else sentence
-        return f"Returned {len(actual)} elements instead of {len(expected)}."
+        return f"Returned {counted(len(actual), 'element')} instead of {len(expected):,}."
     if caller.checker.comparison is Comparison.UNORDERED:
         missing = clip(shown(caller.checker.first_missing(expected, actual)), 60)
         extra = clip(shown(caller.checker.first_missing(actual, expected)), 60)

@@ -65,7 +65,7 @@ class Array(ValueType):
     def violation(self, value: Any, what: str) -> str | None:
         if not isinstance(value, list):
             return f"{what} must be a list, not {clip(repr(value), 40)}"
-        if violation := self.length.violation(value, what, "elements"):
+        if violation := self.length.violation(value, what, "element"):
             return violation
         if not self.item.all_legal(value):
             for index, item in enumerate(value):

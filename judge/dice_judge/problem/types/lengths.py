@@ -9,6 +9,7 @@ from operator import eq
 from random import Random
 from typing import Any
 
+from ...text import counted
 from .base import MANY, Declared, Trait
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 from .numbers import INT, allowed, draw_whole
@@ -51,7 +52,7 @@ class Length:
 
     def violation(self, value: Sized, what: str, unit: str) -> str | None:
         if self.declared and not self.shortest <= len(value) <= self.longest:
-            return f"{what} has {len(value)} {unit}; allowed: {allowed(self.declared, self.formulas)}"
+            return f"{what} has {counted(len(value), unit)}; allowed: {allowed(self.declared, self.formulas)}"
         return None
 
     def missed_bounds(self, values: Sequence[Sized], label: str) -> Iterator[tuple[str, Any]]:

@@ -119,7 +119,7 @@ class String(Text):
     def broken_constraint(self, value: str, what: str) -> str | None:
         if re.search("[\ud800-\udfff]", value):
             return f"{what} holds half a surrogate pair, which is no character"
-        return self.length.violation(value, what, "characters") or super().broken_constraint(value, what)
+        return self.length.violation(value, what, "character") or super().broken_constraint(value, what)
 
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
         return self.length.missed_bounds(values, length_label)
