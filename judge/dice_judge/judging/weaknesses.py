@@ -99,9 +99,11 @@ def _losses(group: GroupSpec, inputs: Sequence[Args]) -> Iterator[str]:
         kept, usual = ([len(args[index]) for args in some] for some in (inputs, unfiltered))
         if 2 * max(kept) < max(usual):
             yield f"only short cases: {param.name} is at most {max(kept):,} long, where {max(usual):,} is allowed"
-        elif len(kept) >= _FEWEST_FOR_A_MEDIAN and 2 * median(kept) < median(usual):
+        elif len(kept) < _FEWEST_FOR_A_MEDIAN:
+            continue
+        elif 2 * median(kept) < median(usual):
             yield f"mostly short cases: the median length of {param.name} is {median(kept):g}, not {median(usual):g}"
-        elif len(kept) >= _FEWEST_FOR_A_MEDIAN:
+        else:
             yield from _gap(param.name, kept, usual)
 
 
