@@ -12,6 +12,7 @@ from dice_judge.classroom.comparing import with_same_code_marked
 from dice_judge.execution.languages import language_of
 from dice_judge.grades import Grade, Student
 from dice_judge.model import VERSION
+from dice_judge.reports.summary import class_lines
 from support import (
     COMMAND,
     RIGHT,
@@ -179,6 +180,14 @@ def test_code_that_differs_only_in_white_space_and_comments_is_marked(graded):
     out, summary = graded
     assert [results(out)[id_]["same_code"] for id_ in "123456"] == [1, 2, 2, None, 1, None]
     assert "Identical but for white space and comments: Student A (1), Student E (5)" in summary
+
+
+@pytest.mark.parametrize(("sets", "rest"), [(20, []), (21, ["The page and results.json have 1 more such set."])])
+def test_the_terminal_names_twenty_sets_of_the_same_code(sets, rest):
+    grades = [Grade(Student(f"s{index}"), report_of(), same_code=1 + index // 2) for index in range(2 * sets)]
+    lines = [line.text for line in class_lines(grades)]
+    assert sum(line.startswith("Identical") for line in lines) == 20
+    assert [line for line in lines if "more such" in line] == rest
 
 
 @pytest.mark.core
