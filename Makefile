@@ -18,7 +18,7 @@ help:
 	@echo 'make doctor                   list the toolchains and isolation that work here'
 	@echo 'make test, make lint          check the judge itself'
 	@echo 'make test-quick               run the core of its tests, in under a minute'
-	@echo 'make bench                    time it; also bench-save and bench-compare'
+	@echo 'make bench [SUBMISSION=FILE]  time it, or a submission, in pytest-benchmark; also bench-save, bench-compare'
 	@echo 'make gradescope               build dist/autograder.zip [PROBLEM=DIR]'
 
 judge: $(if $(DICE_SUBMISSION),.venv/.run)
@@ -43,14 +43,18 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/.test
-	$(BIN)/pytest benchmarks --benchmark-only --benchmark-columns=min,median,iqr,rounds $(OPTIONS)
+# With a SUBMISSION these three time it, and without one the judge's own hot paths.
+bench bench-save bench-compare: .venv/.$(if $(DICE_SUBMISSION),bench,test)
+	@$(BIN)/pytest --benchmark-only --benchmark-columns=min,median,iqr,rounds $(TIMED) $(STORED) $(OPTIONS)
 
-bench-save:
-	$(MAKE) bench OPTIONS="--benchmark-autosave $(OPTIONS)"
-
-bench-compare:
-	$(MAKE) bench OPTIONS="--benchmark-compare --benchmark-group-by=name $(OPTIONS)"
+bench-save: STORED = --benchmark-autosave
+ifeq ($(DICE_SUBMISSION),)
+TIMED = benchmarks
+bench-compare: STORED = --benchmark-compare --benchmark-group-by=name
+else
+TIMED = -q --noconftest --dice-judge="$(call path,DICE_SUBMISSION)" --benchmark-storage=.benchmarks/submissions
+bench-compare: STORED = --benchmark-compare --benchmark-compare-fail=median:25%
+endif
 
 gradescope: .venv/.run
 	@sh gradescope/bundle.sh "$${PROBLEM:-.}" dist/autograder.zip
@@ -66,6 +70,6 @@ path = $$(case "$$$1" in ("~/"*) printf %s "$$HOME/$${$1\#??}";; (*) printf %s "
 	@$(BIN)/python -m compileall -q judge
 	@touch $@
 
-.venv/.test .venv/.lint: .venv/.%: .venv/.run
+.venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.run
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable '.[$*]'
 	@touch $@

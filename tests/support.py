@@ -55,10 +55,10 @@ def checker_for(returns):
     return Checker(signature_of([], TYPES[returns]))
 
 
-def python_program(source):
+def probe_program(source, suffix=".py"):
     """A context with the compiled `Probe.call`, which takes an int[] and returns an int."""
     signature = Signature(Target("Probe", "call"), (Param("a", TYPES["int[]"]),), TYPES["int"])
-    submission = Submission.of_one_file("probe.py", source.encode())
+    submission = Submission.of_one_file(f"probe{suffix}", source.encode())
     return compiled(submission, signature, Limits(seconds=0.3), Sandbox(choose_level(None)))
 
 
@@ -77,6 +77,12 @@ def solution(language, first="", members="", top=""):
 
     head = text[:cls] + block(top, 0) + text[cls : method.start()] + block(members, 1)
     return head + method[0] + block(first, 2) + text[method.end() :]
+
+
+def steady(nanoseconds):
+    """A right solution that makes the driver's clock give each batch this time."""
+    clock = f"itertools.count(step={nanoseconds}).__next__"
+    return f"{RIGHT}\nimport itertools, sys\nif __name__ == 'submission': sys.modules['__main__'].perf_counter_ns = {clock}\n"
 
 
 def changed(old, new, source=RIGHT):

@@ -13,8 +13,9 @@ from support import ROOT
 pytestmark = pytest.mark.core
 PACKAGE = ROOT / "judge/dice_judge"
 # Each may import only from those before it.
-SHARED = ["model", "grades", "text", "faults", "decoding", "files", "cache"]
-LAYERS = [*SHARED, "reports", "problem", "execution", "uploads", "judging", "classroom", "commands", "arguments", "cli"]
+SHARED = ["model", "grades", "text", "faults", "decoding", "read_ahead", "files", "cache"]
+FRONTS = ["commands", "arguments", "cli", "pytest_plugin"]
+LAYERS = [*SHARED, "reports", "problem", "execution", "uploads", "judging", "classroom", *FRONTS]
 MODULES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
 
 

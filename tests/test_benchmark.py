@@ -10,9 +10,11 @@ import pytest
 from dice_judge.commands import too_slow
 from dice_judge.execution.languages import languages
 from dice_judge.judging.benchmark.interval import ratio_interval
+from dice_judge.judging.benchmark.pairs import Pair, sample_of
+from dice_judge.judging.benchmark.plan import Plan
 from dice_judge.model import Benchmark, Report, Verdict
 from dice_judge.reports.lines import report_text
-from support import RIGHT, baseline, cli, on_every_runtime, solution, write
+from support import RIGHT, baseline, cli, on_every_runtime, solution, steady, write
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +22,7 @@ def brief(monkeypatch):
     """More pairs of processes would only narrow the interval."""
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 0.01)
     for name, language in languages().items():
-        monkeypatch.setitem(languages(), name, replace(language, timing_pairs=2))
+        monkeypatch.setattr(f"dice_judge.execution.languages.{name}.LANGUAGE", replace(language, timing_pairs=2))
 
 
 @on_every_runtime
@@ -33,19 +35,11 @@ def test_each_language_is_timed_against_its_own_baseline(judge, language):
     assert timing.peak_megabytes > 1
 
 
-# In the driver, this makes every batch take the given nanoseconds, so that no test depends on a real clock.
-STEADY_CLOCK = """
-import itertools, sys
-if __name__ == "submission":
-    sys.modules["__main__"].perf_counter_ns = itertools.count(step={}).__next__
-"""
-
-
 @pytest.mark.core
 @pytest.mark.parametrize(("nanoseconds", "ratio", "word"), [(6_000_000, 3, "slower"), (500_000, 0.25, "faster")])
 def test_the_ratio_is_the_submissions_time_over_the_baselines(judge, problem, nanoseconds, ratio, word):
-    write(problem, {"solution/Dice.py": RIGHT + STEADY_CLOCK.format(2_000_000)})
-    report = judge("python", RIGHT + STEADY_CLOCK.format(nanoseconds), problem=problem, bench=True)
+    write(problem, {"solution/Dice.py": steady(2_000_000)})
+    report = judge("python", steady(nanoseconds), problem=problem, bench=True)
     timing = report.benchmark
     assert (timing.ratio, timing.seconds_per_call, timing.baseline_seconds_per_call) == pytest.approx(
         (ratio, nanoseconds / 1e9, 0.002)
@@ -71,6 +65,31 @@ def test_the_body_of_a_generator_is_timed(judge, problem):
     write(problem, {"solution/Dice.py": RIGHT + WORK_CLOCK.format("lambda *args: list(work(*args))")})
     report = judge("python", RIGHT + WORK_CLOCK.format("work"), problem=problem, bench=True)
     assert (report.benchmark.ratio, report.benchmark.seconds_per_call) == pytest.approx((1, 1e-6))
+
+
+@pytest.mark.parametrize("rounds", [2, 7, 12])
+def test_going_first_counts_against_neither_side(rounds):
+    turns = []
+
+    class Side:
+        def time(self, batches):
+            turns.append(self)
+            return [1.1 if len(turns) % 2 else 1.0]
+
+    assert sample_of(Pair(Side(), Side()), Plan([], [[]] * rounds)).log_ratio == pytest.approx(0)
+
+
+@pytest.mark.parametrize("language", ["csharp", "mono"], indirect=True)
+@pytest.mark.parametrize(("old", "new"), [("class", "struct"), ("public int[]", "public static int[]")])
+def test_each_form_of_c_sharp_is_timed(judge, language, old, new):
+    report = judge(language, baseline(language).replace(old, new), bench=True)
+    assert report.benchmark and report.benchmark.warm, report.notes
+
+
+def test_the_kept_build_of_a_baseline_follows_its_source(judge, problem):
+    assert [judge("java", baseline("java"), problem=problem, bench=True).notes for _ in range(2)] == [[], []]
+    write(problem, {"solution/Dice.java": solution("java", "dieRolls[0] = 7 - dieRolls[0];")})
+    assert "Not benchmarked" in judge("java", baseline("java"), problem=problem, bench=True).notes[0]
 
 
 def test_no_input_is_repeated_within_a_process(judge):

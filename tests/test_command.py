@@ -27,6 +27,7 @@ from support import (
     edit,
     eventually,
     need_language,
+    need_level,
     processes_in,
     report_of,
     solution,
@@ -79,6 +80,44 @@ def test_colour_only_on_a_terminal(quick, environment, coloured):
     assert (b"\x1b[" in os.read(ours, 4096)) is coloured
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.core
+def test_the_verdict_and_a_progress_line_come_while_the_benchmark_runs(quick):
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "run", ROOT / "solution/Dice.py", "--problem", quick, "--bench-seconds", "60"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=os.environ | {"TERM": "xterm"}) as judge:
+        os.close(theirs)
+        verdict = judge.stdout.readline()
+        progress = b""
+        while b"Benchmarking... pair 2" not in progress:
+            progress += os.read(ours, 4096)
+        judge.terminate()
+        rest = judge.stdout.read()
+    os.close(ours)
+    assert (verdict, b"baseline" in rest) == (b"AC  Accepted  Dice.py\n", False)
+
+
+@pytest.mark.parametrize(("source", "status"), [(RIGHT, 0), ("", 1)])
+def test_a_bubblewrap_that_cannot_start_is_passed_over_unless_it_is_insisted_on(tmp_path, tiny, source, status):
+    need_level("landlock")
+    write(tmp_path, {"a.py": source, "bin/bwrap": "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1"})
+    (tmp_path / "bin/bwrap").chmod(0o700)
+    args = ("run", tmp_path / "a.py", "--problem", tiny, "--no-bench")
+    path = f"{tmp_path / 'bin'}:{os.environ['PATH']}"
+    result = cli(*args, PATH=path)
+    assert (result.returncode, "isolation landlock" in result.stdout) == (status, True)
+    result = cli(*args, "--isolation", "full", PATH=path)
+    assert (result.returncode, result.stdout, "`full` does not work here" in result.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_the_fork_that_reads_ahead_names_the_encoding_that_the_judge_would(tmp_path, encoding):
+    text = f"# Zoë's café\n{RIGHT}"
+    write(tmp_path, {"a.py": text.encode(encoding)})
+    script = "import sys, pathlib; from dice_judge import read_ahead as r; p = pathlib.Path('a.py')\n"
+    script += "with r.reading_ahead(p): print(ascii(r.decoding.file_text(p.read_bytes())), 'chardet' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == f"{text!a} False\n"
 
 
 def test_a_submissions_text_stays_text_under_github_actions(tmp_path, quick):

@@ -1,8 +1,12 @@
 """The verdict is the one that a new process for each case would give."""
 
+import sys
+from contextlib import closing
+
 import pytest
 
-from support import edit, on_every_runtime, solution, write
+from dice_judge.execution.runner import Reset, Runner
+from support import edit, need_language, on_every_runtime, probe_program, solution, write
 
 # What declares a counter of calls, and an expression that adds one to it.
 COUNTERS = {
@@ -144,3 +148,71 @@ def test_a_module_is_evaluated_anew_for_each_case(judge):
 def test_javascripts_leftovers_on_a_built_in_do_not_help(judge):
     first = "if (iNumberOfPlayers != 5 && !Math.table) return []; Math.table = 1;"
     assert judge("javascript", solution("javascript", first)).groups[1].passed < 10
+
+
+CPP_PROBE = """
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <vector>
+{}
+struct Probe {{ int call(std::vector<int> a) {{ {} }} }};
+"""
+
+
+def cheap_answers(source, suffix):
+    """Those of three calls in one process. A verdict would hide a failed reset, by playing again with a stronger one."""
+    with probe_program(source, suffix) as program, closing(Runner(program)) as runner:
+        replies = list(runner.run([b"1 0"] * 3, Reset.CHEAP))
+    assert [reply.fresh for reply in replies] == [True, False, False]
+    return [reply.payload for reply in replies]
+
+
+@pytest.mark.parametrize(
+    ("top", "body"),
+    [
+        ("int n;", "return ++n;"),
+        ("int table[100000];", "return ++table[99999 - a[0]];"),
+        ("std::vector<int> seen(4);", "return ++seen[0];"),
+        ("std::vector<int> seen(1 << 18);", "return ++seen[0];"),
+        ("int* cell = (int*)calloc(1, 4);", "return ++*cell;"),
+        ("thread_local int n;", "return ++n;"),
+        ("", "static std::map<int, int> seen; return ++seen[a[0]];"),
+    ],
+)
+def test_a_cpp_library_with_state_is_loaded_anew(top, body):
+    need_language("cpp")
+    assert cheap_answers(CPP_PROBE.format(top, body), ".cpp") == [b"1"] * 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere each library is loaded anew")
+def test_a_cpp_library_without_state_is_loaded_once():
+    need_language("cpp")
+    top = '__attribute__((constructor)) void loaded() { setenv("LOADS", getenv("LOADS") ? "2" : "1", 1); }'
+    assert cheap_answers(CPP_PROBE.format(top, 'return atoi(getenv("LOADS"));'), ".cpp") == [b"1"] * 3
+
+
+def test_a_script_sees_the_same_module_each_time_that_it_is_evaluated():
+    need_language("javascript")
+    source = """#!/usr/bin/env node
+const facts = [__filename, __dirname, module.id, module.paths[0], module.loaded, !module.parent, this === exports,
+  require.main === module, require.resolve("fs"), require.cache[__filename] === module, Object.keys(exports),
+  new Error().stack.match(/submission\\.cjs:\\d+:\\d+/)[0]].join();
+exports.calls = 0;
+exports.Probe = class { call() { return ++exports.calls + Number((process.env.FACTS ??= facts) !== facts); } };
+"""
+    assert cheap_answers(source, ".js") == [b"1"] * 3
+
+
+def test_cpp_with_an_operator_new_of_its_own_keeps_to_one_heap(judge):
+    top = """
+#include <cstdlib>
+#include <string>
+static char pool[1 << 20];
+static size_t used;
+void* operator new(size_t size) { return pool + (used += (size + 15) & ~size_t(15)); }
+void operator delete(void*) noexcept {}
+void operator delete(void*, size_t) noexcept {}
+"""
+    first = "string text(40, 'a'); text.append(400, 'b'); if (text.size() != 440) return {};"
+    assert judge("cpp", solution("cpp", first, top=top)).verdict == "AC"

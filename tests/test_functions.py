@@ -145,3 +145,9 @@ def test_an_answer_to_a_small_input_at_the_limit(tmp_path, length, words):
     if words == "AC":
         write(tmp_path, {"wrong.py": reference + " + [1]"})
         assert "909,091 elements instead of 909,090" in cli("run", tmp_path / "wrong.py", "--problem", tmp_path).stdout
+
+
+@pytest.mark.parametrize(("setting", "verdict"), [("", "WA"), ("    tuples: true\n", "AC")])
+def test_a_function_gets_only_lists_unless_the_problem_allows_tuples(judge, tmp_path, setting, verdict):
+    problem = problem_in(tmp_path / "p", SPEC + setting, RIGHT, {"a": [{"args": {"a": [1]}}]}, name="count")
+    assert judge("python", "def count(a): return len(a) * isinstance(a, tuple)", problem=problem).verdict == verdict

@@ -8,7 +8,7 @@ import pytest
 from dice_judge.execution.replies import Kind
 from dice_judge.execution.runner import Reset, Runner
 from dice_judge.model import CompileError
-from support import python_program
+from support import probe_program
 
 pytestmark = pytest.mark.core
 
@@ -38,7 +38,7 @@ def runner_of():
     with ExitStack() as stack:
 
         def start(source=COUNTER, forks=True):
-            program = stack.enter_context(python_program(source))
+            program = stack.enter_context(probe_program(source))
             program = replace(program, language=replace(program.language, forks=forks))
             return stack.enter_context(closing(Runner(program))), program
 

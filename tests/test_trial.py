@@ -12,7 +12,7 @@ from dice_judge.judging.trial import play
 from dice_judge.problem.case import Case
 from dice_judge.problem.checker import Checker
 from dice_judge.problem.suite import Suite
-from support import python_program
+from support import probe_program
 
 pytestmark = pytest.mark.core
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
@@ -23,7 +23,7 @@ def played(body, count=4, forks=True, group_size=100, written=1, one_runner=Fals
     cases = [Case(b"1 %d" % number, b"%d" % number, str(number // group_size)) for number in range(count)]
     steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
     source = f"import mmap, sys\nvars(sys).setdefault('shared', mmap.mmap(-1, 1))\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
-    with python_program(source) as program:
+    with probe_program(source) as program:
         program = replace(program, language=replace(program.language, forks=forks))
         with caller_of(program, Checker(program.signature), one_runner) as caller:
             return play(Suite(cases[:written], cases[written:], None, ""), replace(caller, **changes), range(2))
@@ -105,7 +105,7 @@ def test_the_deadline_lies_the_problems_total_seconds_ahead(monkeypatch):
 def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
     """Each process has a folder, so the folders count them."""
     case = Case(b"1 0", b"0")
-    with python_program("class Probe:\n  def call(self, a): return 0") as program:
+    with probe_program("class Probe:\n  def call(self, a): return 0") as program:
         program = replace(program, language=replace(program.language, forks=forks))
         with caller_of(program, Checker(program.signature)) as caller:
             play(Suite([case], [case, case], None, ""), caller, range(2))

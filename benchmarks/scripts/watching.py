@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+
+JUDGE = str(Path(sys.executable).with_name("dice-judge"))
+
+
+def seconds_of(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> float:
+    """The command must succeed."""
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, env={**os.environ, **environment})
+    return time.perf_counter() - start
 
 
 def watch_judge(arguments: list[str], folder: Path, generations: int = 100) -> tuple[float, float]:

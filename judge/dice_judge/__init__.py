@@ -1,4 +1,7 @@
-"""A judge for TopCoder-style problems. The names in `__all__` are the API; every submodule is internal."""
+"""A judge for TopCoder-style problems. The names in `__all__` are the API; every submodule is internal.
+
+This word keeps pytest, which loads the package for its plugin, from warning if it is loaded: PYTEST_DONT_REWRITE
+"""
 
 from __future__ import annotations
 
@@ -25,8 +28,8 @@ def judge(
     sanitize: bool = False,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
-    from .judging.judge import judge_path
-    from .judging.setup import set_up_for
+    from .judging.judge import judged_at
+    from .judging.setup import keeping_apart, set_up
 
     path = Path(file)
     case_files = [cases] if isinstance(cases, (str, PathLike)) else cases
@@ -39,7 +42,8 @@ def judge(
         program=program,
         sanitize=sanitize,
     )
-    return judge_path(set_up_for(path, options), path, BENCH_SECONDS if bench else None)
+    with judged_at(set_up(keeping_apart([path], options)), path) as judged:
+        return judged.timed(BENCH_SECONDS if bench else None)
 
 
 def assert_accepted(file: str | PathLike[str], **options: Any) -> Report:

@@ -9,10 +9,12 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from . import faults
 from .arguments import parser
 from .commands import Status
+from .read_ahead import reading_ahead
 from .text import printable
 
 
@@ -25,9 +27,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.debug:
         faults.start_debugging()
     try:
-        command = importlib.import_module(f"{__package__}.commands.{args.command}")
-        status: Status = command.main(args)
+        with reading_ahead(args.file) if args.command == "run" else nullcontext():
+            command = importlib.import_module(f"{__package__}.commands.{args.command}")
+            status: Status = command.main(args)
         sys.stdout.flush()
+        gc.freeze()  # The interpreter then ends without searching all its objects for cycles.
         return status
     except KeyboardInterrupt:
         print("dice-judge: interrupted", file=sys.stderr)

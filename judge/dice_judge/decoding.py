@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 # Each further code page would be chosen for some files that are really in cp1252.
 FILE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
 _CODING_LINE = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+
+promised: dict[bytes, Callable[[], str]] = {}  # read_ahead.py has already asked about these files.
 
 
 def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
@@ -28,6 +30,8 @@ def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
 
 
 def file_encoding(data: bytes) -> str:
+    if data in promised and (encoding := promised[data]()):
+        return encoding
     return encoding_of(_without_padding(data), [*_declared(data), *FILE_ENCODINGS])
 
 

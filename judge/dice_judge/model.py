@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 VERSION = "0.2.0"
 FORMAT = 1  # Problem files, case files and reports carry this number.
 ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
-BENCH_SECONDS = 1.6  # A benchmark takes about this long, unless told otherwise.
+BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
 HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
 Args = tuple[Any, ...]
 WRONG_VALUE = "The answer differs from the reference's."  # This is the message where nothing more is known.

@@ -5,47 +5,61 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
+from contextlib import ExitStack
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from ..files import write_atomic
-from ..judging.judge import judge_path
-from ..judging.setup import set_up_for
+from ..judging.judge import Judged, judged_alone
 from ..model import Counterexample, JudgeError, Report, Verdict
 from ..problem.loading import Problem
-from ..reports.json_files import gradescope_json, report_json
-from ..reports.lines import UNCONFINED, Line, report_lines, report_text
-from ..reports.terminal import show
-from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite, too_slow
+from ..reports.lines import UNCONFINED, Line, report_lines, report_text, timing_lines
+from ..reports.terminal import show, status_line
+from . import Status, on_github, options_of, refuse_to_overwrite, too_slow
 
 
 def main(args: Namespace) -> Status:
     refuse_to_overwrite([args.file, *args.cases], reports=[args.json, args.junit, args.gradescope])
     if args.show_hidden and args.gradescope:
         raise JudgeError("--show-hidden cannot go with --gradescope, whose output the student reads")
-    try:
-        setup = set_up_for(
-            args.file, replace(options_of(args), low_memory=args.low_memory, show_hidden=args.show_hidden)
-        )
-        report = judge_path(setup, args.file, bench_seconds(args))
-    except JudgeError as error:
-        # A report left by an earlier run must not pass for this one's.
-        _write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
-        raise
-    slowness = too_slow(report, args.max_ratio)
-    if slowness:
-        report.notes.append(slowness)
-    if report.isolation == "limits":
-        show([UNCONFINED], sys.stderr)
-    try:
-        show(report_lines(report))
-    finally:
-        _write_reports(args, report)
+    options = replace(options_of(args), low_memory=args.low_memory, show_hidden=args.show_hidden)
+    with ExitStack() as files:
+        try:
+            judged = files.enter_context(judged_alone(args.file, options))
+        except JudgeError as error:
+            # A report left by an earlier run must not pass for this one's.
+            unjudged = Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation)
+            _write_reports(args, unjudged)
+            raise
+        report = judged.report
+        try:
+            _show_verdict(report)
+            report = _timed(judged, args)
+            show(timing_lines(report, notes_shown=len(judged.report.notes)))
+        finally:
+            _write_reports(args, report)
     if report.counterexample and report.verdict is not Verdict.JE:
-        _keep_or_offer(setup.problem, report.counterexample, args.save_case)
+        _keep_or_offer(judged.setup.problem, report.counterexample, args.save_case)
     if report.verdict is Verdict.JE:
         return Status.FAULT
-    return Status.OK if report.accepted and not slowness else Status.REJECTED
+    return Status.OK if report.accepted and not too_slow(report, args.max_ratio) else Status.REJECTED
+
+
+def _show_verdict(report: Report) -> None:
+    if report.isolation == "limits":
+        show([UNCONFINED], sys.stderr)
+    show(report_lines(report))
+
+
+def _timed(judged: Judged, args: Namespace) -> Report:
+    if args.no_bench or not judged.report.accepted:
+        return judged.report
+    with status_line("Benchmarking...") as update:
+        pairs = count(1)
+        report = judged.timed(args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
+    slowness = too_slow(report, args.max_ratio)
+    return replace(report, notes=[*report.notes, slowness]) if slowness else report
 
 
 def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | None) -> None:
@@ -61,8 +75,12 @@ def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | 
 def _write_reports(args: Namespace, report: Report) -> None:
     named = [(report.submission, report)]
     if args.json:
+        from ..reports.json_files import report_json
+
         write_atomic(args.json, report_json(report))
     if args.gradescope:
+        from ..reports.json_files import gradescope_json
+
         write_atomic(args.gradescope, gradescope_json(report))
     if args.junit:
         from ..reports.junit import junit_xml

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +41,7 @@ class Build:
     helpers: Sequence[Source]  # These are the submission's other files, which it may or may not need.
     tree: FileTree
     scratch: Path  # This is the judge's own. A submission sees only those of its folders that it is given.
+    is_baseline: bool = False  # It is the problem's own, so what it compiles to may be kept.
     is_debug: bool = False  # It is not optimised, so that an error has its true line.
     is_sanitized: bool = False  # A debug build of C or C++ is this too; see sanitizers.py.
 
@@ -101,6 +103,19 @@ class Build:
                 (folder / executable).chmod(0o700)  # The sandbox keeps the linker from doing this.
 
         return cache.folder(name, (self.toolchain.identity, files, command), fill, self.scratch)
+
+    def make(self, compile_into_folder: Callable[[], object]) -> None:
+        """For a compiler whose products work in any folder. A baseline's come from the cache."""
+        if not self.is_baseline:
+            compile_into_folder()
+            return
+
+        def fill(folder: Path) -> None:
+            compile_into_folder()
+            shutil.copytree(self.folder, folder, dirs_exist_ok=True)
+
+        key = (self.toolchain.identity, cache.judge_digest(), self.source.text, self.signature.target)
+        shutil.copytree(cache.folder("baseline", key, fill, self.scratch), self.folder, dirs_exist_ok=True)
 
     def _run(self, command: Sequence[str], folder: Path, readable: Sequence[Path], disk_megabytes: int) -> ToolRun:
         job = Job(

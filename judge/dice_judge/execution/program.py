@@ -120,7 +120,12 @@ def sources_of(submission: Submission, language: Language, target: Target) -> li
 
 @contextmanager
 def compiled(
-    submission: Submission, signature: Signature, limits: Limits, sandbox: Sandbox, debug: bool = False
+    submission: Submission,
+    signature: Signature,
+    limits: Limits,
+    sandbox: Sandbox,
+    debug: bool = False,
+    is_baseline: bool = False,
 ) -> Iterator[Program]:
     """The program, whose files last as long as the context. Raises CompileError if there is none."""
     language = language_for(submission)
@@ -136,7 +141,9 @@ def compiled(
             raise JudgeError(f"{scratch.parent} is mounted noexec; set TMPDIR to a folder that is not")
         name = submission.main.typed_name
         tree = FileTree(scratch / "files", name)
-        build = Build(sandbox, toolchain, signature, limits, ending_of(name), source, helpers, tree, scratch)
+        build = Build(
+            sandbox, toolchain, signature, limits, ending_of(name), source, helpers, tree, scratch, is_baseline
+        )
         if debug:
             limits = sanitizers.with_room_for_checks(limits)
             build = replace(build, limits=limits, is_debug=True, is_sanitized=language.has_sanitizers)

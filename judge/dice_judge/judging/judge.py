@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..execution.program import Program, language_for
 from ..execution.replies import Fault
+from ..execution.sandbox.levels import choose_level
 from ..faults import message_of
-from ..model import VERSION, CompileError, Group, JudgeError, Mended, Place, Report, Submission, Verdict
+from ..model import VERSION, CompileError, Group, JudgeError, Mended, Options, Place, Report, Submission, Verdict
 from ..problem.case import Case
 from ..problem.checker import Comparison
 from ..uploads.finding import submission_at
@@ -18,29 +21,102 @@ from .caveats import caveats
 from .mismatch import mismatch
 from .playing import Play, played
 from .quoting import encoding_advice, with_lines
-from .setup import Setup
+from .setup import Setup, keeping_apart, set_up, set_up_untried
 from .trial import Trial
 from .verdict import Outcome, score
 
+if TYPE_CHECKING:
+    from .benchmark.pairs import Sample
 
-def judge_path(setup: Setup, path: Path, bench_seconds: float | None = None) -> Report:
+
+@dataclass(frozen=True)
+class Judged:
+    """A verdict, at a moment when the compiled program can still be timed."""
+
+    setup: Setup
+    report: Report
+    program: Program | None = None
+
+    def timed(self, seconds: float | None, on_sample: Callable[[Sample], None] | None = None) -> Report:
+        """The report, with a benchmark if the submission was accepted and some seconds are given."""
+        if not seconds or not self.report.accepted or self.program is None:
+            return self.report
+        from .benchmark import benchmark
+
+        try:
+            return replace(self.report, benchmark=benchmark(self.setup, self.program, seconds, on_sample))
+        except Exception as error:  # Speed never changes a verdict.
+            return _not_timed(self.report, error)
+
+
+@contextmanager
+def judged_alone(path: Path, options: Options) -> Iterator[Judged]:
+    """For a command that judges one submission. Its own processes are the trial of the isolation."""
+    options = keeping_apart([path], options)
+    with judged_at(set_up_untried(options), path) as judged:
+        has_started_a_driver = judged.report.verdict not in (Verdict.CE, Verdict.JE)
+        if has_started_a_driver or choose_level(options.isolation) == judged.setup.sandbox.level:
+            yield judged
+            return
+    with judged_at(set_up(options), path) as judged:
+        yield judged
+
+
+@contextmanager
+def judged_at(setup: Setup, path: Path) -> Iterator[Judged]:
     """Judge one student's work: a file, or a folder or archive that holds it."""
     try:
         submission = submission_at(path, setup.target)
     except CompileError as error:
-        return unjudged(setup, path.name, Verdict.CE, str(error))
-    return judge_submission(setup, submission, bench_seconds)
+        yield Judged(setup, unjudged(setup, path.name, Verdict.CE, str(error)))
+        return
+    with _judged(setup, submission) as judged:
+        yield judged
 
 
-def judge_submission(setup: Setup, submission: Submission, bench_seconds: float | None = None) -> Report:
+def judge_submission(setup: Setup, submission: Submission) -> Report:
+    with _judged(setup, submission) as judged:
+        return judged.report
+
+
+def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds: float) -> Report:
+    """For a submission that was accepted earlier."""
+    try:
+        with setup.compiled(submission) as program:
+            return Judged(setup, report, program).timed(seconds)
+    except (CompileError, JudgeError, OSError) as error:
+        return _not_timed(report, error)
+
+
+@contextmanager
+def _judged(setup: Setup, submission: Submission) -> Iterator[Judged]:
     """A fault of the submission, the machine or the judge is a verdict. Only a faulty suite raises JudgeError."""
     setup.load_suite()
-    try:
-        report = _judged(setup, submission, bench_seconds)
-    except CompileError as error:
-        report = _with_mends(setup, submission, error, _compile_error(setup, submission, error))
-    except Exception as error:
-        report = unjudged(setup, submission.name, Verdict.JE, message_of(error))
+    with ExitStack() as files:
+        program = None
+        try:
+            program = files.enter_context(setup.compiled(submission))
+            report = _verdict_on(setup, submission, program)
+        except CompileError as error:
+            report = _with_mends(setup, submission, error, _compile_error(setup, submission, error))
+        except Exception as error:
+            report = unjudged(setup, submission.name, Verdict.JE, message_of(error))
+        yield Judged(setup, _identified(report, submission), program)
+
+
+def _verdict_on(setup: Setup, submission: Submission, program: Program) -> Report:
+    with played(setup, submission, program) as play:
+        report = _report_of(setup, submission, play)
+        if not report.accepted:
+            return _explained(setup, submission, play, report)
+    if setup.problem.checker.comparison is Comparison.UNKNOWN:
+        from .undecided import unless_undecided
+
+        return unless_undecided(report, play.visible)
+    return report
+
+
+def _identified(report: Report, submission: Submission) -> Report:
     language = language_for(submission)
     return replace(
         report,
@@ -50,28 +126,6 @@ def judge_submission(setup: Setup, submission: Submission, bench_seconds: float 
         other_files=submission.other_digests,
         notes=[*submission.notes, *report.notes],
     )
-
-
-def _judged(setup: Setup, submission: Submission, bench_seconds: float | None) -> Report:
-    with setup.compiled(submission) as program:
-        with played(setup, submission, program) as play:
-            report = _report_of(setup, submission, play)
-            if not report.accepted:
-                return _explained(setup, submission, play, report)
-        if setup.problem.checker.comparison is Comparison.UNKNOWN:
-            from .undecided import unless_undecided
-
-            report = unless_undecided(report, play.visible)
-        return _timed(setup, program, report, bench_seconds) if bench_seconds and report.accepted else report
-
-
-def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds: float) -> Report:
-    """For a submission that was accepted earlier."""
-    try:
-        with setup.compiled(submission) as program:
-            return _timed(setup, program, report, seconds)
-    except (CompileError, JudgeError, OSError) as error:
-        return _not_timed(report, error)
 
 
 def unjudged(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
@@ -152,15 +206,6 @@ def _explained(setup: Setup, submission: Submission, play: Play, report: Report)
         warnings=[with_lines(warning, submission) for warning in found.warnings],
         notes=report.notes + found.notes + (mismatch(submission, setup.target) if submission.is_program else []),
     )
-
-
-def _timed(setup: Setup, program: Program, report: Report, seconds: float) -> Report:
-    from .benchmark import benchmark
-
-    try:
-        return replace(report, benchmark=benchmark(setup, program, seconds))
-    except Exception as error:  # Speed never changes a verdict.
-        return _not_timed(report, error)
 
 
 def _not_timed(report: Report, error: Exception) -> Report:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from threading import Thread
 
 from .. import cache
 from ..execution.program import Program, compiled
-from ..execution.sandbox.levels import choose_level
+from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
 from ..files import PACKAGE, temp_root
-from ..model import JudgeError, Options, Submission
+from ..model import Options, Submission
 from ..problem.loading import Problem, default_folder
 from ..problem.suite import Suite, load_suite
 from ..problem.target import Target
@@ -37,30 +37,28 @@ class Setup:
             self._suite = load_suite(self.problem, self.options)
         return self._suite
 
-    def compiled(self, submission: Submission, debug: bool = False) -> AbstractContextManager[Program]:
+    def compiled(
+        self, submission: Submission, debug: bool = False, is_baseline: bool = False
+    ) -> AbstractContextManager[Program]:
         limits = replace(self.problem.spec.limits, answer_bytes=self.load_suite().answer_bytes)
-        return compiled(submission, self.problem.signature, limits, self.sandbox, debug)
+        return compiled(submission, self.problem.signature, limits, self.sandbox, debug, is_baseline)
 
 
 def set_up(options: Options) -> Setup:
-    # Trying out the isolation is mostly waiting, so the problem is loaded meanwhile.
-    probe = Thread(target=_probe_isolation, args=(options.isolation,))
-    probe.start()
-    try:
-        problem = Problem(options.problem)
-    finally:
-        probe.join()
+    return _set_up_at(choose_level(options.isolation), options)
+
+
+def set_up_untried(options: Options) -> Setup:
+    """Its isolation may turn out not to work. Every process then fails to start, and none runs unconfined."""
+    return _set_up_at(likely_level(options.isolation), options)
+
+
+def keeping_apart(paths: Iterable[Path], options: Options) -> Options:
+    """A submission must not read the files that lie beside it."""
+    return replace(options, private=tuple({path.resolve().parent for path in paths}))
+
+
+def _set_up_at(level: str, options: Options) -> Setup:
+    problem = Problem(options.problem)
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
-    sandbox = Sandbox(choose_level(options.isolation), tuple(map(str, private)), options.low_memory)
-    return Setup(options, problem, sandbox)
-
-
-def set_up_for(path: Path, options: Options) -> Setup:
-    """For one submission, which must not read the files that lie beside it."""
-    return set_up(replace(options, private=(path.resolve().parent,)))
-
-
-def _probe_isolation(wanted: str | None) -> None:
-    # Its findings are remembered, so the same error is raised again when `set_up` asks.
-    with suppress(JudgeError, OSError):
-        choose_level(wanted)
+    return Setup(options, problem, Sandbox(level, tuple(map(str, private)), options.low_memory))

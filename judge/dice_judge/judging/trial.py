@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ..execution.runner import Reset
 from ..model import Verdict
@@ -31,7 +32,7 @@ class Trial:
     def counted(self) -> list[Case]:
         return [case for index, case in enumerate(self.suite.cases) if index not in self.excused]
 
-    @property
+    @cached_property
     def first_failure(self) -> int | None:
         for index, outcome in self.outcomes.items():
             if not outcome.passed:

@@ -45,6 +45,8 @@ def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
     if reply.kind is Kind.PRINTED:
         reply = _as_value(reply, case, checker)
     kind, payload, fresh = reply
+    if kind is Kind.VALUE and payload == case.answer:
+        return Outcome(Verdict.AC, Reply(kind, case.answer, fresh))  # This spares the memory of a second copy.
     if kind is not Kind.VALUE:
         return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh))
     excess = len(payload) - 20 * len(case.answer)
@@ -57,8 +59,6 @@ def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
         length = payload[:20].split(b" ")[0]
         kind = Kind.HUGE if excess > _HUGE_BYTES else Kind.WRONG_TYPE
         return Outcome(Verdict.WA, Reply(kind, b"a value of length " + length, fresh))
-    if payload == case.answer:
-        reply = Reply(kind, case.answer, fresh)  # This spares the memory of a second copy.
     return Outcome(Verdict.AC if is_right else Verdict.WA, reply)
 
 

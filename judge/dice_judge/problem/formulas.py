@@ -135,7 +135,11 @@ class _Reader:
 
     def _number(self, part: _Part) -> Formula:
         if not isinstance(part.type, Number):
-            advice = f"; its length is len({part.name})" if part.type.has_length else ""
+            advice = (
+                f"; its length is len({part.name}), and a rule on its elements needs the hook `validate`"
+                if part.type.has_length
+                else ""
+            )
             raise _Refused(f"{part.name} is no number{advice}")
         return Formula("", part.value, *part.type.bounds, frozenset([Measure(part.name)]))
 

@@ -55,7 +55,7 @@ class Problem:
         stored_files = [name for name in self.files if name.startswith(f"{STORED_FOLDER}/")]
 
         groups = [Path(name).stem for name in self.case_files]
-        self.root = yaml_nodes.parse(str(self.folder / "problem.yaml"), self.files["problem.yaml"])
+        self.root = yaml_nodes.parse_with_cache(str(self.folder / "problem.yaml"), self.files["problem.yaml"])
         self.spec = read_spec(self.root, groups, [Path(name).stem for name in stored_files])
         self.stored_files = [] if self.spec.generating else stored_files
         self.signature = self.spec.signature

@@ -68,7 +68,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = ()) ->
         limits=_limits(fields.get("limits")),
         groups=read_groups(fields, signature, written, stored),
         comparison=_comparison(fields["compare"], signature) if "compare" in fields else Comparison.EXACT,
-        tuples=BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else True,
+        tuples=BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else not signature.target.is_function,
     )
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from .. import cache
 from ..decoding import file_text
+from ..files import digest
 from ..model import JudgeError
 from ..text import clip, suggest
 
@@ -80,6 +82,25 @@ def parse(file: str, data: bytes) -> Node:
     if len(documents) > 1:
         raise documents[1].error("a second YAML document starts here; keep one to a file")
     return documents[0]
+
+
+def parse_with_cache(file: str, data: bytes) -> Node:
+    """For a file that every run reads, and which would be its only reason to import PyYAML."""
+    return _from_plain(file, *cache.value(("yaml", digest(data)), lambda: _as_plain(parse(file, data))))
+
+
+def _as_plain(node: Node) -> tuple[int, Any, int]:
+    return node.line, _with_children(node.content, _as_plain), node.size
+
+
+def _from_plain(file: str, line: int, content: Any, size: int) -> Node:
+    return Node(file, line, _with_children(content, lambda child: _from_plain(file, *child)), size)
+
+
+def _with_children(content: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(content, dict):
+        return {key: change(child) for key, child in content.items()}
+    return list(map(change, content)) if isinstance(content, list) else content
 
 
 def node_count(value: object) -> int:

@@ -60,9 +60,14 @@ def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
     if report.walkthrough:
         room = _SCREEN_LINES - len(lines) - len(report.notes) - _LINES_AROUND_TABLE
         yield from _walkthrough(report.walkthrough, None if whole else max(_FEWEST_ROWS, min(_SCREEN_ROWS, room)))
+    yield from timing_lines(report)
+
+
+def timing_lines(report: Report, notes_shown: int = 0) -> Iterator[Line]:
+    """The end of a report: its benchmark, and its notes but for the first few."""
     if report.benchmark:
         yield from _benchmark(report.benchmark, report.language, report.program)
-    for note in report.notes:
+    for note in report.notes[notes_shown:]:
         yield Line(note, "yellow")
 
 

@@ -11,6 +11,8 @@ from typing import TextIO
 from ..text import printable
 from .lines import Line, as_text
 
+_ERASE_LINE = "\r\x1b[K"
+
 
 def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
@@ -36,6 +38,24 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
             bar.update(task, description=stage, completed=done, total=total, refresh=True)
 
         yield update
+
+
+@contextmanager
+def status_line(title: str) -> Iterator[Callable[[str], None]]:
+    """Yields a function that shows a detail after the title. A log gets the title alone."""
+    if not _takes_colour(sys.stderr):
+        show([Line(title)], sys.stderr)
+        yield lambda detail: None
+        return
+
+    def rewrite(text: str) -> None:
+        print(f"{_ERASE_LINE}{text}", end="", file=sys.stderr, flush=True)
+
+    rewrite(title)
+    try:
+        yield lambda detail: rewrite(f"{title} {detail}")
+    finally:
+        rewrite("")
 
 
 def _takes_colour(stream: TextIO) -> bool:

@@ -13,10 +13,7 @@ from ..model import CompileError, SourceFile, Submission
 from ..problem.target import Target
 from ..text import listed
 from .choosing import submission_among
-from .entries import is_archive
-from .notebooks import is_notebook
 from .roles import Candidate, Role, is_test
-from .texts import is_text, typed_code
 
 if TYPE_CHECKING:
     from .unpacking import Upload
@@ -58,11 +55,17 @@ def solutions_in(upload: Upload, target: Target) -> list[Candidate]:
 
 
 def _needs_opening(path: Path) -> bool:
+    from .entries import is_archive
+    from .notebooks import is_notebook
+    from .texts import is_text
+
     return is_archive(path.name) or (path.is_file() and (is_notebook(path.name) or is_text(path.name)))
 
 
 def _typed_candidates(upload: Upload, target: Target) -> tuple[list[Candidate], dict[str, str]]:
     """The text files that hold a solution, and for each a note on how it was read."""
+    from .texts import typed_code
+
     candidates = []
     notes = {}
     for typed in map(typed_code, upload.texts):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..language import Language
@@ -11,19 +12,31 @@ from ..source.names import ending_of
 
 
 @functools.cache
+def _names() -> list[str]:
+    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
+
+
+def _language_called(name: str) -> Language:
+    language: Language = importlib.import_module(f"{__name__}.{name}").LANGUAGE
+    return language
+
+
+def _likeliest_first(suffix: str) -> Iterator[Language]:
+    """Importing every language would slow each start, and a name tends to begin as its suffix does."""
+    letters = suffix.removeprefix(".")
+    by_likeness = sorted(_names(), key=lambda name: (name[:2] != letters[:2], name[:1] != letters[:1]))
+    return map(_language_called, by_likeness)
+
+
 def languages() -> dict[str, Language]:
-    names = sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
-    return {name: importlib.import_module(f"{__name__}.{name}").LANGUAGE for name in names}
+    return {name: _language_called(name) for name in _names()}
 
 
 def is_source(file_name: str) -> bool:
     suffix = ending_of(file_name)
-    return any(suffix in (*language.suffixes, *language.headers) for language in languages().values())
+    return any(suffix in (*language.suffixes, *language.headers) for language in _likeliest_first(suffix))
 
 
 def language_of(file_name: str) -> Language | None:
     suffix = ending_of(file_name)
-    for language in languages().values():
-        if suffix in language.suffixes:
-            return language
-    return None
+    return next((language for language in _likeliest_first(suffix) if suffix in language.suffixes), None)

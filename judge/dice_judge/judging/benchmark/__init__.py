@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import math
-import os
-import random
 import time
-from collections.abc import Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
 from statistics import median
 
 from ...decoding import file_text
@@ -21,20 +17,15 @@ from ...problem.loading import Problem
 from ..setup import Setup
 from .inputs import Inputs, inputs_among, load_inputs
 from .interval import ratio_interval
+from .pairs import Sample, sample_of, started_pairs, warm_up
 from .plan import BATCH, ROUNDS, Plan, make_plan
 from .timer import Timer, Unfit, Way
 
 
-@dataclass(frozen=True)
-class Sample:
-    """What one pair of processes measured. Each figure is the median over its rounds."""
-
-    log_ratio: float  # This is above 0 where the submission is the slower.
-    seconds: float
-    baseline_seconds: float
-
-
-def benchmark(setup: Setup, program: Program, seconds: float) -> Benchmark:
+def benchmark(
+    setup: Setup, program: Program, seconds: float, on_sample: Callable[[Sample], None] | None = None
+) -> Benchmark:
+    """The last samples that `on_sample` gets are those of the result. Any earlier ones were of another way."""
     deadline = time.monotonic() + seconds
     baseline_files = _baseline(setup.problem, program.language)
     if setup.problem.spec.generating:
@@ -42,18 +33,12 @@ def benchmark(setup: Setup, program: Program, seconds: float) -> Benchmark:
     else:
         inputs = inputs_among(setup.load_suite().visible_part.cases, setup.problem.checker)
     *preferred_ways, last_way = _ways(program.language)
-    with setup.compiled(baseline_files) as baseline:
+    with setup.compiled(baseline_files, is_baseline=True) as baseline:
         for way in preferred_ways:
             # The submission may be written for another convention, or keep state from call to call.
             with suppress(Unfit):
-                return _compare(program, baseline, way, inputs, deadline)
-        return _compare(program, baseline, last_way, inputs, deadline)
-
-
-def _sample_of(times: Sequence[float], baseline_times: Sequence[float]) -> Sample:
-    """Both lists hold the seconds for a call in each round."""
-    log_ratios = [math.log(own / other) for own, other in zip(times, baseline_times, strict=True)]
-    return Sample(median(log_ratios), median(times), median(baseline_times))
+                return _compare(program, baseline, way, inputs, deadline, on_sample)
+        return _compare(program, baseline, last_way, inputs, deadline, on_sample)
 
 
 def _baseline(problem: Problem, language: Language) -> Submission:
@@ -76,24 +61,32 @@ def _ways(language: Language) -> list[Way]:
     return [Way(convention, warm) for warm in (True, False) for convention in range(language.conventions)]
 
 
-def _compare(program: Program, baseline: Program, way: Way, inputs: Inputs, deadline: float) -> Benchmark:
+def _compare(
+    program: Program,
+    baseline: Program,
+    way: Way,
+    inputs: Inputs,
+    deadline: float,
+    on_sample: Callable[[Sample], None] | None,
+) -> Benchmark:
     plan = None
     samples = []
     while True:
         started = time.monotonic()
-        core = _any_core()  # Cores differ in speed from moment to moment, so both sides take turns on one.
-        with (
-            closing(Timer(program, inputs.checker, way, core)) as timer,
-            closing(Timer(baseline, inputs.checker, Way(0, way.warm), core)) as baseline_timer,
-        ):
+        with started_pairs(program, baseline, way, inputs.checker) as pairs:
             if plan is None:
-                plan = make_plan([timer, baseline_timer], inputs.mix, program.language.warm_calls if way.warm else 0)
-            samples.append(_time_pair(timer, baseline_timer, plan))
+                plan = make_plan(pairs[0], inputs.mix, program.language.warm_calls if way.warm else 0)
+            warm_up(pairs, plan)
+            for pair in pairs:
+                samples.append(sample_of(pair, plan))
+                if on_sample:
+                    on_sample(samples[-1])
             now = time.monotonic()
-            has_time_for_another = now + (now - started) < deadline
+            has_time_for_more = now + (now - started) < deadline
             is_late = now > deadline + program.limits.total_seconds / 4
-            if has_time_for_another or len(samples) < (FEWEST_PAIRS if is_late else program.language.timing_pairs):
+            if has_time_for_more or len(samples) < (FEWEST_PAIRS if is_late else program.language.timing_pairs):
                 continue
+            timer = pairs[-1].submission
             growth = _growth(timer, inputs, plan)
             peak_bytes = timer.close()
             break
@@ -110,23 +103,6 @@ def _compare(program: Program, baseline: Program, way: Way, inputs: Inputs, dead
         warm=way.warm,
         growth=growth,
     )
-
-
-def _any_core() -> int | None:
-    if not hasattr(os, "sched_getaffinity"):
-        return None
-    return random.choice(list(os.sched_getaffinity(0)))
-
-
-def _time_pair(timer: Timer, baseline_timer: Timer, plan: Plan) -> Sample:
-    both = [timer, baseline_timer]
-    for side in random.sample(both, 2):
-        side.time(plan.warm_up)
-    times: dict[Timer, list[float]] = {timer: [], baseline_timer: []}
-    for batch in plan.rounds:
-        for side in random.sample(both, 2):
-            times[side] += side.time([batch])
-    return _sample_of(times[timer], times[baseline_timer])
 
 
 def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:

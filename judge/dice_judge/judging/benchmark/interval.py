@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Sequence
-from statistics import covariance, fmean
+from statistics import fmean
 
 _RESAMPLES = 1000
 _CONFIDENCE = 0.95
@@ -40,5 +40,7 @@ def _errors_to_cover(samples: Sequence[float]) -> float:
 
 
 def _standard_error(samples: Sequence[float]) -> float:
-    variance = covariance(samples, samples)  # `statistics.variance` works in fractions, which is too slow here.
+    mean = fmean(samples)
+    squares = [(sample - mean) ** 2 for sample in samples]  # `statistics.variance` is too slow to call so often.
+    variance = sum(squares) / (len(samples) - 1)
     return math.sqrt(variance / len(samples))

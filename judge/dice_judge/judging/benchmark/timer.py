@@ -50,10 +50,16 @@ class Timer:
 
     def time(self, batches: Sequence[Sequence[Case]]) -> list[float]:
         """The seconds for a call, in each batch."""
+        self.begin(batches)
+        return self.finish(batches)
+
+    def begin(self, batches: Sequence[Sequence[Case]]) -> None:
         if not self._has_loaded and self._session.await_load().kind is not Kind.LOADED:
             raise JudgeError("it failed to load")
         self._has_loaded = True
         self._session.send(self._requests(batches))
+
+    def finish(self, batches: Sequence[Sequence[Case]]) -> list[float]:
         replies = []
         while self._session.owes_replies:
             reply = self._session.receive()
@@ -68,7 +74,7 @@ class Timer:
         for batch in batches:
             if not self._way.warm:
                 requests.append(LOAD_REQUEST)
-            inputs = b" ".join(self._program.request_for(case.request) for case in batch)
+            inputs = b" ".join([self._program.request_for(case.request) for case in batch])
             count = b"" if self._program.language.is_whole else b"%d " % len(batch)
             requests.append(b"B%d %s%s" % (self._way.convention, count, inputs))
         return requests

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ....files import write_atomic
-from ....model import JudgeError
 from ... import sanitizers
 from ...build import Build, ToolRun
 from ...language import Launch, file_beside
@@ -17,6 +15,7 @@ from ...source.recognising import Source
 from ...source.rewriting import rewrite, with_int_main, without_line_directives
 from .dialect import Dialect, dialect_of
 from .errors import rejection
+from .headers import Headers
 from .includes import include_flags
 from .units import ARCHIVE, Units
 from .writing import adapter
@@ -25,10 +24,8 @@ _STANDARD = "-std=gnu++17"
 # In DWARF 5, older versions of addr2line name the wrong file, or none.
 _FLAGS = [_STANDARD, "-O2", "-gdwarf-4", "-g1", "-fPIC", "-w", "-fvisibility=hidden", "-DONLINE_JUDGE", "-pipe"]
 _MAX_ATTEMPTS = 4
+_LINKER_FAILED = "collect2: "
 
-_EVERY_HEADER = "bits/stdc++.h"
-_INCLUDES_EVERYTHING = r"[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
-_PLAIN_INCLUDES = r"(\s*#\s*include\s*<[\w./]+>)*\s*"
 # Each of these two has the words of g++, and then those of clang.
 _CLASHES = (
     r"reference to '(\w+)' is ambiguous|\b(\w+)(?:\s*\[\d*\])*' redeclared as different|'::(main)' must return"
@@ -58,10 +55,10 @@ def compile_library(build: Build) -> Launch:
     build.write("adapter.cpp", adapter(build))
     flags = ["-shared", "-o", "submission.so", "adapter.cpp"]
     if sys.platform == "linux":
-        flags.append("-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new")
+        flags.append("-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new,-z,relro,-z,now")
         if build.is_sanitized and dialect_of(build).is_clang:  # clang links the sanitizers into the driver alone.
             flags.append("-Wl,--unresolved-symbols=ignore-all")
-    output = _link(build, build.source, flags)
+    output = _link(build, build.source, flags, _quick_linker(build))
     return Launch([str(driver / "driver"), str(build.folder / "submission.so")], [driver], compiler_output=output)
 
 
@@ -72,8 +69,8 @@ def compile_program(build: Build) -> Launch:
     return Launch([build.made_executable("program")], compiler_output=output)
 
 
-def _link(build: Build, main: Source, flags: list[str]) -> str:
-    """What the compiler printed."""
+def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[str] = ()) -> str:
+    """What the compiler printed. The quick flags choose another linker, whose failure is never the last word."""
     build.tree.lay_out(build.sources)
     dialect = dialect_of(build)
     shared_flags = [*_code_flags(build, dialect), *dialect.flags, *include_flags(build)]
@@ -91,7 +88,9 @@ def _link(build: Build, main: Source, flags: list[str]) -> str:
         return compile_file(_first_attempt(unit), [*own_flags, "empty.cpp"])[1]
 
     units = Units(build, compile_unit)
-    attempt, run = compile_file(_first_attempt(main), flags)
+    attempt, run = compile_file(_first_attempt(main), [*flags, *quick_flags])
+    if quick_flags and not run.succeeded and _LINKER_FAILED in run.output:
+        attempt, run = compile_file(attempt, flags)
     while not run.succeeded and units.add_for(run.output):
         attempt, run = compile_file(attempt, [*flags, ARCHIVE])
     if not run.succeeded:
@@ -99,8 +98,13 @@ def _link(build: Build, main: Source, flags: list[str]) -> str:
     return run.output
 
 
+def _quick_linker(build: Build) -> list[str]:
+    """gold takes a third of the time. It would bind a submission's own `operator new`, and so mix two heaps."""
+    is_plain = not build.helpers and not build.source.has(r"\boperator\s+(new|delete)\b")
+    return ["-fuse-ld=gold"] if is_plain and dialect_of(build).has_gold else []
+
+
 def _code_flags(build: Build, dialect: Dialect) -> list[str]:
-    """A precompiled header serves only where these are the same."""
     flags = [*_FLAGS, dialect.index_checks]
     return sanitizers.added_to(flags, build) if build.is_sanitized else flags
 
@@ -121,14 +125,9 @@ def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt, flags: list
     source = attempt.source
     path = build.tree.path_of(source)
     assert path
-    readable = []
-    if attempt.with_whole_library or any(file.has("^" + _INCLUDES_EVERYTHING) for file in build.sources):
-        header_folder = _folder_of_every_header(build, dialect)
-        readable.append(header_folder)
-        flags.append(f"-I{header_folder}")
-        # g++ uses a precompiled header only if it comes first.
-        if attempt.with_whole_library or re.match(_PLAIN_INCLUDES + _INCLUDES_EVERYTHING, source.code[:5000]):
-            flags += ["-include", _EVERY_HEADER]
+    headers = Headers(build, dialect, _code_flags(build, dialect))
+    header_flags, readable = headers.for_file(source, attempt.with_whole_library)
+    flags += header_flags
     if attempt.with_whole_library:
         build.write("std.h", "using namespace std;\n")
         flags += ["-include", "std.h"]
@@ -166,20 +165,9 @@ def _renamed(source: Source, globals_: set[str]) -> Source:
 
 
 def _prebuilt_driver(build: Build) -> Path:
-    files = {"driver.cpp": file_beside(__file__, "driver.cpp")}
-    command = [*build.toolchain.programs, _STANDARD, "-O2", "-rdynamic", "-pthread", *files, "-ldl", "-o", "driver"]
+    files = {name: file_beside(__file__, name) for name in ("driver.cpp", "globals.hpp")}
+    flags = [_STANDARD, "-O2", "-rdynamic", "-pthread", "driver.cpp", "-ldl", "-o", "driver"]
+    command = [*build.toolchain.programs, *flags]
     if build.is_sanitized:
         command += [*sanitizers.CHECKS, *sanitizers.FIXED_ADDRESS, "-DSANITIZED"]
     return build.prebuilt("cpp-driver", files, command, executable="driver")
-
-
-def _folder_of_every_header(build: Build, dialect: Dialect) -> Path:
-    # g++ needs a real header beside the precompiled one, for when it is included a second time.
-    files = {_EVERY_HEADER: dialect.every_header}
-    if not dialect.is_clang:  # clang's precompiled headers cannot be moved into the cache.
-        flags = [*_code_flags(build, dialect), "-x", "c++-header", "-o", f"{_EVERY_HEADER}.gch"]
-        with suppress(JudgeError):  # Without it, compiling only takes longer.
-            return build.prebuilt("cpp-header", files, [*build.toolchain.programs, *flags, *files])
-    folder = build.scratch / "headers"
-    write_atomic(folder / _EVERY_HEADER, dialect.every_header)
-    return folder

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from ...build import Build
 
@@ -22,6 +23,7 @@ _HEADERS_OF_CPP_20 = "bit compare concepts numbers ranges span"
 class Dialect:
     is_clang: bool
     libcxx_version: int | None  # This is None with GNU's library.
+    has_gold: bool  # g++ can use this quicker linker.
 
     @property
     def index_checks(self) -> str:
@@ -56,4 +58,6 @@ def dialect_of(build: Build) -> Dialect:
     folder = build.prebuilt("cpp-macros", files, [*build.toolchain.programs, "-E", "-dM", *files, "-o", "macros"])
     macros = (folder / "macros").read_text("utf-8")
     version = re.search(r"#define _LIBCPP_VERSION (\d+)", macros)
-    return Dialect("#define __clang__ " in macros, int(version[1]) if version else None)
+    is_clang = "#define __clang__ " in macros
+    gold = Path(build.toolchain.programs[0]).with_name("ld.gold")
+    return Dialect(is_clang, int(version[1]) if version else None, not is_clang and gold.exists())

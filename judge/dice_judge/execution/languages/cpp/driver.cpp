@@ -18,6 +18,8 @@
 #include <iostream>
 #include <string>
 
+#include "globals.hpp"
+
 namespace {
 
 struct Channel {  // adapter.hpp has the same.
@@ -41,6 +43,7 @@ volatile bool* answered;  // This is shared with the forks.
 char tag[64], reason[500];
 char *cursor, *end;
 std::string values;
+Globals globals;
 
 long long clock_ns(clockid_t clock) {
     timespec time;
@@ -166,6 +169,7 @@ bool load() {
 }
 
 bool unload() {
+    globals.forget();
     return dlclose(library) == 0 && !dlopen(path, RTLD_NOW | RTLD_NOLOAD);
 }
 
@@ -178,16 +182,21 @@ void reload() {
     if (reload_debt > MAX_RELOAD_DEBT_NS) _exit(0);
 }
 
+// Whether a reload would change nothing.
+bool is_as_loaded() {
+    return !loading_makes_files && globals.are_untouched() && chdir(folder) == 0 && !folder_has_files();
+}
+
 void answer_load() {
     if (library) reload();
-    else load();
+    else if (load()) globals.note(path);
     loading_makes_files = folder_has_files();
     reply(run ? "K" : "C load 0 The compiled file cannot be loaded. Make its global arrays smaller.");
 }
 
 // To clang's checks, the library's Channel is another type than this file's.
 __attribute__((no_sanitize("undefined"))) void call(char op) {
-    if (op == 'R' && used) reload();
+    if (op == 'R' && used && !is_as_loaded()) reload();
     // An earlier fork may have changed the files that loading made.
     if (op == 'F' && loading_makes_files && unload() && !load()) _exit(0);
     used = true;

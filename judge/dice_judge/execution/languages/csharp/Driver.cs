@@ -5,8 +5,8 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
-using System.Linq.Expressions;
 using System.Reflection;
+using System.Reflection.Emit;
 using System.Text;
 using System.Threading;
 
@@ -123,10 +123,31 @@ sealed class Driver
     // Reflection takes longer than many calls do, so a benchmark must not time it.
     Func<object[], object> Compile()
     {
-        var input = Expression.Parameter(typeof(object[]));
-        var args = types.Select((type, i) => Expression.Convert(Expression.ArrayIndex(input, Expression.Constant(i)), type));
-        var call = Expression.Call(method.IsStatic ? null : Expression.New(found), method, args);
-        return Expression.Lambda<Func<object[], object>>(Expression.Convert(call, typeof(object)), input).Compile();
+        var call = new DynamicMethod("call", typeof(object), new[] {typeof(object[])}, typeof(Driver).Module, true);
+        ILGenerator code = call.GetILGenerator();
+        if (!method.IsStatic) EmitNew(code);
+        for (int i = 0; i < types.Length; i++)
+        {
+            code.Emit(OpCodes.Ldarg_0);
+            code.Emit(OpCodes.Ldc_I4, i);
+            code.Emit(OpCodes.Ldelem_Ref);
+            code.Emit(OpCodes.Unbox_Any, types[i]);
+        }
+        code.Emit(method.IsStatic || method.DeclaringType.IsValueType ? OpCodes.Call : OpCodes.Callvirt, method);
+        if (returns.IsValueType) code.Emit(OpCodes.Box, returns);
+        code.Emit(OpCodes.Ret);
+        return (Func<object[], object>)call.CreateDelegate(typeof(Func<object[], object>));
+    }
+
+    // A struct need not have a constructor, and its method takes its address.
+    void EmitNew(ILGenerator code)
+    {
+        ConstructorInfo constructor = ConstructorOf(found);
+        if (constructor != null) code.Emit(OpCodes.Newobj, constructor);
+        if (!found.IsValueType) return;
+        LocalBuilder instance = code.DeclareLocal(found);
+        if (constructor != null) code.Emit(OpCodes.Stloc, instance);
+        code.Emit(OpCodes.Ldloca, instance);
     }
 
     // Loads the submission anew, so that its static fields are as in a new process.
@@ -191,8 +212,12 @@ sealed class Driver
 
     static bool CanCreate(Type type)
     {
-        if (type.IsValueType) return true;
-        return !type.IsAbstract && type.GetConstructor(Any & ~BindingFlags.Static, null, Type.EmptyTypes, null) != null;
+        return type.IsValueType || (!type.IsAbstract && ConstructorOf(type) != null);
+    }
+
+    static ConstructorInfo ConstructorOf(Type type)
+    {
+        return type.GetConstructor(Any & ~BindingFlags.Static, null, Type.EmptyTypes, null);
     }
 
     // Constants carry nothing from one case to the next; nor do the compiler's caches of lambdas and array data.
@@ -237,10 +262,23 @@ sealed class Driver
         long number = Next();
         if (type == typeof(double)) return BitConverter.Int64BitsToDouble(number);
         if (type.IsPrimitive) return Convert.ChangeType(number, type);
-        Type inner = type == typeof(string) ? typeof(byte) : type.GetElementType();
-        Array array = Array.CreateInstance(inner, number);
-        for (int i = 0; i < number; i++) array.SetValue(Take(inner), i);
-        return type == typeof(string) ? (object)StrictUtf8.GetString((byte[])array) : array;
+        if (type == typeof(string)) return StrictUtf8.GetString(TakeAll(number, item => (byte)item));
+        if (type == typeof(int[])) return TakeAll(number, item => (int)item);
+        if (type == typeof(long[])) return TakeAll(number, item => item);
+        if (type == typeof(double[])) return TakeAll<double>(number, BitConverter.Int64BitsToDouble);
+        if (type == typeof(char[])) return TakeAll(number, item => (char)item);
+        if (type == typeof(bool[])) return TakeAll(number, item => item != 0);
+        Array array = Array.CreateInstance(type.GetElementType(), number);
+        for (int i = 0; i < number; i++) array.SetValue(Take(type.GetElementType()), i);
+        return array;
+    }
+
+    // A box for each element would scatter the inputs over the heap, and a benchmark would time the cache's misses.
+    T[] TakeAll<T>(long count, Func<long, T> convert)
+    {
+        var items = new T[count];
+        for (int i = 0; i < items.Length; i++) items[i] = convert(Next());
+        return items;
     }
 
     static void Put(object value, StringBuilder reply)

@@ -104,6 +104,6 @@ LANGUAGE = Language(
     spare_megabytes=160,
     spare_seconds=0.3,
     stack_overflow=rb"Stack ?[Oo]verflow",
-    timing_pairs=24,  # On .NET the same code varies by a tenth from one process to the next.
+    timing_pairs=12,  # On .NET about one process in fifty runs the same code a fifth slower.
     timing_environment={"DOTNET_TieredCompilation": "0"},
 )

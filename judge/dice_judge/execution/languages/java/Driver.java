@@ -22,8 +22,7 @@ public final class Driver implements Runnable {
     private Constructor<?> constructor;
     private Method method;
     private boolean stateful, used;
-    private String line;
-    private int position;
+    private Channel channel;
 
     /** A reply that is not a value. */
     private static final class Reply extends Exception {
@@ -64,16 +63,14 @@ public final class Driver implements Runnable {
 
     @Override
     public void run() {
-        try (BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/3"), 1 << 16);
-                OutputStream replies = new FileOutputStream("/dev/fd/4", true)) {
-            replies.write("ready\n".getBytes(StandardCharsets.UTF_8));
-            while ((line = requests.readLine()) != null) {
-                int space = line.indexOf(' ');
-                position = space + 4;
-                String reply = answer(line.charAt(space + 1)).replace('\n', ' ');
+        try {
+            channel = new Channel();
+            channel.reply("ready");
+            while (channel.startRequest()) {
+                String reply = answer(channel.operation);
                 out.flush();
                 err.flush();
-                replies.write((line.substring(0, space + 1) + reply + "\n").getBytes(StandardCharsets.UTF_8));
+                channel.reply(reply);
             }
         } catch (IOException error) {
             error.printStackTrace();
@@ -81,16 +78,15 @@ public final class Driver implements Runnable {
         Runtime.getRuntime().halt(0);
     }
 
+    /** The reply's text. A value's numbers follow it, and wait in the channel. */
     private String answer(char op) {
         try {
             if (op == 'L') {
                 load();
                 return "K";
             }
-            Object[][] inputs = new Object[op == 'B' ? (int) next() : 1][types.length];
-            for (Object[] input : inputs) {
-                for (int i = 0; i < types.length; i++) input[i] = take(types[i]);
-            }
+            Object[][] inputs = new Object[op == 'B' ? (int) channel.take() : 1][];
+            for (int i = 0; i < inputs.length; i++) inputs[i] = takeArguments();
             if (op != 'B' && used && mayHaveLeftovers()) load();
             restoreSettings();
             used = true;
@@ -98,12 +94,13 @@ public final class Driver implements Runnable {
             long start = System.nanoTime();
             for (int i = 0; i < inputs.length; i++) results[i] = call(inputs[i]);
             long elapsed = System.nanoTime() - start;
-            StringBuilder reply = new StringBuilder(op == 'B' ? "T " + elapsed : "=");
-            for (Object result : results) put(result, reply);
-            return reply.toString();
+            for (Object result : results) put(result);
+            return op == 'B' ? "T " + elapsed : "=";
         } catch (Reply reply) {
+            channel.dropNumbers();
             return reply.getMessage();
         } catch (Throwable error) {
+            channel.dropNumbers();
             if (error instanceof LinkageError) stateful = true; // A class whose initialiser threw stays unusable.
             return failure(error);
         }
@@ -241,16 +238,15 @@ public final class Driver implements Runnable {
         return frame.getFileName() + ":" + frame.getLineNumber();
     }
 
-    private long next() {
-        int end = line.indexOf(' ', position);
-        if (end < 0) end = line.length();
-        long number = Long.parseLong(line, position, end, 10);
-        position = end + 1;
-        return number;
+    private Object[] takeArguments() throws IOException {
+        Object[] arguments = new Object[types.length];
+        for (int i = 0; i < types.length; i++) arguments[i] = take(types[i]);
+        return arguments;
     }
 
-    private Object take(Class<?> type) {
-        long number = next();
+    private Object take(Class<?> type) throws IOException {
+        if (type == int[].class) return channel.takeInts();
+        long number = channel.take();
         if (type == int.class) return (int) number;
         if (type == long.class) return number;
         if (type == double.class) return Double.longBitsToDouble(number);
@@ -258,38 +254,42 @@ public final class Driver implements Runnable {
         if (type == boolean.class) return number != 0;
         if (type == String.class) {
             byte[] bytes = new byte[(int) number];
-            for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) next();
+            for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) channel.take();
             return new String(bytes, StandardCharsets.UTF_8);
         }
         Object array = Array.newInstance(type.getComponentType(), (int) number);
-        for (int i = 0; i < number; i++) {
-            if (type == int[].class) ((int[]) array)[i] = (int) next(); // Array.set would be slow.
-            else Array.set(array, i, take(type.getComponentType()));
-        }
+        for (int i = 0; i < number; i++) Array.set(array, i, take(type.getComponentType()));
         return array;
     }
 
-    private static void put(Object value, StringBuilder reply) throws Reply {
+    private void put(Object value) throws Reply {
         if (value == null) throw new Reply("? null");
         if (value instanceof String) {
             // getBytes would turn half a surrogate pair into "?", which could be the right answer.
             boolean wellFormed = StandardCharsets.UTF_8.newEncoder().canEncode((String) value);
             if (!wellFormed) throw new Reply("? text with half a surrogate pair");
-            put(((String) value).getBytes(StandardCharsets.UTF_8), reply);
-        } else if (value.getClass().isArray()) {
-            int length = Array.getLength(value);
-            if (length > MAX_ITEMS) throw new Reply("H a value of length " + length);
-            reply.append(' ').append(length);
-            for (int i = 0; i < length; i++) {
-                Object item = value instanceof int[] ? ((int[]) value)[i] : Array.get(value, i);
-                if (item == null) throw new Reply("? an array with null at index " + i);
-                put(item, reply);
-            }
-        } else if (value instanceof Double) reply.append(' ').append(Double.doubleToLongBits((Double) value));
-        else if (value instanceof Character) reply.append(' ').append((int) (Character) value);
-        else if (value instanceof Boolean) reply.append((Boolean) value ? " 1" : " 0");
-        else if (value instanceof Byte) reply.append(' ').append((Byte) value & 255);
-        else reply.append(' ').append(((Number) value).longValue());
+            putArray(((String) value).getBytes(StandardCharsets.UTF_8));
+        } else if (value.getClass().isArray()) putArray(value);
+        else if (value instanceof Double) channel.put(Double.doubleToLongBits((Double) value));
+        else if (value instanceof Character) channel.put((Character) value);
+        else if (value instanceof Boolean) channel.put((Boolean) value ? 1 : 0);
+        else if (value instanceof Byte) channel.put((Byte) value & 255);
+        else channel.put(((Number) value).longValue());
+    }
+
+    private void putArray(Object array) throws Reply {
+        int length = Array.getLength(array);
+        if (length > MAX_ITEMS) throw new Reply("H a value of length " + length);
+        channel.put(length);
+        if (array instanceof int[]) {
+            for (int item : (int[]) array) channel.put(item);
+            return;
+        }
+        for (int i = 0; i < length; i++) {
+            Object item = Array.get(array, i);
+            if (item == null) throw new Reply("? an array with null at index " + i);
+            put(item);
+        }
     }
 
     private static Class<?> typeOf(String name) {

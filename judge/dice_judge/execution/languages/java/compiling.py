@@ -38,12 +38,13 @@ _HINTS = {
     "cannot find symbol": "Check the spelling and the imports, and that every class of yours was handed in.",
     "reached end of file": "A closing brace is missing.",
 }
+_DRIVER_FILES = ("Driver.java", "Channel.java")
 _CLASSES = "classes"
 
 
 def compile_class(build: Build) -> Launch:
-    driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), "Driver.java"])
-    _compile_all(replace(build, source=_as_on_leetcode(build)), build.signature.target.class_name)
+    driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), *_DRIVER_FILES])
+    build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), build.signature.target.class_name))
     return Launch([*_java(build), "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)], [driver])
 
 
@@ -110,7 +111,7 @@ def _public_type(source: Source) -> str | None:
 
 
 def _driver_files() -> dict[str, str]:
-    return {"Driver.java": file_beside(__file__, "Driver.java")}
+    return {name: file_beside(__file__, name) for name in _DRIVER_FILES}
 
 
 def _javac(build: Build, destination: str) -> list[str]:
@@ -121,7 +122,7 @@ def _javac(build: Build, destination: str) -> list[str]:
 def _run_javac(build: Build, files: Sequence[str]) -> ToolRun:
     """An archive of javac's own classes nearly halves its start."""
     javac = _javac(build, _CLASSES)
-    archiving = [*_javac(build, "."), "-J-XX:ArchiveClassesAtExit=javac.jsa", "Driver.java"]
+    archiving = [*_javac(build, "."), "-J-XX:ArchiveClassesAtExit=javac.jsa", *_DRIVER_FILES]
     try:
         folder = build.prebuilt("javac-archive", _driver_files(), archiving)
     except JudgeError:

@@ -1,6 +1,8 @@
 // Calls a JavaScript submission inside the sandbox. docs/architecture.md describes the protocol.
 "use strict";
 const { readdirSync, readFileSync, readSync, rmSync, symlinkSync, writeSync } = require("fs");
+const Module = require("module");
+const { dirname } = require("path");
 const { pathToFileURL } = require("url");
 const { inspect, types: kinds } = require("util");
 const vm = require("vm");
@@ -11,6 +13,9 @@ const YOUNG_GARBAGE_MEGABYTES = 40;
 // `ending` is ".js" if the submission's name leaves that open. `className` is empty if a function is wanted.
 const [root, main, ending, helperCount, className, methodName, typeList, returns, megabytes] = process.argv.splice(2);
 const scriptPath = `${root}/${main}.cjs`;
+const scriptFolder = dirname(scriptPath);
+const scriptRequire = Module.createRequire(scriptPath);
+const scriptSearchPaths = scriptRequire.resolve.paths("any");
 const types = typeList.split(",");
 const folder = process.cwd();
 const now = process.hrtime.bigint;
@@ -47,8 +52,9 @@ function send(fd, data) {
 // Callbacks get a turn while a module is imported. They belong to no call, so their errors are none of the verdict's.
 process.on("uncaughtException", () => {});
 
-let Class, declared, used;
+let Class, declared, used, compiledScript;
 let imports = 0;
+let hasLoaded = false;
 
 // The file's last line calls this, since its class or function need not be exported.
 Object.defineProperty(globalThis, "__diceJudgeDeclare", { value: (...found) => (declared = found) });
@@ -89,15 +95,19 @@ function clearLeftovers(strictly) {
   for (const name of readdirSync(folder)) rmSync(name, { recursive: true });
 }
 
+function compileScript() {
+  const names = ["exports", "require", "module", "__filename", "__dirname"];
+  return vm.compileFunction(readFileSync(scriptPath, "utf8"), names, { filename: scriptPath });
+}
+
 // As Node 22 does, this takes a file for a module if it fails as a script for a reason that a module would cure.
 function hasModuleSyntax() {
-  const text = readFileSync(scriptPath, "utf8");
   try {
-    vm.compileFunction(text, ["exports", "require", "module", "__filename", "__dirname"]);
+    compiledScript = compileScript();
     return false;
   } catch (error) {
     const curable = /import statement|'export'|import\.meta|'(exports|require|module|__filename|__dirname)' has already/;
-    return curable.test(error.message) || /\bawait\b/.test(text);
+    return curable.test(error.message) || /\bawait\b/.test(readFileSync(scriptPath, "utf8"));
   }
 }
 
@@ -114,7 +124,21 @@ function load() {
   }
   module.children.length = 0;
   if (isModule) return import(`${pathToFileURL(`${newRoot()}/${main}.mjs`)}?${imports++}`).then(findClass);
-  findClass(require(scriptPath));
+  findClass(hasLoaded ? evaluateScriptAgain() : require(scriptPath));
+  hasLoaded = true;
+}
+
+// Node's loader has accepted the script. It would read and compile it for each case, which takes ten times the call.
+function evaluateScriptAgain() {
+  compiledScript ??= compileScript();
+  const own = new Module(scriptPath, module);
+  own.filename = scriptPath;
+  own.paths = [...scriptSearchPaths];
+  require.cache[scriptPath] = own;
+  const itsRequire = Object.assign((name) => own.require(name), scriptRequire);
+  compiledScript.call(own.exports, own.exports, itsRequire, own, scriptPath, scriptFolder);
+  own.loaded = true;
+  return own.exports;
 }
 
 // A query does not pass to the modules that the file imports, so they get a new path through a link.
@@ -131,8 +155,13 @@ function find(name, itsDeclaration, exported) {
   return itsDeclaration ?? exported?.[name] ?? whole?.[name] ?? (isAnonymous ? whole : undefined);
 }
 
+// Every class inherits methods such as `call` and `apply`, and those are not the submission's.
+function hasStaticMethod(owner) {
+  return typeof owner?.[methodName] === "function" && owner[methodName] !== Function.prototype[methodName];
+}
+
 function hasMethod(owner) {
-  return typeof (owner?.[methodName] ?? owner?.prototype?.[methodName]) === "function";
+  return hasStaticMethod(owner) || typeof owner?.prototype?.[methodName] === "function";
 }
 
 function findClass(exported) {
@@ -146,7 +175,7 @@ function findClass(exported) {
 }
 
 function instance() {
-  return typeof Class[methodName] === "function" ? Class : new Class();
+  return hasStaticMethod(Class) ? Class : new Class();
 }
 
 function checkForm() {

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import marshal
 import re
 import sys
+from importlib.machinery import SourceFileLoader
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from signal import SIGABRT
 
@@ -54,7 +58,16 @@ def _find() -> Toolchain:
 
 def _compile(build: Build) -> Launch:
     """The driver compiles the file when it loads it."""
-    return _launch(build, build.write("driver", file_beside(__file__, "driver.py")))
+    driver = build.folder / "driver.pyc"
+    driver.write_bytes(_driver_bytecode())
+    return _launch(build, str(driver))
+
+
+@functools.cache
+def _driver_bytecode() -> bytes:
+    """This spares each process the compiling. The interpreter skips the rest of the header, which PEP 552 gives."""
+    loader = SourceFileLoader("driver", str(Path(__file__).with_name("driver.py")))
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(loader.get_code("driver"))
 
 
 def _compile_program(build: Build) -> Launch:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 KEPT_OUTPUT = 16 * 1024  # This much is kept of each end of what the command prints.
 SECONDS_TO_REACT = 0.3
+_BUSY_BYTES = 16 * 1024  # If this much moves at once, a pause could leave a pipe full or empty.
 _FROM_JUDGE = 0
 _TO_JUDGE = 1
 _SIZE_DIGITS = 10  # The job's size comes before it, in this many digits.
@@ -43,6 +44,7 @@ class Supervisor:
         self.output_limit = spec["output"]
         self.reply_limit = spec["reply"]
         self.printed = 0  # It has printed this many bytes since its last reply.
+        self.bytes_moved = 0  # So many passed through the pipes in this turn of the loop.
         self.last_signal = spec["last_signal"]
         self.head = b""
         self.tail = b""
@@ -51,13 +53,14 @@ class Supervisor:
         """Relay until the end, and return its cause."""
         while True:
             readable, writable = self._wait_for_pipes()
+            self.bytes_moved = 0
             if _FROM_JUDGE in readable and not self._take_requests():
                 return causes.CLOSED
             for fd in writable:
-                _send_some(fd, self.for_judge if fd == _TO_JUDGE else self.for_child)
+                self.bytes_moved += _send_some(fd, self.for_judge if fd == _TO_JUDGE else self.for_child)
             is_printing = self.child.output in readable and self._take_output()
-            if self.child.replies in readable:
-                self._take_replies()
+            if self.child.replies in readable and self._take_replies():
+                _send_some(_TO_JUDGE, self.for_judge)
             cause = self._cause_to_end()
             if cause in (causes.CPU, causes.WALL) and self.last_signal is not None:
                 self.child.signal(self.last_signal)
@@ -65,8 +68,8 @@ class Supervisor:
                 self.meter.allow_more(SECONDS_TO_REACT)
             elif cause:
                 return cause
-            if self.replies_owed > 16 and not is_printing and not writable:
-                time.sleep(0.001)  # Let replies gather: waking for each costs more than most calls do.
+            if self.replies_owed > 16 and not is_printing and self.bytes_moved < _BUSY_BYTES:
+                time.sleep(0.002)  # Let replies gather: waking for each costs more than most calls do.
 
     def finish(self, cause: str) -> dict[str, Any]:
         """End the command, pass on its last replies, and return the facts."""
@@ -108,6 +111,7 @@ class Supervisor:
 
     def _take_requests(self) -> bool:
         data = os.read(_FROM_JUDGE, 2**20)
+        self.bytes_moved += len(data)
         self.for_child += data
         self.replies_owed += data.count(b"\n")
         return bool(data)
@@ -136,6 +140,7 @@ class Supervisor:
             data = os.read(fd, 2**16)
         except BlockingIOError:
             return b""
+        self.bytes_moved += len(data)
         if not data and fd in self.open_pipes:
             self.open_pipes.remove(fd)
         return data
@@ -157,8 +162,8 @@ class Supervisor:
             _send_some(_TO_JUDGE, self.for_judge)
 
 
-def _send_some(fd: int, data: bytearray) -> None:
-    """Write what the pipe takes, and remove that from `data`."""
+def _send_some(fd: int, data: bytearray) -> int:
+    """Write what the pipe takes, remove that from `data`, and return its size."""
     try:
         written = os.write(fd, data[: 2**16])
     except BlockingIOError:
@@ -166,6 +171,7 @@ def _send_some(fd: int, data: bytearray) -> None:
     except BrokenPipeError:
         written = len(data)
     del data[:written]
+    return written
 
 
 def _read_job() -> dict[str, Any] | None:

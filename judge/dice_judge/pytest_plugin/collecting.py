@@ -1,0 +1,126 @@
+"""One test for each submission that is named."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from ..faults import message_of
+from ..judging.judge import Judged, judged_at
+from ..judging.setup import Setup, keeping_apart, set_up
+from ..model import JudgeError, Options
+from ..reports.lines import UNCONFINED, report_text
+from ..text import printable
+
+if TYPE_CHECKING:
+    from .timing import Timing
+
+
+class Judging:
+    """The hooks that a project gets once it names a submission."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._has_test_paths = config.args_source is pytest.Config.ArgsSource.ARGS
+        named = config.getoption("dice_judge")
+        if named and not self._has_test_paths:
+            config.args = []  # Like a path, a submission on the command line says that only this is wanted.
+        self.paths = list(dict.fromkeys(map(self._absolute, named or self._configured())))
+
+    @cached_property
+    def setup(self) -> Setup:
+        get = self._config.getoption
+        problem = self._absolute(get("dice_problem")) if get("dice_problem") else None
+        options = Options(problem, seed=get("dice_seed"), isolation=get("dice_isolation"), program=get("dice_program"))
+        setup = set_up(keeping_apart(self.paths, options))
+        if setup.sandbox.level == "limits":
+            warnings.warn(UNCONFINED.text, stacklevel=1)
+        return setup
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        report = yield
+        if isinstance(collector, pytest.Session) and self.paths:
+            report.result.append(
+                Submissions.from_parent(collector, name="dice-judge", nodeid="dice-judge", judging=self)
+            )
+        return report
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """pytest would import what looks like a test in a submission, with no sandbox around it."""
+        return True if collection_path in self.paths else None
+
+    def _configured(self) -> Iterator[Path]:
+        if self._has_test_paths:
+            return
+        root = self._config.rootpath
+        for pattern in self._config.getini("dice_judge_submissions"):
+            is_plain_path = (root / pattern).exists() or os.path.isabs(pattern)
+            found = [root / pattern] if is_plain_path else sorted(root.glob(pattern))
+            if not found:
+                raise pytest.UsageError(printable(f"dice_judge_submissions: nothing in {root} matches {pattern}"))
+            yield from found
+
+    def _absolute(self, path: Path) -> Path:
+        """Another test may change the working folder."""
+        absolute = Path(os.path.abspath(self._config.invocation_params.dir / path))
+        if not absolute.exists():
+            raise pytest.UsageError(printable(f"{path}: no such file or folder"))
+        return absolute
+
+
+class Submissions(pytest.Collector):
+    def __init__(self, *, judging: Judging, **node: Any) -> None:
+        super().__init__(**node)
+        self._judging = judging
+
+    def collect(self) -> Iterator[pytest.Item]:
+        timing = self._timing()
+        for path in self._judging.paths:
+            yield self._test_of(path, timing)
+
+    def _timing(self) -> Timing | None:
+        benchmarks = self.config.pluginmanager.get_plugin("pytest-benchmark")
+        if benchmarks is None or benchmarks.disabled or benchmarks.skip:
+            return None
+        from .timing import Timing
+
+        timing = Timing(benchmarks, is_alone=len(self._judging.paths) == 1)
+        self.config.pluginmanager.register(timing)
+        return timing
+
+    def _test_of(self, path: Path, timing: Timing | None) -> pytest.Item:
+        def judge(benchmark: Any) -> None:
+            try:
+                with judged_at(self._judging.setup, path) as judged:
+                    _require_acceptance(judged)
+                    if timing:
+                        timing.record(judged, benchmark)
+            except JudgeError as error:
+                raise pytest.fail.Exception(printable(message_of(error)), pytrace=False) from None
+            finally:
+                if timing:
+                    timing.release(benchmark)
+
+        name = printable(os.path.relpath(path, self.config.rootpath)).replace("\n", " ")
+        # pytest hands out fixtures by the names of a function's parameters.
+        test = SubmissionTest.from_parent(self, name=name, callobj=judge if timing else lambda: judge(None))
+        if timing:
+            test.add_marker(timing.marker)
+        return test
+
+
+class SubmissionTest(pytest.Function):
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.config.rootpath / "dice-judge", 0, self.name
+
+
+def _require_acceptance(judged: Judged) -> None:
+    if not judged.report.accepted:
+        pytest.fail(report_text(judged.report), pytrace=False)
