@@ -7,19 +7,24 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
+from watching import JUDGE, seconds_of
+
+from dice_judge.execution.build import Build, ToolRun
+from dice_judge.judging.setup import set_up
+from dice_judge.model import Options, Submission
 from dice_judge.problem.generation import generate
-from dice_judge.problem.loading import Problem
 
-PROBLEM = Problem()
-JUDGE = str(Path(sys.executable).with_name("dice-judge"))
-# oj needs a program that reads a game and prints the scores. Given a count, it makes that many calls: the floor.
+SETUP = set_up(Options())
+PROBLEM = SETUP.problem
+# oj needs a program that reads a game and prints the scores. Given a count, it makes that many calls.
 MAINS = {
     "py": """
 import sys
@@ -54,28 +59,66 @@ int main(int argc, char** argv) {
     for (int i = 0; i < n; i++) printf("%d%c", scores[i], i + 1 < n ? ' ' : '\\n');
 }
 """,
+    "cs": """
+class Program {
+    static void Main(string[] args) {
+        int[] numbers = System.Array.ConvertAll(System.Console.ReadLine().Split(' '), int.Parse), scores = null;
+        int[] rolls = numbers[2..];
+        for (int i = args.Length > 0 ? int.Parse(args[0]) : 1; i > 0; i--)
+            scores = new Dice().getScores(numbers[0], rolls);
+        System.Console.WriteLine(string.Join(" ", scores));
+    }
+}
+""",
+    "js": """
+const [n, , ...rolls] = require("fs").readFileSync(0, "utf8").trim().split(" ").map(Number);
+let scores;
+for (let i = Number(process.argv[2] ?? 1); i > 0; i--) scores = new Dice().getScores(n, rolls);
+console.log(scores.join(" "));
+""",
 }
 COMMANDS = {
     "py": ("true", f"{sys.executable} Dice.py"),
     "java": ("javac Dice.java", "java Main"),
     "cpp": ("g++ -std=gnu++17 -O2 Dice.cpp -o dice", "./dice"),
+    "cs": ("dotnet build -c Release -o out --source . --disable-build-servers", "dotnet out/Dice.dll"),
+    "js": ("true", "node Dice.js"),
 }
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+<OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+<UseAppHost>false</UseAppHost><NuGetAudit>false</NuGetAudit><DefaultItemExcludes>new.cs</DefaultItemExcludes>
+</PropertyGroup></Project>"""
+OFFLINE = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "true"}
 ROWS = {
     "Python": ("py", "", ""),
     "Python, `--exhaustive`": ("py", "", "--exhaustive"),
+    "JavaScript": ("js", "", ""),
     "Java": ("java", "", ""),
+    "C# (.NET)": ("cs", "", ""),
     "C++, `<bits/stdc++.h>`": ("cpp", "#include <bits/stdc++.h>\n", ""),
     "C++, `<vector>` only": ("cpp", "", ""),
 }
 
 
 def seconds(command: str, folder: Path, **environment: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True, env=os.environ | environment)
-    return time.perf_counter() - start
+    return seconds_of(["sh", "-c", command], folder, OFFLINE | environment)
+
+
+def compiler_seconds(file: Path) -> float:
+    """The judge's own compiler commands, with all their cached help, run bare."""
+    times = []
+
+    def run_bare(build: Build, command: Sequence[str], readable: Sequence[Path] = ()) -> ToolRun:
+        times.append(seconds_of(command, build.folder, build.toolchain.environment))
+        return ToolRun(True, "")
+
+    submission = Submission.of_one_file(file.name, file.read_bytes())
+    with patch.object(Build, "run_tool", run_bare), SETUP.compiled(submission):
+        return sum(times)
 
 
 def prepare_oj(folder: Path) -> None:
+    (folder / "Dice.csproj").write_text(PROJECT)
     (folder / "test").mkdir()
     for number, (players, rolls) in enumerate(generate(PROBLEM, 1, 200)):
         (folder / f"test/{number}.in").write_text(" ".join(map(str, [players, len(rolls), *rolls])) + "\n")
@@ -87,29 +130,35 @@ def prepare_oj(folder: Path) -> None:
     (folder / "online-judge-tools/pypi.json").write_text(json.dumps(record))
 
 
+def row(oj: str, runs: int, title: str, folder: Path) -> str:
+    suffix, header, flags = ROWS[title]
+    build, start = COMMANDS[suffix]
+    file = folder / f"new.{suffix}"
+    cache = str(folder / "cache")
+    times = []
+    for run in range(runs + 1):
+        text = header + PROBLEM.files[f"solution/Dice.{suffix}"].decode() + "\n" * run
+        file.write_text(text)
+        (folder / f"Dice.{suffix}").write_text(text + MAINS[suffix])
+        ours = seconds(f"{JUDGE} run {file.name} --no-bench --json r.json {flags}", folder, DICE_JUDGE_CACHE=cache)
+        timed = seconds(f"{JUDGE} run {file.name} {flags}", folder, DICE_JUDGE_CACHE=cache)
+        theirs = seconds(f"{build} && {oj} test -c '{start}'", folder, XDG_CACHE_HOME=str(folder))
+        calls = json.loads((folder / "r.json").read_text())["cases"]["total"]
+        floor = compiler_seconds(file) + seconds(f"{start} {calls} < test/150.in", folder)
+        times.append((ours, floor, theirs, timed))
+    cold = times[0][0]
+    ours, floor, theirs, timed = map(median, zip(*times[1:], strict=True))
+    judging = f"{ours:.2f} s | {floor:.2f} s | {theirs:.1f} s | {theirs / ours:.1f}"
+    return f"| {title} | {judging} | {timed:.1f} s | {cold:.1f} s |"
+
+
 def main(oj: str, runs: int) -> None:
-    print("| | `oj test` | `dice-judge run` | Times faster | Floor | Cold first run |\n|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        prepare_oj(folder)
-        for row, (title, (suffix, header, flags)) in enumerate(ROWS.items()):
-            build, start = COMMANDS[suffix]
-            cache, times = str(folder / f"cache-{row}"), []
-            for run in range(runs + 1):
-                text = f"{header}{PROBLEM.files[f'solution/Dice.{suffix}'].decode()}{chr(10) * run}"
-                (folder / f"new.{suffix}").write_text(text)
-                (folder / f"Dice.{suffix}").write_text(text + MAINS[suffix])
-                ours = seconds(
-                    f"{JUDGE} run new.{suffix} --no-bench --json r.json {flags}", folder, DICE_JUDGE_CACHE=cache
-                )
-                calls = json.loads((folder / "r.json").read_text())["cases"]["total"]
-                theirs = seconds(f"{build} && {oj} test -c '{start}'", folder, XDG_CACHE_HOME=name)
-                times.append((theirs, ours, seconds(f"{build} && {start} {calls} < test/150.in", folder)))
-            theirs, ours, floor = map(median, zip(*times[1:], strict=True))
-            print(
-                f"| {title} | {theirs:.1f} s | {ours:.2f} s | {theirs / ours:.1f} |",
-                f"{floor:.2f} s | {times[0][1]:.1f} s |",
-            )
+    print("| | `run --no-bench` | Floor | `oj test` | Times faster than oj | `run` | Cold first run |")
+    print("|---|---|---|---|---|---|---|")
+    for title in ROWS:
+        with tempfile.TemporaryDirectory() as name:
+            prepare_oj(Path(name))
+            print(row(oj, runs, title, Path(name)), flush=True)
 
 
 if __name__ == "__main__":

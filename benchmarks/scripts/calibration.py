@@ -68,20 +68,28 @@ MEMOISED = {
 SETUP = set_up(Options())
 
 
-def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
+def variant(language: str, front: str | None) -> Submission:
     file = f"solution/Dice{languages()[language].suffixes[0]}"
     text = SETUP.problem.files[file].decode()
     if front:
         declaration = front.rpartition("\n")[2].strip().replace("play", "getScores")
         text = "#include <map>\n" * (language == "cpp") + text.replace(declaration, front)
-    with SETUP.compiled(Submission.of_one_file(file, text.encode())) as program:
+    return Submission.of_one_file(file, text.encode())
+
+
+def installed_languages() -> list[str]:
+    return [name for name, language in languages().items() if language.find() and not language.is_whole]
+
+
+def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
+    with SETUP.compiled(variant(language, front)) as program:
         return [benchmark(SETUP, program, BENCH_SECONDS) for _ in range(runs)]
 
 
 def main(runs: int, names: list[str]) -> None:
     print("| | Itself: within 5% | Itself: interval holds 1 | Triple work | Memoised | Shortest to longest input |")
     print("|---|---|---|---|---|---|")
-    for name in names or [name for name, language in languages().items() if language.find() and not language.is_whole]:
+    for name in names or installed_languages():
         itself = measure(name, None, runs)
         close = sum(abs(timing.ratio - 1) <= 0.05 for timing in itself)
         covered = sum(timing.low <= 1 <= timing.high for timing in itself)

@@ -1,16 +1,17 @@
 """Grades a large model-written class, half of it wrong, and reports the time and the judge's memory. Linux only.
 
-Usage: class_scale.py COUNT SUFFIX [SUFFIX ...], as in `class_scale.py 300 py java cpp`.
+Usage: class_scale.py COUNT SUFFIX [SUFFIX ...] [--all-right] [--judge PATH], as in `class_scale.py 300 py java cpp`.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
-import sys
+import os
 import tempfile
 from pathlib import Path
 
-from watching import watch_judge
+from watching import JUDGE, watch_judge
 
 from dice_judge.problem.loading import Problem
 
@@ -23,17 +24,20 @@ FAULTS = [
 ]
 
 
-def main(count: int, suffixes: list[str]) -> None:
+def main(count: int, suffixes: list[str], all_right: bool, judge: str) -> None:
     files, expected = Problem().files, {}
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name, "class")).mkdir()
         for number in range(count):
-            suffix, wrong = suffixes[number % len(suffixes)], number // len(suffixes) % 2
+            suffix = suffixes[number % len(suffixes)]
+            wrong = not all_right and number // len(suffixes) % 2
             text = "#include <bits/stdc++.h>\n" * (suffix == "cpp") + files[f"solution/Dice.{suffix}"].decode()
+            text += "\n" * number
             (folder / f"s{number}.{suffix}").write_text(text.replace(*FAULTS[number % len(FAULTS)]) if wrong else text)
             expected[f"s{number}"] = "WA" if wrong else "AC"
         # One generation holds the forked workers, but no sandbox and no submission.
-        seconds, peak = watch_judge(["grade", "class", "--out", "out", "--no-bench"], Path(name), generations=1)
+        arguments = ["grade", "class", "--out", "out", "--no-bench"]
+        seconds, peak = watch_judge(arguments, Path(name), generations=1, judge=judge)
         results = json.loads(Path(name, "out/results.json").read_text())["results"]
     right = sum(row["verdict"] == expected[row["student"]] for row in results)
     print(
@@ -42,4 +46,9 @@ def main(count: int, suffixes: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2:])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("count", type=int)
+    parser.add_argument("suffixes", nargs="+")
+    parser.add_argument("--all-right", action="store_true")
+    parser.add_argument("--judge", type=os.path.abspath, default=JUDGE)
+    main(**vars(parser.parse_args()))

@@ -21,14 +21,14 @@ def seconds_of(command: Sequence[str], folder: Path, environment: Mapping[str, s
     return time.perf_counter() - start
 
 
-def watch_judge(arguments: list[str], folder: Path, generations: int = 100) -> tuple[float, float]:
+def watch_judge(arguments: list[str], folder: Path, generations: int = 100, judge: str = JUDGE) -> tuple[float, float]:
     """The seconds and the peak megabytes of the judge, with its descendants down to so many generations."""
-    command = [sys.executable, "-m", "dice_judge", *arguments]
+    command = [judge, *arguments]
     start = time.perf_counter()
     peak = 0.0
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as judge:
-        while judge.poll() is None:
-            peak = max(peak, _megabytes(judge.pid, generations))
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, _megabytes(process.pid, generations))
             time.sleep(0.02)
     return time.perf_counter() - start, peak
 
