@@ -86,8 +86,8 @@ COMMANDS = {
 }
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
-<UseAppHost>false</UseAppHost><NuGetAudit>false</NuGetAudit><DefaultItemExcludes>new.cs</DefaultItemExcludes>
-</PropertyGroup></Project>"""
+<UseAppHost>false</UseAppHost><NuGetAudit>false</NuGetAudit><EnableDefaultItems>false</EnableDefaultItems>
+</PropertyGroup><ItemGroup><Compile Include="Dice.cs"/></ItemGroup></Project>"""
 OFFLINE = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "true"}
 ROWS = {
     "Python": ("py", "", ""),
