@@ -20,7 +20,7 @@ TRIPLE_RUNS = 5
 def has_regressed(file: Path, *options: str) -> bool:
     command = [sys.executable, "-m", "pytest", f"--dice-judge={file}", *options]
     run = subprocess.run(command, cwd=file.parent, capture_output=True, text=True)
-    regressed = "Performance has regressed" in run.stdout
+    regressed = "Performance has regressed" in run.stderr
     if run.returncode != int(regressed):
         sys.exit(run.stdout + run.stderr)
     return regressed
