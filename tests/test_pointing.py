@@ -30,7 +30,6 @@ LOOPING_PROGRAMS = {
     "a.c": '#include <stdio.h>\nint main() { volatile int n; scanf("%d", &n); while (n) {} }\n',
     "a.go": 'package main; import "fmt"\nfunc main() { n := 0; fmt.Scan(&n); for n > 0 {} }\n',
     "A.java": "public class A { public static void main(String[] a) throws Exception { int n = System.in.read();\nwhile (n > 0) {} } }\n",
-    "A.cs": "class A { static void Main() { int n = System.Console.Read();\nwhile (n > 0) {} } }\n",
 }
 
 
@@ -79,6 +78,15 @@ def test_an_endless_loop_is_called_that_and_shown_at_its_line(judge, one_case, l
 def test_a_whole_program_that_hangs_is_shown_at_its_line(judge_files, one_case, name):
     report = judge_files({name: LOOPING_PROGRAMS[name]}, problem=one_case, program=True)
     assert (report.verdict, report.line) == ("TLE", 2), (report.message, report.notes)
+
+
+@pytest.mark.parametrize("loop", ["while (n > 0) {}", "while (true) n++;"])
+def test_a_csharp_loop_is_shown_at_its_line_or_the_one_before(judge_files, one_case, loop):
+    """Which of the two it is depends on where the processor takes the interrupt."""
+    lines = ["class A { static void Main() {", "int n = System.Console.Read();", "n++;", loop, "n++; } }"]
+    report = judge_files({"A.cs": "\n".join(lines)}, problem=one_case, program=True)
+    assert (report.verdict, report.line in (3, 4)) == ("TLE", True), (report.message, report.notes)
+    assert "here, or at the next statement" in report.message
 
 
 def test_the_line_is_found_under_landlock_too(judge, one_case, level):

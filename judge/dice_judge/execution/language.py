@@ -34,6 +34,7 @@ class Interruption:
     signal: int
     environment: Mapping[str, str] = field(default_factory=dict)  # `{milliseconds}` is the moment of the signal.
     frame: str | None = None  # This replaces the pattern of `WholeProgram`.
+    lags: bool = False  # At a statement's first instruction, the runtime names the statement before.
 
 
 def _as_reported(build: Build, fault: Fault) -> Fault:

@@ -30,6 +30,7 @@ _ONLY_LONG = "Only long inputs take that much: shorter ones finish at once."
 _SHORT_BYTES = 60  # An input is short up to this size in wire form, or up to a tenth of the longest case.
 _SLOW = "It is slow rather than endless: a smaller input takes long too, but finishes. Look for a faster method."
 _STOPPED_HERE = "It was stopped here:"
+_STOPPED_ABOUT_HERE = "It was stopped here, or at the next statement:"
 
 
 def look_into(problem: Problem, trial: Trial, first: Failure) -> tuple[Failure, Fault, Walkthrough | None]:
@@ -62,7 +63,9 @@ def with_running_line(fault: Fault, program: Program, convention: int, failure: 
     places = running_at(program, failure.case.request, convention, seconds)
     if not places:
         return fault
-    return Fault(f"{fault.text} {_STOPPED_HERE}", places).without_repeats()
+    interruption = program.language.interruption
+    stopped = _STOPPED_ABOUT_HERE if interruption and interruption.lags else _STOPPED_HERE
+    return Fault(f"{fault.text} {stopped}", places).without_repeats()
 
 
 def _up_to_the_hang(problem: Problem, trial: Trial, hasty: Caller, failure: Failure) -> Walkthrough | None:

@@ -99,7 +99,8 @@ LANGUAGE = Language(
     ),
     marks=(r"^using System\b|\bConsole\.", r"\bpublic \w+(\[\])? \w+\(", r"\.Length\b", r"\bforeach ?\("),
     out_of_memory=rb"OutOfMemoryException|\AOut of memory",
-    interruption=Interruption(0, {"DICE_JUDGE_STOP_AFTER": "{milliseconds}"}),  # Stopper.cs needs no signal.
+    # Stopper.cs needs no signal. In an optimised loop, .NET would name the method's first line, or none.
+    interruption=Interruption(0, {"DICE_JUDGE_STOP_AFTER": "{milliseconds}", "DOTNET_JITMinOpts": "1"}, lags=True),
     blurs_lines=True,
     spare_megabytes=160,
     spare_seconds=0.3,
