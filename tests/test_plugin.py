@@ -113,6 +113,13 @@ def test_a_check_against_a_run_that_lacks_the_submission_fails(project, pytest_i
     assert (status, "saved.json has no time for a.py" in output) == (1, True), output
 
 
+@pytest.mark.parametrize("files", [{}, {"saved.json": '{"bench'}])
+def test_a_check_against_a_missing_or_damaged_run_is_refused(project, pytest_in, files):
+    write(project, {"a.py": RIGHT, **files})
+    status, output = pytest_in("--dice-judge=a.py", *COMPARE, timed=True)
+    assert (status, "saved.json" in output, "no readable saved run" in output) == (4, True, True), output
+
+
 def test_make_saves_and_compares_a_submission(problem, tmp_path):
     """The Makefile runs here with this environment as its own, since test_project.py covers the set-up."""
     (tmp_path / ".venv").mkdir()

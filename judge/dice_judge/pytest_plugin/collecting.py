@@ -43,6 +43,12 @@ class Judging:
             warnings.warn(UNCONFINED.text, stacklevel=1)
         return setup
 
+    def pytest_sessionstart(self) -> None:
+        """pytest-benchmark would say this only after all the judging, and with a traceback."""
+        benchmarks = self._config.pluginmanager.get_plugin("pytest-benchmark")
+        if benchmarks is not None and benchmarks.compare_fail and not benchmarks.compared_mapping:
+            raise pytest.UsageError("there is no readable saved run to compare with; save one first")
+
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
         report = yield
