@@ -120,6 +120,13 @@ def test_a_check_against_a_missing_or_damaged_run_is_refused(project, pytest_in,
     assert (status, "saved.json" in output, "no readable saved run" in output) == (4, True, True), output
 
 
+@pytest.mark.parametrize("option", ["--benchmark-skip", "--benchmark-disable", "-n2"])
+def test_a_check_that_would_time_nothing_is_refused(project, option):
+    write(project, {"a.py": RIGHT, "saved.json": '{"benchmarks": [], "machine_info": {}}'})
+    status, output = run(sys.executable, "-m", "pytest", "--dice-judge=a.py", *COMPARE, option, cwd=project)
+    assert (status, "needs times" in output) == (4, True), output
+
+
 def test_make_saves_and_compares_a_submission(problem, tmp_path):
     """The Makefile runs here with this environment as its own, since test_project.py covers the set-up."""
     (tmp_path / ".venv").mkdir()

@@ -44,9 +44,16 @@ class Judging:
         return setup
 
     def pytest_sessionstart(self) -> None:
-        """pytest-benchmark would say this only after all the judging, and with a traceback."""
+        """Refuse a speed check that cannot be made. pytest-benchmark would pass it, or end in a traceback."""
         benchmarks = self._config.pluginmanager.get_plugin("pytest-benchmark")
-        if benchmarks is not None and benchmarks.compare_fail and not benchmarks.compared_mapping:
+        if benchmarks is None or not benchmarks.compare_fail:
+            return
+        if not _is_timing(benchmarks):
+            raise pytest.UsageError(
+                "--benchmark-compare-fail needs times: drop --benchmark-disable and --benchmark-skip, "
+                "or turn xdist off with -n0"
+            )
+        if not benchmarks.compared_mapping:
             raise pytest.UsageError("there is no readable saved run to compare with; save one first")
 
     @pytest.hookimpl(wrapper=True)
@@ -93,7 +100,7 @@ class Submissions(pytest.Collector):
 
     def _timing(self) -> Timing | None:
         benchmarks = self.config.pluginmanager.get_plugin("pytest-benchmark")
-        if benchmarks is None or benchmarks.disabled or benchmarks.skip:
+        if benchmarks is None or not _is_timing(benchmarks):
             return None
         from .timing import Timing
 
@@ -125,6 +132,10 @@ class Submissions(pytest.Collector):
 class SubmissionTest(pytest.Function):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.config.rootpath / "dice-judge", 0, self.name
+
+
+def _is_timing(benchmarks: Any) -> bool:
+    return not (benchmarks.disabled or benchmarks.skip)
 
 
 def _require_acceptance(judged: Judged) -> None:
