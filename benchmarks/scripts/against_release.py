@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from calibration import installed_languages
 from watching import JUDGE, seconds_of
 
 from dice_judge.execution.languages import languages
@@ -21,9 +22,8 @@ def main(other_judge: str, runs: int, options: list[str]) -> None:
     files = Problem().files
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for language in languages().values():
-            if language.is_whole or not language.find():
-                continue
+        for language_name in installed_languages():
+            language = languages()[language_name]
             file = f"Dice{language.suffixes[0]}"
             times: dict[str, list[float]] = {other_judge: [], JUDGE: []}
             for run in range(runs + 1):
