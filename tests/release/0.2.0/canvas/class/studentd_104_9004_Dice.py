@@ -1,0 +1,3 @@
+class Dice:
+    def getScores(self, n, rolls):
+        return [0] * n

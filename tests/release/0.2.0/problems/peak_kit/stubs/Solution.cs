@@ -1,0 +1,7 @@
+public class Solution
+{
+    public int peak(int n, int[] heights)
+    {
+        return 0;
+    }
+}

@@ -1,0 +1,5 @@
+public class Solution {
+    public int peak(int n, int[] heights) {
+        return 0;
+    }
+}

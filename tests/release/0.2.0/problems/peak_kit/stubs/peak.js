@@ -1,0 +1,3 @@
+function peak(n, heights) {
+  return 0;
+}

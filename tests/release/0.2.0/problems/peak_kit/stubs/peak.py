@@ -1,0 +1,2 @@
+def peak(n, heights):
+    return 0

@@ -1,0 +1,7 @@
+def find_pair(numbers: list[int], target: int) -> list[int]:
+    places: dict[int, int] = {}
+    for index, number in enumerate(numbers):
+        if target - number in places:
+            return [index, index]
+        places[number] = index
+    return []
