@@ -60,7 +60,10 @@ GERMAN = ("ID", "Bewertung", "Zuletzt geändert (Bewertung)", "Feedback als Komm
 
 
 def moodle_grades(data, maximum, language=ENGLISH):
-    """After importgradeslib.php and locallib.php: the grades that it takes, and the comments, by participant id."""
+    """After importgradeslib.php and locallib.php: the grades that it takes, and the comments, by participant id.
+
+    Every grade record is taken to be newer than the export, as it is once the feedback is uploaded.
+    """
     identifier, grade, modified, comment, word, decimal_mark = language
     header, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")))
     assert {identifier, grade, modified} <= set(header)
@@ -68,6 +71,8 @@ def moodle_grades(data, maximum, language=ENGLISH):
     for row in rows:
         cells = dict(zip(header, row, strict=True))
         id_ = cells[identifier][len(word) :]
+        if cells[modified] != "now":  # strtotime gives any exported date as older, or cannot read it.
+            continue
         comments[id_] = cells.get(comment)
         # PHP reads as much of the text as is a number.
         number = re.match(r"[\d.]+", cells[grade].replace(decimal_mark, "."))

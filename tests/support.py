@@ -154,6 +154,12 @@ def tarred(files, mode="w:gz"):
     return buffer.getvalue()
 
 
+def notebook(*cells, **metadata):
+    cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True), "outputs": []} for cell in cells]
+    prose = {"cell_type": "markdown", "source": "# My class Dice"}
+    return json.dumps({"nbformat": 4, "metadata": metadata, "cells": [prose, *cells]})
+
+
 def problem_in(folder, spec, reference=None, cases=None, hooks=None, name="f"):
     """A problem about the function `name`. `spec` is the rest of problem.yaml, and `cases` has each file's list."""
     files = {"problem.yaml": f"format: 1\nfunction: {name}\n{textwrap.dedent(spec)}"}

@@ -10,8 +10,10 @@ import pytest
 from dice_judge.commands import too_slow
 from dice_judge.execution.languages import languages
 from dice_judge.judging.benchmark.interval import ratio_interval
-from dice_judge.judging.benchmark.pairs import Pair, sample_of
+from dice_judge.judging.benchmark.outside import held_against_outside_clock
+from dice_judge.judging.benchmark.pairs import Pair, Sample, sample_of
 from dice_judge.judging.benchmark.plan import Plan
+from dice_judge.judging.benchmark.timer import Time
 from dice_judge.model import Benchmark, Report, Verdict
 from dice_judge.reports.lines import report_text
 from support import RIGHT, baseline, cli, on_every_runtime, solution, steady, write
@@ -72,9 +74,9 @@ def test_going_first_counts_against_neither_side(rounds):
     turns = []
 
     class Side:
-        def time(self, batches):
+        def time(self, batch):
             turns.append(self)
-            return [1.1 if len(turns) % 2 else 1.0]
+            return Time(inside=1.1 if len(turns) % 2 else 1.0, outside=2)
 
     assert sample_of(Pair(Side(), Side()), Plan([], [[]] * rounds)).log_ratio == pytest.approx(0)
 
@@ -89,7 +91,8 @@ def test_each_form_of_c_sharp_is_timed(judge, language, old, new):
 def test_the_kept_build_of_a_baseline_follows_its_source(judge, problem):
     assert [judge("java", baseline("java"), problem=problem, bench=True).notes for _ in range(2)] == [[], []]
     write(problem, {"solution/Dice.java": solution("java", "dieRolls[0] = 7 - dieRolls[0];")})
-    assert "Not benchmarked" in judge("java", baseline("java"), problem=problem, bench=True).notes[0]
+    report = judge("java", baseline("java"), problem=problem, bench=True)
+    assert ("Not benchmarked: the baseline did" in report.notes[0], report.fails_when_timed) == (True, False)
 
 
 def test_no_input_is_repeated_within_a_process(judge):
@@ -111,6 +114,40 @@ def test_wrong_answers_while_timed_get_no_benchmark_and_keep_the_verdict(judge):
     report = judge("python", solution("python", first, top="import inspect"), bench=True)
     assert (report.verdict, report.benchmark) == ("AC", None)
     assert "Not benchmarked" in report.notes[0]
+    assert (too_slow(report, None), "fails when it is timed" in too_slow(report, 100)) == (None, True)
+
+
+# Each makes the driver report next to no time.
+FORGERIES = {
+    "python": ("sum(range(20_000))", "import itertools, sys\nsys.modules['__main__'].perf_counter_ns = itertools.count().__next__"),
+    "javascript": (
+        "for (const end = performance.now() + 0.2; performance.now() < end;);",
+        'const from = Buffer.from; Buffer.from = (data) => from(data.replace?.(/ T \\d+/, " T 9") ?? data);',
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("language", FORGERIES, indirect=True)
+def test_a_forged_clock_is_not_believed(judge, tiny, language):
+    slowing, forgery = FORGERIES[language]
+    report = judge(language, solution(language, slowing, top=forgery), problem=tiny, bench=True)
+    assert (report.verdict, report.benchmark.outside_clock) == ("AC", True), report.notes
+    assert too_slow(report, 2) and "timed from outside" in report_text(report)
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    ("claimed", "low", "outside", "held"),
+    [(1, 0.9, 3, (1, 0.9)), (1, 0.001, 3, (1, 0.4)), (0.01, 0.009, 3, (1, 0.6)), (1, 0.9, 12, (10, 9.6))],
+    ids=["honest", "forged noise", "forged, as quick", "forged, slower"],
+)
+def test_a_claim_is_held_against_the_quickest_of_the_outside_times(claimed, low, outside, held):
+    """The baseline's calls take 1, and passing them 2 more. One pair in two is disturbed."""
+    samples = [Sample(0, 0, 0, [(Time(claimed, outside + noise), Time(1, 3 + 2 * noise))]) for noise in (9, 0)]
+    timing = held_against_outside_clock(
+        Benchmark(claimed, low, 1.1, "python", 1, 1, 10, 2, True, []), samples, "python"
+    )
+    assert (timing.ratio, timing.low) == pytest.approx(held)
 
 
 def test_the_interval_holds_the_truth_19_times_in_20():

@@ -3,14 +3,17 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 from dice_judge import JudgeError
 from dice_judge.classroom.cluster import checked_address
+from dice_judge.execution.languages import languages
 from support import (
     COMMAND,
     RIGHT,
@@ -18,6 +21,7 @@ from support import (
     baseline,
     cli,
     eventually,
+    judged,
     need_language,
     need_level,
     results,
@@ -100,6 +104,20 @@ def test_a_worker_without_a_toolchain_is_named_and_a_lost_scheduler_is_one_line(
             complaint = lost.stderr.read()
         assert (lost.returncode, "Traceback" in complaint) == (2, False), complaint
         assert complaint.splitlines()[-1].startswith(f"dice-judge: --scheduler {address}: ")
+
+
+def test_a_result_is_judged_anew_when_the_workers_toolchain_changes(tmp_path, tiny):
+    need_level("landlock")
+    need_language("javascript")
+    prefix = Path(languages()["javascript"].find().programs[0]).parents[1]
+    write(tmp_path, {"class/a.js": baseline("javascript"), "class/b.py": RIGHT, "node/bin/README": ""})
+    (tmp_path / "node/lib").symlink_to(prefix / "lib")
+    node = shutil.copy(prefix / "bin/node", tmp_path / "node/bin")
+    with cluster(tmp_path, "tcp", {"PATH": f"{tmp_path}/node/bin:{os.defpath}"}) as (address, _):
+        grade = ("grade", "class", "--problem", tiny, "--no-bench", "--out", "out", "--scheduler", address)
+        assert [judged(cli(*grade, cwd=tmp_path)) for _ in range(2)] == [2, 0]
+        os.utime(node, (0, 0))
+        assert judged(cli(*grade, cwd=tmp_path)) == 1
 
 
 def test_over_tls(tmp_path, quick):

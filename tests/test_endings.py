@@ -5,34 +5,36 @@ import re
 
 import pytest
 
-from support import RIGHT, WRONG, baseline, cli, edit, grade, results, solution, write
-
-SLOW = "__import__('time').sleep(0.012)"
+from support import RIGHT, WRONG, baseline, cli, edit, grade, problem_in, results, solution, write
 
 
-@pytest.fixture
-def hurried(problem):
-    """The case files alone use up its time, if each takes as long as SLOW."""
+def burning(seconds):
+    return f"import time; end = time.process_time() + {seconds}; any(iter(lambda: time.process_time() > end, True))"
+
+
+def test_a_slow_legal_file_is_graded_on_the_cases_that_there_was_time_for(problem, tmp_path):
+    """The case files alone use up its time."""
     edit(problem / "problem.yaml", "megabytes: 64", "megabytes: 64, total_seconds: 1")
-    return problem
-
-
-def test_a_slow_legal_file_is_graded_on_the_cases_that_there_was_time_for(hurried, tmp_path):
-    slow = solution("python", SLOW)
-    wrong = WRONG.replace("        scores = [0]", f"        {SLOW}\n        scores = [0]")
-    result = grade(write(tmp_path, {"class/lee.py": slow, "class/kim.py": wrong}), hurried)
+    wrong = WRONG.replace("        scores = [0]", f"        {burning(0.012)}\n        scores = [0]")
+    write(tmp_path, {"class/lee.py": solution("python", burning(0.012)), "class/kim.py": wrong})
+    result = grade(tmp_path, problem)
     assert result.returncode == 0
     assert re.search(r"Judged on fewer generated cases.*\s+kim,?\s+lee\n", result.stdout), result.stdout
     lee, kim = (results(tmp_path / "out")[name] for name in ("lee", "kim"))
     assert (lee["verdict"], lee["score"], lee["cases"]) == ("AC", 100, {"passed": 101, "total": 101})
-    assert "5 of the 120 generated cases were played in 1 s" in lee["notes"][0]
-    # No time is left to call it again, but naming its mistake needs no call.
+    assert "more than 1 s (limits.total_seconds)" in lee["notes"][0] and "5 of the 120 generated" in lee["notes"][0]
     assert (kim["verdict"], kim["cases"]["total"], kim["mistake"]) == ("WA", 101, "multiplier_too_high")
-    assert (kim["counterexample"]["shrunk"], kim["counterexample"]["cut_short"], kim["walkthrough"]) == (
-        False,
-        True,
-        None,
-    )
+
+
+@pytest.mark.parametrize(
+    ("first", "played"),
+    [("import time; time.sleep(0.012)", 201), ("import time; time.sleep(0.18)", 24)],
+    ids=["the wall clock does not count", "long sleep does"],
+)
+def test_only_its_own_time_shortens_a_run(judge, tmp_path, first, played):
+    spec = "params: [{name: n, type: int, range: [1, 200]}]\nreturns: int\nlimits: {total_seconds: 1}"
+    problem = problem_in(tmp_path / "p", spec, "def f(n): return n", {"a": [{"args": {"n": 1}}]})
+    assert judge("a.py", f"def f(n):\n  {first}\n  return n", problem=problem).cases["passed"] == played
 
 
 def test_a_python_file_that_waits_while_it_loads_is_not_loaded_for_each_case(judge):

@@ -60,7 +60,7 @@ def test_results_and_summary(graded):
     assert (
         "2  From the second repeat on, your multiplier is one too high.\n       Student A (2), Student É (3)" in summary
     )
-    assert "\x1b" not in summary
+    assert "\x1b" not in summary and "holds drafts too" in summary
 
 
 def test_csv_opens_in_a_spreadsheet_as_text(graded):

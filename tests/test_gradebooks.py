@@ -29,13 +29,7 @@ CANVAS_SCORES = {
     "studentb_LATE_102_9002_Dice.py": 44.9,
     "studentc_103_9003_Dice.py": 100,
 }
-CANVAS_CELLS = {
-    ("101", "55"): "25.00",
-    ("102", "55"): "11.22",
-    ("103", "55"): "EX",
-    ("104", "55"): "7.50",
-    ("105", "55"): "N/A",
-}
+CANVAS_CELLS = {("101", "55"): "25.00", ("102", "55"): "11.22"}
 MOODLE = """\
 Identifier,"Full name","Email address",Status,Grade,"Maximum grade","Grade can be changed","Last modified (submission)","Online text","Last modified (grade)","Feedback comments"
 "Participant 1","Student É",e@example.invalid,"Submitted for grading",,12.50,Yes,"Thursday, 1 October 2026, 9:00 AM","=1+1
@@ -126,7 +120,16 @@ def test_canvas_gets_this_assignments_column_and_no_other(upload, trip):
         "Uploads that match nobody on the roster": ("gone (109)",),
         "Graded": ("C, Student (103): excused",),
     }
-    assert b"'=1+1" in data
+
+
+def test_a_name_stays_text_in_the_upload(upload):
+    assert b"'=1+1" in upload(CANVAS.replace("N/A", ""), {"f_105_9_Dice.py": 100})[0]
+
+
+@pytest.mark.parametrize(("given", "score", "is_said"), [("25.00", 40, True), ("25.00", 0, False), ("7.50", 40, False)])
+def test_a_column_that_may_be_complete_or_incomplete_is_pointed_out(upload, given, score, is_said):
+    _, _, notices = upload(CANVAS.replace("3.00", "0.00").replace("7.50", given), {"b_102_9_Dice.py": score})
+    assert any("complete or incomplete" in sentence for sentence in notices) == is_said
 
 
 def test_canvas_with_first_and_last_names_and_one_assignment(upload):
@@ -150,12 +153,7 @@ def test_canvas_feedback_for_groups_and_for_uploads_without_a_file_id(upload):
 
 def test_no_grade_and_a_cell_that_a_spreadsheet_mangled_change_nothing(upload):
     data, _, notices = upload(CANVAS.replace("7.50", "Jul 50"), {"b_102_9002_Dice.py": None})
-    assert canvas_grades(data)[1] == {
-        ("101", "55"): "",
-        ("102", "55"): "3.00",
-        ("103", "55"): "EX",
-        ("105", "55"): "N/A",
-    }
+    assert canvas_grades(data)[1] == {}
     assert notices["Handed in"] == ("B, Student (102)",)
 
 
@@ -166,7 +164,7 @@ def test_a_rejection_never_rounds_up_to_all_the_points(upload):
 
 def test_plain_names_match_by_login_or_name_if_only_one_person_has_it(upload):
     data, _, notices = upload(CANVAS.replace(",sd,", ",sc,"), {"SB": 100, "student e": 50, "sc": 0})
-    assert [canvas_grades(data)[1][id_, "55"] for id_ in ("101", "102", "104")] == ["12.50", "25.00", "7.50"]
+    assert canvas_grades(data)[1] == {("101", "55"): "12.50", ("102", "55"): "25.00"}
     assert notices["Uploads that match nobody on the roster"] == ("sc",)
 
 
@@ -186,9 +184,8 @@ def test_an_assignment_goes_by_title_or_id(upload, assignment):
 def test_moodle_gets_its_worksheet_and_keeps_the_instructors_comments(upload, trip):
     data, names, notices = upload(TRIPS[trip](MOODLE), MOODLE_SCORES)
     grades, comments = moodle_grades(data, 12.5)
-    assert grades == {"1": 12.5, "2": 6.25, "3": 7.5}
-    assert comments == dict.fromkeys("123")
-    assert b'"Friday, 2 October 2026, 9:00 AM"' in data and b"=1+1" not in data
+    assert (grades, comments) == ({"1": 12.5, "2": 6.25}, dict.fromkeys("12"))
+    assert b"=1+1" not in data
     assert [moodle_feedback_owners(name, {"1": "É", "2": "B", "3": "C"}) for name in names] == ["É", "B"]
     assert notices == {"Handed in nothing": ("Student C (3)",)}
 
@@ -197,15 +194,20 @@ def test_moodle_gets_its_worksheet_and_keeps_the_instructors_comments(upload, tr
 def test_a_translated_worksheet(upload, separator):
     data, _, _ = upload(resaved(in_german(MOODLE), separator), MOODLE_SCORES)
     grades, comments = moodle_grades(data, 12.5, GERMAN)
-    assert (grades, comments) == ({"1": 12.5, "2": 6.25, "3": 7.5}, dict.fromkeys("123"))
+    assert (grades, comments) == ({"1": 12.5, "2": 6.25}, dict.fromkeys("12"))
 
 
 @pytest.mark.parametrize("is_german", [False, True])
 def test_without_comments_of_the_instructors_ours_go_in(upload, is_german):
-    sheet = MOODLE.replace("- See me.", "dice-judge: Older.").replace("Ill.", "")
+    sheet = MOODLE.replace("- See me.", "dice-judge: Older.")
     data, _, _ = upload(in_german(sheet) if is_german else sheet.replace("Grade,", "GRADE,"), MOODLE_SCORES)
     _, comments = moodle_grades(data, 12.5, GERMAN) if is_german else moodle_grades(data, 12.5)
-    assert comments == {"1": "dice-judge: Accepted, score 100.", "2": "dice-judge: Wrong answer, score 50.", "3": ""}
+    assert comments == {"1": "dice-judge: Accepted, score 100.", "2": "dice-judge: Wrong answer, score 50."}
+
+
+def test_a_draft_is_graded_and_named(upload):
+    data, _, notices = upload(MOODLE.replace('"Submitted for grading"', '"Draft (not submitted)"'), MOODLE_SCORES)
+    assert (moodle_grades(data, 12.5)[0]["1"], notices["Graded as they stand"]) == (12.5, ("Student É (1)",))
 
 
 def test_an_older_moodle_gets_its_last_underscore(upload):
@@ -304,7 +306,7 @@ def test_from_canvass_download_to_its_upload(tmp_path, quick):
     (tmp_path / "class/b_LATE_102_9002_Dice.py").unlink()
     assert grade(tmp_path, quick, *options, "--only", "101").returncode == 0
     assert {path: path.read_bytes() for path in uploaded} == uploaded
-    assert "Removed as out of date" in grade(tmp_path, quick, "--only", "101").stdout
+    assert "Removed as out of date" in grade(tmp_path, quick, "--only", "101", "--no-roster").stdout
     assert not any(path.exists() for path in uploaded)
 
 
@@ -313,4 +315,4 @@ def test_moodles_worksheet_says_who_was_late(tmp_path, quick):
     write(tmp_path, {"sheet.csv": MOODLE, "policy.yaml": "format: 1\nlate_penalty: 20"})
     assert grade(tmp_path, quick, "--roster", "sheet.csv", "--policy", "policy.yaml").returncode == 0
     assert [(row["late"], row["grade"]) for row in results(tmp_path / "out").values()] == [(True, 80), (False, 100)]
-    assert moodle_grades((tmp_path / "out/upload/grades.csv").read_bytes(), 12.5)[0] == {"1": 12.5, "2": 10, "3": 7.5}
+    assert moodle_grades((tmp_path / "out/upload/grades.csv").read_bytes(), 12.5)[0] == {"1": 12.5, "2": 10}

@@ -34,7 +34,6 @@ FAULTS = {
     "pytest": ("python", f"import os, pytest\n{RIGHT}\nos.sep\n@pytest.mark.skip\ndef test_a(): pass\n", "unused_import own_code"),
     "List": ("python", solution("python", top="x: List[int] = []", first="cache(len)"), "missing_import"),
     "cache": ("python", solution("python", members="@cache\ndef f(self): pass"), "missing_import"),
-    "java hidden": ("java", JAVA.replace("public class", "class").replace("public int", "private int"), "public public"),
     "java junit": ("java", JUNIT + solution("java", members="@Test\npublic void a() { assertTrue(true); }"), "unused_import own_code"),
     "java List": ("java", "package a;\n" + solution("java", first="List<Integer> x = new ArrayList<>();"), "missing_import"),
     "java no class": ("java", unwrapped(JAVA), "plain_function"),
@@ -42,7 +41,7 @@ FAULTS = {
     "cpp windows": ("cpp", f'#include "stdafx.h"\n#include <conio.h>\n{CPP}int main() {{ getch(); }}', "unused_import unused_import"),
     "cpp main": ("cpp", CPP + "int _tmain(int, _TCHAR* argv[]) { return 0; }", "own_code"),
     "cpp function": ("cpp", unwrapped(CPP), "plain_function"),
-    "csharp": ("csharp", CSHARP.replace("public class", "internal class").replace("getScores", "GetScores"), "public method_name"),
+    "csharp": ("csharp", CSHARP.replace("public class", "internal class").replace("getScores", "GetScores"), "method_name"),
     "javascript private": ("javascript", SCRIPT.replace("getScores", "#getScores"), "public"),
     "javascript trials": ("javascript", f'const chai = require("chai");\n{SCRIPT}\nchai.expect(new Dice().getScores(3, [1]));', "unused_import own_code"),
 }  # fmt: skip

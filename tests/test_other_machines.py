@@ -11,11 +11,25 @@ import pytest
 from dice_judge.execution.languages import languages
 from dice_judge.execution.whole.form import around
 from dice_judge.problem.loading import Problem
-from support import RIGHT, ROOT, WRONG, baseline, edit, line_of, need_language, results, solution, write
+from support import (
+    RIGHT,
+    ROOT,
+    WRONG,
+    baseline,
+    changed,
+    edit,
+    line_of,
+    need_language,
+    notebook,
+    results,
+    solution,
+    write,
+)
 from test_real_files import ACCEPTED, REFUSED
 
 # These are the oldest and the newest that are supported, and the two that limit recursion through C.
 PYTHONS = ["3.10", "3.12", "3.13", "3.15"]
+C = (ROOT / "solution/Dice.c").read_text()
 
 
 def scripts(folder, **texts):
@@ -75,6 +89,44 @@ def test_clangs_sanitizers_and_warnings_give_the_line(judge, clang, tiny):
     assert "`=` assigns" in report.warnings[0]
 
 
+@pytest.fixture
+def newest(monkeypatch):
+    """gcc 15 and JDK 25 from conda-forge, which .ci/run installs."""
+    folder = ROOT / ".tools/newest/bin"
+    if not folder.exists():
+        pytest.skip("no .tools/newest")
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+
+
+def test_the_newest_gcc_takes_old_and_new_c(judge_files, newest, level):
+    source = changed("int main(void) {", "void main() { constexpr bool is_off = false; if (is_off) return;", C)
+    report = judge_files(
+        {"a.c": source.replace("return 0;", "return;").replace("return 1;", "return;")}, isolation=level
+    )
+    assert report.verdict == "AC", report.message
+
+
+def test_the_newest_java_needs_no_class_around_its_main(judge_files, newest):
+    main = "void main() { IO.readln(); IO.readln(); IO.readln(); IO.println(0); }"
+    report = judge_files({"a.java": main}, program=True)
+    assert "Printed 1 value instead of" in report.message, report.message
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [("-nostdinc", "cannot compile an empty solution"), ("-Wl,--entry=abort", "cannot run an empty solution")],
+)
+def test_a_toolchain_that_fails_on_our_own_stub_costs_nobody_a_grade(judge, tiny, tmp_path, monkeypatch, flags, words):
+    need_language("c")
+    monkeypatch.setenv("PATH", scripts(tmp_path, gcc=f'exec {shutil.which("gcc")} {flags} "$@"'))
+    report = judge("a.c", C, problem=tiny)
+    assert (report.verdict, report.score, words in report.message) == ("JE", None, True), report.message
+
+
+def test_a_students_own_header_cannot_make_its_error_the_machines(judge_files):
+    assert judge_files({"a.c": C, "stdio.h": "nonsense"}).verdict == "CE"
+
+
 def find_python(version):
     """A version manager's shim may be on PATH and yet not work."""
     for folder in os.get_exec_path():
@@ -101,11 +153,12 @@ def test_a_class_is_graded_alike_by_another_python(version, wheel, tiny, tmp_pat
         "CE": RIGHT + "(",
     }
     write(tmp_path, {f"class/{verdict}.py": source for verdict, source in sources.items()})
+    write(tmp_path, {"class/notebook.ipynb": notebook("pip list", "files = !ls", RIGHT)})
     command = [tmp_path / "venv/bin/dice-judge", "grade", "class", "--out", "out", "--problem", problem, "--no-bench"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "Warning" in result.stderr) == (0, False), result.stderr
     rows = results(tmp_path / "out")
-    assert {name: row["verdict"] for name, row in rows.items()} == {name: name for name in sources}
+    assert {name: row["verdict"] for name, row in rows.items()} == {name: name for name in sources} | {"notebook": "AC"}
     assert (rows["WA"]["mistake"], rows["WA"]["notes"]) == ("multiplier_too_high", [])
 
     main = "import threading\nfrom .game import Dice\nn, _, *r = map(int, open(0).read().split())\n"

@@ -1,7 +1,7 @@
 """Packaging is no fault: several files, notebooks, text entries, archives, and what lies beside a solution."""
 
 import html
-import json
+import tarfile
 
 import pytest
 
@@ -15,6 +15,7 @@ from support import (
     baseline,
     cli,
     grade,
+    notebook,
     on_every_runtime,
     results,
     solution,
@@ -41,6 +42,8 @@ THROWS = {
 }
 TESTS = "import pytest\nfrom Dice import Dice\n\ndef test_getScores():\n    assert Dice().getScores(3, [1] * 10)\n"
 STUB = "class Dice:\n    def getScores(self, n, rolls):\n        # TODO\n        raise NotImplementedError()\n"
+INDENTED = [(len(line) - len(line.lstrip()), html.escape(line.strip())) for line in RIGHT.splitlines()]
+ATTO = '<div class="editor-indent" style="margin-left: 30px;">'
 
 
 def project(language, body=""):
@@ -49,12 +52,6 @@ def project(language, body=""):
     files = {name: text.replace("BODY", body) for name, text in helpers.items()}
     files |= {f"Dice{ending}": solution(language, first=call, top=top), f"Broken{ending}": "this is { not code"}
     return {f"my work/{name}": text for name, text in files.items()}
-
-
-def notebook(*cells, **metadata):
-    cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True), "outputs": []} for cell in cells]
-    prose = {"cell_type": "markdown", "source": "# My class Dice"}
-    return json.dumps({"nbformat": 4, "metadata": metadata, "cells": [prose, *cells]})
 
 
 @pytest.mark.core
@@ -199,8 +196,10 @@ def test_a_text_file_is_read_as_the_language_that_it_looks_like(judge_files, lan
         f"<title>HW: Ann</title><h1>HW: Ann</h1>\n<div>\n  <p>class notes:</p><pre>{html.escape(RIGHT)}</pre>\n</div>",
         "\n".join(f"<p>{html.escape(line).replace(' ', '&nbsp;')}</p>" for line in RIGHT.splitlines()),
         "<body><p>" + html.escape(RIGHT).replace("\n", "<br />\n") + "</p></body>",
+        "".join(f'<p style="padding-left: {10 * depth}px;">{text}</p>' for depth, text in INDENTED),
+        "".join(f"{ATTO * (depth // 4 + 1)}<p>{text}</p>{'</div>' * (depth // 4 + 1)}" for depth, text in INDENTED),
     ],
-    ids=["pre", "paragraphs", "breaks"],
+    ids=["pre", "paragraphs", "breaks", "padding", "nested margins"],
 )
 def test_a_text_entry_is_judged(judge, page):
     report = judge("onlinetext.html", page)
@@ -220,6 +219,30 @@ def test_a_text_keeps_its_line_numbers_and_is_never_guessed_at(judge):
 def test_a_tar_is_opened(judge, name):
     files = {"./hw/Dice.py": f"import rules\n{RIGHT}", "./hw/rules.py": "", "./hw/._Dice.py": b"\0\5"}
     assert judge(name, tarred(files, "w" if name.endswith("tar") else "w:gz"))
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:1024],
+        lambda data: data[:1100],
+        lambda data: data[:1024] + b"x" * 512 + data[1536:],
+        lambda data: data[:1024] + bytes(1024) + data[2048:],
+    ],
+    ids=["cut before a header", "cut within it", "spoilt", "blanked"],
+)
+def test_no_student_vanishes_from_a_damaged_tar(tiny, tmp_path, damage):
+    headers = [tarfile.TarInfo(name) for name in ("ann.py", "bob.py", "cy.py")]
+    for header in headers:
+        header.size = 512
+    whole = b"".join(header.tobuf(tarfile.USTAR_FORMAT) + b"#" * 512 for header in headers) + bytes(1024)
+    write(tmp_path, {"all.tar": damage(whole)})
+    result = cli("grade", "all.tar", "--out", "out", "--problem", tiny, cwd=tmp_path)
+    assert (result.returncode, "all.tar: it is damaged or cut short after its first 1 file" in result.stderr) == (
+        2,
+        True,
+    )
 
 
 @pytest.mark.core

@@ -22,6 +22,9 @@ def policy(tmp_path):
     ("text", "student", "score", "mistake", "percent", "steps"),
     [
         ("slips:\noverrides:", 1, 44.9, "no_wrap", 44.9, 0),
+        ("pass_mark: 60", 0, 60, None, 100, 1),
+        ("pass_mark: 60\nlate_penalty: 10", 1, 66, None, 0, 2),
+        ("pass_mark: 0", 0, None, None, None, 0),
         ("late_penalty: 10", 0, 100, None, 100, 0),
         ("late_penalty: 10%", 1, 44.9, None, 40.4, 1),
         ("late_penalty: 30", 1, 23, None, 16.1, 1),
@@ -89,4 +92,3 @@ def test_a_new_policy_judges_nobody_again_and_the_feedback_shows_the_arithmetic(
     for words in ("Grade: 67.5 of 100", "10 x 3/5 + 20 x 26/30", "100 - 25 = 75", "75 less 10% = 67.5"):
         assert words in feedback
     assert "set the grade to 80: No tests." in (tmp_path / "out/feedback/b_2.txt").read_text()
-    assert "had a --policy and this run has none" in grade(tmp_path, quick).stdout

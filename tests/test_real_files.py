@@ -165,8 +165,6 @@ REFUSED = {
         "exit at import": (PY + "exit(0)\n", "exit(0)", "top level"),
     },
     "java": {
-        "class not public": (JAVA.replace("public class", "class"), "class Dice", "public class Dice"),
-        "method not public": (JAVA.replace("public int[]", "int[]"), "getScores", "not public"),
         "misspelt class": (JAVA.replace("class Dice", "class Dise"), "class Dise", "Found class Dise"),
         "misspelt method": (JAVA.replace("getScores", "getScore"), "getScore", "Found getScore"),
         "other parameters": (JAVA.replace("dieRolls) {", "dieRolls, int x) {", 1), "getScores", "signature"),
@@ -187,11 +185,7 @@ REFUSED = {
         "missing brace": (CPP.replace("};", "//").replace("    }\n//", "    } // last"), "// last", "brace"),
         "error after #line": ('#line 90 "x.cpp"\n' + CUT + solution("cpp", "oops++;"), "oops", "oops"),
     },
-    "csharp": {
-        "class not public": (CS.replace("public class", "class"), "class Dice", "public class Dice"),
-        "method not public": (CS.replace("public int[]", "int[]"), "getScores", "not public"),
-        "method in Pascal case": (CS.replace("getScores", "GetScores"), "GetScores", "Found GetScores"),
-    },
+    "csharp": {"method in Pascal case": (CS.replace("getScores", "GetScores"), "GetScores", "Found GetScores")},
     "javascript": {
         "misspelt class": (
             JS.replace("class Dice", "class Die") + "module.exports = Die;",

@@ -1,4 +1,4 @@
-"""What worked with the release, commit d464d43, still works. Add to these lists, and never take from them."""
+"""What worked with each release, commits d464d43 and 52ebad7, still works. Add to these lists, and never take from them."""
 
 import csv
 import inspect
@@ -6,26 +6,30 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
 import dice_judge
 from dice_judge.model import report_from_json
-from support import RIGHT, ROOT, WRONG, cli, write
+from importers import canvas_grades, moodle_grades
+from support import RIGHT, ROOT, WRONG, cli, edit, write
 
 RELEASE = ROOT / "tests/release"
 TALLY = RELEASE / "problems/tally"
+SECOND = RELEASE / "0.2.0"
 SUITE_FLAGS = "--problem --cases --seed --exhaustive --isolation"
-JUDGING_FLAGS = f"{SUITE_FLAGS} --json --junit --bench-seconds --no-bench --max-ratio"
+JUDGING_FLAGS = f"{SUITE_FLAGS} --json --junit --bench-seconds --no-bench --max-ratio --program --sanitize"
 FLAGS = {
-    "run": f"{JUDGING_FLAGS} --save-case --gradescope",
-    "grade": f"{JUDGING_FLAGS} --out --baseline --scheduler",
+    "run": f"{JUDGING_FLAGS} --save-case --gradescope --show-hidden --low-memory",
+    "grade": f"{JUDGING_FLAGS} --out --baseline --scheduler --layout --roster --assignment --policy --only --require-accepted",
     "check": SUITE_FLAGS,
     "doctor": "--help",
     "new": "--help",
-    "stub": "--problem",
+    "stub": "--problem --program",
+    "kit": "--problem --seed --program",
 }
-MAKE_TARGETS = "help judge grade check doctor test lint bench bench-save bench-compare gradescope"
+MAKE_TARGETS = "help judge grade check doctor test test-quick lint bench bench-save bench-compare gradescope"
 
 
 def stored(path):
@@ -34,6 +38,11 @@ def stored(path):
 
 def result_of(report):
     return {name: report[name] for name in ("format", "language", "verdict", "score", "cases", "groups", "seed")}
+
+
+def within(new, old):
+    """The new JSON without the fields that were added since the old."""
+    return {name: within(new[name], old[name]) for name in old} if isinstance(old, dict) else new
 
 
 def assert_keeps_fields(new, old):
@@ -88,12 +97,7 @@ def test_saved_results_open_whole():
     saved = [json.loads(path.read_text()) for path in (RELEASE / "grades/.saved").glob("*.json")]
     assert len(saved) == 5
     for old in saved:
-        new = report_from_json(old).to_json()
-        if new["counterexample"]:
-            assert new["counterexample"].pop("cut_short") is False  # These fields were added since.
-            assert new["counterexample"].pop("expected_output") is None
-            assert (new["counterexample"].pop("why"), new["counterexample"].pop("chosen")) == ("", False)
-        assert old.items() <= new.items()
+        assert within(report_from_json(old).to_json(), old) == old
 
 
 def test_a_stored_mistake_is_one_of_the_mistakes():
@@ -131,7 +135,7 @@ def test_one_student_of_a_stored_result_is_judged_anew_and_the_rest_are_kept(tmp
     assert result.returncode == 0, result.stderr
     old, new = stored("grades/results.json"), json.loads((out / "results.json").read_text())
     assert list(map(result_of, new["results"])) == list(map(result_of, old["results"]))
-    assert old["results"][0].items() <= new["results"][0].items()
+    assert within(new["results"][0], old["results"][0]) == old["results"][0]
     assert [path.read_text() for path in out.glob("feedback/*.kept-*")] == ["Annotated."]
     assert (out / "grades.kept-1.csv").read_bytes() == (RELEASE / "grades/grades.csv").read_bytes()
 
@@ -158,7 +162,7 @@ def test_a_stored_baseline_still_shows_who_got_worse(tmp_path):
 def test_each_command_keeps_its_flags(command):
     result = cli(command, "--help")
     assert result.returncode == 0
-    assert set(FLAGS[command].split()) <= set(re.findall(r"--[\w-]+", result.stdout))
+    assert {*FLAGS[command].split(), "--version", "--debug"} <= set(re.findall(r"--[\w-]+", result.stdout))
 
 
 @pytest.mark.parametrize(
@@ -170,6 +174,10 @@ def test_each_command_keeps_its_flags(command):
         ("run missing.py", 2),
         ("run submissions/tally/right.py --problem missing", 2),
         ("run", 2),
+        ("grade class --out class", 2),
+        ("kit problems/tally", 2),
+        ("run class/studenta_101_9001_Tally.py --problem problems/tally --no-bench --low-memory --show-hidden", 0),
+        ("stub rust --program", 0),
         ("stub java", 0),
         ("stub cobol", 2),
         ("new problems/tally", 2),
@@ -190,6 +198,7 @@ def test_the_api_keeps_its_names_and_arguments():
     assert {"JudgeError", "Report", "Verdict", "assert_accepted", "judge"} <= set(dice_judge.__all__)
     defaults = {name: it.default for name, it in inspect.signature(dice_judge.judge).parameters.items()}
     released = {"problem": None, "cases": (), "seed": 0, "exhaustive": False, "isolation": None, "bench": False}
+    released |= {"program": False, "sanitize": False}
     assert released.items() <= defaults.items()
     for name in ("AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"):
         assert dice_judge.Verdict[name] == str(dice_judge.Verdict(name)) == name
@@ -207,3 +216,97 @@ def test_the_api_gives_a_report_with_each_field_as_an_attribute():
         dice_judge.assert_accepted(wrong, problem=TALLY)
     with pytest.raises(dice_judge.JudgeError):
         dice_judge.assert_accepted(right, problem=RELEASE)
+
+
+@pytest.mark.parametrize("name", ["right", "wrong"])
+@pytest.mark.parametrize("problem", ["lake", "peak", "peak_kit"])
+def test_a_problem_or_a_kit_of_the_second_release_gives_the_same_report(problem, name):
+    report = dice_judge.judge(SECOND / f"submissions/{problem}/{name}.py", problem=SECOND / "problems" / problem)
+    old = json.loads((SECOND / f"submissions/{problem}/{name}.json").read_text())
+    assert within(report.to_json(), old) == old | {"version": report.version, "isolation": report.isolation}
+
+
+@pytest.mark.parametrize("name", ["right", "wrong"])
+def test_a_stored_hook_that_knows_its_group_changes_no_other_group(name):
+    """The hidden group now has only the hook's inputs, as CHANGELOG.md says, so its result can differ."""
+    report = dice_judge.judge(SECOND / f"submissions/find_pair/{name}.py", problem=SECOND / "problems/find_pair")
+    new, old = report.to_json(), stored(f"0.2.0/submissions/find_pair/{name}.json")
+    assert (new["verdict"], new["groups"][:2]) == (old["verdict"], old["groups"][:2])
+    assert new["groups"][2]["total"] == old["groups"][2]["total"]
+
+
+def test_a_stored_problem_with_groups_and_hooks_passes_its_audit():
+    assert cli("check", "--problem", SECOND / "problems/peak").returncode == 0
+
+
+AS_STORED = {
+    "canvas": "--roster gradebook.csv --assignment Dice --policy policy.yaml --no-bench",
+    "moodle": "--roster worksheet.csv --policy policy.yaml --seed 7 --problem peak --no-bench",
+}
+
+
+@pytest.fixture
+def course(tmp_path):
+    """Gives a copy of the folder, and a function that grades into its stored output."""
+
+    def copy(lms):
+        folder = shutil.copytree(SECOND / lms, tmp_path / lms)
+        shutil.copytree(SECOND / "problems/peak", folder / "peak")
+        return folder, lambda options: cli("grade", "class", "--out", "grades", *options.split(), cwd=folder)
+
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("lms", "only"), [("canvas", ""), ("canvas", "--only 102"), ("moodle", ""), ("moodle", "--only 1")]
+)
+def test_a_stored_output_folder_with_a_roster_and_a_policy_keeps_its_grades(course, lms, only):
+    folder, grade = course(lms)
+    result = grade(f"{AS_STORED[lms]} {only}")
+    assert result.returncode == 0, result.stderr
+    old, new = (json.loads((root / "grades/results.json").read_text()) for root in (SECOND / lms, folder))
+    fields = (
+        "student",
+        "id",
+        "late",
+        "grade",
+        "arithmetic",
+        "verdict",
+        "score",
+        "groups",
+        "sha256",
+        "mistakes",
+        "mended",
+    )
+    for old_row, new_row in zip(old["results"], new["results"], strict=True):
+        assert [new_row[name] for name in fields] == [old_row[name] for name in fields]
+        assert_keeps_fields(new_row, old_row | {"benchmark": None, "rank": None})
+    assert old.keys() <= new.keys() and not list(folder.rglob("*.kept-*"))
+    assert rows_of(folder / "grades/grades.csv")[0] == rows_of(SECOND / lms / "grades/grades.csv")[0]
+    upload = (folder / "grades/upload/grades.csv").read_bytes()
+    if lms == "canvas":
+        assert list(canvas_grades(upload)[1].values()) == ["23.75", "19.12", "20.00", "25.00"]
+    else:
+        assert moodle_grades(upload, 10)[0] == {"1": 10, "2": 6.3}
+
+
+def test_a_stored_output_folder_is_not_graded_on_other_terms_in_silence(course):
+    folder, grade = course("moodle")
+    before = (folder / "grades/results.json").read_bytes()
+    assert "--policy FILE or --no-policy, and --roster FILE or" in grade("--problem peak --only 1").stderr
+    assert "judged with --seed 7" in grade(f"{AS_STORED['moodle']} --only 1 --seed 0").stderr
+    edit(folder / "peak/solution/hooks.py", "0 <= actual < n and heights[actual] == heights[expected]", "True")
+    assert "has changed since Student B (2) was judged" in grade(f"{AS_STORED['moodle']} --only 1").stderr
+    assert (folder / "grades/results.json").read_bytes() == before
+
+
+def test_a_new_upload_is_not_taken_for_one_that_a_stored_regrade_replaced(course):
+    folder, grade = course("moodle")
+    write(folder, {"class/Student A_1_assignsubmission_file/peak.py": "def peak(n, heights): return 0"})
+    assert "Student A (1): 100 before" in grade(AS_STORED["moodle"]).stdout
+
+
+def test_the_pytest_plugin_keeps_its_options():
+    shown = subprocess.run([sys.executable, "-m", "pytest", "--help"], capture_output=True, text=True).stdout
+    options = "--dice-judge --dice-problem --dice-seed --dice-isolation --dice-program dice_judge_submissions"
+    assert set(options.split()) <= set(re.findall(r"[\w-]+", shown))

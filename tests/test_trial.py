@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from dice_judge.execution.runner import Reset
-from dice_judge.judging.caller import caller_of
+from dice_judge.judging.allowance import Allowance
+from dice_judge.judging.caller import Caller, caller_of
 from dice_judge.judging.trial import play
 from dice_judge.problem.case import Case
 from dice_judge.problem.checker import Checker
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.core
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
 
 
-def played(body, count=4, forks=True, group_size=100, written=1, one_runner=False, **changes):
+def played(body, count=4, forks=True, group_size=100, written=1, one_runner=False):
     """Case n passes [n] and wants n. The first ones stand for case files. `calls` counts those of the process."""
     cases = [Case(b"1 %d" % number, b"%d" % number, str(number // group_size)) for number in range(count)]
     steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
@@ -26,7 +27,7 @@ def played(body, count=4, forks=True, group_size=100, written=1, one_runner=Fals
     with probe_program(source) as program:
         program = replace(program, language=replace(program.language, forks=forks))
         with caller_of(program, Checker(program.signature), one_runner) as caller:
-            return play(Suite(cases[:written], cases[written:], None, ""), replace(caller, **changes), range(2))
+            return play(Suite(cases[:written], cases[written:], None, ""), caller, range(2))
 
 
 def verdicts(trial):
@@ -96,9 +97,35 @@ def test_two_time_outs_end_their_own_group_and_no_other():
     assert verdicts(trial) == "TLE TLE AC TLE AC AC AC TLE TLE AC AC AC AC"
 
 
-def test_the_deadline_lies_the_problems_total_seconds_ahead(monkeypatch):
-    monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 7))
-    assert played("").caller.deadline == 67
+@pytest.fixture
+def costing(monkeypatch):
+    """Makes each outcome cost these seconds, by its case's index. There are 60 in all."""
+
+    def set_cost(cost_of):
+        spent = []
+        charge = Allowance.charge
+
+        def charged(allowance, index, outcome):
+            spent.append(cost_of(index))
+            charge(allowance, index, outcome)
+
+        monkeypatch.setattr(Allowance, "charge", charged)
+        monkeypatch.setattr(Caller, "own_seconds", property(lambda caller: sum(spent)))
+
+    return set_cost
+
+
+@pytest.mark.parametrize(("seconds", "count"), [(0.6, 200), (0.65, 96), (2.4, 96), (2.6, 24), (9.9, 24), (10, 6)])
+def test_the_time_is_looked_at_only_when_the_cases_have_grown_fourfold(costing, seconds, count):
+    costing(lambda index: seconds)
+    assert list(played("", count=200, group_size=200).outcomes) == list(range(count))
+
+
+@pytest.mark.parametrize("seconds", [10, 11, 20])
+def test_a_step_that_takes_far_too_long_counts_only_with_its_first_failure(costing, seconds):
+    costing(lambda index: seconds * (index >= 24))
+    trial = played("if n in (30, 31): return 0", count=100)
+    assert (list(trial.outcomes), trial.verdict, trial.cases_left) == ([*range(24), 30], "WA", 0)
 
 
 @pytest.mark.parametrize(("forks", "processes"), [(True, 2), (False, 1)])
@@ -116,21 +143,24 @@ def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
 
 
 @pytest.mark.parametrize(("body", "verdict"), [("", "AC"), ("return 99", "WA"), ("if n == 13: return 99", "AC")])
-def test_past_the_deadline_the_case_files_are_still_played_and_five_cases_of_each_other_group(body, verdict):
-    trial = played(body, count=21, group_size=7, written=7, deadline=0)
+def test_with_the_time_spent_the_case_files_still_run_and_five_cases_of_each_other_group(costing, body, verdict):
+    costing(lambda index: 60)
+    trial = played(body, count=21, group_size=7, written=7)
     assert (trial.verdict, trial.excused, trial.cases_left) == (verdict, {12, 13, 19, 20}, 0)
 
 
-@pytest.mark.parametrize(("body", "count"), [("", 9), ("if n == 0: return 99", 5)])
-def test_after_a_failure_a_fifth_of_the_time_is_kept_for_the_explanation(monkeypatch, body, count):
-    monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 0))
-    assert len(played(body, count=9, deadline=12).outcomes) == count
+@pytest.mark.parametrize(("seconds", "left"), [(5, 40), (100, 12)])
+def test_the_explanation_gets_what_is_left_but_at_least_a_fifth(costing, monkeypatch, seconds, left):
+    costing(lambda index: seconds)
+    monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 7))
+    assert played("").caller.for_explaining().seconds_left == left
 
 
 @pytest.mark.parametrize("forks", [True, False])
-def test_past_the_deadline_leftovers_still_cost_no_verdict(forks):
-    trial = played(USED * (not forks) + f"if {'calls > 1' if forks else 'used'}: return 99", 9, forks, deadline=0)
-    assert (verdicts(trial), trial.excused) == ("AC AC AC AC AC", {5, 6, 7, 8})
+def test_with_the_time_spent_leftovers_still_cost_no_verdict(costing, forks):
+    costing(lambda index: 60)
+    trial = played(USED * (not forks) + f"if {'calls > 1' if forks else 'used'}: return 99", 9, forks)
+    assert (verdicts(trial), trial.excused) == ("AC AC AC AC AC AC", {6, 7, 8})
 
 
 @pytest.mark.parametrize("forks", [True, False])

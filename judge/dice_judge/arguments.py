@@ -9,6 +9,11 @@ from pathlib import Path
 
 from .model import BENCH_SECONDS, ISOLATION_LEVELS, VERSION
 
+_REMEMBERED = {
+    "roster": "Canvas's gradebook or Moodle's worksheet, for which to write upload/",
+    "policy": "penalties and overrides, in YAML",
+}
+
 
 def parser() -> ArgumentParser:
     top = ArgumentParser(
@@ -99,9 +104,11 @@ def _add_class_options(command: ArgumentParser) -> None:
     add("path", type=Path, metavar="PATH", help="a folder or a zip, as it was downloaded")
     add("--out", type=Path, required=True, metavar="DIR", help="where the grades go")
     add("--layout", help="whose files are whose: canvas, moodle, plain, or a pattern such as '*/{student}'")
-    add("--roster", type=Path, metavar="FILE", help="Canvas's gradebook or Moodle's worksheet; write upload/ for it")
+    for name, purpose in _REMEMBERED.items():
+        either = command.add_mutually_exclusive_group()
+        either.add_argument(f"--{name}", type=Path, metavar="FILE", help=f"{purpose}; --out keeps a copy")
+        either.add_argument(f"--no-{name}", action="store_true", help=f"drop the {name} that --out keeps")
     add("--assignment", metavar="TITLE", help="the roster's column, where it has several")
-    add("--policy", type=Path, metavar="FILE", help="penalties and overrides, in YAML")
     add("--only", action="append", default=[], metavar="STUDENT", help="judge this one anew, and keep the rest")
     add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; exit 1 if anyone got worse")
     add("--require-accepted", action="store_true", help="exit 1 unless everyone is accepted")

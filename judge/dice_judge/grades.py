@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .model import Report
 
@@ -43,6 +44,7 @@ class Grade:
     same_code: int | None = None  # Submissions that differ only in white space and comments share a number.
     percent: float | None = None  # This is the score after the policy.
     arithmetic: tuple[str, ...] = ()  # These sentences lead from the score to `percent`.
+    handed_in: bool = True  # If not, only an override gives this student a row.
 
 
 class Ignored(NamedTuple):
@@ -60,6 +62,11 @@ class Notice:
     items: tuple[str, ...] = ()
 
 
+def notices_of(items_by_sentence: Mapping[str, Sequence[str]]) -> list[Notice]:
+    """A sentence that concerns nobody is left out."""
+    return [Notice(sentence, tuple(items)) for sentence, items in items_by_sentence.items() if items]
+
+
 @dataclass(frozen=True)
 class ClassResult:
     problem: str
@@ -67,3 +74,4 @@ class ClassResult:
     layout: str = ""
     ignored: list[Ignored] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    terms: dict[str, Any] = field(default_factory=dict)  # Scores can be compared only if these are the same.

@@ -8,7 +8,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 FORMAT = 1  # Problem files, case files and reports carry this number.
 ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
 BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
@@ -162,6 +162,7 @@ class Benchmark:
     pairs: int
     warm: bool
     growth: list[list[float]]  # Each pair is an input length and the seconds for a call.
+    outside_clock: bool = False  # The submission's own clock gave too little, so the figures are the supervisor's.
 
 
 @dataclass(frozen=True)
@@ -202,6 +203,7 @@ class Report:
     mistakes: list[dict[str, str]] = field(default_factory=list)  # Each of these has the same two.
     pattern: str | None = None  # This says what sets the failed cases apart.
     warnings: list[str] = field(default_factory=list)  # These are the compiler's, each with its line.
+    fails_when_timed: bool = False  # It was accepted, but has no benchmark through its own fault.
 
     @property
     def accepted(self) -> bool:

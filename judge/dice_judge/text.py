@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -21,6 +22,20 @@ def _escaped(char: str) -> str:
 
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def told_apart(one: str, other: str, width: int) -> tuple[str, str]:
+    """Two texts that differ, each cut to about this width, so that the eye can see where."""
+    at = len(os.path.commonprefix([one, other]))
+    letters = one[at : at + 1] + other[at : at + 1]
+    start = at - width // 3 if at > width - 10 and max(len(one), len(other)) > width else 0
+
+    def shown(text: str) -> str:
+        part = clip("..." + text[start:] if start else text, width)
+        # Outside ASCII, many letters look like another, or like nothing.
+        return part if letters.isascii() or at == len(text) else f"{part} (with U+{ord(text[at]):04X})"
+
+    return shown(one), shown(other)
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -16,4 +16,8 @@ def accepts(args: tuple[list[int], int], expected: list[int], actual: list[int])
 def generate(rng: Random, group: str) -> Iterator[tuple[list[int], int]]:
     """Random numbers mostly hold a pair that two loops find at once. Even numbers never add up to an odd target."""
     while group == "large":
-        yield [2 * rng.randint(-500_000, 500_000) for _ in range(100_000)], 1
+        evens = [2 * rng.randint(-500_000, 500_000) for _ in range(100_000)]
+        evens[:2] = [-1_000_000, 1_000_000]
+        yield evens, 1
+        odd = 2 * rng.randint(-500_000, 499_999) + 1
+        yield [*evens[:-1], odd], evens[-2] + odd

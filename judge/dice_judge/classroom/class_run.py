@@ -2,24 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..grades import ClassResult, Grade, Notice, Student
+from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
 from ..judging.caveats import OUT_OF_TIME, SLOW_START, UNSANITIZED, WITH_TUPLES
+from ..judging.judge import unjudged
 from ..judging.setup import Setup
-from ..reports.class_folder import class_files
+from ..model import JudgeError, Verdict
+from ..reports.class_folder import RESULTS_FILE, class_files
 from .comparing import ranked, with_same_code_marked
-from .earlier import plan_for_all, plan_for_some, read_earlier, refuse_to_keep, undone_regrades
+from .earlier import (
+    Past,
+    Plan,
+    plan_for_all,
+    plan_for_some,
+    read_earlier,
+    refuse_to_keep,
+    regrades_of_version_0_2,
+    worse_with_other_files,
+)
 from .gradebooks import read_gradebook
-from .gradebooks.roster import Roster
+from .gradebooks.base import Gradebook
+from .gradebooks.roster import GRADES_FILE, Roster
 from .grading import Grader, Pool, Progress
 from .intake import take_in
 from .output import SAVED, OutputFolder
 from .policy import Policy, read_policy
+from .remembered import Remembered, given_input, read_remembered
 from .saved import SavedReports
+from .terms import refuse_other_scores, refuse_other_terms, terms_of
 
+_DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
     OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
     UNSANITIZED: "Not all their cases could be checked by the sanitizers",
@@ -32,11 +48,10 @@ _CAVEATS = {
 class Choices:
     download: Path
     out: Path
-    layout: str | None = None
-    roster: Path | None = None
-    assignment: str | None = None
-    policy: Path | None = None
-    only: Sequence[str] = ()
+    layout: str | None
+    inputs: Mapping[str, Path | None]  # These are the "policy" and the "roster", if named. None says to have none.
+    assignment: str | None
+    only: Sequence[str]
 
 
 class ClassRun:
@@ -47,67 +62,135 @@ class ClassRun:
         self._choices = choices
         self._folder = OutputFolder(choices.out)
         self._folder.refuse_to_hide_students_of(choices.download)
-        for path in filter(None, (choices.download, choices.roster, choices.policy)):
+        for path in filter(None, (choices.download, *choices.inputs.values())):
             self._folder.refuse_to_displace(path)
-
-        book = read_gradebook(choices.roster, choices.assignment) if choices.roster else None
-        target = setup.target
-        known_ids = book.by_id if book else ()
-        self.intake = take_in(choices.download, target, choices.out.resolve(), choices.layout, known_ids)
+        self._saved = SavedReports(choices.out / SAVED, setup)
 
         self._earlier = read_earlier(self._folder)
         if choices.only:
             refuse_to_keep(self._folder, self._earlier, setup.problem.name)
-            self._plan = plan_for_some(choices.only, self.intake.hand_ins, self._earlier)
-        else:
-            self._plan = plan_for_all(self.intake.hand_ins, self._earlier)
+        self._is_another_problem = self._earlier is not None and self._earlier.problem not in ("", setup.problem.name)
+        remembered = Remembered() if self._is_another_problem else self._recall()
+        self._inputs = {option: kept for option, kept in remembered.inputs.items() if option not in choices.inputs}
+        self._inputs |= {option: given_input(option, path) for option, path in choices.inputs.items() if path}
 
-        self._roster = Roster(book, self._plan.students) if book else None
-        students = [self._described(student) for student in self._plan.students]
-        self._policy = read_policy(choices.policy, setup.problem, students) if choices.policy else Policy()
+        self._book = self._gradebook(remembered.assignment)
+        known_ids = self._book.by_id if self._book else ()
+        self.intake = take_in(choices.download, setup.target, choices.out.resolve(), choices.layout, known_ids)
+
+        before = self._earlier.grades if self._earlier and not self._is_another_problem else []
+        regrades = [*regrades_of_version_0_2(before, self.intake.hand_ins, self._saved), *remembered.regrades]
+        self._past = Past(before, regrades, self._person)
+        self._plan = self._plan_for_some() if choices.only else self._plan_for_all()
+        self._policy, self._overridden = self._read_policy()
+        self._roster = self._roster_of(self._plan.students + self._overridden)
 
     def grade(self, pool: Pool, progress: Progress, bench_seconds: float | None) -> ClassResult:
-        saved = SavedReports(self._folder.path / SAVED, self._setup)
-        grader = Grader(self._setup, pool, saved, progress, anew=bool(self._choices.only))
-        grades = grader.grade(self._plan.to_judge, bench_seconds) + grader.with_sources(self._plan.kept)
+        terms = terms_of(self._setup)
+        grader = Grader(self._setup, pool, self._saved, progress)
+        if self._plan.kept and self._earlier and self._earlier.terms != terms:
+            refuse_other_scores(self._folder.path / RESULTS_FILE, self._plan.kept, grader)
+        grades = replace(grader, anew=bool(self._choices.only)).grade(self._plan.to_judge, bench_seconds)
+        grades += grader.with_sources(self._plan.kept)
+        nothing = unjudged(self._setup, "", Verdict.CE, "Nothing was handed in.")
+        grades += [Grade(student, nothing, handed_in=False) for student in self._overridden]
         grades.sort(key=lambda grade: grade.student.sort_key)
         grades = [self._with_grade(grade) for grade in with_same_code_marked(ranked(grades))]
         notices = self.intake.notices + self._plan.notices + self._notices_about(grades)
-        return ClassResult(self._setup.problem.name, grades, self.intake.layout, self.intake.ignored, notices)
+        return ClassResult(self._setup.problem.name, grades, self.intake.layout, self.intake.ignored, notices, terms)
 
     def write(self, result: ClassResult) -> list[Notice]:
-        """Returns what became of the files that were in the way."""
-        files = class_files(result)
+        """Returns what the folder remembered, and what became of the files that were in the way."""
+        assignment = self._book.title if self._book else None
+        files = Remembered(self._inputs, assignment, self._plan.regrades).files()
         if self._roster:
-            files = self._roster.files(result.grades) | files
-        losses = {
-            "No longer in the download (--only would keep them)": [student.label for student in self._plan.dropped],
-            "Scoring less now, with another file": undone_regrades(self._earlier, result.grades),
-        }
-        notices = []
-        if any(losses.values()):
+            files |= self._roster.files(result.grades)
+        files |= class_files(result)
+        notices = notices_of(
+            {
+                "No longer in the download (--only would keep them)": [one.label for one in self._plan.dropped],
+                "Scoring less now, with another file": worse_with_other_files(self._past, result.grades),
+            }
+        )
+        if self._earlier and self._is_another_problem:
+            notices.append(Notice(f"No policy, roster or regrade carries over from {self._earlier.problem}"))
+        if notices:
             kept = f"the earlier result is kept in {self._folder.copy_result_aside()}"
-            notices = [Notice(f"{sentence}; {kept}", tuple(items)) for sentence, items in losses.items() if items]
-        return notices + self._folder.write(files)
+            notices = [replace(notice, sentence=f"{notice.sentence}; {kept}") for notice in notices]
+        recalled = [notice for one in self._inputs.values() for notice in one.notices]
+        return recalled + notices + self._folder.write(files)
 
-    def _described(self, student: Student) -> Student:
-        return self._roster.described(student) if self._roster else student
+    @property
+    def has_upload(self) -> bool:
+        return self._roster is not None
+
+    def _recall(self) -> Remembered:
+        """An older folder shows that it had a policy or a roster, but holds no copy."""
+        if remembered := read_remembered(self._folder):
+            return remembered
+        before = self._earlier.grades if self._earlier else []
+        had = {
+            "policy": any(grade.percent != grade.report.score for grade in before),
+            "roster": self._folder.has_written(GRADES_FILE),
+        }
+        if lacking := [option for option in had if had[option] and option not in self._choices.inputs]:
+            advice = ", and ".join(f"--{option} FILE or --no-{option}" for option in lacking)
+            raise JudgeError(f"{self._folder.path}: it holds no copy of its {' and '.join(lacking)}; pass {advice}")
+        return Remembered()
+
+    def _using(self, option: str) -> AbstractContextManager[None]:
+        return self._inputs[option].in_use() if option in self._inputs else nullcontext()
+
+    def _gradebook(self, last_assignment: str | None) -> Gradebook | None:
+        roster = self._inputs.get("roster")
+        if roster is None and self._choices.assignment:
+            raise JudgeError("--assignment names a column of --roster, so it needs that too")
+        with self._using("roster"):
+            return read_gradebook(roster.path, self._choices.assignment, last_assignment) if roster else None
+
+    def _roster_of(self, students: Sequence[Student]) -> Roster | None:
+        with self._using("roster"):
+            return Roster(self._book, students) if self._book and students else None
+
+    def _person(self, student: Student) -> Hashable:
+        members = self._book.members_behind(student) if self._book else []
+        return members[0] if members else student.key
+
+    def _plan_for_all(self) -> Plan:
+        return plan_for_all(self.intake.hand_ins, self._past, self._setup.target.is_program)
+
+    def _plan_for_some(self) -> Plan:
+        roster = self._roster_of([grade.student for grade in self._past.grades])
+        plan = plan_for_some(self._choices.only, self.intake.hand_ins, self._past, roster.absent if roster else [])
+        if plan.kept and self._earlier:
+            refuse_other_terms(self._folder.path / RESULTS_FILE, self._earlier.terms, self._setup)
+        return plan
+
+    def _read_policy(self) -> tuple[Policy, list[Student]]:
+        """Also those who handed in nothing, but have an override."""
+        if "policy" not in self._inputs:
+            return Policy(), []
+        roster = self._roster_of(self._plan.students)
+        students = [roster.described(student) if roster else student for student in self._plan.students]
+        absent = roster.absent if roster else []
+        with self._using("policy"):
+            policy = read_policy(self._inputs["policy"].path, self._setup.problem, students, absent)
+        return policy, [student for student in absent if student.key in policy.overrides]
 
     def _with_grade(self, grade: Grade) -> Grade:
-        grade = self._policy.applied_to(replace(grade, student=self._described(grade.student)))
-        return self._roster.with_points(grade) if self._roster else grade
+        if self._roster is None:
+            return self._policy.applied_to(grade)
+        grade = replace(grade, student=self._roster.described(grade.student))
+        return self._roster.with_points(self._policy.applied_to(grade))
 
     def _notices_about(self, grades: list[Grade]) -> list[Notice]:
         notices = self._policy.notices(grades)
+        notices += notices_of({"Handed in nothing, but have an override": [one.label for one in self._overridden]})
         if self._roster:
             notices += self._roster.notices(grades)
+        if any(grade.student.lms == MOODLE for grade in grades) and not (self._book and self._book.tells_drafts):
+            notices.append(Notice(_DRAFTS))
         for start, sentence in _CAVEATS.items():
             concerned = [grade for grade in grades if any(note.startswith(start) for note in grade.report.notes)]
-            if concerned:
-                notices.append(Notice(sentence, tuple(grade.student.label for grade in concerned)))
-        before = self._earlier.grades if self._earlier else []
-        if not self._choices.policy and any(grade.percent != grade.report.score for grade in before):
-            notices.append(Notice("The earlier result had a --policy and this run has none, so grades are now scores."))
-        if len({grade.report.seed for grade in grades}) > 1:
-            notices.append(Notice("The results that --only kept were judged with another --seed."))
+            notices += notices_of({sentence: [grade.student.label for grade in concerned]})
         return notices

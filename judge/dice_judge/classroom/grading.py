@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..execution.source.recognising import source_text
 from ..files import digest
@@ -13,11 +14,22 @@ from ..judging.judge import add_benchmark, unjudged
 from ..judging.setup import Setup
 from ..model import CompileError, Report, Submission
 from .intake import HandIn, Refusal
-from .saved import SavedReports
+from .saved import SavedReports, toolchain_marks
 
-# A pool judges submissions by their keys, and yields each key with its report as they finish.
-Pool = Callable[[Setup, Mapping[str, Submission]], Generator[tuple[str, Report], None, None]]
 Progress = Callable[[str, int, int], None]  # This takes the stage, the number done and the total.
+
+
+class Finished(NamedTuple):
+    key: str
+    report: Report
+    toolchain: str  # This is the mark of the one that judged it.
+
+
+class Pool(NamedTuple):
+    """The machines that judge."""
+
+    judge: Callable[[Setup, Mapping[str, Submission]], Generator[Finished, None, None]]  # Each is under its key.
+    toolchains: Callable[[], Collection[str]]  # This gives the marks of all that they have now.
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,7 @@ class Grader:
     anew: bool = False  # No saved result is then reused.
 
     def grade(self, hand_ins: list[HandIn], bench_seconds: float | None) -> list[Grade]:
+        self.saved.open()
         keys = {}
         submissions = {}  # Students who handed in the same files share a key, and are judged once.
         for hand_in in hand_ins:
@@ -59,14 +72,12 @@ class Grader:
         texts = {name: _text_of(self.saved.load_source(sha256)) for name, sha256 in digests.items()}
         return {name: text for name, text in texts.items() if text}
 
-    def _load(self, key: str) -> Report | None:
-        return None if self.anew else self.saved.load(key)
-
     def _judge(self, submissions: Mapping[str, Submission]) -> dict[str, Report]:
         reports = {}
         waiting = {}
+        toolchains = () if self.anew else self.pool.toolchains()
         for key, submission in submissions.items():
-            report = self._load(key)
+            report = self.saved.load(key, toolchains)
             if report is None:
                 waiting[key] = submission
             else:
@@ -74,9 +85,9 @@ class Grader:
         if not waiting:
             return reports
         self.progress("Judging", 0, len(waiting))
-        with closing(self.pool(self.setup, waiting)) as finished:
-            for done, (key, report) in enumerate(finished, 1):
-                self.saved.save(key, report)
+        with closing(self.pool.judge(self.setup, waiting)) as finished:
+            for done, (key, report, toolchain) in enumerate(finished, 1):
+                self.saved.save(key, report, toolchain)
                 reports[key] = report
                 self.progress("Judging", done, len(waiting))
         return reports
@@ -87,13 +98,14 @@ class Grader:
         """This comes after all judging and times one at a time, since nothing else may compete for the cores."""
         accepted = [key for key, report in reports.items() if report.accepted]
         timed = {}
+        marks = toolchain_marks()
         for done, key in enumerate(accepted, 1):
-            timed_key = digest(key, seconds)
-            report = self._load(timed_key)
+            timed_key = digest(key, seconds, reports[key].to_json())
+            report = None if self.anew else self.saved.load(timed_key, marks.values())
             if report is None:
                 report = add_benchmark(self.setup, submissions[key], reports[key], seconds)
                 if report.benchmark:
-                    self.saved.save(timed_key, report)
+                    self.saved.save(timed_key, report, marks[report.language])
             timed[key] = report
             self.progress("Benchmarking", done, len(accepted))
         return timed

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import fcntl
 import hashlib
 import json
+import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -16,8 +19,9 @@ from ..uploads.entries import Entry, folder_entries
 from ..uploads.unpacking import may_hold_code
 
 SAVED = ".saved"
+REMEMBERED = ".remembered"
 _LEDGER = ".written.json"  # It holds the digests of what we wrote under each name.
-_RESULT = (_LEDGER, "grades.csv", "junit.xml", "report.html", "results.json", "feedback", "upload")
+_RESULT = (_LEDGER, REMEMBERED, "grades.csv", "junit.xml", "report.html", "results.json", "feedback", "upload")
 Files = Mapping[str, str | bytes]
 
 
@@ -52,6 +56,9 @@ class OutputFolder:
         """Take files with this content for ours. Version 0.1.0 kept no ledger."""
         for name, content in files.items():
             self._written.setdefault(name, []).append(_digest(as_bytes(content)))
+
+    def has_written(self, name: str) -> bool:
+        return name in self._written
 
     def is_ours(self, name: str) -> bool:
         path = self.path / name
@@ -92,6 +99,38 @@ class OutputFolder:
 
     def _write_ledger(self) -> None:
         write_atomic(self.path / _LEDGER, json.dumps({"format": FORMAT, "files": self._written}))
+
+
+@contextmanager
+def held(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
+    """One run at a time has the folder. A run that writes nothing leaves no new folder behind."""
+    new_folders = [folder for folder in (path, *path.parents) if not folder.exists()]
+    try:
+        descriptor = _locked(path, on_wait)
+    except OSError as error:
+        raise JudgeError(f"{path}: cannot use it as a folder: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            for folder in new_folders:
+                folder.rmdir()
+        os.close(descriptor)
+
+
+def _locked(path: Path, on_wait: Callable[[], None]) -> int:
+    """The system drops the lock when its holder ends, however it ends."""
+    while True:
+        path.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_wait()
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        if path.exists() and os.path.samestat(os.fstat(descriptor), path.stat()):
+            return descriptor
+        os.close(descriptor)  # The other run wrote nothing, and has removed the folder.
 
 
 def output_folders_among(entries: list[Entry]) -> list[tuple[str, ...]]:

@@ -16,9 +16,10 @@ from ..problem.loading import Problem
 from ..problem.spec import check_format
 from ..problem.types import DOUBLE
 from ..problem.yaml_nodes import Node
-from .naming import student_called
+from .naming import student_called, students_called
 
 _DEFAULT = "default"
+_FIGURES = ("late_penalty", "form_penalty", "pass_mark")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Policy:
 
     late_penalty: float = 0
     form_penalty: float | None = None
+    pass_mark: float | None = None
     slips: Mapping[str, float] = field(default_factory=dict)
     overrides: Mapping[str, Override] = field(default_factory=dict)  # Each is under its student's key.
 
@@ -57,6 +59,11 @@ class Policy:
             lowered = rounded_down(percent * (100 - self.late_penalty) / 100)
             steps.append(f"Late: {percent:g} less {self.late_penalty:g}% = {lowered:g}.")
             percent = lowered
+        if percent is not None and self.pass_mark is not None:
+            has_passed = percent >= self.pass_mark
+            outcome = "reaches" if has_passed else "misses"
+            steps.append(f"{percent:g} {outcome} the pass mark of {self.pass_mark:g}, so: {100 if has_passed else 0}.")
+            percent = 100.0 if has_passed else 0.0
         if override := self.overrides.get(grade.student.key):
             percent = override.grade
             steps.append(f"The instructor set the grade to {percent:g}: {override.why}")
@@ -86,16 +93,18 @@ class Policy:
         return notices
 
 
-def read_policy(path: Path, problem: Problem, students: Sequence[Student]) -> Policy:
+def read_policy(path: Path, problem: Problem, students: Sequence[Student], absent: Sequence[Student] = ()) -> Policy:
+    """An override may also name one of those on the roster who are `absent` from the download."""
     root = yaml_nodes.parse(str(path), read_bounded(path, yaml_nodes.MAX_BYTES))
     check_format(root.mapping("the policy"))
-    fields = root.fields("the policy", ["format"], ["late_penalty", "form_penalty", "slips", "overrides"])
-    given = {key: node for key, node in fields.items() if node.content != "" or key.endswith("penalty")}
+    fields = root.fields("the policy", ["format"], [*_FIGURES, "slips", "overrides"])
+    given = {key: node for key, node in fields.items() if node.content != "" or key in _FIGURES}
     return Policy(
         late_penalty=_percent(given["late_penalty"], "late_penalty") if "late_penalty" in given else 0,
         form_penalty=_percent(given["form_penalty"], "form_penalty") if "form_penalty" in given else None,
+        pass_mark=_percent(given["pass_mark"], "pass_mark") if "pass_mark" in given else None,
         slips=_slips(given["slips"], problem) if "slips" in given else {},
-        overrides=_overrides(given["overrides"], students) if "overrides" in given else {},
+        overrides=_overrides(given["overrides"], students, absent) if "overrides" in given else {},
     )
 
 
@@ -109,12 +118,13 @@ def _slips(node: Node, problem: Problem) -> dict[str, float]:
     return {name: _percent(deduction, name) for name, deduction in node.fields("slips", [], names).items()}
 
 
-def _overrides(node: Node, students: Sequence[Student]) -> dict[str, Override]:
+def _overrides(node: Node, students: Sequence[Student], absent: Sequence[Student]) -> dict[str, Override]:
     overrides = {}
     for item in node.items("overrides"):
         fields = item.fields("an override", ["student", "grade", "why"])
+        name = fields["student"].text("student")
         try:
-            student = student_called(fields["student"].text("student"), students)
+            student = student_called(name, students if students_called(name, students) else [*students, *absent])
         except JudgeError as error:
             raise item.error(str(error)) from error
         if student.key in overrides:

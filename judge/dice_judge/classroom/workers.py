@@ -10,10 +10,13 @@ import time
 from collections.abc import Generator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 
 from ..judging.judge import judge_submission
 from ..judging.setup import Setup
 from ..model import JudgeError, Report, Submission
+from .grading import Finished, Pool
+from .saved import toolchain_marks
 
 # Each worker has its own copy of these.
 _setup: Setup
@@ -21,8 +24,14 @@ _stopping = threading.Event()
 _busy = threading.Event()
 
 
-def judge_locally(setup: Setup, submissions: Mapping[str, Submission]) -> Generator[tuple[str, Report], None, None]:
-    """Each key and its report, as they finish."""
+def local_pool() -> Pool:
+    marks = toolchain_marks()
+    return Pool(partial(_judge_locally, marks), marks.values)
+
+
+def _judge_locally(
+    marks: Mapping[str | None, str], setup: Setup, submissions: Mapping[str, Submission]
+) -> Generator[Finished, None, None]:
     watched, lifeline = os.pipe()  # The workers stop when this pipe closes, as it does if we die.
     # Forked workers share the loaded suite, so an edit to the problem midway cannot reach some of them.
     setup.load_suite()
@@ -35,7 +44,8 @@ def judge_locally(setup: Setup, submissions: Mapping[str, Submission]) -> Genera
     try:
         keys = {pool.submit(_judge, submission): key for key, submission in submissions.items()}
         for future in as_completed(keys):
-            yield keys.pop(future), future.result()
+            report = future.result()
+            yield Finished(keys.pop(future), report, marks[report.language])
     except BrokenProcessPool as error:
         raise JudgeError("a worker was killed; run the same command again to carry on") from error
     finally:

@@ -38,6 +38,8 @@ def bench_seconds(args: Namespace) -> float | None:
 
 def too_slow(report: Report, max_ratio: float | None) -> str | None:
     timing = report.benchmark
+    if max_ratio is not None and report.fails_when_timed:
+        return f"It fails when it is timed, so it cannot be held to --max-ratio {max_ratio:g}."
     if max_ratio is None or timing is None or timing.low <= max_ratio:
         return None
     return f"Too slow: the whole interval, {timing.low:.3g} to {timing.high:.3g}, is above --max-ratio {max_ratio:g}."

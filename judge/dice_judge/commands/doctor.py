@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from contextlib import closing
 
 from .. import cache
 from ..execution.language import Language
 from ..execution.languages import languages
-from ..execution.replies import Kind
-from ..execution.runner import Reset, Runner
 from ..execution.sandbox.levels import obstacle
+from ..execution.self_test import require_working_toolchain
 from ..judging.setup import Setup, set_up
-from ..model import ISOLATION_LEVELS, CompileError, JudgeError, Options, Submission
+from ..model import ISOLATION_LEVELS, JudgeError, Options
 from ..reports.lines import Line
 from ..reports.terminal import show
 from . import Status
@@ -40,14 +38,8 @@ def _line(name: str, fault: str | None, detail: str = "") -> Line:
 
 
 def _failure_of_stub(setup: Setup, language: Language) -> str | None:
-    """Compile the empty solution, and call it once."""
-    if not language.has_stub:
-        return None
-    text = language.stub(setup.problem.signature)
-    stub = Submission.of_one_file(f"stub{language.suffixes[0]}", text.encode())
     try:
-        with setup.compiled(stub) as program, closing(Runner(program)) as runner:
-            (reply,) = runner.run([setup.load_suite().cases[0].request], Reset.STRICT)
-    except (CompileError, JudgeError) as error:
+        require_working_toolchain(language, setup.problem.spec.limits, setup.sandbox)
+    except JudgeError as error:
         return str(error)
-    return None if reply.kind in (Kind.VALUE, Kind.PRINTED) else f"a trial call failed ({reply.kind.name.lower()})"
+    return None

@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from dataclasses import replace
-from functools import partial
 
 from ..classroom.baseline import EarlierResult, read_baseline, regressions
 from ..classroom.class_run import Choices, ClassRun
 from ..classroom.grading import Pool
-from ..classroom.workers import judge_locally
+from ..classroom.output import held
+from ..classroom.workers import local_pool
 from ..files import write_atomic
 from ..grades import Grade
 from ..judging.setup import Setup, set_up
@@ -26,8 +26,6 @@ from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite,
 
 
 def main(args: Namespace) -> Status:
-    if args.assignment and not args.roster:
-        raise JudgeError("--assignment names a column of --roster, so it needs that too")
     inputs = [path for path in (args.path, args.roster, args.policy) if path]
     refuse_to_overwrite([*inputs, *args.cases], reports=[args.json, args.junit])
     _refuse_to_overwrite_uploads(args)
@@ -35,15 +33,15 @@ def main(args: Namespace) -> Status:
     options = replace(options_of(args), private=(*inputs, args.out))
     setup, pool = _on_cluster(args, options) if args.scheduler else _on_this_machine(options)
 
-    choices = Choices(args.path, args.out, args.layout, args.roster, args.assignment, args.policy, args.only)
-    run = ClassRun(setup, choices)
-    intake = run.intake
-    before = [*intake_lines(intake.layout, len(intake.hand_ins), intake.ignored), *notice_lines(intake.notices)]
-    show(before)
-    with progress() as show_progress:
-        result = run.grade(pool, show_progress, bench_seconds(args))
-    notices = [notice for notice in result.notices if notice not in intake.notices]
-    notices += run.write(result)
+    with held(args.out, on_wait=lambda: _warn(f"Waiting for another run that is grading into {args.out}")):
+        run = ClassRun(setup, _choices_of(args))
+        intake = run.intake
+        before = [*intake_lines(intake.layout, len(intake.hand_ins), intake.ignored), *notice_lines(intake.notices)]
+        show(before)
+        with progress() as show_progress:
+            result = run.grade(pool, show_progress, bench_seconds(args))
+        notices = [notice for notice in result.notices if notice not in intake.notices]
+        notices += run.write(result)
     if args.json:
         write_atomic(args.json, results_json(result))
     if args.junit:
@@ -57,13 +55,19 @@ def main(args: Namespace) -> Status:
     if ungraded:
         advice = "Mend the cause and run the same command again."
         lines.append(Line(f"{len(ungraded)} without a grade (JE). {advice}", "yellow"))
-    beside = "grades.csv, feedback/ and upload/" if args.roster else "grades.csv and feedback/"
+    beside = "grades.csv, feedback/ and upload/" if run.has_upload else "grades.csv and feedback/"
     show([*lines, Line(f"Open {args.out / 'report.html'}; {beside} are beside it.")])
     if on_github():
         publish([(grade.student.label, grade.report) for grade in result.grades], as_text(before + lines))
     if ungraded:
         return Status.FAULT
     return Status.REJECTED if failures else Status.OK
+
+
+def _choices_of(args: Namespace) -> Choices:
+    named = {"policy": args.policy or args.no_policy, "roster": args.roster or args.no_roster}
+    inputs = {option: getattr(args, option) for option, is_named in named.items() if is_named}
+    return Choices(args.path, args.out, args.layout, inputs, args.assignment, args.only)
 
 
 def _refuse_to_overwrite_uploads(args: Namespace) -> None:
@@ -89,15 +93,15 @@ def _on_this_machine(options: Options) -> tuple[Setup, Pool]:
     setup = set_up(options)
     if options.isolation != "limits":
         _insist_on_confinement(setup, way_out="--isolation limits to accept that")
-    return setup, judge_locally
+    return setup, local_pool()
 
 
 def _on_cluster(args: Namespace, options: Options) -> tuple[Setup, Pool]:
-    from ..classroom.cluster import checked_address, judge_on_cluster
+    from ..classroom.cluster import checked_address, cluster_pool
 
     if options.isolation == "limits":
         raise JudgeError("--scheduler cannot go with --isolation limits: a submission could reach the scheduler")
-    pool = partial(judge_on_cluster, checked_address(args.scheduler), options.isolation, _warn)
+    pool = cluster_pool(checked_address(args.scheduler), options.isolation, _warn)
     if args.no_bench:
         return set_up(replace(options, isolation=None)), pool  # No submission runs on this machine.
     setup = set_up(options)

@@ -14,7 +14,7 @@ from ..problem.signature import Signature
 from ..problem.spec import Limits
 from ..text import clip
 from .file_tree import FileTree
-from .sandbox.process import Cause, Job, Process, Sandbox
+from .sandbox.process import Cause, Job, Process, Sandbox, stack_within
 from .source.recognising import Source
 from .toolchain import Toolchain
 
@@ -49,6 +49,11 @@ class Build:
     def folder(self) -> Path:
         """Where the submission is compiled. Its processes may read it afterwards, but not write it."""
         return self.scratch / "build"
+
+    @property
+    def stack_megabytes(self) -> int:
+        """The sanitizers need memory of their own beside a full stack."""
+        return stack_within(self.limits.megabytes * 2 // 3 if self.is_sanitized else self.limits.megabytes)
 
     @property
     def sources(self) -> list[Source]:

@@ -22,7 +22,7 @@ class FileTree:
 
     def __init__(self, root: Path, main_name: str) -> None:
         self.root = root
-        self._main_name = main_name
+        self.main_name = main_name
         self._paths: dict[str, Path] = {}  # Each source that was laid out is here under its name.
         self._names: dict[str, str] = {}  # For each path that a tool may report, this has the source's name.
         self.main_folder = self._wanted_path(main_name).parent
@@ -30,7 +30,7 @@ class FileTree:
 
     def lay_out(self, sources: Iterable[Source]) -> None:
         """Each goes where the others expect it. One that cannot, since its name is too long or taken, is left out."""
-        wanted = {source: self._wanted_path(source.name or self._main_name) for source in sources}
+        wanted = {source: self._wanted_path(source.name or self.main_name) for source in sources}
         taken = set(wanted.values())
         for source, path in wanted.items():
             original = path.with_name(first_name(path.name))

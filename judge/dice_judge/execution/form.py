@@ -17,7 +17,6 @@ class Flaw(Enum):
 
     NO_CLASS = "class"
     NO_METHOD = "method"
-    PRIVATE_CLASS = "private-class"
     PRIVATE_METHOD = "private-method"
     NO_CONSTRUCTOR = "constructor"
     OTHER_SIGNATURE = "signature"
@@ -49,9 +48,6 @@ def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileErr
         return _no_class(source, target, declaration)
     if flaw is Flaw.NO_METHOD:
         return _no_method(source, target, declaration)
-    if flaw is Flaw.PRIVATE_CLASS:
-        message = f"Class {name} is not public. Declare it as `public class {name}`."
-        return CompileError(message, _class_place(source, name))
     if flaw is Flaw.NO_CONSTRUCTOR:
         message = f"The judge cannot create a {name} without arguments. Give it a public constructor that takes none."
         return CompileError(message, _class_place(source, name))

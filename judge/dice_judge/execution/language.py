@@ -18,7 +18,10 @@ FEWEST_PAIRS = 6  # A benchmark never times fewer pairs of processes, however sl
 
 @dataclass(frozen=True)
 class Launch:
-    """How to start the driver. It gets the target, the types and the memory limit as further arguments."""
+    """How to start the driver. It gets the target, the types and the memory limit as further arguments.
+
+    In the command, `{stack}` stands for the kibibytes of stack that a runtime may use.
+    """
 
     command: Sequence[str]
     readable: Sequence[Path] = ()
@@ -71,11 +74,15 @@ class Language:
     whole: WholeProgram
     marks: tuple[str, ...] = ()  # Each pattern that is found in a text speaks for this language.
     headers: tuple[str, ...] = ()  # Files with these endings belong with a submission too.
+    manifest: str = ""  # So does a file of this name, which makes its folder a package.
     is_whole: bool = False  # `compile` and `stub` are then those of a whole program.
     clarify: Callable[[Build, Fault], Fault] = _as_reported  # This adds hints or lines to what the driver reports.
     interruption: Interruption | None = None
     has_sanitizers: bool = False
     blurs_lines: bool = False  # Its optimiser may lay an error on another line, so a debug build is asked.
+
+    # A runtime with a collector takes seconds to fill a large stack, so it gets one only when a small one overflows.
+    tries_small_stack: bool = False
 
     # A strict reset that is a fork is as good as a new process.
     forks: bool = False

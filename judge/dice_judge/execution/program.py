@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
@@ -21,16 +21,17 @@ from .file_tree import FileTree
 from .language import Language, Launch
 from .languages import language_of, languages
 from .replies import Fault, Reply
-from .sandbox.process import REPLY_BYTES, Job, Sandbox
+from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox
 from .source.names import ending_of
 from .source.outline import as_offered
 from .source.recognising import Source, source_text
 from .source.rewriting import prepare
 from .toolchain import Toolchain
-from .whole.form import for_whole_programs, plainest
+from .whole.form import for_whole_programs
 from .whole.runs import as_reply
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
+_SMALL_STACK_MEGABYTES = 32
 _NEARLY_FULL = 8 * 2**20  # With fewer bytes free than this, a compiler's failure is laid on the disk.
 
 
@@ -39,6 +40,7 @@ class Program:
     language: Language
     build: Build
     launch: Launch
+    has_small_stack: bool = False
 
     @property
     def signature(self) -> Signature:
@@ -47,6 +49,16 @@ class Program:
     @property
     def limits(self) -> Limits:
         return self.build.limits
+
+    @property
+    def stack_megabytes(self) -> int:
+        whole = self.build.stack_megabytes
+        return min(whole, _SMALL_STACK_MEGABYTES) if self.has_small_stack else whole
+
+    def with_stack_size(self, command: Sequence[str]) -> list[str]:
+        """A runtime needs the last megabyte to report an overflow."""
+        kibibytes = str((self.stack_megabytes - 1) * 1024)
+        return [word.replace("{stack}", kibibytes) if word.startswith("-") else word for word in command]
 
     def with_seconds(self, seconds: float) -> Program:
         """The same files, under another time limit."""
@@ -82,14 +94,16 @@ class Program:
         environment = {"ONLINE_JUDGE": "true", **toolchain.environment, **self.launch.environment}
         most_items = max(_MOST_ITEMS, self.limits.answer_bytes)
         environment["DICE_JUDGE_MAX_ITEMS"] = str(most_items)
+        environment["DICE_JUDGE_STACK"] = str(self.stack_megabytes * MIB)
         if self.build.is_sanitized:
             environment.update(sanitizers.ENVIRONMENT)
         return Job(
-            self.launch.command if self.language.is_whole else [*self.launch.command, *arguments],
+            self.with_stack_size(self.launch.command) + ([] if self.language.is_whole else arguments),
             folder,
             seconds=self.limits.seconds + self.language.spare_seconds,
             megabytes=self.limits.megabytes + self.language.spare_megabytes,
-            reply_bytes=max(REPLY_BYTES, 8 * most_items),
+            stack_megabytes=self.stack_megabytes,
+            reply_bytes=max(REPLY_BYTES, 8 * most_items) + MIB,  # A whole program's output comes in hex.
             tools=toolchain.paths,
             readable=[self.build.folder, self.build.tree.root, *self.launch.readable],
             environment=environment,
@@ -153,7 +167,8 @@ def compiled(
         except CompileError as error:
             if build.is_sanitized:
                 raise JudgeError(f"it does not compile with the sanitizers, which may be missing: {error}") from error
-            _rule_out_the_machine(language, build, error)
+            if shutil.disk_usage(scratch).free < _NEARLY_FULL:
+                raise JudgeError(f"{scratch.parent}: no space left to compile in") from error
             raise
         yield Program(language, build, launch)
 
@@ -163,19 +178,3 @@ def _unknown_language(file_name: str) -> CompileError:
     found = f"The judge cannot run a {suffix} file" if suffix else "The file's name has no ending"
     known = ", ".join(f"{language.title} ({language.suffixes[0]})" for language in languages().values())
     return CompileError(f"{found}. Hand in source code in one of these, with its ending: {known}.")
-
-
-def _rule_out_the_machine(language: Language, build: Build, error: CompileError) -> None:
-    """A compiler also fails when it is broken or the disk is full, and that is no CE."""
-    if shutil.disk_usage(build.scratch).free < _NEARLY_FULL:
-        raise JudgeError(f"{build.scratch.parent}: no space left to compile in") from error
-    if error.places or not language.has_stub:
-        return
-    signature = plainest(build.signature) if language.is_whole else build.signature
-    stub = prepare(language.stub(signature), language.syntax, signature.target)
-    try:
-        language.compile(replace(build, source=stub, helpers=()))
-    except CompileError as stub_error:
-        raise JudgeError(
-            f"the {language.title} toolchain cannot compile an empty solution: {stub_error}"
-        ) from stub_error

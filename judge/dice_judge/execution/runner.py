@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from enum import Enum, IntEnum, auto
 
 from ..model import CompileError
@@ -38,11 +39,18 @@ class Runner:
     """Starts a process whenever it needs one. Always call `close`."""
 
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self._may_grow_stack = program.language.tries_small_stack
+        self._program = replace(program, has_small_stack=self._may_grow_stack)
         self._state = State.STOPPED
         self._session: Session | None = None
         self._has_ever_loaded = False
         self._has_outgrown_cheap_reset = False
+        self._seconds_of_ended = 0.0
+
+    @property
+    def own_seconds(self) -> float:
+        """What the replies so far have cost the submission, in all its processes."""
+        return self._seconds_of_ended + (self._session.own_seconds if self._session else 0.0)
 
     def run(self, requests: Iterable[bytes], reset: Reset, convention: int = 0) -> Iterator[Reply]:
         """One reply for each request. The work starts at once, and the next `run` drops what is left unread."""
@@ -56,9 +64,11 @@ class Runner:
         self._session = None
         self._state = State.STOPPED
         if session:
+            self._seconds_of_ended += session.own_seconds
             session.close()
 
     def _collect(self, waiting: deque[bytes], reset: Reset, convention: int) -> Iterator[Reply]:
+        overflow = None  # The call in hand overflowed the small stack, and is being made with the whole one.
         while waiting:
             if not self._owes_replies():
                 self._send(waiting, reset, convention)
@@ -67,6 +77,16 @@ class Runner:
                 # Leftovers may have caused this, so the same call is made again in a new process.
                 self._has_outgrown_cheap_reset = True
                 continue
+            if reply.kind is Kind.CRASH and self._may_grow_stack:
+                overflow = reply
+                self._may_grow_stack = False
+                self._program = replace(self._program, has_small_stack=False)
+                continue
+            if overflow and reply.kind.is_costly:
+                # The recursion seems endless. The small stack shows that sooner, and never as a time-out.
+                reply = overflow
+                self._program = replace(self._program, has_small_stack=True)
+            overflow = None
             waiting.popleft()
             yield reply
 

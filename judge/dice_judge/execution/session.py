@@ -43,12 +43,18 @@ class Session:
         self._process = Process(program.build.sandbox, adjust(job) if adjust else job)
         self._secret = os.urandom(4).hex().encode()
         self._sent = 0
+        self.own_seconds = 0.0  # The replies that were read cost this many. Work ahead of them does not count.
         self._awaited_tags: deque[bytes] = deque()
         self.send([LOAD_REQUEST])
 
     @property
     def owes_replies(self) -> bool:
         return bool(self._awaited_tags)
+
+    @property
+    def reply_seconds(self) -> float:
+        """How long the last reply took, by a clock outside the submission's reach."""
+        return self._process.reply_seconds
 
     def send(self, requests: Iterable[bytes]) -> None:
         lines = []
@@ -61,7 +67,7 @@ class Session:
 
     def await_load(self) -> Reply:
         """LOADED, or else what ended the loading. Raises CompileError for a file that cannot be used."""
-        if self._process.replies.readline() != b"ready\n":
+        if self._process.receive() != b"ready\n":
             raise self._failure_to_start()
         reply = self.receive()
         if reply.kind is Kind.NOT_LOADED:
@@ -70,8 +76,9 @@ class Session:
 
     def receive(self) -> Reply:
         """The reply to the oldest open request. If the process has ended, this says how, and no more are owed."""
-        line = self._process.replies.readline()
+        line = self._process.receive()
         if line:
+            self.own_seconds = self._process.own_seconds
             return replies.parse(line, self._awaited_tags.popleft())
         self._awaited_tags.clear()
         return self._how_it_ended()
@@ -100,6 +107,7 @@ class Session:
 
     def _how_it_ended(self) -> Reply:
         ending = self.close()
+        self.own_seconds = ending.own_seconds
         if ending.cause is not Cause.EXIT:
             return Reply(_KINDS_BY_CAUSE.get(ending.cause, Kind.PROTOCOL))
         language = self._program.language

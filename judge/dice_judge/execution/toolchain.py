@@ -37,3 +37,10 @@ def installation(program: Path) -> tuple[str, ...]:
     """The program, and the folders beside its `bin` that it may need. Never the prefix itself, which may be a home."""
     prefix = program.parents[1]
     return (str(program), str(prefix / "lib"), str(prefix / "lib64"), str(prefix / "libexec"))
+
+
+def compiler_installation(compiler: Path) -> tuple[str, ...]:
+    """Also its fellow programs, its headers, and a sysroot such as that of conda's gcc."""
+    prefix = compiler.parents[1]
+    folders = (compiler.parent, prefix / "include", *sorted(prefix.glob("*-linux-*")))
+    return (*installation(compiler), *map(str, folders))

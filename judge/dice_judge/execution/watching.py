@@ -60,5 +60,6 @@ def _call(request: bytes, convention: int, session: Session) -> tuple[Reply, End
 
 def _run_whole(program: Program, request: bytes, job: Job) -> Ending:
     its_input = program.build.write("dice_judge_input", program.input_for(request))
-    job = replace(job, command=program.launch.watched, input=its_input, startup_seconds=job.seconds)
+    command = program.with_stack_size(program.launch.watched)
+    job = replace(job, command=command, input=its_input, startup_seconds=job.seconds)
     return Process(program.build.sandbox, job).wait()

@@ -43,12 +43,13 @@ def audit(setup: Setup) -> Iterator[Check]:
     agreement = " and agree with the reference" if problem.has_reference else ""
     yield Check(f"the cases are legal{agreement} ({len(suite.written)})", [])
     missed = _missed_bounds(problem, suite)
-    if problem.spec.generating:
+    if problem.spec.generating and not problem.hooks.generates_by_group:
         yield Check("the cases reach every bound", missed)
-        yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
-        yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
     else:
         yield Check("the cases reach every bound", [], warnings=missed)
+    if problem.spec.generating:
+        yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
+        yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
     yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
     if problem.hooks.has("accepts"):
         yield Check(

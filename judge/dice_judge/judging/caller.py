@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..execution.program import Program
 from ..execution.replies import Reply
@@ -14,6 +15,8 @@ from ..problem.case import Case
 from ..problem.checker import Checker
 from ..problem.suite import Suite
 from .verdict import Outcome, decide
+
+_SHARE_TO_EXPLAIN = 0.2  # However long the play took, the explanation gets this much of `total_seconds`.
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,11 @@ class Caller:
     checker: Checker
     warm: Runner  # Its process makes call after call.
     clean: Runner  # Its processes make one call each, or none but in forks.
-    deadline: float
     convention: int = 0
     weakest_reset: Reset = Reset.CHEAP
+    # These two end an explanation. The first is on the wall clock, so nothing that a grade rests on may heed it.
+    deadline: float = math.inf
+    most_own_seconds: float = math.inf
 
     def call(self, cases: Sequence[Case], reset: Reset = Reset.CHEAP) -> Iterator[Outcome]:
         """The work starts at once."""
@@ -62,10 +67,19 @@ class Caller:
         self.warm.close()
         self.clean.close()
 
+    def for_explaining(self) -> Caller:
+        """With what the play has left of the problem's `total_seconds`."""
+        total = self.program.limits.total_seconds
+        seconds = max(total - self.own_seconds, _SHARE_TO_EXPLAIN * total)
+        return replace(self, deadline=time.monotonic() + seconds, most_own_seconds=self.own_seconds + seconds)
+
+    @property
+    def own_seconds(self) -> float:
+        return sum(runner.own_seconds for runner in {self.warm, self.clean})
+
     @property
     def seconds_left(self) -> float:
-        """Of the problem's `total_seconds`, which cover the play and the explanation."""
-        return self.deadline - time.monotonic()
+        return min(self.deadline - time.monotonic(), self.most_own_seconds - self.own_seconds)
 
     @property
     def has_one_runner(self) -> bool:
@@ -84,6 +98,5 @@ class Caller:
 @contextmanager
 def caller_of(program: Program, checker: Checker, one_runner: bool = False) -> Iterator[Caller]:
     """With `one_runner`, only one process of the submission lives at a time."""
-    deadline = time.monotonic() + program.limits.total_seconds
     with closing(Runner(program)) as warm, closing(Runner(program)) as clean:
-        yield Caller(program, checker, warm, warm if one_runner else clean, deadline)
+        yield Caller(program, checker, warm, warm if one_runner else clean)

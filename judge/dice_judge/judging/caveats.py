@@ -40,8 +40,8 @@ def _out_of_time(trial: Trial) -> str:
     played = sum(index >= len(trial.suite.written) for index in trial.outcomes)
     budget = f"{trial.caller.program.limits.total_seconds:g} s (limits.total_seconds)"
     return (
-        f"{OUT_OF_TIME}{played:,} of the {len(trial.suite.generated):,} generated cases were played in {budget}. "
-        "The verdict and the score rest on those and on the case files."
+        f"{OUT_OF_TIME}it used more than {budget}, so the verdict and the score rest on the case files and on "
+        f"{played:,} of the {len(trial.suite.generated):,} generated cases."
     )
 
 

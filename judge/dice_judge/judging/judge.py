@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..execution.program import Program, language_for
-from ..execution.replies import Fault
+from ..execution.replies import Fault, Kind
 from ..execution.sandbox.levels import choose_level
+from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
 from ..model import VERSION, CompileError, Group, JudgeError, Mended, Options, Place, Report, Submission, Verdict
 from ..problem.case import Case
@@ -42,11 +43,12 @@ class Judged:
         if not seconds or not self.report.accepted or self.program is None:
             return self.report
         from .benchmark import benchmark
+        from .benchmark.timer import Unfit
 
         try:
             return replace(self.report, benchmark=benchmark(self.setup, self.program, seconds, on_sample))
         except Exception as error:  # Speed never changes a verdict.
-            return _not_timed(self.report, error)
+            return replace(_not_timed(self.report, error), fails_when_timed=isinstance(error, Unfit))
 
 
 @contextmanager
@@ -95,8 +97,12 @@ def _judged(setup: Setup, submission: Submission) -> Iterator[Judged]:
     with ExitStack() as files:
         program = None
         try:
-            program = files.enter_context(setup.compiled(submission))
-            report = _verdict_on(setup, submission, program)
+            try:
+                program = files.enter_context(setup.compiled(submission))
+                report = _verdict_on(setup, submission, program)
+            except CompileError:
+                _rule_out_the_machine(setup, submission)
+                raise
         except CompileError as error:
             report = _with_mends(setup, submission, error, _compile_error(setup, submission, error))
         except Exception as error:
@@ -107,6 +113,8 @@ def _judged(setup: Setup, submission: Submission) -> Iterator[Judged]:
 def _verdict_on(setup: Setup, submission: Submission, program: Program) -> Report:
     with played(setup, submission, program) as play:
         report = _report_of(setup, submission, play)
+        if not any(outcome.reply.kind is Kind.VALUE for outcome in play.whole.outcomes.values()):
+            _rule_out_the_machine(setup, submission)
         if not report.accepted:
             return _explained(setup, submission, play, report)
     if setup.problem.checker.comparison is Comparison.UNKNOWN:
@@ -114,6 +122,13 @@ def _verdict_on(setup: Setup, submission: Submission, program: Program) -> Repor
 
         return unless_undecided(report, play.visible)
     return report
+
+
+def _rule_out_the_machine(setup: Setup, submission: Submission) -> None:
+    """For a submission that gave no answer at all. If our own stub can give none either, this raises JudgeError."""
+    language = language_for(submission)
+    if language and language.find():
+        require_working_toolchain(language, setup.problem.spec.limits, setup.sandbox)
 
 
 def _identified(report: Report, submission: Submission) -> Report:

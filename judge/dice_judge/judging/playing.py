@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -50,9 +49,8 @@ def played(setup: Setup, submission: Submission, program: Program) -> Iterator[P
         caller.stop()
         if not visible.outcomes:
             _try_loading(program)
-        seconds_left = caller.seconds_left
         hidden = _hidden_trial(setup, submission, program, [caller.convention] if visible.outcomes else conventions)
-        yield Play(replace(visible, caller=replace(caller, deadline=time.monotonic() + seconds_left)), hidden)
+        yield Play(visible, hidden)
 
 
 def _try_loading(program: Program) -> None:

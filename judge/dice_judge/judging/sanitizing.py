@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..execution.replies import Kind
 from ..execution.runner import Reset
 from ..model import Submission
-from .allowance import MAX_CRASHES
+from .allowance import MAX_CRASHES, Steps
 from .caller import Caller, caller_of
 from .setup import Setup
 from .trial import Trial
@@ -31,6 +31,7 @@ def with_findings(trial: Trial, sanitized: Caller) -> Trial:
     findings = {}
     finished = 0
     costly = 0
+    steps = Steps(trial.suite, sanitized)
     for index, outcome in zip(indexes, outcomes, strict=True):
         if outcome.reply.kind is Kind.ERROR:
             findings[index] = outcome
@@ -38,7 +39,8 @@ def with_findings(trial: Trial, sanitized: Caller) -> Trial:
             costly += 1
         else:
             finished += 1
-        if costly == MAX_CRASHES or sanitized.seconds_left <= 0:
+        steps.reach(index + 1)
+        if costly == MAX_CRASHES or steps.is_spent:
             break
     sanitized.stop()
 

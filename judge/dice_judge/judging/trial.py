@@ -92,7 +92,7 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
             calls = calls or caller.call_suite(suite, start=index)
             outcome = next(calls)
         outcomes[index] = outcome
-        allowance.charge(case, outcome)
+        allowance.charge(index, outcome)
         if outcome.passed:
             continue
         if is_trusted is None and not outcome.reply.fresh:
@@ -104,7 +104,9 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
         if is_in_vain or caller.weakest_reset is Reset.PROCESS:
             caller.stop()
             break
-    return Trial(suite, caller, outcomes, frozenset(allowance.excused)), is_trusted is not False
+    excused = allowance.excused
+    counted = {index: outcome for index, outcome in outcomes.items() if index not in excused}
+    return Trial(suite, caller, counted, excused), is_trusted is not False
 
 
 def _replay_each_alone(trial: Trial) -> Trial:

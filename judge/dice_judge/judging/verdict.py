@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from ..execution.replies import Kind, Reply
 from ..model import Group, Verdict
 from ..problem.case import Case
 from ..problem.checker import Checker
-from ..problem.text_format import read_output
+from ..problem.text_format import output_text, read_output
 
 BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.
 _KEPT_BYTES = 1000  # An outcome keeps this much of a reply that is no value.
 # A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
 _LONG_BYTES = 4096
 _HUGE_BYTES = 20_000
+_SHORT_BYTES = 100
+_WORDS_BEFORE = 5
 
 # Every other way in which a call can end without a value is RE.
 _VERDICTS = {
@@ -65,18 +68,31 @@ def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
 def _as_value(reply: Reply, case: Case, checker: Checker) -> Reply:
     """What a whole program printed, unless that cannot be an answer."""
     signature = checker.signature
-    stray = Reply(Kind.WRONG_TYPE, reply.payload, reply.fresh)
-    most_bytes = 20 * len(case.answer) + _LONG_BYTES
-    if len(reply.payload.split(maxsplit=most_bytes)) > most_bytes and not checker.has_own_rule:
-        return stray
     expected = signature.decode_answer(case.answer)
+    most_bytes = 20 * len(case.answer) + _LONG_BYTES
+
+    def stray() -> Reply:
+        return Reply(Kind.WRONG_TYPE, _excerpt(reply.payload, output_text(signature.returns, expected)), reply.fresh)
+
+    if len(reply.payload.split(maxsplit=most_bytes)) > most_bytes and not checker.has_own_rule:
+        return stray()
     has_rows = len(signature.returns.levels) > 1
     text = reply.payload.decode(errors="replace")
     value = read_output(signature.returns, text, expected, has_one_answer=not has_rows or checker.has_one_answer)
     if value is None:
-        return stray
+        return stray()
     answer = signature.encode_answer(value)
-    return Reply(Kind.VALUE, answer, reply.fresh) if len(answer) <= most_bytes or checker.has_own_rule else stray
+    return Reply(Kind.VALUE, answer, reply.fresh) if len(answer) <= most_bytes or checker.has_own_rule else stray()
+
+
+def _excerpt(printed: bytes, expected: str) -> bytes:
+    """Only the start of an output is shown, so a long one starts just before its first wrong word."""
+    if len(printed) <= _SHORT_BYTES:
+        return printed
+    wanted = expected.encode(errors="replace").split()
+    words = printed.split(maxsplit=len(wanted))
+    start = max(0, len(os.path.commonprefix([words, wanted])) - _WORDS_BEFORE)
+    return b" ".join([b"...", *words[start:]] if start else words)
 
 
 def same_failure(one: Outcome, other: Outcome) -> bool:

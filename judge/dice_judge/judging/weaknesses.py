@@ -12,7 +12,7 @@ from statistics import median
 from ..model import Args, Group, JudgeError
 from ..problem.case import Case
 from ..problem.enumeration import every_input
-from ..problem.generation import of_any_size
+from ..problem.generation import has_own_inputs, of_any_size
 from ..problem.groups import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
 from ..problem.hooks import HOOK_NAMES
 from ..problem.loading import Problem
@@ -72,6 +72,11 @@ def weak_generation(problem: Problem, suite: Suite) -> list[str]:
     warnings = []
     for group in problem.spec.generating:
         cases = [case for case in suite.generated if case.group == group.name]
+        if has_own_inputs(problem, group):
+            if 2 * len(cases) < group.generated:
+                share = f"{counted(len(cases), 'case')} of {group.generated:,}"
+                warnings.append(f"`generate` gives {group.name} only {share}")
+            continue
         affordable = MAX_ELEMENTS // max(1, group.signature.most_elements)
         every = every_input(group.signature, max(group.most_enumerated, min(SMALL_SPACE, affordable)))
         if every and len(every) <= group.most_enumerated:

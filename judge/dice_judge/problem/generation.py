@@ -27,9 +27,11 @@ def inputs_of(problem: Problem, group: GroupSpec, seed: int) -> Iterator[Args]:
     if group.is_hidden:
         # Students know the seed and the constraints, but not the reference.
         own_seed = f"{own_seed} {digest(problem.code.text_of(problem.reference_file))}"
+    if own_inputs := _own_inputs(problem, own_seed, group.generated, group):
+        return own_inputs
     inputs = every_input(group.signature, group.most_enumerated)
     if inputs is None:
-        return generate_lazily(problem, own_seed, group.generated, group)
+        return _drawn(problem, own_seed, group.generated, group)
     Random(f"order {own_seed}").shuffle(inputs)  # If only some are played, they must be a fair sample.
     legal = list(filter(problem.is_legal, inputs))
     if not legal:
@@ -42,10 +44,30 @@ def widest_group(problem: Problem) -> GroupSpec:
 
 
 def generate(problem: Problem, seed: int | str, wanted: int) -> list[Args]:
-    return list(generate_lazily(problem, seed, wanted, widest_group(problem)))
+    group = widest_group(problem)
+    return list(_own_inputs(problem, seed, wanted, group) or _drawn(problem, seed, wanted, group))
 
 
-def generate_lazily(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args]:
+def has_own_inputs(problem: Problem, group: GroupSpec) -> bool:
+    return _own_inputs(problem, 0, group.generated, group) is not None
+
+
+def _own_inputs(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args] | None:
+    """Those that `generate(rng, group)` has for this group, if any. Only the hook may know the group's rule."""
+    if not problem.hooks.generates_by_group:
+        return None
+    inputs = _offered(problem, Random(f"inputs {seed}"), group, _Sieve(problem), wanted)
+    first = next(inputs, None)
+    return None if first is None else chain([first], inputs)
+
+
+def _offered(problem: Problem, rng: Random, group: GroupSpec, sieve: _Sieve, wanted: int) -> Iterator[Args]:
+    with problem.hooks.generating(rng, group.name) as inputs:
+        offered = from_hook(problem, "generate", inputs)
+        yield from sieve.take(_within(group.signature, offered) if group.is_narrowed else offered, wanted)
+
+
+def _drawn(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args]:
     """Up to `wanted` distinct legal inputs. A `generate` hook supplies nine in ten."""
     rng = Random(f"inputs {seed}")
     signature = group.signature
@@ -54,9 +76,7 @@ def generate_lazily(problem: Problem, seed: int | str, wanted: int, group: Group
         yield from sieve.take(_at_the_bounds(signature, rng), wanted)
     if problem.hooks.has("generate"):
         yield from sieve.take(of_any_size(signature, rng), count_before_hook(wanted))
-        with problem.hooks.generating(rng, group.name) as inputs:
-            offered = from_hook(problem, "generate", inputs)
-            yield from sieve.take(_within(signature, offered) if group.is_narrowed else offered, wanted)
+        yield from _offered(problem, rng, group, sieve, wanted)
     yield from sieve.take(of_any_size(signature, rng), wanted)
     if not sieve.count:
         raise _no_input(problem, group)

@@ -64,6 +64,11 @@ class Hooks:
             self._defined[name] = self._has_file and self._ask("defines", name)
         return self._defined[name]
 
+    @property
+    def generates_by_group(self) -> bool:
+        """Whether `generate` takes the group's name."""
+        return self.has("generate") and bool(self._ask("generates_by_group"))
+
     def function_names(self) -> list[str]:
         return list(self._ask("function_names")) if self._has_file else []
 

@@ -79,15 +79,25 @@ def read_output(returns: ValueType, text: str, expected: Any, has_one_answer: bo
     elif text.strip() == " ".join(wanted):
         pieces = wanted
     else:
-        pieces = text.removesuffix("\n").split("\n")
-    if all(item == item.strip() for item in wanted if isinstance(item, str)):
-        pieces = [piece.strip() for piece in pieces]
+        pieces = _lines_in(text, wanted)
+    for trimmed in (str.rstrip, str.strip):
+        if all(item == trimmed(item) for item in wanted if isinstance(item, str)):
+            pieces = list(map(trimmed, pieces))
     items = list(map(returns.scalar.from_word, pieces))
     if None in items:
         return None
     if isinstance(returns, Array):
         return items
     return items[0] if len(items) == 1 else None
+
+
+def _lines_in(text: str, wanted: list[str]) -> list[str]:
+    """A blank line is an element only where the answer has one."""
+    lines = text.removesuffix("\n").split("\n")
+    if all(map(str.strip, wanted)):
+        return list(filter(str.strip, lines))
+    has_more = any(map(str.strip, lines[len(wanted) :]))
+    return lines if has_more else lines[: len(wanted)]
 
 
 def _read_rows(returns: Array, text: str, expected: list[Any], has_one_answer: bool) -> Any:

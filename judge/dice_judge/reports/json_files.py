@@ -19,6 +19,7 @@ def results_json(result: ClassResult) -> str:
     about = {
         "format": FORMAT,
         "problem": result.problem,
+        "terms": result.terms,
         "layout": result.layout,
         "ignored": [ignored._asdict() for ignored in result.ignored],
     }
@@ -32,6 +33,7 @@ def _results_row(grade: Grade) -> str:
         "student": student.name,
         "id": student.id,
         "late": student.late,
+        "handed_in": grade.handed_in,
         "rank": grade.rank,
         "grade": grade.percent,
         "arithmetic": grade.arithmetic,

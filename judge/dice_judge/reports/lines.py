@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..model import UNSEEN, WRONG_VALUE, Benchmark, Counterexample, Group, Mended, Report, Verdict, Walkthrough
-from ..text import clip, printable
+from ..text import clip, printable, told_apart
 
 TITLES = {
     Verdict.AC: "Accepted",
@@ -146,14 +146,27 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
         yield Line(f"The shortest such case: {example.case}:")
     if example.expected_output is not None:
         yield from _input_to_paste(example.call, whole)
-        printed = example.actual_text.strip() or "nothing"
-        yield Line(f"  expected {clip(example.expected_output, width)}   printed {clip(printed, width)}")
+        yield Line("  expected {}   printed {}".format(*told_apart(*_outputs_of(example), width)))
         return
     yield Line(f"  {clip(example.call, call_width)}", "cyan")
     if len(example.call) > call_width:
         yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")
-    expected = json.dumps(example.expected, ensure_ascii=False)
-    yield Line(f"  expected {clip(expected, width)}   actual {clip(example.actual_text, width)}")
+    expected = _as_json(example.expected)
+    actual = f"another type, shown as {expected}" if example.actual_text == expected else example.actual_text
+    yield Line("  expected {}   actual {}".format(*told_apart(expected, actual, width)))
+
+
+def _outputs_of(example: Counterexample) -> tuple[str, str]:
+    """Where they differ only in white space, or not at all, quotes and brackets show how."""
+    expected = example.expected_output or ""
+    printed = example.actual_text.strip() or "nothing"
+    if expected.split() == printed.split() or printable(expected) == printable(printed):
+        return _as_json(example.expected), _as_json(example.actual)
+    return expected, printed
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _input_to_paste(text: str, whole: bool) -> Iterator[Line]:
@@ -168,8 +181,9 @@ def _input_to_paste(text: str, whole: bool) -> Iterator[Line]:
 
 def _walkthrough(walk: Walkthrough, most_rows: int | None) -> Iterator[Line]:
     shown = range(len(walk.rows)) if most_rows is None else _rows_on_screen(walk, most_rows)
-    table = [walk.columns, *(walk.rows[index] for index in shown)]
-    header, *rows = _aligned(table, cell_width=200 if most_rows is None else 40)
+    width = 200 if most_rows is None else 40
+    table = [cells_of(row, width) for row in (walk.columns, *(walk.rows[index] for index in shown))]
+    header, *rows = _aligned(table)
     yield Line()
     yield Line(f"  {header}", "dim")
     for index, row in zip(shown, rows, strict=True):
@@ -195,10 +209,17 @@ def _rows_on_screen(walk: Walkthrough, most: int) -> range:
     return range(start, min(count, start + most))
 
 
-def _aligned(table: list[list[str]], cell_width: int) -> list[str]:
-    clipped = [[clip(cell, cell_width) for cell in row] for row in table]
-    widths = [max(map(len, column)) for column in zip(*clipped, strict=False)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in clipped]
+def cells_of(row: list[str], width: int) -> list[str]:
+    """A walkthrough's row, cut to fit. It ends with the expected answer and the submission's."""
+    cells = [clip(cell, width) for cell in row]
+    if row[-2] != row[-1]:
+        cells[-2:] = told_apart(row[-2], row[-1], width)
+    return cells
+
+
+def _aligned(table: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=False)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
 
 
 def _benchmark(timing: Benchmark, language: str | None, is_program: bool) -> Iterator[Line]:
@@ -216,6 +237,8 @@ def _benchmark(timing: Benchmark, language: str | None, is_program: bool) -> Ite
         yield Line(
             "This times whole processes, with start-up, reading and printing. The baseline is a whole program too."
         )
+    if timing.outside_clock:
+        yield Line("The clock in its process gave less time than it took, so it was timed from outside.", "yellow")
     if not timing.warm:
         yield Line("Timed cold, loaded anew for each call, because it keeps state between calls.", "dim")
 

@@ -27,13 +27,14 @@ def by_mistake(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
     """The rejected, the most common mistake first. A student is listed under each of theirs."""
     groups = defaultdict(list)
     for grade in grades:
-        for mistake in mistakes_of(grade.report):
+        for mistake in mistakes_of(grade):
             groups[mistake].append(grade)
     return sorted(groups.items(), key=lambda group: -len(group[1]))
 
 
-def mistakes_of(report: Report) -> list[str]:
-    if report.accepted:
+def mistakes_of(grade: Grade) -> list[str]:
+    report = grade.report
+    if report.accepted or not grade.handed_in:
         return []
     return [mistake["sentence"] for mistake in report.mistakes] or [_kind_of_failure(report)]
 

@@ -14,7 +14,7 @@ from .roles import Candidate, Role, is_test
 MAX_HELPERS = 200  # Only this many other files, the nearest, are offered to the main one.
 
 
-def submission_among(candidates: list[Candidate], target: Target) -> Submission:
+def submission_among(candidates: list[Candidate], target: Target, manifests: Sequence[SourceFile] = ()) -> Submission:
     rivals = rivals_among(candidates)
     names = listed(sorted(one.file.name for one in rivals))
     if not rivals[0].defines_class and rivals[0].role is Role.TEST:
@@ -25,7 +25,10 @@ def submission_among(candidates: list[Candidate], target: Target) -> Submission:
         raise CompileError(f"{how_many} of these files {verb} {target.label}: {names}. Hand in exactly one that does.")
     (main,) = rivals
     others = [one for one in candidates if one is not main]
-    return Submission(main.file, _helpers_of(main, others), target.is_program, _passed_over(main, others))
+    wanted = main.language and main.language.manifest
+    own_manifests = [file for file in manifests if os.path.basename(file.name) == wanted]
+    helpers = (*_helpers_of(main, others), *own_manifests[:MAX_HELPERS])
+    return Submission(main.file, helpers, target.is_program, _passed_over(main, others))
 
 
 def rivals_among(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -38,7 +38,7 @@ def submission_in(upload: Upload, target: Target) -> Submission:
         candidates += typed
     if not any(candidate.role > Role.OTHER for candidate in candidates) and (upload.unreadable or not candidates):
         raise _without_source(upload, target)
-    submission = submission_among(candidates, target)
+    submission = submission_among(candidates, target, upload.manifests)
     if submission.name in notes:
         return replace(submission, notes=(notes[submission.name], *submission.notes))
     return submission

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from ..text import counted
 from .entries import MAX_FILES, MAX_INNER_FILES, Entry, Unreadable, in_order, member_called, refuse_link
 
 _GZIP = b"\x1f\x8b"
@@ -29,7 +30,15 @@ def tar_entries(source: Path | bytes, most_bytes: int) -> tuple[list[Entry], int
         raise Unreadable("is not a tar archive, or is damaged") from error
     if len(members) > limit:
         raise Unreadable(f"holds more than the limit of {limit:,} files")
+    if not _is_end_mark(data, archive.offset):
+        raise Unreadable(f"is damaged or cut short after its first {counted(len(members), 'file')}")
     return in_order(_entry(archive, member) for member in members), len(data)
+
+
+def _is_end_mark(data: bytes, offset: int) -> bool:
+    """tarfile takes any header that it cannot read, but the first, for the end. The true end is all zeros."""
+    rest = len(data) - offset
+    return rest >= tarfile.BLOCKSIZE and data.count(0, offset) == rest
 
 
 def _inflated(source: Path | bytes, most_bytes: int) -> bytes:

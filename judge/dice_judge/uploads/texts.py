@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -43,7 +44,7 @@ def typed_code(file: SourceFile) -> TypedCode:
         text = _text_of_page(text)
     lines = text.split("\n")
     kept = _fenced(lines) or _between_prose(lines)
-    code = "\n".join(line if index in kept else "" for index, line in enumerate(lines))
+    code = textwrap.dedent("\n".join(line if index in kept else "" for index, line in enumerate(lines)))
     marks = [(_marks_of(language, code), language) for language in languages().values()]
     most = max(count for count, _ in marks)
     likeliest = [language for count, language in marks if count == most]

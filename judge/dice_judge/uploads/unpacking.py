@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..execution.languages import is_source
+from ..execution.languages import is_manifest, is_source
 from ..execution.source.recognising import MAX_BYTES
 from ..files import read_bounded
 from ..model import CompileError, JudgeError, SourceFile
@@ -55,12 +55,18 @@ class Upload:
 
     def __init__(self, entries: list[Entry]) -> None:
         self.sources: list[SourceFile] = []
+        self.manifests: list[SourceFile] = []  # These count among the other files too.
         self.texts: list[SourceFile] = []  # These may hold code. They count among the other files too.
         self.other_files: list[str] = []
         self.unreadable: list[str] = []  # Each names a file that might have been the solution, and says why.
         self._bytes_left = MAX_UNPACKED
         self._files_left = MAX_INNER_FILES
+        self._written: list[SourceFile] = []  # A notebook writes these. One that was also handed in counts as that.
         self._add_all(entries, depth=0)
+        by_name = {file.name: file for file in self._written}
+        for file in self.sources:
+            by_name.pop(file.name, None)
+        self.sources += by_name.values()
 
     def _add_all(self, entries: list[Entry], depth: int) -> None:
         for entry in entries:
@@ -87,7 +93,12 @@ class Upload:
         elif is_source(name):
             self.sources.append(SourceFile(entry.path, self._read(entry, MAX_BYTES)))
         elif is_notebook(name):
-            self.sources.append(notebook_code(entry.path, self._read(entry, MAX_NOTEBOOK_BYTES)))
+            notebook, *written = notebook_code(entry.path, self._read(entry, MAX_NOTEBOOK_BYTES))
+            self.sources.append(notebook)
+            self._written += written
+        elif is_manifest(name):
+            self.manifests.append(SourceFile(entry.path, self._read(entry, MAX_BYTES)))
+            self.other_files.append(entry.path)
         elif is_text(name) and len(self.texts) < _MOST_TEXTS:
             self.texts.append(SourceFile(entry.path, entry.read(MAX_BYTES)))
             self.other_files.append(entry.path)

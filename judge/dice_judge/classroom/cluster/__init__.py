@@ -5,14 +5,17 @@ from __future__ import annotations
 import asyncio
 import ipaddress
 import logging
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
 from ...execution.advice import with_hint
 from ...judging.setup import Setup
-from ...model import JudgeError, Report, Submission
+from ...model import JudgeError, Submission
 from ...text import clip
+from ..grading import Finished, Pool
+from ..saved import toolchain_marks
 from .dispatcher import PATIENCE, Dispatcher
 from .task import parcel_of
 
@@ -47,25 +50,32 @@ def _is_loopback(host: str) -> bool:
         return False
 
 
-def judge_on_cluster(
-    address: str,
-    isolation: str | None,
-    warn: Callable[[str], None],
-    setup: Setup,
-    submissions: Mapping[str, Submission],
-) -> Generator[tuple[str, Report], None, None]:
-    """Each key and its report, as they finish."""
+def cluster_pool(address: str, isolation: str | None, warn: Callable[[str], None]) -> Pool:
+    def judge(setup: Setup, submissions: Mapping[str, Submission]) -> Generator[Finished, None, None]:
+        parcel = parcel_of(setup, isolation)
+        with _connected(address) as client:
+            yield from Dispatcher(client, parcel, setup, warn).reports_of(submissions)
+
+    def toolchains() -> set[str]:
+        with _connected(address) as client:
+            client.wait_for_workers(1, timeout=PATIENCE)
+            by_worker = client.run(toolchain_marks, on_error="ignore")
+        return {mark for marks in by_worker.values() for mark in marks.values()}
+
+    return Pool(judge, toolchains)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
         raise JudgeError("--scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout") from error
 
     logging.disable()  # Dask logs, with tracebacks, what it also raises. The judge itself logs nothing.
-    parcel = parcel_of(setup, isolation)
     try:
         with Client(address, timeout=PATIENCE, security=_security_for(address)) as client:
-            dispatcher = Dispatcher(client, parcel, setup, warn)
-            yield from dispatcher.reports_of(submissions)
+            yield client
     except (Exception, asyncio.CancelledError) as error:  # Dask has no common class for its errors.
         cause = clip(" ".join(str(error).split()), 300) or type(error).__name__
         raise JudgeError(f"--scheduler {address}: {with_hint(cause, _CARRY_ON)}") from error

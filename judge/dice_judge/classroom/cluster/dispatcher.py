@@ -10,6 +10,7 @@ from typing import Any
 from ...judging.judge import unjudged
 from ...judging.setup import Setup
 from ...model import Report, Submission, Verdict
+from ..grading import Finished
 from .task import Parcel, task
 
 PATIENCE = 30  # We wait this many seconds for the scheduler, and for a first or a new worker.
@@ -34,7 +35,7 @@ class Dispatcher:
         self._warned: set[str] = set()
         self._errands: dict[Any, _Errand] = {}  # Each is under its future.
 
-    def reports_of(self, submissions: Mapping[str, Submission]) -> Iterator[tuple[str, Report]]:
+    def reports_of(self, submissions: Mapping[str, Submission]) -> Iterator[Finished]:
         for key, submission in submissions.items():
             self._send(_Errand(key, submission))
         while self._errands:
@@ -43,14 +44,14 @@ class Dispatcher:
             workers = set(self._client.nthreads())
             for future in finished | self._stranded(workers):
                 errand = self._errands.pop(future)
-                report = self._report_of(future, errand) if future in finished else None
+                result = self._result_of(future, errand) if future in finished else None
                 errand.allowed = workers - errand.failures.keys()
-                if report is not None:
-                    yield errand.key, report
+                if result is not None:
+                    yield result
                 elif errand.allowed:
                     self._send(errand)
                 else:
-                    yield errand.key, self._given_up(errand)
+                    yield self._given_up(errand)
 
     def _send(self, errand: _Errand) -> None:
         future = self._client.submit(task, self._parcel, errand.submission, pure=False, workers=errand.allowed)
@@ -69,19 +70,22 @@ class Dispatcher:
         """The futures that wait for workers which are all gone."""
         return {future for future, errand in self._errands.items() if errand.allowed and not errand.allowed & workers}
 
-    def _report_of(self, future: Any, errand: _Errand) -> Report | None:
+    def _result_of(self, future: Any, errand: _Errand) -> Finished | None:
         """None if its worker could not judge it."""
         if error := future.exception():
-            return unjudged(self._setup, errand.submission.name, Verdict.JE, f"on the cluster: {error}")
-        worker, result = future.result()
+            return self._unjudged(errand, f"on the cluster: {error}")
+        worker, result, toolchain = future.result()
         if isinstance(result, Report):
-            return result
+            return Finished(errand.key, result, toolchain)
         errand.failures[worker] = result
         if worker not in self._warned:
             self._warned.add(worker)
             self._warn(f"The worker {worker} failed, and the others take over where it does: {result}")
         return None
 
-    def _given_up(self, errand: _Errand) -> Report:
+    def _given_up(self, errand: _Errand) -> Finished:
         failures = [f"on the worker {worker}: {message}" for worker, message in errand.failures.items()]
-        return unjudged(self._setup, errand.submission.name, Verdict.JE, "\n".join(failures))
+        return self._unjudged(errand, "\n".join(failures))
+
+    def _unjudged(self, errand: _Errand, message: str) -> Finished:
+        return Finished(errand.key, unjudged(self._setup, errand.submission.name, Verdict.JE, message), toolchain="")

@@ -13,6 +13,7 @@ from ...judging.judge import judge_submission
 from ...judging.setup import Setup, set_up
 from ...model import JudgeError, Options, Report, Submission, Verdict
 from ...problem.yaml_nodes import MAX_BYTES
+from ..saved import toolchain_mark
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,16 @@ def _extra_file(number: int) -> str:
     return f"extra/{number}.yaml"
 
 
-def task(parcel: Parcel, submission: Submission) -> tuple[str, Report | str]:
-    """This runs on a worker. It returns the worker's address, and the report or else why there is none."""
+def task(parcel: Parcel, submission: Submission) -> tuple[str, Report | str, str]:
+    """This runs on a worker. It returns its address, the report or else why there is none, and its toolchain's mark."""
     from distributed import get_worker
 
     address = get_worker().address
     try:
         report = _judge(parcel, submission)
     except Exception as error:
-        return address, message_of(error)
-    return address, report.message if report.verdict is Verdict.JE else report
+        return address, message_of(error), ""
+    return address, report.message if report.verdict is Verdict.JE else report, toolchain_mark(report.language)
 
 
 def _judge(parcel: Parcel, submission: Submission) -> Report:

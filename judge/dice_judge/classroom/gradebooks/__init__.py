@@ -11,12 +11,12 @@ from .moodle import MoodleWorksheet, is_moodle_worksheet
 from .table import readings_of
 
 
-def read_gradebook(path: Path, assignment: str | None) -> Gradebook:
-    """A Moodle worksheet is for one assignment, so it needs no `assignment`."""
+def read_gradebook(path: Path, assignment: str | None, last_title: str | None = None) -> Gradebook:
+    """A Moodle worksheet is for one assignment, so it needs no `assignment`. Without one, the last run's counts."""
     for table in readings_of(path):
         if is_canvas_export(table):
             table.refuse_shifted_rows()
-            return CanvasGradebook(table, assignment)
+            return CanvasGradebook(table, assignment or (last_title if last_title in table.header else None))
         if is_moodle_worksheet(table):
             table.refuse_shifted_rows()
             return MoodleWorksheet(table)

@@ -25,6 +25,7 @@ class Member:
     aliases: Sequence[str]  # Files that no LMS named may go by any of these, such as a login.
     closed: str | None = None  # This says why their cell takes no grade.
     late: bool = False
+    is_draft: bool = False
 
     @property
     def label(self) -> str:
@@ -43,6 +44,8 @@ class FeedbackNames(NamedTuple):
 
 class Gradebook(ABC):
     lms: str
+    tells_drafts = False
+    may_be_pass_fail = False  # The LMS would then give all the points for any grade above 0.
 
     def __init__(self, table: Table, title: str, points: Decimal, members: list[Member]) -> None:
         self.table = table
@@ -69,6 +72,9 @@ class Gradebook(ABC):
         found = by_id & by_name if by_id and by_name else by_id | by_name
         return list(found) if len(found) == 1 else []
 
+    def members_behind(self, student: Student) -> list[Member]:
+        return self.team_of(student) or self.author_of(student)
+
     def team_of(self, student: Student) -> list[Member]:
         """Its members, if the upload is a team's."""
         return []
@@ -79,7 +85,7 @@ class Gradebook(ABC):
 
     @abstractmethod
     def grades_csv(self, grades: Mapping[Member, Grade]) -> str:
-        """What the LMS imports. The cells of all other members stay as they are."""
+        """What the LMS imports. It takes every cell as a change, so only these members have a row."""
 
     @abstractmethod
     def feedback_names(self, students: Mapping[Member, Student]) -> dict[Member, FeedbackNames]:

@@ -37,6 +37,8 @@ class CanvasGradebook(Gradebook):
             if row is not points_row and any(_cells(table, row, *_NAME_TITLES, "ID")):
                 members.append(self._member(table, row))
         super().__init__(table, table.header[self._column], table.points_in(points_row, self._column), members)
+        given = {number_in(member.row.cells[self._column]) for member in members}
+        self.may_be_pass_fail = given <= {None, 0, self.points}
 
     def author_of(self, student: Student) -> list[Member]:
         if student.lms is None:
@@ -48,16 +50,10 @@ class CanvasGradebook(Gradebook):
         titles = [title for title in (*_NAME_TITLES, "ID", *self._login_titles(), "Section") if self._has(title)]
         points_row = ["    Points Possible", *[""] * (len(titles) - 1), self._number(f"{self.points:.2f}")]
         rows = [[*titles, self.title], points_row]
-        for member in self.members:
-            cell = member.row.cells[self._column]
-            percent = grades[member].percent if member in grades else None
-            if percent is not None:
-                cell = self._number(str(self.points_for(percent)))
-            elif cell and not member.closed and number_in(cell) is None:
-                continue  # A spreadsheet may have made a date of it. Without its row, Canvas keeps the grade.
+        for member in filter(grades.__contains__, self.members):
             cells = dict(zip(titles, map(text_cell, _cells(self.table, member.row, *titles)), strict=True))
             cells["ID"] = member.id
-            rows.append([*cells.values(), cell])
+            rows.append([*cells.values(), self._number(str(self.points_for(grades[member].percent or 0)))])
         return csv_text(rows, ";" if self.table.separator == ";" else ",")
 
     def feedback_names(self, students: Mapping[Member, Student]) -> dict[Member, FeedbackNames]:

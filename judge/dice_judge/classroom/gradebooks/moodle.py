@@ -18,6 +18,9 @@ from .table import Row, Table, csv_text, has_decimal_comma, number_in
 _IDENTIFIER = re.compile(r"(?P<word>\D+)(?P<id>[0-9]+)")  # In English the word is `Participant `.
 # The importer takes these only in its own spelling.
 _TITLES = {folded(title): title for title in ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")}
+# The importer skips a row whose date is unreadable or older than its own record, which even uploading the feedback
+# renews. PHP's strtotime reads this word, in every language, as the moment of the import.
+_MODIFIED = "now"
 _FEWEST_LETTERS = 4  # Fewer say nothing about whether two names agree.
 _NOT_IN_FILE_NAMES = r"[\x00-\x1f&<>\"'`|:\\/]"
 
@@ -52,6 +55,7 @@ class MoodleWorksheet(Gradebook):
             if table.points_in(row, self._columns.maximum) != points:
                 raise table.error("the maximum grade differs from that of the first row", row)
         super().__init__(table, table.header[self._columns.grade], points, members)
+        self.tells_drafts = None not in (table.column("Identifier"), table.column("Status"))
         self._teams: dict[str, list[Member]] = defaultdict(list)
         for member in members:
             for team in {_as_file_name(member.row.cells[column]) for column in self._columns.teams}:
@@ -75,12 +79,10 @@ class MoodleWorksheet(Gradebook):
         columns = [
             column for column in (at.identifier, at.name, at.grade, at.maximum, at.modified) if column is not None
         ]
-        if at.comments is not None and all(_is_replaceable(row.cells[at.comments]) for row in self.table.rows):
+        if at.comments is not None and all(_is_replaceable(member.row.cells[at.comments]) for member in grades):
             columns.append(at.comments)
         rows = [[_TITLES.get(folded(title), title) for title in self.table.header]]
-        for member in self.members:
-            if cells := self._filled_in(member.row, grades.get(member)):
-                rows.append(cells)
+        rows += [self._filled_in(member.row, grades[member]) for member in self.members if member in grades]
         return csv_text(([cells[column] for column in columns] for cells in rows), ",")
 
     def feedback_names(self, students: Mapping[Member, Student]) -> dict[Member, FeedbackNames]:
@@ -116,6 +118,7 @@ class MoodleWorksheet(Gradebook):
             aliases=row.cells[: at.grade],
             closed="locked" if is_locked else None,
             late=status is not None and bool(re.search(r"\d \w+ late", row.cells[status])),
+            is_draft=status is not None and folded(row.cells[status]).startswith("draft"),
         )
 
     def _is_named(self, member: Member, name: str) -> bool:
@@ -131,17 +134,15 @@ class MoodleWorksheet(Gradebook):
         is_enough = len("".join(pieces)) >= _FEWEST_LETTERS or not self._columns.teams
         return is_enough and all(piece in letters for piece in pieces)
 
-    def _filled_in(self, row: Row, grade: Grade | None) -> list[str] | None:
+    def _filled_in(self, row: Row, grade: Grade) -> list[str]:
         at = self._columns
         cells = list(row.cells)
         if at.name is not None:
             cells[at.name] = text_cell(cells[at.name])
-        if grade and grade.percent is not None:
-            cells[at.grade] = str(self.points_for(grade.percent))
-            if at.comments is not None:
-                cells[at.comments] = text_cell(html.escape(short_comment(grade), quote=False))
-        elif cells[at.grade] and number_in(cells[at.grade]) is None:
-            return None  # A spreadsheet may have made a date of it. Without its row, Moodle keeps the grade.
+        cells[at.grade] = str(self.points_for(grade.percent or 0))
+        cells[at.modified] = _MODIFIED
+        if at.comments is not None:
+            cells[at.comments] = text_cell(html.escape(short_comment(grade), quote=False))
         # Moodle reads a point in every language, but a comma only in those that it writes one in.
         writes_commas = self.table.separator == "," and has_decimal_comma(row.cells[at.maximum])
         for column in (at.grade, at.maximum):

@@ -7,13 +7,17 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...grades import CANVAS, Grade, Notice, Student
+from ...grades import CANVAS, Grade, Notice, Student, notices_of
 from ...reports.feedback import feedback_text
 from ...text import listed
 from .base import Gradebook, Member
 
 GRADES_FILE = "upload/grades.csv"
 FEEDBACK_FILE = "upload/feedback.zip"
+_PASS_FAIL = (
+    "If Canvas shows this assignment as complete or incomplete, it takes any grade above 0 for complete. "
+    "Set `pass_mark` in a --policy before you upload."
+)
 
 
 class Roster:
@@ -44,6 +48,16 @@ class Roster:
         """With what the gradebook adds: whether the upload is a team's, and whether it was late."""
         members = self._members[student.key]
         return self._students[members[0]] if members else student
+
+    @property
+    def absent(self) -> list[Student]:
+        """The members who handed in nothing. A Moodle team may have the id of one, who then goes by name."""
+        students = []
+        for member in self._book.members:
+            if member not in self._students:
+                student = Student(member.name, member.id, lms=self._book.lms)
+                students.append(Student(member.name) if student.key in self._members else student)
+        return students
 
     def with_points(self, grade: Grade) -> Grade:
         if grade.percent is None or all(member.closed for member in self._members[grade.student.key]):
@@ -78,11 +92,17 @@ class Roster:
             "Graded, but their cells stay as they were": [
                 f"{member.label}: {member.closed}" for member in graded if member.closed
             ],
+            "Graded as they stand, although Moodle holds only a draft of theirs": [
+                member.label for member in graded if member.is_draft
+            ],
             f"{FEEDBACK_FILE} may not reach these, so pass on their files from feedback/": [
                 member.label for member in graded if not names[member].will_arrive
             ],
         }
-        return [Notice(sentence, tuple(items)) for sentence, items in found.items() if items]
+        notices = notices_of(found)
+        if self._book.may_be_pass_fail and any(0 < (grade.percent or 0) < 100 for grade in graded.values()):
+            notices.append(Notice(_PASS_FAIL))
+        return notices
 
     def _assign(self, member: Member, student: Student) -> None:
         if member in self._students:

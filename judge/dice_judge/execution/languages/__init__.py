@@ -37,6 +37,10 @@ def is_source(file_name: str) -> bool:
     return any(suffix in (*language.suffixes, *language.headers) for language in _likeliest_first(suffix))
 
 
+def is_manifest(file_name: str) -> bool:
+    return any(file_name == language.manifest for language in languages().values())
+
+
 def language_of(file_name: str) -> Language | None:
     suffix = ending_of(file_name)
     return next((language for language in _likeliest_first(suffix) if suffix in language.suffixes), None)

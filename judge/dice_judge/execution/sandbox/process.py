@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from .inside.confine import SCOPED_ABI, landlock_abi
 from .view import INSIDE, View, interpreter
 
 MIB = 2**20
-STACK_MEGABYTES = 64
+_MOST_STACK_MEGABYTES = 1024  # Each thread reserves as much, and the JVM takes no more.
 OUTPUT_MEGABYTES = 8  # A command may print this much for each reply.
 REPLY_BYTES = 16 * MIB
 DISK_MEGABYTES = 32
@@ -44,6 +45,7 @@ class Job:
     seconds: float  # It may use this much CPU time for each reply.
     megabytes: int
     startup_seconds: float = 30  # It may use this much until its first reply or, if it is a compiler, in all.
+    stack_megabytes: int = 64
     disk_megabytes: int = DISK_MEGABYTES
     reply_bytes: int = REPLY_BYTES
     tools: tuple[str, ...] = ()
@@ -73,6 +75,7 @@ class Ending:
     cause: Cause
     code: int  # This is the exit status, or minus the signal.
     peak: int  # It had at most this many resident bytes.
+    own_seconds: float  # `Meter` says what counts.
     head: bytes  # These two are the start and the end of what it printed.
     tail: bytes
 
@@ -102,7 +105,9 @@ class Process:
         except OSError as error:
             raise JudgeError(f"cannot start {command[0]}: {error.strerror}") from error
         assert self._process.stdin and self._process.stdout
-        self.replies = self._process.stdout
+        self.own_seconds = 0.0  # It had used this many by its last reply.
+        self.reply_seconds = 0.0  # Its last reply took this long, by the supervisor's clock.
+        self._replies = self._process.stdout
         self._input = self._process.stdin
         self._ending: Ending | None = None
         self.send(b"%010d" % len(spec) + spec)
@@ -112,9 +117,19 @@ class Process:
             self._input.write(data)
             self._input.flush()
 
+    def receive(self) -> bytes:
+        """Its next line, or nothing if it has ended."""
+        stamped = self._replies.readline()
+        if not stamped.endswith(b"\n"):
+            return b""
+        own_seconds, reply_seconds, line = stamped.split(b" ", 2)
+        self.own_seconds = float(own_seconds)
+        self.reply_seconds = float(reply_seconds)
+        return line
+
     def wait(self) -> Ending:
         try:
-            self.replies.read()
+            self._replies.read()
         finally:
             ending = self.close()
         return ending
@@ -124,6 +139,13 @@ class Process:
             _, report = self._process.communicate()
             self._ending = _read_ending(report)
         return self._ending
+
+
+def stack_within(megabytes: int) -> int:
+    """The megabytes of the largest stack that this memory limit and the machine allow."""
+    _, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
+    allowed = _MOST_STACK_MEGABYTES if ceiling == resource.RLIM_INFINITY else ceiling // MIB
+    return min(megabytes, allowed, _MOST_STACK_MEGABYTES)
 
 
 def _read_ending(report: bytes) -> Ending:
@@ -179,7 +201,7 @@ def _rlimits(job: Job) -> dict[str, int]:
     limits = {
         "RLIMIT_CORE": 0,
         "RLIMIT_NOFILE": 1024,
-        "RLIMIT_STACK": STACK_MEGABYTES * MIB,
+        "RLIMIT_STACK": job.stack_megabytes * MIB,
         "RLIMIT_FSIZE": 2 * job.disk_megabytes * MIB,
     }
     # This is a backstop between two polls. It counts all the user's threads, so it starts from the machine's total.

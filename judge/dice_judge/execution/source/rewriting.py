@@ -17,6 +17,7 @@ _END_MARKERS = {
 }
 _WHOLE_COMMENT = r"(?://|#|/\*)[/#* \t]{{0,20}}({})[/#* \t]{{0,80}}$"
 _BLOCK_START = re.compile(_WHOLE_COMMENT.format("|".join(_END_MARKERS)))
+_VOID_MAIN = "void_main_"
 _PASTED_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 
 
@@ -53,8 +54,16 @@ def without_line_directives(source: Source) -> Source:
 
 
 def with_int_main(source: Source) -> Source:
-    """In C and C++, old compilers allow `void main`, whose exit status is a matter of luck."""
-    return rewrite(source, r"\bvoid(?=\s+main\s*\()|^(?=main\s*\()", _int_unless_typed)
+    """In C and C++, old compilers allow `void main`, whose exit status is a matter of luck. A true `main` calls it."""
+    void_main = re.search(r"\bvoid\s+main\s*\(([^()]*)\)", source.code)
+    if void_main is None or source.has(r"\bint\s+main\b"):
+        return rewrite(source, r"\bvoid(?=\s+main\s*\()|^(?=main\s*\()", _int_unless_typed)
+    renamed = rewrite(source, r"\bmain(?=\s*\()", _VOID_MAIN)
+    count = 0 if void_main[1].strip() in ("", "void") else void_main[1].count(",") + 1
+    arguments = ", ".join(["argc", "argv", "envp"][:count])
+    header = "signed main(signed argc, char** argv, char** envp)"  # The file may have redefined `int`.
+    caller = f"\n\n{header} {{ {_VOID_MAIN}({arguments}); return 0; }}\n"
+    return replace(renamed, text=renamed.text + caller, code=renamed.code + caller)
 
 
 def _int_unless_typed(match: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 
 from ...model import CompileError, JudgeError
 from ...problem.signature import Param, Signature
+from ...problem.target import Target
 from ...problem.text_format import input_text
 from ...problem.types import INT
 from ..build import Build
@@ -17,6 +18,7 @@ from ..source.recognising import scan
 from .stubs import whole_program
 
 _STARTER_MEGABYTES = 12
+PLAINEST = Signature(Target("Probe", "probe"), (Param("number", INT),), INT)  # Every language has a stub for this.
 
 
 def for_whole_programs(language: Language) -> Language:
@@ -45,11 +47,6 @@ def around(language: Language, signature: Signature, solution: str) -> str:
         raise JudgeError(f"the judge has no stub of a whole program in {language.title}")
     target = as_offered(signature.target, [scan(solution, language.syntax)])
     return whole_program(language.whole.template, replace(signature, target=target), solution)
-
-
-def plainest(signature: Signature) -> Signature:
-    """Every language can write a stub for this one."""
-    return Signature(signature.target, (Param("number", INT),), INT)
 
 
 def _stub(language: Language, signature: Signature) -> str:

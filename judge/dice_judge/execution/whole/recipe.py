@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ...problem.signature import Signature
 from .. import sanitizers
@@ -16,13 +17,22 @@ from ..build import Build, ToolRun
 from ..language import Interruption, Language, Launch, WholeProgram
 from ..source.recognising import QUOTED, SLASH_COMMENTS, Source
 from ..together import Compiler, compile_together
-from ..toolchain import Toolchain, compilers_called, installation
-from .form import for_whole_programs, plainest
+from ..toolchain import Toolchain, compiler_installation, compilers_called
+from .form import PLAINEST, for_whole_programs
 from .stubs import Template
 
 _MAIN = "dice_judge_main"  # The main file gets this name, since its own may not suit the compiler.
-_PROGRAM = "program"
-_HINTS = {"No such file|file not found|unresolved import|find crate|find package|not in (std|GOROOT)": NOT_AVAILABLE}
+PROGRAM = "program"
+_MISSING = (
+    "No such file|file not found|unresolved import|find crate|(unlinked|undeclared) crate|(find|no matching) package"
+    "|not in (std|GOROOT)|no required module"
+)
+
+
+class FailedBuild(NamedTuple):
+    command: list[str]
+    run: ToolRun
+    manifest: Source | None  # This is that of the package around the main file.
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,7 @@ class Recipe:
     syntax: str = f"{SLASH_COMMENTS}|{QUOTED}"
     marks: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
+    manifest: str = ""
     message: str | None = None
     frame: str | None = None
     out_of_memory: bytes | None = None
@@ -54,6 +65,7 @@ class Recipe:
 
     function: Callable[[Signature], str] = lambda signature: ""  # This writes the stub's empty function.
     rewrite: Callable[[Source], Source] = lambda source: source
+    second_try: Callable[[Build, FailedBuild], ToolRun] = lambda build, failed: failed.run  # It builds another way.
 
     @property
     def language(self) -> Language:
@@ -73,6 +85,7 @@ class Recipe:
             whole=whole,
             marks=self.marks,
             headers=self.headers,
+            manifest=self.manifest,
             out_of_memory=self.out_of_memory,
             stack_overflow=self.stack_overflow,
             interruption=self.interruption,
@@ -94,7 +107,7 @@ class Recipe:
         home = tool.parents[1]
         # A home that is named after the tool holds nothing else. Its folders may be links, as in Debian's Go.
         own_folders = [home, *map(Path.resolve, home.iterdir())] if home.name.startswith(tool.name) else []
-        paths = (*installation(tool), *map(str, [tool.parent, home / "include", *own_folders]))
+        paths = (*compiler_installation(tool), *map(str, own_folders))
         return Toolchain((str(tool),), paths, {"LC_ALL": "C"})
 
     def _compile(self, build: Build) -> Launch:
@@ -106,11 +119,22 @@ class Recipe:
 
         def run(helpers: Sequence[Source]) -> ToolRun:
             paths = [str(tree.path_of(helper)) for helper in helpers]
-            return build.run_tool(self._build_command(build, main, paths, ":".join(tree.folders)))
+            command = self._build_command(build, main, paths, ":".join(tree.folders))
+            first = build.run_tool(command)
+            if first.succeeded:
+                return first
+            return self.second_try(build, FailedBuild(command, first, self._package(build)))
 
         helpers = [helper for helper in build.helpers if "{helpers}" in self.build and self._is_part(helper, build)]
-        output = compile_together(build, helpers, Compiler(run, self.error, _HINTS))
-        return Launch(self._words(self.run, build, main, build.made_executable(_PROGRAM)), compiler_output=output)
+        packages = f" Your own packages need their {self.manifest}, and nothing is downloaded." if self.manifest else ""
+        output = compile_together(build, helpers, Compiler(run, self.error, {_MISSING: NOT_AVAILABLE + packages}))
+        return Launch(self._words(self.run, build, main, build.made_executable(PROGRAM)), compiler_output=output)
+
+    def _package(self, build: Build) -> Source | None:
+        """The nearest manifest above the main file."""
+        manifests = {build.tree.path_of(helper): helper for helper in build.helpers}
+        folders = [build.tree.main_folder, *build.tree.main_folder.parents]
+        return next(filter(None, (manifests.get(folder / self.manifest) for folder in folders)), None)
 
     def _is_part(self, helper: Source, build: Build) -> bool:
         path = build.tree.path_of(helper)
@@ -121,14 +145,14 @@ class Recipe:
     def _copy_library(self, build: Build) -> None:
         """Compiling the stub compiles the library that it imports. Each build gets a copy to add to."""
         name = f"{_MAIN}{self.suffixes[0]}"
-        files = {name: self.language.stub(plainest(build.signature))}
+        files = {name: self.language.stub(PLAINEST)}
         folder = build.prebuilt(f"{self.title.lower()}-library", files, self._build_command(build, name))
         shutil.copytree(folder / self.library_cache, build.folder / self.library_cache, dirs_exist_ok=True)
 
     def _build_command(self, build: Build, main: str, helpers: Sequence[str] = (), folders: str = "") -> list[str]:
         """The variables are for the compiler alone, so `env` sets them."""
         settings = [f"{name}={value.format(folders=folders)}" for name, value in self.environment.items()]
-        arguments = self._words(self.build, build, main, _PROGRAM, helpers)[1:]
+        arguments = self._words(self.build, build, main, PROGRAM, helpers)[1:]
         if build.is_sanitized:
             arguments = [*sanitizers.added_to(arguments, build), *sanitizers.FIXED_ADDRESS]
         return [shutil.which("env", path=os.defpath) or "env", *settings, build.toolchain.programs[0], *arguments]

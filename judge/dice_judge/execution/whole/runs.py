@@ -11,8 +11,9 @@ from .. import sanitizers
 from ..build import Build
 from ..language import Language
 from ..replies import MAX_PLACES, STACK_OVERFLOW, Fault, Kind, Reply, crash, payload_of
-from ..sandbox.process import MIB, STACK_MEGABYTES
+from ..sandbox.process import MIB
 
+_NEARLY = 0.9  # The kernel counts resident pages only roughly.
 _SIGSEGV = 11
 _SIGNALS = {
     6: "SIGABRT: abort(), a failed assert, or a damaged heap",
@@ -62,11 +63,11 @@ def as_reply(reply: Reply, language: Language, build: Build) -> Reply:
         if caught is None:  # The sanitizer itself may have failed, so this must not pass for a finding.
             return crash(_message(status, errors, language))
         status = -caught
-    has_filled_its_stack = status == -_SIGSEGV and run.peak > STACK_MEGABYTES * MIB
-    if _says(run, language.stack_overflow) or (build.is_sanitized and "Sanitizer: stack-overflow" in errors):
+    has_filled_its_stack = status == -_SIGSEGV and run.peak > _NEARLY * build.stack_megabytes * MIB
+    is_reported = _says(run, language.stack_overflow) or (build.is_sanitized and "Sanitizer: stack-overflow" in errors)
+    if is_reported or has_filled_its_stack:
         return crash(STACK_OVERFLOW, places)
-    fault = Fault(_message(status, errors, language), places)
-    return Reply(Kind.CRASH if has_filled_its_stack else Kind.ERROR, payload_of(fault))
+    return Reply(Kind.ERROR, payload_of(Fault(_message(status, errors, language), places)))
 
 
 def _has_lost_its_thread(run: Run) -> bool:

@@ -10,14 +10,14 @@ from time import perf_counter_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     Start = Callable[[list[int]], int]  # This takes the program's three standard descriptors, and returns its id.
 
 REQUESTS = 3
 REPLIES = 4
-KEPT_OUTPUT = max(4 * 2**20, 2 * int(os.environ["DICE_JUDGE_MAX_ITEMS"]))  # This is far more than the longest answer.
-MAX_PRINTED = 2 * KEPT_OUTPUT
+MAX_PRINTED = max(8 * 2**20, 4 * int(os.environ["DICE_JUDGE_MAX_ITEMS"]))  # This is far more than the longest answer.
+BYTES_AT_ONCE = 2**16
 KEPT_ERRORS = 4096  # This much is kept of each end of standard error.
 RESET_SIGNALS = (13, 25)  # Python ignores SIGPIPE and SIGXFSZ, and a program would inherit that.
 WAIT_SECONDS = 0.02
@@ -62,7 +62,7 @@ def read_all(pid: int, pipes: "list[int]") -> "list[bytearray] | None":
                 break
             is_over = has_ended(pid)
         for fd in ready:
-            data = os.read(fd, 2**16)
+            data = os.read(fd, BYTES_AT_ONCE)
             printed[fd] += data
             if not data:
                 open_pipes.remove(fd)
@@ -71,7 +71,8 @@ def read_all(pid: int, pipes: "list[int]") -> "list[bytearray] | None":
     return list(printed.values())
 
 
-def run(start: "Start", data: bytes) -> str:
+def run(start: "Start", data: bytes) -> "Iterator[str]":
+    """The reply comes in pieces, since this process's memory counts against the program's."""
     empty_folder()
     its_input = input_file(data)
     output, its_output = os.pipe()
@@ -82,7 +83,8 @@ def run(start: "Start", data: bytes) -> str:
         os.close(fd)
     printed = read_all(pid, [output, errors])
     if printed is None:
-        return "O"  # The judge ends this process, and the program with it.
+        yield "O"  # The judge ends this process, and the program with it.
+        return
     _, status, used = os.wait4(pid, 0)
     elapsed = perf_counter_ns() - started
     os.close(output)
@@ -90,7 +92,16 @@ def run(start: "Start", data: bytes) -> str:
     answer, complaint = printed
     del complaint[KEPT_ERRORS:-KEPT_ERRORS]
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return f"P {os.waitstatus_to_exitcode(status)} {elapsed} {peak} {answer[:KEPT_OUTPUT].hex()} {complaint.hex()}"
+    yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {peak} "
+    for offset in range(0, len(answer), BYTES_AT_ONCE):
+        yield answer[offset : offset + BYTES_AT_ONCE].hex()
+    yield f" {complaint.hex()}"
+
+
+def send(text: str) -> None:
+    data = text.encode(errors="backslashreplace")
+    while data:
+        data = data[os.write(REPLIES, data) :]
 
 
 def serve(command: "list[str]", load: "Callable[[], str]" = lambda: "K", fork: "Start | None" = None) -> None:
@@ -102,13 +113,16 @@ def serve(command: "list[str]", load: "Callable[[], str]" = lambda: "K", fork: "
     os.set_inheritable(REQUESTS, False)
     os.set_inheritable(REPLIES, False)
     os.write(REPLIES, b"ready\n")
-    for line in os.fdopen(REQUESTS, "rb"):
+    for line in os.fdopen(REQUESTS, "rb", closefd=False):  # In a fork, the program may come to own that number.
         tag, mode, *text = line.decode().split()
         way = start if fork is None or mode[0] == "B" else fork
-        reply = load() if mode[0] == "L" else run(way, bytes.fromhex("".join(text)))
-        data = f"{tag} {reply}\n".encode(errors="backslashreplace")
-        while data:
-            data = data[os.write(REPLIES, data) :]
+        unsent = f"{tag} "
+        for piece in [load()] if mode[0] == "L" else run(way, bytes.fromhex("".join(text))):
+            unsent += piece
+            if len(unsent) > BYTES_AT_ONCE:
+                send(unsent)
+                unsent = ""
+        send(f"{unsent}\n")
 
 
 ENVIRONMENT = dict(os.environ)

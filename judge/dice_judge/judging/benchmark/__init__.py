@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,7 @@ from ...problem.loading import Problem
 from ..setup import Setup
 from .inputs import Inputs, inputs_among, load_inputs
 from .interval import ratio_interval
+from .outside import held_against_outside_clock
 from .pairs import Sample, sample_of, started_pairs, warm_up
 from .plan import BATCH, ROUNDS, Plan, make_plan
 from .timer import Timer, Unfit, Way
@@ -25,7 +27,7 @@ from .timer import Timer, Unfit, Way
 def benchmark(
     setup: Setup, program: Program, seconds: float, on_sample: Callable[[Sample], None] | None = None
 ) -> Benchmark:
-    """The last samples that `on_sample` gets are those of the result. Any earlier ones were of another way."""
+    """The last samples that `on_sample` gets are those of the result. Any earlier ones did not count."""
     deadline = time.monotonic() + seconds
     baseline_files = _baseline(setup.problem, program.language)
     if setup.problem.spec.generating:
@@ -91,7 +93,7 @@ def _compare(
             peak_bytes = timer.close()
             break
     ratio, low, high = ratio_interval([sample.log_ratio for sample in samples])
-    return Benchmark(
+    timing = Benchmark(
         ratio=ratio,
         low=low,
         high=high,
@@ -103,6 +105,11 @@ def _compare(
         warm=way.warm,
         growth=growth,
     )
+    timing = held_against_outside_clock(timing, samples, program.language.name)
+    if timing.outside_clock and on_sample:
+        for sample in samples:
+            on_sample(sample._replace(log_ratio=math.log(timing.ratio)))
+    return timing
 
 
 def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:
@@ -112,5 +119,5 @@ def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:
     for number in range(min(3, len(plan.rounds))):
         for length, cases in inputs.by_length.items():
             if batch := cases[number * batch_size : (number + 1) * batch_size]:
-                times[length] += timer.time([batch])
+                times[length].append(timer.time(batch).inside)
     return [[length, median(seconds)] for length, seconds in times.items()]

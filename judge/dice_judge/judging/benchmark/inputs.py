@@ -56,7 +56,7 @@ def _make_rows(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
 
 def _rows_by_length(problem: Problem, wanted: int, taken: set[str]) -> dict[int, _Rows]:
     sequences = [index for index, type_ in enumerate(problem.signature.types) if type_.has_length]
-    if not sequences:
+    if not sequences or problem.hooks.generates_by_group:  # Only such a hook may know which inputs are legal.
         return {}
     by_length = {}
     for size in _SIZES:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ...execution.program import Program
 from ...problem.checker import Checker
 from .plan import Plan
-from .timer import Timer, Way
+from .timer import Time, Timer, Way
 
 _PAIRS_AT_ONCE = 2
 
@@ -29,6 +29,7 @@ class Sample(NamedTuple):
     log_ratio: float  # This is above 0 where the submission is the slower.
     seconds: float
     baseline_seconds: float
+    rounds: Sequence[tuple[Time, Time]] = ()  # Each has the submission's time, and then the baseline's.
 
 
 @contextmanager
@@ -55,16 +56,17 @@ def warm_up(pairs: Sequence[Pair], plan: Plan) -> None:
 
 def sample_of(pair: Pair, plan: Plan) -> Sample:
     """The side that goes first warms the core for the other, by up to a tenth. So each order counts for half."""
-    times: dict[Timer, list[float]] = {side: [] for side in pair}
+    times: dict[Timer, list[Time]] = {side: [] for side in pair}
     order = random.sample(pair, 2)
     for batch in plan.rounds:
         for side in order:
-            times[side] += side.time([batch])
+            times[side].append(side.time(batch))
         order.reverse()
-    own_times, baseline_times = times.values()
+    own_times, baseline_times = ([time.inside for time in times[side]] for side in pair)
     log_ratios = [math.log(own / other) for own, other in zip(own_times, baseline_times, strict=True)]
     medians_by_order = [median(rounds) for rounds in (log_ratios[::2], log_ratios[1::2]) if rounds]
-    return Sample(fmean(medians_by_order), median(own_times), median(baseline_times))
+    both = list(zip(times[pair.submission], times[pair.baseline], strict=True))
+    return Sample(fmean(medians_by_order), median(own_times), median(baseline_times), both)
 
 
 def _some_cores(most: int) -> Sequence[int | None]:

@@ -42,4 +42,4 @@ def make_plan(timers: Sequence[Timer], cases: list[Case], warm_calls: int) -> Pl
 
 
 def _quickest_call(timer: Timer, cases: list[Case]) -> float:
-    return min(timer.time([[case] for case in cases]))
+    return min(timer.time([case]).inside for case in cases)

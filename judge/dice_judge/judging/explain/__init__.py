@@ -40,7 +40,8 @@ class Explanation:
 
 def explain(setup: Setup, submission: Submission, play: Play) -> Explanation:
     """For a play whose visible trial has a failure."""
-    trial = play.visible
+    trial = replace(play.visible, caller=play.visible.caller.for_explaining())
+    play = replace(play, visible=trial)
     problem = setup.problem
     program = trial.caller.program
     index = trial.first_failure

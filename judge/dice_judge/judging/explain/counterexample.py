@@ -39,7 +39,8 @@ def play_clear_inputs(problem: Problem, trial: Trial, first: Failure) -> Played:
     """All of them or, where calls are costly, those up to the first that fails alike."""
     if first.outcome.reply.kind not in _SHRINKABLE or not problem.hooks.has("clear_inputs"):
         return []
-    search = Search(problem, trial.caller, first.outcome, Reset.CHEAP, trial.suite.withheld)
+    caller = replace(trial.caller, deadline=math.inf)  # These calls name the slips, on which a grade may rest.
+    search = Search(problem, caller, first.outcome, Reset.CHEAP, trial.suite.withheld)
     with suppress(OutOfBudget):
         search.first_failing(clear_inputs(problem))
     return search.played

@@ -18,7 +18,7 @@ from ...problem.checker import Checker, Comparison
 from ...problem.signature import Signature
 from ...problem.spec import Limits
 from ...problem.text_format import output_text
-from ...text import clip, counted
+from ...text import clip, counted, told_apart
 from ..caller import Caller
 from ..trial import Trial
 from .counterexample import Failure
@@ -121,8 +121,8 @@ def _wrong_value(caller: Caller, answer: bytes, payload: bytes) -> str:
             return f"{sentence} {_ONLY_THE_ANSWER}" if has_extras else sentence
         return f"Returned {counted(len(actual), 'element')} instead of {len(expected):,}."
     if caller.checker.comparison is Comparison.UNORDERED:
-        missing = clip(shown(caller.checker.first_missing(expected, actual)), 60)
-        extra = clip(shown(caller.checker.first_missing(actual, expected)), 60)
+        first_missing = caller.checker.first_missing
+        missing, extra = told_apart(shown(first_missing(expected, actual)), shown(first_missing(actual, expected)), 60)
         return f"Any order will do, but the answer has one {missing} too few and one {extra} too many."
     if isinstance(actual, (list, str)) and len(expected) > _SEEN_AT_A_GLANCE:
         return _first_difference(caller.checker, expected, actual)
@@ -133,7 +133,7 @@ def _first_difference(checker: Checker, expected: Any, actual: Any) -> str:
     index = 0
     while checker.same(expected[index : index + 1], actual[index : index + 1]):
         index += 1
-    wanted, given = (clip(shown(value[index : index + 3]), 60) for value in (expected, actual))
+    wanted, given = told_apart(shown(expected[index : index + 3]), shown(actual[index : index + 3]), 60)
     return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
 
 

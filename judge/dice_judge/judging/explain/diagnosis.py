@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,7 +17,6 @@ from ..verdict import Outcome
 from .counterexample import Failure
 from .search import Played
 
-_LEAST_SECONDS = 5  # A grade may rest on the diagnosis, so it gets this long even if the submission took all the time.
 _FEWEST_ANSWERS = 20  # Fewer answers than this, among errors, show too little.
 
 
@@ -65,13 +63,10 @@ def matching_mistake(problem: Problem, trial: Trial, failure: Failure) -> Mistak
     suspects = catalogue(problem)
     if not suspects or trial.cases_left or failure.outcome.reply.kind not in (Kind.VALUE, Kind.ERROR):
         return None
-    deadline = time.monotonic() + max(_LEAST_SECONDS, trial.caller.seconds_left)
     evidence = [(failure.case, failure.outcome), *trial.played]
     evidence.sort(key=lambda pair: pair[1].passed)  # Failures rule out the most, so they come first.
     start = 0
     while suspects and start < len(evidence):
-        if time.monotonic() > deadline:
-            raise JudgeError("limits.total_seconds left no time to compare it with the catalogued mistakes")
         # The batches grow, since most suspects fail on the first few cases.
         stop = start + min(start + 1, problem.signature.batch_size)
         suspects = _those_alike(problem, suspects, evidence[start:stop])

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 
 from ...execution.form import Flaw
-from ...execution.source.outline import Block, meant_for_method, owner_of, start_of_member
+from ...execution.source.outline import Block, meant_for_method, owner_of
 from ...execution.source.recognising import Source
 from ...execution.source.rewriting import rewrite
 from .patient import Change, Patient, spliced
 
-_ACCESS = r"\b(private|protected|internal)\b"
 _MISSING = (Flaw.NO_CLASS, Flaw.NO_METHOD)
 _IMPORT_LINE = r"^\s*(import|using|package)\s[\w\s.*]+;"
 # In these languages a function may stand alone. This text, after it, offers it as the method.
@@ -29,24 +28,13 @@ _LOST_ITS_INDENTATION = "{owner}.{method} = {method}"
 
 def make_public(patient: Patient) -> Change | None:
     name, method = patient.target.names
-    if patient.flaw is Flaw.PRIVATE_CLASS:
-        declaration = rf"(?:{_ACCESS}\s+)?((?:(?:static|final|sealed|partial)\s+)*(?:class|struct)\s+{name}\b)"
-        return Change(f"Make class {name} public.", _everywhere(patient, declaration, r"public \2"))
     sentence = f"Make {method} public."
     if patient.language.name == "cpp" and patient.flaw in (Flaw.PRIVATE_METHOD, Flaw.NO_CONSTRUCTOR):
         openings = rf"(\bclass\s+{name}\b[^;{{]*\{{)(?!public:)|\b(?:private|protected)\s*:"
         return Change(sentence, _everywhere(patient, openings, r"\1public:"))
-    if patient.flaw is not Flaw.PRIVATE_METHOD:
-        return None
-    if patient.language.name == "javascript":
+    if patient.language.name == "javascript" and patient.flaw is Flaw.PRIVATE_METHOD:
         return Change(sentence, _everywhere(patient, rf"#{method}\b", method))
-    found = _method_of(patient)
-    if found is None:
-        return None
-    source, block = found
-    start = max(start_of_member(source, block), source.code.rfind("\n", 0, block.start) + 1)
-    modifiers = re.sub(_ACCESS, "", source.code[start : block.start])
-    return Change(sentence, spliced(source, start, block.start, f" public {modifiers}"))
+    return None
 
 
 def rename_method(patient: Patient) -> Change | None:

@@ -89,7 +89,7 @@ class OwnCode:
         return results
 
     def _cause_of(self, status: int) -> str:
-        if status == -signal.SIGALRM:
+        if status == -signal.SIGPROF:
             return f"no result after {self._seconds:g} s; look for an endless loop, here or in what it imports"
         return f"it ended its process with status {status}"
 

@@ -1,8 +1,8 @@
 """Runs the problem's own Python code for the judge. It is a script, and imports little so that it starts soon.
 
 Each message is plain data, after its size. The judge sends its settings once, and then requests. A request names a
-method of `Host` and lists calls to it. Each call gets one reply, unless its time runs out: then SIGALRM ends the
-process, whatever it is doing, and whether or not the judge is still there.
+method of `Host` and lists calls to it. Each call gets one reply, unless its time runs out: then a signal ends
+the process, whether or not the judge is still there. The time is CPU time, so a busy machine changes no result.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import signal
 import sys
 from itertools import islice
 from random import Random
+from time import process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ MAX_ITEMS = 1_000_000  # A hook that yields more than this is taken to be endles
 MAX_STEPS = 10_000  # So is a trace with more steps than this, or a longer list of inputs or slips.
 _SCALARS = {int, float, str, bool, type(None)}
 _SIZE_BYTES = 8
+_LEAST_SHARE_OF_A_CORE = 0.01  # A call that gets less than this for all of its time is asleep.
 
 
 def send(stream: IO[bytes], message: object) -> None:
@@ -63,22 +65,25 @@ class Host:
         self._solution_folder = solution_folder
         self._neighbours = neighbours
         self._seconds = seconds
+        self._cpu_at_last_look = 0.0
         self._modules: dict[str, dict[str, Any]] = {}
         self._rng = Random()
         self._inputs: Iterator[Any] = iter(())
         self._moves: set[object] = set()
 
     def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.signal(signal.SIGALRM, self._end_if_asleep)
         while True:
             name, key, calls = receive(requests)
             module = self._modules.setdefault(key, {})
             for arguments in calls:
-                signal.setitimer(signal.ITIMER_REAL, self._seconds)
+                self._allow(self._seconds)
                 try:
                     reply = (True, getattr(self, name)(module, *arguments))
                 except BaseException as error:
                     reply = (False, (self._place_of(error), f"{type(error).__name__}: {error}"))
-                signal.setitimer(signal.ITIMER_REAL, 0)
+                self._allow(0)
                 send(replies, reply)
 
     def load(self, module: dict[str, Any], path: str, text: str) -> None:
@@ -124,9 +129,12 @@ class Host:
     def start_generate(self, hooks: dict[str, Any], rng_state: Any, group: str) -> None:
         self._rng.setstate(rng_state)
         generate = hooks["generate"]
+        self._inputs = iter(generate(self._rng, group) if self.generates_by_group(hooks) else generate(self._rng))
+
+    def generates_by_group(self, hooks: dict[str, Any]) -> bool:
+        generate: Any = hooks.get("generate")
         is_function = isinstance(generate, type(plain))
-        wants_group = is_function and generate.__code__.co_argcount - len(generate.__defaults__ or ()) == 2
-        self._inputs = iter(generate(self._rng, group) if wants_group else generate(self._rng))
+        return is_function and generate.__code__.co_argcount - len(generate.__defaults__ or ()) == 2
 
     def start_exhaustive(self, hooks: dict[str, Any]) -> None:
         self._inputs = finite(hooks["exhaustive"](), MAX_ITEMS)
@@ -177,6 +185,17 @@ class Host:
     def count_moves(self, hooks: dict[str, Any]) -> int:
         return int(hooks["count_moves"]())
 
+    def _allow(self, seconds: float) -> None:
+        """With 0, there is no limit."""
+        self._cpu_at_last_look = process_time()
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+
+    def _end_if_asleep(self, *_: object) -> None:
+        if process_time() - self._cpu_at_last_look < _LEAST_SHARE_OF_A_CORE * self._seconds:
+            signal.raise_signal(signal.SIGPROF)
+        self._cpu_at_last_look = process_time()
+
     def _place_of(self, error: BaseException) -> str | None:
         """The innermost line in solution/ that led to the error."""
         place = None
@@ -197,7 +216,6 @@ def main() -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
     try:
         search_path, solution_folder, neighbours, seconds = receive(requests)
         sys.path[:] = [solution_folder, *search_path]

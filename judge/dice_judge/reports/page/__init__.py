@@ -15,7 +15,7 @@ from ...grades import ClassResult
 from ...model import Report
 from ...text import counted, listed, printable
 from ..feedback import grade_lines
-from ..lines import TITLES, headline, key_to, report_lines
+from ..lines import TITLES, cells_of, headline, key_to, report_lines
 from ..summary import by_same_code, isolation_levels, mistakes_of
 from . import charts
 from .listing import listings_of
@@ -48,6 +48,7 @@ def class_page(result: ClassResult) -> str:
         titles=TITLES,
         headline=headline,
         key_to=key_to,
+        cells_of=cells_of,
         mistakes_of=mistakes_of,
         grade_lines=grade_lines,
         listings_of=listings_of,

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
-from glob import escape, glob
 from pathlib import Path
 
 from ... import sanitizers
 from ...advice import ASSERT_PLACE
 from ...language import Language, WholeProgram
 from ...source.recognising import QUOTED
-from ...toolchain import Toolchain, compilers_called, installation
+from ...toolchain import Toolchain, compiler_installation, compilers_called
 from .compiling import LEAD_BYTE, compile_library, compile_program
 from .units import HEADERS
 from .writing import TEMPLATE, call, stub
@@ -23,14 +22,10 @@ _RAW_STRING = r'\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\(.*?(?:\)\3"|\Z)'
 
 def _find() -> Toolchain | None:
     found = next(compilers_called("g++"), None)
-    return _toolchain_around(Path(found).resolve()) if found else None
-
-
-def _toolchain_around(compiler: Path) -> Toolchain:
-    prefix = compiler.parents[1]
-    sysroots = glob(f"{escape(str(prefix))}/*-linux-*")
-    paths = (*installation(compiler), str(compiler.parent), str(prefix / "include"), *sysroots)
-    return Toolchain((str(compiler),), paths, {"LC_ALL": "C"})
+    if found is None:
+        return None
+    compiler = Path(found).resolve()
+    return Toolchain((str(compiler),), compiler_installation(compiler), {"LC_ALL": "C"})
 
 
 LANGUAGE = Language(

@@ -37,7 +37,7 @@ sealed class Driver
     static void Main(string[] args)
     {
         if (args.Length == 1) Stopper.RunProgram(args[0]);
-        else new Thread(new Driver(args).Serve, 32 << 20).Start();
+        else new Thread(new Driver(args).Serve, int.Parse(Environment.GetEnvironmentVariable("DICE_JUDGE_STACK"))).Start();
     }
 
     Driver(string[] args)
@@ -168,11 +168,9 @@ sealed class Driver
     {
         found = all.Where(type => type.Name == className).OrderBy(type => type.IsNested).FirstOrDefault();
         if (found == null) throw new Reply("C class");
-        if (!found.IsPublic && !found.IsNestedPublic) throw new Reply("C private-class");
         var named = found.GetMethods(Any | BindingFlags.FlattenHierarchy).Where(other => other.Name == methodName).ToList();
         method = named.FirstOrDefault(Suits);
         if (method == null) throw new Reply(named.Count == 0 ? "C method" : "C signature");
-        if (!method.IsPublic) throw new Reply("C private-method");
     }
 
     void FindFunction(Type[] all)

@@ -105,6 +105,7 @@ LANGUAGE = Language(
     spare_megabytes=160,
     spare_seconds=0.3,
     stack_overflow=rb"Stack ?[Oo]verflow",
+    tries_small_stack=True,
     timing_pairs=12,  # On .NET about one process in fifty runs the same code a fifth slower.
     timing_environment={"DOTNET_TieredCompilation": "0"},
 )

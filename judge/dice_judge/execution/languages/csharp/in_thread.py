@@ -8,8 +8,6 @@ import ctypes
 import os
 import sys
 
-STACK_BYTES = 64 * 2**20
-
 
 def host(library: str, dotnet: str, program: str) -> None:
     arguments = (ctypes.c_char_p * 2)(os.fsencode(dotnet), os.fsencode(program))
@@ -18,7 +16,7 @@ def host(library: str, dotnet: str, program: str) -> None:
 
 
 if __name__ == "__main__":
-    _thread.stack_size(STACK_BYTES)
+    _thread.stack_size(int(os.environ["DICE_JUDGE_STACK"]))
     _thread.start_new_thread(host, (sys.argv[1], sys.argv[2], sys.argv[3]))
     for_ever = _thread.allocate_lock()
     for_ever.acquire()

@@ -48,7 +48,7 @@ public final class Driver implements Runnable {
     }
 
     public static void main(String[] args) throws IOException {
-        new Thread(null, new Driver(args), "main", 32L << 20).start();
+        new Thread(new Driver(args), "main").start();
     }
 
     private Driver(String[] args) throws IOException {
@@ -170,13 +170,19 @@ public final class Driver implements Runnable {
             if (isCalled(name, className) && isShorter) found = loader.loadClass(name);
         }
         if (found == null) throw new Reply("C class");
-        if (!Modifier.isPublic(found.getModifiers())) throw new Reply("C private-class");
-        try {
-            method = found.getMethod(methodName, types);
-        } catch (NoSuchMethodException missing) {
-            throw new Reply("C " + whyMissing(found));
+        List<Method> offered = new ArrayList<>(Arrays.asList(found.getMethods()));
+        for (Class<?> owner = found; owner != null; owner = owner.getSuperclass()) {
+            offered.addAll(Arrays.asList(owner.getDeclaredMethods()));
         }
-        return found;
+        String cause = "method";
+        for (Method other : offered) {
+            if (!other.getName().equals(methodName)) continue;
+            cause = "signature";
+            if (!Arrays.equals(other.getParameterTypes(), types) || other.getReturnType() != returns) continue;
+            method = other;
+            return found;
+        }
+        throw new Reply("C " + cause);
     }
 
     private Class<?> findFunction(Loader loader) throws Reply, ClassNotFoundException {
@@ -196,16 +202,6 @@ public final class Driver implements Runnable {
         if (best.size() != 1) throw new Reply("C " + (best.isEmpty() ? cause : "several"));
         method = best.get(0);
         return method.getDeclaringClass();
-    }
-
-    private String whyMissing(Class<?> found) {
-        String cause = "method";
-        for (Method other : found.getDeclaredMethods()) {
-            if (!other.getName().equals(methodName)) continue;
-            if (Arrays.equals(other.getParameterTypes(), types)) return "private-method";
-            cause = "signature";
-        }
-        return cause;
     }
 
     /** Classes whose static fields are all constants carry nothing from one case to the next. */

@@ -122,6 +122,7 @@ LANGUAGE = Language(
     marks=(r"^import java\.|\bSystem\.(out|in)\b", r"\bpublic \w+(\[\])? \w+\(", r"\.length\b", r"\bfor ?\(\w+ \w+ ?:"),
     out_of_memory=b"java.lang.OutOfMemoryError",
     stack_overflow=b"java.lang.StackOverflowError",
+    tries_small_stack=True,
     interruption=Interruption(SIGQUIT),
     spare_megabytes=192,
     spare_seconds=0.3,

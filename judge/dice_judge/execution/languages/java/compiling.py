@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....model import CompileError, JudgeError
+from ....model import JudgeError
 from ...advice import NOT_AVAILABLE
 from ...build import Build, ToolRun
 from ...language import Launch, file_beside
@@ -52,13 +52,11 @@ def compile_program(build: Build) -> Launch:
     source = build.source
     mains = re.finditer(MAIN_METHOD, source.code)
     nestings = [[block.name for block in classes_around(source, main.start())] for main in mains]
-    classes = min(nestings, key=len, default=[])
-    _compile_all(build, classes[0] if classes else "Main")
-    if not classes:
-        raise CompileError("Put `public static void main(String[] args)` inside a class.", source.place_of(MAIN_METHOD))
+    classes = min(nestings, key=len, default=[]) or ["Main"]  # From Java 25, the file itself may be the class.
+    _compile_all(build, classes[0])
     package = re.findall(r"\bpackage\s+([\w.]+)\s*;", source.code)[:1]
     name = ".".join([*package, "$".join(classes)])
-    return Launch([*_java(build), "-Xss32m", "-cp", str(build.folder / _CLASSES), name])
+    return Launch([*_java(build), "-cp", str(build.folder / _CLASSES), name])
 
 
 def _as_on_leetcode(build: Build) -> Source:
@@ -77,7 +75,9 @@ def _as_on_leetcode(build: Build) -> Source:
 def _java(build: Build) -> list[str]:
     # The old generation alone holds the whole limit, so that one array of nearly that size fits.
     heap = (f"-Xmn{_YOUNG_MEGABYTES}m", "-Xms24m", f"-Xmx{build.limits.megabytes + _YOUNG_MEGABYTES + 4}m")
-    flags = (*_JVM_FLAGS, *heap, "-XX:-OmitStackTraceInFastThrow", "-XX:+SuppressFatalErrorMessage")
+    # With reserved pages, the JVM needs seven times the stack's memory to report that it overflowed.
+    stack = ("-Xss{stack}k", "-XX:StackReservedPages=0")
+    flags = (*_JVM_FLAGS, *heap, *stack, "-XX:-OmitStackTraceInFastThrow", "-XX:+SuppressFatalErrorMessage")
     return [build.toolchain.programs[0], *flags, "-DONLINE_JUDGE=true"]
 
 

@@ -112,6 +112,7 @@ LANGUAGE = Language(
     marks=(r"\b(const|let) \w+ =", r"===|!==", r"\bfunction\b|\bmodule\.exports\b", r"^\s+\w+\([\w, ]*\) ?\{"),
     clarify=clarify,
     interruption=Interruption(SIGINT, {"NODE_OPTIONS": "--trace-sigint"}),
+    tries_small_stack=True,
     spare_megabytes=96,
     spare_seconds=0.1,
     warm_calls=6000,

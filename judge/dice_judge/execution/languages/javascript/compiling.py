@@ -10,7 +10,6 @@ from ...advice import NOT_AVAILABLE, THIS_LINE, with_hint
 from ...build import Build
 from ...language import Launch, file_beside
 from ...replies import Fault
-from ...sandbox.process import STACK_MEGABYTES
 from ..fractions import has_fraction_from_division
 
 _MAIN = ".submission"
@@ -49,7 +48,7 @@ def compile_program(build: Build) -> Launch:
 
 def _node(build: Build) -> list[str]:
     memory = (f"--max-old-space-size={build.limits.megabytes + 16}", "--max-semi-space-size=4")
-    return [*build.toolchain.programs, *memory, f"--stack-size={STACK_MEGABYTES * 1024 // 4}"]
+    return [*build.toolchain.programs, *memory, "--stack-size={stack}"]
 
 
 def _lay_out(build: Build, appended: str = "") -> Path:

@@ -28,6 +28,7 @@ _COMMENT = r"(?P<comment>#[^\n]*)"
 _TRIPLE_QUOTED = r"""("{3}|'{3})(?:[^\\]|\\.?)*?(?:\2|\Z)"""
 _FLAGS = ("-S", "-s", "-B")
 _ACT_WHEN_IMPORTED = {"antigravity", "this"}
+_EXPORTED_MAGIC = r"\bget_ipython\(\)\.(run_|system|getoutput|magic)"  # Jupyter's export to a script writes these.
 _TEMPLATE = Template(
     frame='$solution\n\n\ndef main():\n    $body\n\n\nif __name__ == "__main__":\n    main()\n',
     notation=_NOTATION,
@@ -76,9 +77,11 @@ def _compile_program(build: Build) -> Launch:
 
 
 def _launch(build: Build, runner: str) -> Launch:
-    environment = {"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1"}
-    if build.signature.target.is_function:
-        environment["DICE_JUDGE_PRELUDE"] = prelude_for(build.source)
+    prelude = prelude_for(build.source) if build.signature.target.is_function else ""
+    if ".ipynb" in build.tree.main_name.lower() or any(source.has(_EXPORTED_MAGIC) for source in build.sources):
+        build.write("dice_judge_kernel.py", file_beside(__file__, "kernel.py"))
+        prelude += "\nfrom dice_judge_kernel import display, get_ipython"
+    environment = {"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1", "DICE_JUDGE_PRELUDE": prelude}
     if build.helpers:
         tree = build.tree
         tree.lay_out(build.sources)

@@ -11,7 +11,7 @@ import sys
 from itertools import islice
 from os import write
 from resource import RUSAGE_SELF, getrusage
-from time import perf_counter, perf_counter_ns
+from time import perf_counter, perf_counter_ns, process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -267,6 +267,11 @@ def allow_deep_recursion() -> None:
             state[index] = 4 * MAX_DEPTH
 
 
+def prepare_built_ins() -> None:
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The flag -S leaves these out.
+    exec(os.environ["DICE_JUDGE_PRELUDE"], vars(builtins))
+
+
 class Driver:
     def __init__(self, path: str, class_name: str, method: str, types: str, returns: str, megabytes: str) -> None:
         with open(path, encoding="utf-8", newline="") as file:
@@ -390,9 +395,12 @@ class Driver:
             self.reply(tag, f"D {os.waitstatus_to_exitcode(status)}")
 
     def reload(self) -> None:
-        start = perf_counter()
+        """Waiting for a core is no cost of the submission's, so the wall clock counts only if it chose to wait."""
+        start, cpu_start, waits = perf_counter(), process_time(), getrusage(RUSAGE_SELF).ru_nvcsw
         self.execute()
-        self.reload_debt += perf_counter() - start - FREE_RELOAD_SECONDS
+        has_waited = getrusage(RUSAGE_SELF).ru_nvcsw > waits
+        seconds = perf_counter() - start if has_waited else process_time() - cpu_start
+        self.reload_debt += seconds - FREE_RELOAD_SECONDS
         if self.reload_debt > MAX_RELOAD_DEBT:
             os._exit(0)  # The judge turns to forks when a used process ends.
 
@@ -407,9 +415,8 @@ class Driver:
 
 
 if __name__ == "__main__":
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The flag -S leaves these out.
+    prepare_built_ins()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    exec(os.environ.get("DICE_JUDGE_PRELUDE", ""), vars(builtins))
     driver = Driver(*sys.argv[1:])
     del sys.argv[1:]
     driver.serve()

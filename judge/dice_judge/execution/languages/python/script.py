@@ -4,10 +4,10 @@ A fork has the interpreter and the library's modules ready, and nothing of the s
 """
 
 import atexit
-import builtins
 import gc
 import os
 import sys
+from _weakref import ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from . import driver
 else:
     import dice_judge_driver as driver
+
+
+class InFork(Exception):
+    """This carries a fork out of the starter, so that the program runs and ends as the interpreter's own script."""
 
 
 def report(error: BaseException) -> None:
@@ -44,19 +48,23 @@ def status_of(code: "Any", namespace: "dict[str, Any]") -> int:
     return 0
 
 
-def run(code: "Any") -> "NoReturn":
-    """It ends as the interpreter would: threads finish, exit handlers run, and files are flushed."""
-    namespace = driver.new_module("__main__")
-    status = status_of(code, namespace)
-    if threading := sys.modules.get("threading"):
-        threading._shutdown()
-    atexit._run_exitfuncs()
-    driver.flush()
-    namespace.clear()
-    gc.collect()
-    sys.stdout = sys.__stdout__
-    driver.flush()
-    os._exit(status)
+def has_work_at_shutdown(frozen: int) -> bool:
+    """Whether a thread, an exit handler or a finalizer could still run. Open files and generators have finalizers."""
+    threading = sys.modules.get("threading")
+    if (threading and threading.active_count() > 1) or atexit._ncallbacks() or gc.get_freeze_count() > frozen:
+        return True
+    objects = gc.get_objects()  # The starter's own objects are frozen, and so not among these.
+    classes = [found for found in objects if isinstance(found, type)]
+    callbacks = [found for found in objects if isinstance(found, ref) and callable(found.__callback__)]
+    return bool(callbacks) or any(hasattr(kind, "__del__") for kind in {*map(type, objects), *classes})
+
+
+def end(status: int, frozen: int) -> "NoReturn":
+    """The interpreter's shutdown takes twice as long as a short program, so it is left out where it has no work."""
+    if not has_work_at_shutdown(frozen):
+        driver.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def import_early(names: "list[str]") -> None:
@@ -70,30 +78,37 @@ def import_early(names: "list[str]") -> None:
 
 
 def serve(command: "list[str]", code: "Any") -> None:
+    """It returns only in a fork."""
+
     def fork(descriptors: "list[int]") -> int:
         pid = os.fork()
         if pid == 0:
             for number, fd in enumerate(descriptors):
                 os.dup2(fd, number)
             os.closerange(3, max(descriptors) + 1)
-            run(code)
+            raise InFork
         return pid
 
     import_early(os.environ["DICE_JUDGE_IMPORTS"].split())
     gc.freeze()
-    starter.serve(command, lambda: code if isinstance(code, str) else "K", fork)
+    try:
+        starter.serve(command, lambda: code if isinstance(code, str) else "K", fork)
+    except InFork:
+        return
+    os._exit(0)
 
 
 if __name__ == "__main__":
     own_module = sys.modules["__main__"]  # The program takes this name.
     arguments = sys.argv[1:]
     sys.argv[:] = [driver.FILE]
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    driver.prepare_built_ins()
     with open(arguments[-1], encoding="utf-8", newline="") as file:
         program = driver.compiled(file.read())
     driver.allow_deep_recursion()
-    if arguments[0] != "--serve":
-        run(program)
-    if not TYPE_CHECKING:
-        import dice_judge_starter as starter
-    serve(arguments[1:], program)
+    if arguments[0] == "--serve":
+        if not TYPE_CHECKING:
+            import dice_judge_starter as starter
+        serve(arguments[1:], program)
+    frozen_objects = gc.get_freeze_count()
+    end(status_of(program, driver.new_module("__main__")), frozen_objects)

@@ -2,6 +2,7 @@
 
 from ...source.recognising import SLASH_COMMENTS
 from ...whole.recipe import Recipe
+from .cargo import with_cargo
 from .writing import TEMPLATE, function
 
 _LITERALS = r"""\br(#*)".*?(?:"\2|\Z)|"(?:[^"\\]|\\.)*"?|'(?:[^'\\\n]|\\.\w{0,2})'"""  # A lifetime is none.
@@ -9,7 +10,7 @@ _LITERALS = r"""\br(#*)".*?(?:"\2|\Z)|"(?:[^"\\]|\\.)*"?|'(?:[^'\\\n]|\\.\w{0,2}
 LANGUAGE = Recipe(
     title="Rust",
     suffixes=(".rs",),
-    install="install rustc 1.56 or later (apt install rustc, or brew install rust)",
+    install="install rustc 1.58 or later (apt install rustc, or brew install rust)",
     build="rustc --edition=2021 -O -Cstrip=debuginfo -Awarnings --error-format=short -o {program} {main}",
     error=r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: error(?:\[\w+\])?: (?P<text>.*)",
     home="--print sysroot",
@@ -19,6 +20,8 @@ LANGUAGE = Recipe(
     frame=r"(?P<file>[^\s/]+\.rs):(?P<line>\d{1,9}):\d",
     out_of_memory=rb"memory allocation of \d+ bytes failed",
     stack_overflow=b"has overflowed its stack",
+    manifest="Cargo.toml",
+    second_try=with_cargo,
     template=TEMPLATE,
     function=function,
 ).language

@@ -27,8 +27,14 @@ class Meter:
         self._cpu = 0.0
         self._cpu_at_last_reply = 0.0
         self._seconds_asleep = 0.0
+        self._seconds_ever_asleep = 0.0
         self._polls = 0
         self._last_poll = time.monotonic()
+
+    @property
+    def own_seconds(self) -> float:
+        """Its CPU time and half of its sleep, but no time that it waited for a core. So load does not raise this."""
+        return max(self._cpu, self._child.reaped_cpu) + self._seconds_ever_asleep / 2
 
     def note_reply(self) -> None:
         self._replied = True
@@ -61,7 +67,9 @@ class Meter:
             self.allow_more(self._spec["seconds"])
         elif judge_is_waiting and not any(member.runnable for member in members):
             # Waiting for a core is the machine's doing, and so is a long gap between polls.
-            self._seconds_asleep += min(elapsed, 5 * POLL_SECONDS)
+            asleep = min(elapsed, 5 * POLL_SECONDS)
+            self._seconds_asleep += asleep
+            self._seconds_ever_asleep += asleep
 
     def _broken_limit(self, members: list[usage.Member]) -> str | None:
         threads = sum(member.threads for member in members)

@@ -1,7 +1,8 @@
 """Runs one command, enforces its limits, and ends all that it started.
 
 Standard input carries the job, then request lines, which are passed on to the command's descriptor 3. The lines
-that it writes to descriptor 4 go to standard output, and each starts its allowance of time and output anew.
+that it writes to descriptor 4 go to standard output, and each starts its allowance of time and output anew. Before
+each stand two figures that the command cannot forge: its own seconds so far, and the seconds that this reply took.
 When the command ends, breaks a limit, or standard input closes (the judge is done, or dead), the whole process
 group is killed and the facts go to standard error.
 """
@@ -41,6 +42,7 @@ class Supervisor:
         self.for_judge = bytearray()
         self.unfinished_reply = bytearray()
         self.replies_owed = 1  # The first says that the command is ready. A compiler never sends it.
+        self.waiting_since = time.perf_counter()  # The oldest open request has had its turn since then.
         self.output_limit = spec["output"]
         self.reply_limit = spec["reply"]
         self.printed = 0  # It has printed this many bytes since its last reply.
@@ -81,7 +83,8 @@ class Supervisor:
         if cause != causes.CLOSED:
             self._flush_to_judge()
         code = os.waitstatus_to_exitcode(self.child.status or 0)
-        return {"cause": cause, "code": code, "peak": peak, "head": self.head, "tail": self.tail}
+        printed = {"head": self.head, "tail": self.tail}
+        return {"cause": cause, "code": code, "peak": peak, "own_seconds": self.meter.own_seconds, **printed}
 
     def _wait_for_pipes(self) -> tuple[list[int], list[int]]:
         sources = [_FROM_JUDGE]
@@ -113,6 +116,8 @@ class Supervisor:
         data = os.read(_FROM_JUDGE, 2**20)
         self.bytes_moved += len(data)
         self.for_child += data
+        if not self.replies_owed:
+            self.waiting_since = time.perf_counter()
         self.replies_owed += data.count(b"\n")
         return bool(data)
 
@@ -127,7 +132,10 @@ class Supervisor:
         data = self._read(self.child.replies)
         lines, newline, rest = data.rpartition(b"\n")
         if newline:
-            self.for_judge += self.unfinished_reply + lines + newline
+            now = time.perf_counter()
+            stamp = b"%.3f %.9f " % (self.meter.own_seconds, now - self.waiting_since)
+            self.waiting_since = now
+            self.for_judge += stamp + self.unfinished_reply + lines.replace(newline, newline + stamp) + newline
             self.unfinished_reply.clear()
             self.replies_owed -= data.count(b"\n")
             self.printed = 0
