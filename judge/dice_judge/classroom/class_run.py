@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
 from ..judging.caveats import OUT_OF_TIME, SLOW_START, UNSANITIZED, WITH_TUPLES
@@ -86,9 +88,8 @@ class ClassRun:
         self._roster = self._roster_of(self._plan.students + self._overridden)
 
     def grade(self, pool: Pool, progress: Progress, bench_seconds: float | None) -> ClassResult:
-        terms = terms_of(self._setup)
         grader = Grader(self._setup, pool, self._saved, progress)
-        if self._plan.kept and self._earlier and self._earlier.terms != terms:
+        if self._plan.kept and self._earlier and self._earlier.terms != self._terms:
             refuse_other_scores(self._folder.path / RESULTS_FILE, self._plan.kept, grader)
         grades = replace(grader, anew=bool(self._choices.only)).grade(self._plan.to_judge, bench_seconds)
         grades += grader.with_sources(self._plan.kept)
@@ -97,7 +98,8 @@ class ClassRun:
         grades.sort(key=lambda grade: grade.student.sort_key)
         grades = [self._with_grade(grade) for grade in with_same_code_marked(ranked(grades))]
         notices = self.intake.notices + self._plan.notices + self._notices_about(grades)
-        return ClassResult(self._setup.problem.name, grades, self.intake.layout, self.intake.ignored, notices, terms)
+        name = self._setup.problem.name
+        return ClassResult(name, grades, self.intake.layout, self.intake.ignored, notices, self._terms)
 
     def write(self, result: ClassResult) -> list[Notice]:
         """Returns what the folder remembered, and what became of the files that were in the way."""
@@ -123,6 +125,10 @@ class ClassRun:
     @property
     def has_upload(self) -> bool:
         return self._roster is not None
+
+    @cached_property
+    def _terms(self) -> dict[str, Any]:
+        return terms_of(self._setup)
 
     def _recall(self) -> Remembered:
         """An older folder shows that it had a policy or a roster, but holds no copy."""
@@ -163,7 +169,7 @@ class ClassRun:
         roster = self._roster_of([grade.student for grade in self._past.grades])
         plan = plan_for_some(self._choices.only, self.intake.hand_ins, self._past, roster.absent if roster else [])
         if plan.kept and self._earlier:
-            refuse_other_terms(self._folder.path / RESULTS_FILE, self._earlier.terms, self._setup)
+            refuse_other_terms(self._folder.path / RESULTS_FILE, self._earlier.terms, self._terms)
         return plan
 
     def _read_policy(self) -> tuple[Policy, list[Student]]:

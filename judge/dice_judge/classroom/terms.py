@@ -32,8 +32,7 @@ def terms_of(setup: Setup) -> dict[str, Any]:
     }
 
 
-def refuse_other_terms(results_file: Path, earlier: dict[str, Any], setup: Setup) -> None:
-    now = terms_of(setup)
+def refuse_other_terms(results_file: Path, earlier: dict[str, Any], now: dict[str, Any]) -> None:
     for name, value in earlier.items():
         if value == now.get(name):
             continue

@@ -16,8 +16,10 @@ _AS_MODULE = ("GO111MODULE=on", "GOPROXY=off", "GOFLAGS=-buildvcs=false")
 
 def _as_module(build: Build, failed: FailedBuild) -> ToolRun:
     """The student's go.mod may want a newer Go, or libraries that no file uses. So only the module's name is kept."""
-    name = re.search(r'^\s*module\s+"?(\w[^\s"]*)', failed.manifest.text, re.MULTILINE) if failed.manifest else None
-    path = build.tree.path_of(failed.manifest) if failed.manifest else None
+    if failed.manifest is None:
+        return failed.run
+    name = re.search(r'^\s*module\s+"?(\w[^\s"]*)', failed.manifest.text, re.MULTILINE)
+    path = build.tree.path_of(failed.manifest)
     if name is None or path is None:
         return failed.run
     made = build.folder / _MANIFEST
