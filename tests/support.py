@@ -21,9 +21,8 @@ from dice_judge.execution.sandbox.levels import choose_level, obstacle
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Report, Submission, Verdict
 from dice_judge.problem.checker import Checker
-from dice_judge.problem.signature import Param, Signature
+from dice_judge.problem.signature import Param, Signature, Target
 from dice_judge.problem.spec import Limits
-from dice_judge.problem.target import Target
 from dice_judge.problem.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]

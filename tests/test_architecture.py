@@ -13,8 +13,8 @@ from support import ROOT
 pytestmark = pytest.mark.core
 PACKAGE = ROOT / "judge/dice_judge"
 # Each may import only from those before it.
-SHARED = ["model", "grades", "text", "faults", "decoding", "read_ahead", "files", "cache"]
-FRONTS = ["commands", "arguments", "cli", "pytest_plugin"]
+SHARED = ["model", "grades", "text", "faults", "decoding", "files", "cache"]
+FRONTS = ["commands", "cli", "pytest_plugin"]
 LAYERS = [*SHARED, "reports", "problem", "execution", "uploads", "judging", "classroom", *FRONTS]
 MODULES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
 
@@ -53,10 +53,9 @@ def test_only_the_types_and_the_languages_name_a_type():
     ("attribute", "owners"),
     [
         ("matches", ("problem/types/", "problem/checker.py")),
-        ("class_name", ("problem/target.py", "execution/form.py", "execution/languages/", "judging/mending/")),
-        ("method", ("problem/target.py", "execution/form.py", "execution/languages/", "judging/mending/")),
+        ("class_name", ("problem/signature.py", "execution/", "judging/autofix.py")),
+        ("method", ("problem/signature.py", "execution/", "judging/autofix.py")),
         ("_state", ("execution/runner.py",)),
-        ("detect", ("decoding.py",)),
     ],
 )
 def test_an_idea_stays_with_its_owners(attribute, owners):
@@ -70,4 +69,4 @@ def test_accepting_one_file_imports_nothing_that_only_other_work_needs(quick):
     words = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "Accepted" in words
     assert {"jinja2", "rich", "distributed", "tarfile", "html.parser"}.isdisjoint(words)
-    assert {"dice_judge.classroom", "dice_judge.judging.explain", "dice_judge.judging.mending"}.isdisjoint(words)
+    assert {"dice_judge.classroom", "dice_judge.judging.explain", "dice_judge.judging.autofix"}.isdisjoint(words)

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from dice_judge.decoding import file_text
 from dice_judge.execution import replies
 from dice_judge.execution.languages import languages
-from dice_judge.execution.source.rewriting import prepare
+from dice_judge.execution.source import prepare
 from dice_judge.judging.explain.describing import returned
 from dice_judge.judging.verdict import decide
 from dice_judge.model import JudgeError
 from dice_judge.problem import wire, yaml_nodes
-from dice_judge.problem.case import Case
-from dice_judge.problem.target import Target
+from dice_judge.problem.checker import Case
+from dice_judge.problem.signature import Target
 from dice_judge.problem.types import TYPES
 from dice_judge.text import printable
 from dice_judge.uploads.entries import Unreadable

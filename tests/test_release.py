@@ -12,7 +12,7 @@ import pytest
 
 import dice_judge
 from dice_judge.model import report_from_json
-from importers import canvas_grades, moodle_grades
+from lms_importers import canvas_grades, moodle_grades
 from support import RIGHT, ROOT, WRONG, cli, edit, write
 
 RELEASE = ROOT / "tests/release"

@@ -12,7 +12,7 @@ from statistics import median
 
 from dice_judge.execution.language import Language
 from dice_judge.execution.languages import languages
-from dice_judge.execution.whole.form import around
+from dice_judge.execution.stdio import around
 from dice_judge.problem.loading import Problem
 
 

@@ -1,21 +1,28 @@
-"""The command's entry point. Whatever happens in a command, it ends with a status that a CI job can trust."""
+"""The command line. Whatever happens in a command, it ends with a status that a CI job can trust."""
 
 from __future__ import annotations
 
+import argparse
 import gc
 import importlib
 import io
+import math
 import os
 import signal
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
-from contextlib import nullcontext
+from pathlib import Path
 
 from . import faults
-from .arguments import parser
 from .commands import Status
-from .read_ahead import reading_ahead
+from .model import BENCH_SECONDS, ISOLATION_LEVELS, VERSION
 from .text import printable
+
+_REMEMBERED = {
+    "roster": "Canvas's gradebook or Moodle's worksheet, for which to write upload/",
+    "policy": "penalties and overrides, in YAML",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,9 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.debug:
         faults.start_debugging()
     try:
-        with reading_ahead(args.file) if args.command == "run" else nullcontext():
-            command = importlib.import_module(f"{__package__}.commands.{args.command}")
-            status: Status = command.main(args)
+        command = importlib.import_module(f"{__package__}.commands.{args.command}")
+        status: Status = command.main(args)
         sys.stdout.flush()
         gc.freeze()  # The interpreter then ends without searching all its objects for cycles.
         return status
@@ -57,3 +63,113 @@ def _prepare_process() -> None:
 
 def _exit_tidily(number: int, frame: object) -> None:
     sys.exit(128 + number)
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        prog="dice-judge",
+        description="A judge for TopCoder-style problems.",
+        epilog="Exit status: 0 accepted, 1 rejected, 2 the call, the problem or the machine is at fault.",
+    )
+    _add_common_options(top)
+    top.set_defaults(debug=False)
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add_command(name: str, summary: str) -> ArgumentParser:
+        command = commands.add_parser(name, help=summary)
+        _add_common_options(command)
+        return command
+
+    run = add_command("run", "judge one submission, then benchmark it")
+    _add_judging_options(run)
+    run.add_argument("file", type=Path, metavar="FILE", help="the source file, or a folder or archive that holds it")
+    run.add_argument("--save-case", type=Path, metavar="FILE", help="add the failing input to this YAML case file")
+    run.add_argument("--gradescope", type=Path, metavar="FILE", help="write the result as Gradescope's results.json")
+    run.add_argument("--low-memory", action="store_true", help="for a small container: one process at a time")
+    run.add_argument("--show-hidden", action="store_true", help="for the instructor: explain hidden groups too")
+
+    grade = add_command("grade", "judge a folder or zip of submissions")
+    _add_judging_options(grade)
+    _add_class_options(grade)
+
+    check = add_command("check", "audit the problem: corpus, reference, known submissions")
+    _add_suite_options(check)
+
+    add_command("doctor", "list the toolchains and the isolation that work here")
+
+    new = add_command("new", "start another problem")
+    new.add_argument("folder", type=Path, metavar="DIR")
+
+    kit = add_command("kit", "write the student's copy of the problem")
+    _add_problem_option(kit)
+    kit.add_argument("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
+    kit.add_argument("--program", action="store_true", help="ask for whole programs")
+    kit.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+
+    stub = add_command("stub", "print the empty class or function, to hand out")
+    _add_problem_option(stub)
+    stub.add_argument("--program", action="store_true", help="add the reading and printing of a whole program")
+    stub.add_argument("language", metavar="LANGUAGE", help="a language, as `doctor` names it")
+    return top
+
+
+def _add_common_options(command: ArgumentParser) -> None:
+    command.add_argument("--version", action="version", version=f"dice-judge {VERSION}")
+    # With a default, a command would undo a --debug that stands before it.
+    command.add_argument(
+        "--debug", action="store_true", default=argparse.SUPPRESS, help="show the traceback behind an error"
+    )
+
+
+def _add_problem_option(command: ArgumentParser) -> None:
+    command.add_argument("--problem", type=Path, metavar="DIR", help="the problem's folder (default: Dice)")
+
+
+def _add_suite_options(command: ArgumentParser) -> None:
+    _add_problem_option(command)
+    add = command.add_argument
+    add("--cases", type=Path, action="append", default=[], metavar="FILE", help="more cases; may be repeated")
+    add("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
+    add("--exhaustive", action="store_true", help="also play every move that the problem has")
+    add("--isolation", choices=ISOLATION_LEVELS, help="insist on this level (default: the best that works)")
+
+
+def _add_judging_options(command: ArgumentParser) -> None:
+    _add_suite_options(command)
+    add = command.add_argument
+    add("--program", action="store_true", help="judge whole programs, which read standard input and print the answer")
+    add("--sanitize", action="store_true", help="run C and C++ under ASan and UBSan too; a finding is an RE")
+    add("--json", type=Path, metavar="FILE", help="write the result as JSON")
+    add("--junit", type=Path, metavar="FILE", help="write the result as JUnit XML")
+    add("--bench-seconds", type=_positive, default=BENCH_SECONDS, metavar="S", help="time longer, for more precision")
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("--no-bench", action="store_true", help="skip the benchmark")
+    either.add_argument(
+        "--max-ratio", type=_positive, metavar="R", help="exit 1 if surely slower than R times the baseline"
+    )
+
+
+def _add_class_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("path", type=Path, metavar="PATH", help="a folder or a zip, as it was downloaded")
+    add("--out", type=Path, required=True, metavar="DIR", help="where the grades go")
+    add("--layout", help="whose files are whose: canvas, moodle, plain, or a pattern such as '*/{student}'")
+    for name, purpose in _REMEMBERED.items():
+        either = command.add_mutually_exclusive_group()
+        either.add_argument(f"--{name}", type=Path, metavar="FILE", help=f"{purpose}; --out keeps a copy")
+        either.add_argument(f"--no-{name}", action="store_true", help=f"drop the {name} that --out keeps")
+    add("--assignment", metavar="TITLE", help="the roster's column, where it has several")
+    add("--only", action="append", default=[], metavar="STUDENT", help="judge this one anew, and keep the rest")
+    add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; exit 1 if anyone got worse")
+    add("--require-accepted", action="store_true", help="exit 1 unless everyone is accepted")
+    add("--scheduler", metavar="ADDRESS", help="judge on this Dask cluster")
+
+
+def _positive(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
+    return number

@@ -1,58 +1,46 @@
-"""The one place where a user's bytes become text. chardet picks the encoding; docs/architecture.md says why."""
+"""The one place where a user's bytes become text. docs/architecture.md says why ftfy does it."""
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-# Each further code page would be chosen for some files that are really in cp1252.
-FILE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
-_CODING_LINE = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
-
-promised: dict[bytes, Callable[[], str]] = {}  # read_ahead.py has already asked about these files.
-
-
-def encoding_of(data: bytes, candidates: Sequence[str]) -> str:
-    """Where no candidate fits, this is the last one."""
-    import chardet
-
-    found = chardet.detect(
-        data,
-        include_encodings=candidates,
-        no_match_encoding=candidates[-1],
-        max_bytes=len(data) + 1,
-        compat_names=False,
-    )
-    return found["encoding"] or "utf-8"  # Binary data has no encoding.
-
-
-def file_encoding(data: bytes) -> str:
-    if data in promised and (encoding := promised[data]()):
-        return encoding
-    return encoding_of(_without_padding(data), [*_declared(data), *FILE_ENCODINGS])
+SAVE_AS_UTF_8 = "UTF-32, and UTF-16 without a byte order mark, are not read: save it as UTF-8"
 
 
 def file_text(data: bytes) -> str:
-    """A file's text, however it was saved. Lines end in LF and keep their numbers."""
-    text = data.decode(file_encoding(data), "replace")
-    text = text.encode(errors="replace").decode()  # UTF-7 can yield half a surrogate pair, which no file can hold.
+    """A file's text, however it was saved. Lines end in LF and keep their numbers. A binary file gives zeros."""
+    encoding = _encoding_of(data).removeprefix("sloppy-")  # That form of cp1252 has no Ctrl-Z.
+    text = data.decode(encoding, "replace")
+    text = text.encode(errors="replace").decode()  # No file can hold half a surrogate pair.
     text = re.sub(_BYTE_ORDER_MARKS, "", text).rstrip(_PADDING)
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
-def _without_padding(data: bytes) -> bytes:
-    """Padding would make the file look binary. The cut falls between two characters of any UTF form."""
-    length = len(data.rstrip(_PADDING.encode()))
-    return data[: 4 * math.ceil(length / 4)]
+def is_unicode(data: bytes) -> bool:
+    """If not, its letters outside ASCII may be misread."""
+    return _encoding_of(data).startswith("utf")
 
 
-def _declared(data: bytes) -> list[str]:
-    """The encoding that the file names in a coding line, as Python's own files may (PEP 263)."""
-    from chardet.registry import lookup_encoding
+def _encoding_of(data: bytes) -> str:
+    from ftfy import guess_bytes
 
-    line = _CODING_LINE.match(data[:400])
-    name = lookup_encoding(line[1].decode()) if line else None
-    return [name] if name else []
+    try:
+        _, encoding = guess_bytes(data)
+    except UnicodeDecodeError:  # It has the mark of UTF-16, and is cut short or damaged.
+        return "utf-16"
+    return encoding if encoding.startswith("utf") else _declared_encoding(data) or encoding
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """The code page that a Python file names in a coding line, on which the meaning of its strings rests."""
+    from tokenize import detect_encoding
+
+    lines = (line.decode("ascii", "ignore").encode() for line in data[:400].splitlines())
+    with suppress(SyntaxError, LookupError, ValueError):
+        encoding, _ = detect_encoding(lambda: next(lines, b""))
+        data.decode(encoding)
+        return encoding
+    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,6 +33,28 @@ class CompileError(Exception):
     def __init__(self, message: str, *places: Place | None) -> None:
         super().__init__(message)
         self.places = tuple(filter(None, places))  # These led to it, the innermost first.
+
+
+class NoteKind(str, Enum):
+    """The values are those of a report's `note_kinds`."""
+
+    OTHER = "other"
+    OUT_OF_TIME = "out_of_time"
+    SLOW_START = "slow_start"
+    UNSANITIZED = "unsanitized"
+    TUPLES = "tuples"
+    INCOMPLETE = "incomplete"  # A step of the explanation failed.
+
+
+class Note(str):
+    """A sentence in a report that also says what it is about, so that no code has to read it."""
+
+    kind: NoteKind
+
+    def __new__(cls, sentence: str, kind: NoteKind = NoteKind.OTHER) -> Note:
+        note = super().__new__(cls, sentence)
+        note.kind = kind
+        return note
 
 
 class Verdict(str, Enum):
@@ -192,7 +214,7 @@ class Report:
     walkthrough: Walkthrough | None = None
     coverage: dict[str, int] | None = None
     benchmark: Benchmark | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     version: str | None = None  # This is the judge's.
     sha256: str | None = None  # This is the main file's.
     other_files: dict[str, str] = field(default_factory=dict)  # Each name has its file's digest.
@@ -204,6 +226,7 @@ class Report:
     pattern: str | None = None  # This says what sets the failed cases apart.
     warnings: list[str] = field(default_factory=list)  # These are the compiler's, each with its line.
     fails_when_timed: bool = False  # It was accepted, but has no benchmark through its own fault.
+    only_differs: bool = False  # The message says no more than that the answer is another.
 
     @property
     def accepted(self) -> bool:
@@ -215,12 +238,20 @@ class Report:
         total = sum(group.total for group in self.groups)
         return {"passed": passed, "total": total}
 
+    def notes_of(self, kind: NoteKind) -> list[Note]:
+        return [note for note in self.notes if note.kind is kind]
+
+    def with_notes(self, *sentences: str) -> Report:
+        return replace(self, notes=[*self.notes, *map(Note, sentences)])
+
     def __bool__(self) -> bool:
         # Otherwise `assert judge(path)` would pass for every submission.
         return self.accepted
 
     def to_json(self) -> dict[str, Any]:
         data = {"format": FORMAT, **asdict(self), "verdict": self.verdict.value, "cases": self.cases}
+        data["notes"] = list(map(str, self.notes))
+        data["note_kinds"] = [note.kind.value for note in self.notes]
         for group in data["groups"]:
             for option in ("all_or_nothing", "hidden"):
                 if not group[option]:
@@ -238,6 +269,8 @@ def report_from_json(data: dict[str, Any]) -> Report:
             fields[name] = record(**fields[name])
     fields["groups"] = [Group(**group) for group in fields["groups"]]
     fields["verdict"] = Verdict(fields["verdict"])
+    kinds = map(NoteKind, data.get("note_kinds") or [NoteKind.OTHER] * len(fields["notes"]))
+    fields["notes"] = list(map(Note, fields["notes"], kinds))
     if mended := fields.get("mended"):
         fields["mended"] = Mended(Verdict(mended["verdict"]), float(mended["score"]))
     if "mistakes" not in fields and fields["mistake"]:  # A report from before that field names one at most.

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
-from ..judging.caveats import OUT_OF_TIME, SLOW_START, UNSANITIZED, WITH_TUPLES
 from ..judging.judge import unjudged
 from ..judging.setup import Setup
-from ..model import JudgeError, Verdict
+from ..model import JudgeError, NoteKind, Verdict
 from ..reports.class_folder import RESULTS_FILE, class_files
 from .comparing import ranked, with_same_code_marked
 from .earlier import (
@@ -39,10 +38,10 @@ from .terms import refuse_other_scores, refuse_other_terms, terms_of
 
 _DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
-    OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
-    UNSANITIZED: "Not all their cases could be checked by the sanitizers",
-    SLOW_START: "Judged on fewer generated cases, since a whole program in their language starts slowly",
-    WITH_TUPLES: "Judged with tuples, after failing with lists (`tuples: false` in problem.yaml forbids that)",
+    NoteKind.OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
+    NoteKind.UNSANITIZED: "Not all their cases could be checked by the sanitizers",
+    NoteKind.SLOW_START: "Judged on fewer generated cases, since a whole program in their language starts slowly",
+    NoteKind.TUPLES: "Judged with tuples, after failing with lists (`tuples: false` in problem.yaml forbids that)",
 }
 
 
@@ -196,7 +195,7 @@ class ClassRun:
             notices += self._roster.notices(grades)
         if any(grade.student.lms == MOODLE for grade in grades) and not (self._book and self._book.tells_drafts):
             notices.append(Notice(_DRAFTS))
-        for start, sentence in _CAVEATS.items():
-            concerned = [grade for grade in grades if any(note.startswith(start) for note in grade.report.notes)]
+        for kind, sentence in _CAVEATS.items():
+            concerned = [grade for grade in grades if grade.report.notes_of(kind)]
             notices += notices_of({sentence: [grade.student.label for grade in concerned]})
         return notices

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ..execution.languages import languages
-from ..execution.source.recognising import tokens_of
+from ..execution.source import tokens_of
 from ..files import digest
 from ..grades import Grade
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..execution.source.recognising import source_text
+from ..execution.source import source_text
 from ..files import digest
 from ..grades import Grade
 from ..judging.judge import add_benchmark, unjudged
@@ -61,7 +61,7 @@ class Grader:
                 report = unjudged(self.setup, "", hand_in.upload.verdict, hand_in.upload.message)
             else:
                 report = reports[keys[hand_in.student]]
-            grades.append(Grade(hand_in.student, replace(report, notes=[*report.notes, *hand_in.notes])))
+            grades.append(Grade(hand_in.student, report.with_notes(*hand_in.notes)))
         return self.with_sources(grades)
 
     def with_sources(self, grades: list[Grade]) -> list[Grade]:

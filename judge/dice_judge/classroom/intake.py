@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ..grades import Ignored, Notice, Student
 from ..model import CompileError, JudgeError, Submission, Verdict
-from ..problem.target import Target
+from ..problem.signature import Target
 from ..text import listed
 from ..uploads.entries import Entry
-from ..uploads.finding import submission_in
-from ..uploads.unpacking import Upload, entries_at, holds_code
+from ..uploads.main_file import submission_in
+from ..uploads.upload import Upload, entries_at, holds_code
 from .layouts import Sorting, Work, sort_by_student
 from .layouts.claims import Ambiguous
 from .output import output_folders_among

@@ -10,16 +10,14 @@ from typing import Any
 import yaml
 
 from ..execution.languages import languages
-from ..execution.whole.form import for_whole_programs
+from ..execution.stdio import for_whole_programs
 from ..files import read_bounded
 from ..model import JudgeError
-from ..problem.case import Case
-from ..problem.checker import Comparison
-from ..problem.groups import GENERATED
+from ..problem.checker import Case, Comparison
 from ..problem.loading import STORED_FOLDER, Problem
-from ..problem.signature import Signature
+from ..problem.signature import SOLUTION, Signature
+from ..problem.spec import GENERATED
 from ..problem.suite import Suite
-from ..problem.target import SOLUTION
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, node_count
 from ..text import counted
 

@@ -16,7 +16,7 @@ from ..files import as_bytes, write_atomic
 from ..grades import Notice
 from ..model import FORMAT, JudgeError
 from ..uploads.entries import Entry, folder_entries
-from ..uploads.unpacking import may_hold_code
+from ..uploads.upload import may_hold_code
 
 SAVED = ".saved"
 REMEMBERED = ".remembered"

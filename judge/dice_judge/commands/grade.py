@@ -16,8 +16,7 @@ from ..grades import Grade
 from ..judging.setup import Setup, set_up
 from ..model import JudgeError, Options
 from ..reports.class_folder import class_junit
-from ..reports.github import publish
-from ..reports.json_files import results_json
+from ..reports.exports import publish, results_json
 from ..reports.lines import UNCONFINED, Line, as_text
 from ..reports.summary import class_lines, intake_lines, notice_lines
 from ..reports.terminal import progress, show

@@ -59,14 +59,14 @@ def _timed(judged: Judged, args: Namespace) -> Report:
         pairs = count(1)
         report = judged.timed(args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
     slowness = too_slow(report, args.max_ratio)
-    return replace(report, notes=[*report.notes, slowness]) if slowness else report
+    return report.with_notes(slowness) if slowness else report
 
 
 def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | None) -> None:
     if case_file is None:
         show([Line("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
         return
-    from ..problem.corpus import save_case
+    from ..problem.case_files import save_case
 
     id_ = save_case(problem, case_file, example.args, example.expected)
     show([Line(f"Saved as {id_}; run it again with --cases {case_file}")])
@@ -75,19 +75,19 @@ def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | 
 def _write_reports(args: Namespace, report: Report) -> None:
     named = [(report.submission, report)]
     if args.json:
-        from ..reports.json_files import report_json
+        from ..reports.exports import report_json
 
         write_atomic(args.json, report_json(report))
     if args.gradescope:
-        from ..reports.json_files import gradescope_json
+        from ..reports.exports import gradescope_json
 
         write_atomic(args.gradescope, gradescope_json(report))
     if args.junit:
-        from ..reports.junit import junit_xml
+        from ..reports.exports import junit_xml
 
         write_atomic(args.junit, junit_xml(named))
     if on_github():
-        from ..reports.github import publish
+        from ..reports.exports import publish
 
         file = args.file / (report.file or report.submission) if args.file.is_dir() else args.file
         publish(named, report_text(report), os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or None))

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from ..execution.language import Language
 from ..execution.languages import language_of, languages
-from ..execution.whole.form import for_whole_programs
+from ..execution.stdio import for_whole_programs
 from ..model import JudgeError
 from ..problem.loading import Problem
 from . import Status

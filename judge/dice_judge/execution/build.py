@@ -1,11 +1,14 @@
-"""The folder and the tools with which a language compiles one submission."""
+"""The tools, the files and the folder with which a language compiles one submission."""
 
 from __future__ import annotations
 
+import os
+import re
 import shutil
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from .. import cache
@@ -13,16 +16,124 @@ from ..model import CompileError, JudgeError, Place
 from ..problem.signature import Signature
 from ..problem.spec import Limits
 from ..text import clip
-from .file_tree import FileTree
 from .sandbox.process import Cause, Job, Process, Sandbox, stack_within
-from .source.recognising import Source
-from .toolchain import Toolchain
+from .source import Source, ending_of, first_name
+
+_DEEPEST = 20  # Only this many of the folders around a file are kept.
+_LONGEST = 60  # Each part of a path is cut to this many characters.
+_AWKWARD = r'[\0-\x1f:"\\\ud800-\udfff]|^\.\.$|^/+$'  # These would confuse a tool's arguments or its messages.
 
 COMPILE_SECONDS = 30
 COMPILE_MEGABYTES = 2048
 LOW_COMPILE_MEGABYTES = 512
 _DISK_MEGABYTES = 128
 _PREBUILT_DISK_MEGABYTES = 512  # A precompiled header is large.
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    programs: tuple[str, ...]  # These are real paths, with no links in them.
+    paths: tuple[str, ...] = ()  # The programs read these besides the system's own folders.
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def identity(self) -> list[tuple[str, int, int]]:
+        """Changes when the toolchain is replaced or upgraded."""
+        facts = []
+        for path in self.programs:
+            status = os.stat(path)
+            facts.append((path, status.st_size, status.st_mtime_ns))
+        return facts
+
+
+def compilers_called(name: str) -> Iterator[str]:
+    """Each on PATH, in its order. A link to ccache is passed over."""
+    for folder in os.get_exec_path():
+        found = shutil.which(name, path=folder)
+        if found and Path(found).resolve().name != "ccache":
+            yield found
+
+
+def installation(program: Path) -> tuple[str, ...]:
+    """The program, and the folders beside its `bin` that it may need. Never the prefix itself, which may be a home."""
+    prefix = program.parents[1]
+    return (str(program), str(prefix / "lib"), str(prefix / "lib64"), str(prefix / "libexec"))
+
+
+def compiler_installation(compiler: Path) -> tuple[str, ...]:
+    """Also its fellow programs, its headers, and a sysroot such as that of conda's gcc."""
+    prefix = compiler.parents[1]
+    folders = (compiler.parent, prefix / "include", *sorted(prefix.glob("*-linux-*")))
+    return (*installation(compiler), *map(str, folders))
+
+
+class FileTree:
+    """It lies beside the build's folder, and confined processes can only read it."""
+
+    def __init__(self, root: Path, main_name: str) -> None:
+        self.root = root
+        self.main_name = main_name
+        self._paths: dict[str, Path] = {}  # Each source that was laid out is here under its name.
+        self._names: dict[str, str] = {}  # For each path that a tool may report, this has the source's name.
+        self.main_folder = self._wanted_path(main_name).parent
+        self.main_folder.mkdir(parents=True)
+
+    def lay_out(self, sources: Iterable[Source]) -> None:
+        """Each goes where the others expect it. One that cannot, since its name is too long or taken, is left out."""
+        wanted = {source: self._wanted_path(source.name or self.main_name) for source in sources}
+        taken = set(wanted.values())
+        for source, path in wanted.items():
+            original = path.with_name(first_name(path.name))
+            if original not in taken:
+                taken.add(original)
+                path = original
+            with suppress(OSError):
+                if not path.exists():
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    self.write(path, source)
+                    self._paths[source.name] = path
+
+    def path_of(self, source: Source) -> Path | None:
+        return self._paths.get(source.name)
+
+    @property
+    def folders(self) -> list[str]:
+        """Those that hold a file, the main file's first."""
+        return list(map(str, dict.fromkeys([self.main_folder, *(path.parent for path in self._paths.values())])))
+
+    def write(self, path: Path, source: Source, appended: str = "") -> str:
+        """Write a source here or in the build's folder, and remember whose lines it holds."""
+        path.write_text(source.text + appended, "utf-8")
+        self._names[self.shortened(str(path))] = source.name
+        return str(path)
+
+    def shortened(self, text: str) -> str:
+        """Without the scratch folder's name, which differs from run to run."""
+        for folder in (self.root, self.root.parent / "build"):
+            text = text.replace(f"{folder}/", "")
+        return text.replace(f"../{self.root.name}/", "")
+
+    def located(self, places: Iterable[Place]) -> tuple[Place, ...]:
+        """Those that lie in the student's files, under the student's names."""
+        found = []
+        for line, path in places:
+            names = self._names_behind(path) if path else {""}
+            if len(names) == 1:
+                found.append(Place(line, *names))
+        return tuple(found)
+
+    def _names_behind(self, reported: str) -> set[str]:
+        path = os.path.normpath(self.shortened(reported))
+        if path in self._names:
+            return {self._names[path]}
+        # Some runtimes report a file without its folder.
+        return {name for known, name in self._names.items() if known.endswith(f"/{path}")}
+
+    def _wanted_path(self, name: str) -> Path:
+        parts = PurePosixPath(name).parts[-_DEEPEST:]
+        *folders, file = [re.sub(_AWKWARD, "_", part[:_LONGEST]) for part in parts]
+        stem = PurePosixPath(file.removesuffix(".txt")).stem
+        return self.root.joinpath(*folders, stem + ending_of(name))
 
 
 class ToolRun(NamedTuple):

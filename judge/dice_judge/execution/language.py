@@ -8,10 +8,9 @@ from pathlib import Path
 
 from ..model import Args
 from ..problem.signature import Signature
-from .build import Build
+from .build import Build, Toolchain
 from .replies import Fault
-from .toolchain import Toolchain
-from .whole.stubs import Template
+from .stubs import Template
 
 FEWEST_PAIRS = 6  # A benchmark never times fewer pairs of processes, however slow they are.
 

@@ -11,24 +11,18 @@ from pathlib import Path, PurePath
 
 from ..files import scratch_folder
 from ..model import Args, CompileError, JudgeError, Submission
-from ..problem.signature import Signature
+from ..problem.signature import Signature, Target
 from ..problem.spec import Limits
-from ..problem.target import Target
 from ..text import clip
 from . import sanitizers
-from .build import Build
-from .file_tree import FileTree
+from .build import Build, FileTree, Toolchain
 from .language import Language, Launch
 from .languages import language_of, languages
+from .outline import as_offered
 from .replies import Fault, Reply
 from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox
-from .source.names import ending_of
-from .source.outline import as_offered
-from .source.recognising import Source, source_text
-from .source.rewriting import prepare
-from .toolchain import Toolchain
-from .whole.form import for_whole_programs
-from .whole.runs import as_reply
+from .source import Source, ending_of, prepare, source_text
+from .stdio import as_reply, for_whole_programs
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _SMALL_STACK_MEGABYTES = 32

@@ -12,8 +12,8 @@ from dataclasses import replace
 
 from ..model import JudgeError, Place
 from ..problem.spec import Limits
-from .advice import first_match, with_hint
 from .build import Build
+from .compile_errors import first_match, with_hint
 from .language import Interruption, Language
 from .replies import MAX_PLACES, Fault
 from .sandbox.process import Sandbox

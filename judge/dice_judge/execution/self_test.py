@@ -12,7 +12,7 @@ from .program import compiled, toolchain_of
 from .replies import Kind, fault_of
 from .runner import Reset, Runner
 from .sandbox.process import Sandbox
-from .whole.form import PLAINEST
+from .stdio import PLAINEST
 
 _passed: set[str] = set()  # A class has many rejections, and one trial serves them all.
 

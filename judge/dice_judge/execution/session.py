@@ -12,8 +12,8 @@ from pathlib import Path
 from ..model import CompileError, JudgeError
 from ..text import clip
 from . import replies
-from .advice import with_hint
-from .form import Flaw, form_error
+from .compile_errors import with_hint
+from .form_errors import Flaw, form_error
 from .program import Program
 from .replies import Kind, Reply
 from .sandbox.process import Cause, Ending, Job, Process

@@ -11,8 +11,7 @@ from dataclasses import dataclass, replace
 from ..execution.program import Program
 from ..execution.replies import Reply
 from ..execution.runner import Reset, Runner
-from ..problem.case import Case
-from ..problem.checker import Checker
+from ..problem.checker import Case, Checker
 from ..problem.suite import Suite
 from .verdict import Outcome, decide
 

@@ -14,20 +14,29 @@ from ..execution.replies import Fault, Kind
 from ..execution.sandbox.levels import choose_level
 from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
-from ..model import VERSION, CompileError, Group, JudgeError, Mended, Options, Place, Report, Submission, Verdict
-from ..problem.case import Case
-from ..problem.checker import Comparison
-from ..uploads.finding import submission_at
-from .caveats import caveats
-from .mismatch import mismatch
-from .playing import Play, played
-from .quoting import encoding_advice, with_lines
+from ..model import (
+    VERSION,
+    WRONG_VALUE,
+    CompileError,
+    Group,
+    JudgeError,
+    Mended,
+    Note,
+    Options,
+    Place,
+    Report,
+    Submission,
+    Verdict,
+)
+from ..problem.checker import Case, Comparison
+from ..uploads.main_file import submission_at
+from .play import Play, Trial, caveats, played
+from .reporting import encoding_advice, mismatch, with_lines
 from .setup import Setup, keeping_apart, set_up, set_up_untried
-from .trial import Trial
 from .verdict import Outcome, score
 
 if TYPE_CHECKING:
-    from .benchmark.pairs import Sample
+    from .benchmark.timing import Sample
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,7 @@ class Judged:
         if not seconds or not self.report.accepted or self.program is None:
             return self.report
         from .benchmark import benchmark
-        from .benchmark.timer import Unfit
+        from .benchmark.timing import Unfit
 
         try:
             return replace(self.report, benchmark=benchmark(self.setup, self.program, seconds, on_sample))
@@ -139,7 +148,7 @@ def _identified(report: Report, submission: Submission) -> Report:
         program=bool(language and language.is_whole),
         sha256=submission.main.sha256,
         other_files=submission.other_digests,
-        notes=[*submission.notes, *report.notes],
+        notes=[*map(Note, submission.notes), *report.notes],
     )
 
 
@@ -174,7 +183,7 @@ def _located(report: Report, submission: Submission, places: Sequence[Place]) ->
 
 def _with_mends(setup: Setup, submission: Submission, error: CompileError, report: Report) -> Report:
     """The verdict stays CE, whatever happens here."""
-    from .mending import mend
+    from .autofix import mend
 
     def result_of(mended: Submission) -> Mended:
         with setup.compiled(mended) as program, played(setup, mended, program) as play:
@@ -184,7 +193,7 @@ def _with_mends(setup: Setup, submission: Submission, error: CompileError, repor
     try:
         mended, mends = mend(submission, error, setup.target, result_of)
     except Exception as failure:
-        return replace(report, notes=[f"Its logic could not be judged: {message_of(failure)}"])
+        return report.with_notes(f"Its logic could not be judged: {message_of(failure)}")
     return replace(report, mended=mended, mends=mends)
 
 
@@ -219,12 +228,15 @@ def _explained(setup: Setup, submission: Submission, play: Play, report: Report)
         mistakes=[{"name": slip.name, "sentence": slip.sentence} for slip in found.slips],
         pattern=found.pattern,
         warnings=[with_lines(warning, submission) for warning in found.warnings],
-        notes=report.notes + found.notes + (mismatch(submission, setup.target) if submission.is_program else []),
+        notes=report.notes
+        + found.notes
+        + list(map(Note, mismatch(submission, setup.target) if submission.is_program else [])),
+        only_differs=bool(found.fault and found.fault.text == WRONG_VALUE),
     )
 
 
 def _not_timed(report: Report, error: Exception) -> Report:
-    return replace(report, notes=[*report.notes, f"Not benchmarked: {message_of(error)}"])
+    return report.with_notes(f"Not benchmarked: {message_of(error)}")
 
 
 def _groups(setup: Setup, counted: Sequence[Case], outcomes: Sequence[tuple[Case, Outcome]]) -> list[Group]:

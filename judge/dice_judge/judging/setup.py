@@ -14,8 +14,8 @@ from ..execution.sandbox.process import Sandbox
 from ..files import PACKAGE, temp_root
 from ..model import Options, Submission
 from ..problem.loading import Problem, default_folder
+from ..problem.signature import Target
 from ..problem.suite import Suite, load_suite
-from ..problem.target import Target
 
 
 class Setup:

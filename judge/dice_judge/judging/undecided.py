@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..model import Report, Verdict
 from .explain.counterexample import Failure
 from .explain.describing import counterexample_of
-from .trial import Trial
+from .play import Trial
 
 
 def unless_undecided(report: Report, trial: Trial) -> Report:

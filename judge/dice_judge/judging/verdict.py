@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from ..execution.replies import Kind, Reply
 from ..model import Group, Verdict
-from ..problem.case import Case
-from ..problem.checker import Checker
+from ..problem.checker import Case, Checker
 from ..problem.text_format import output_text, read_output
 
 BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.

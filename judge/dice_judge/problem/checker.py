@@ -1,16 +1,25 @@
-"""Whether an answer is right. Verdicts, case files, shrinking, the diagnosis and the benchmark all ask here."""
+"""A case, and whether an answer to it is right. Verdicts, case files, shrinking and the benchmark all ask here."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import wire
-from .case import Case
 from .hooks import Hooks
 from .signature import Signature
+
+
+class Case(NamedTuple):
+    """The arguments and the answer are in wire form, so that thousands load from the cache and are sent at once."""
+
+    request: bytes
+    answer: bytes
+    group: str = ""
+    id: str = ""
+    why: str = ""
 
 
 class Comparison(Enum):

@@ -9,16 +9,18 @@ from typing import Any
 
 from ..files import digest
 from ..model import Args, JudgeError
-from .enumeration import every_input
-from .groups import GENERATED, GroupSpec
 from .hooks import HOOKS_FILE
 from .loading import Problem
 from .signature import Signature
+from .spec import GENERATED, GroupSpec
+from .types.base import MANY
 from .types.bounds import Impossible
 
 _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer inputs than are wanted.
 _MISSES_IN_A_ROW = 50  # After this many inputs outside a group's `where`, the hook is left alone.
 _Draws = Iterator[Args | None]  # A draw is None where its first arguments left no choice for the others.
+
+_SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
 
 
 def inputs_of(problem: Problem, group: GroupSpec, seed: int) -> Iterator[Args]:
@@ -169,3 +171,23 @@ def _draw(signature: Signature, rng: Random, size: float | None, sized: Collecti
     except Impossible:
         return None
     return tuple(args)
+
+
+def every_input(signature: Signature, most: int) -> list[Args] | None:
+    """None if there are more than `most`."""
+    starts: list[Args] = [()]
+    for _ in signature.params:
+        types = []
+        for start in starts:
+            try:
+                types.append((start, signature.type_after(start)))
+            except Impossible:
+                continue
+        room = most * _SPARE if signature.has_relations else most
+        for _, type_ in types:
+            room -= type_.count
+            if room < 0 or type_.count == MANY:
+                return None
+        starts = [(*start, value) for start, type_ in types for value in type_.each_value()]
+    distinct = list({repr(args): args for args in starts}.values())
+    return distinct if len(distinct) <= most else None

@@ -11,12 +11,9 @@ from ..files import PACKAGE, digest, read_bounded, read_tree
 from ..model import Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
-from .case import Case
-from .checker import Checker, Comparison
-from .groups import GENERATED
-from .hooks import HOOKS_FILE, Hooks
-from .own_code import Call, OwnCode
-from .spec import read_spec
+from .checker import Case, Checker, Comparison
+from .hooks import HOOKS_FILE, Call, Hooks, OwnCode
+from .spec import GENERATED, read_spec
 
 STORED_FOLDER = f"cases/{GENERATED}"  # A kit keeps its generated cases here.
 ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.

@@ -13,10 +13,10 @@ from .. import cache
 from ..files import digest, read_bounded
 from ..model import Args, JudgeError, Options
 from . import yaml_nodes
-from .case import Case
-from .groups import GroupSpec
+from .checker import Case
+from .hooks import fault_at
 from .loading import Problem, ReferenceFault
-from .own_code import fault_at
+from .spec import GroupSpec
 
 EXTRA = "--cases"  # This group and the next are named after the options that add them.
 EXHAUSTIVE = "--exhaustive"
@@ -132,7 +132,7 @@ def _make_rows(problem: Problem, extra_files: _Files, seed: int, hidden: frozens
 
 
 def _read(problem: Problem, group: GroupSpec, files: _Files, ids: dict[str, yaml_nodes.Node]) -> list[Case]:
-    from .corpus import read_cases
+    from .case_files import read_cases
 
     found = read_cases(problem, files, group.signature, ids)
     return [one.case._replace(group=group.name, id=one.id, why=one.why) for one in found]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import cache
-from ..decoding import file_text
+from ..decoding import SAVE_AS_UTF_8, file_text
 from ..files import digest
 from ..model import JudgeError
 from ..text import clip, suggest
@@ -131,7 +131,8 @@ def _documents(file: str, text: str) -> list[Node]:
     except (yaml.YAMLError, UnicodeError) as error:
         control = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", text)
         line = text.count("\n", 0, control.start()) + 1 if control else 1
-        raise JudgeError(f"{file}:{line}: not valid YAML: it holds a character that is not text") from error
+        advice = f". {SAVE_AS_UTF_8}" if "\0" in text else ""
+        raise JudgeError(f"{file}:{line}: not valid YAML: it holds a character that is not text{advice}") from error
 
 
 def _hint(text: str, line: int) -> str:

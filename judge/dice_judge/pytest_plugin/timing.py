@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 from pytest_benchmark.session import PerformanceRegression
 
-from ..judging.benchmark.pairs import Sample
+from ..judging.benchmark.timing import Sample
 from ..judging.judge import Judged
 from ..model import BENCH_SECONDS, Benchmark, JudgeError
 

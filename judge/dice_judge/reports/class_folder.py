@@ -6,9 +6,8 @@ import re
 from collections.abc import Sequence
 
 from ..grades import ClassResult, Grade, Student
+from .exports import junit_xml, results_json
 from .feedback import feedback_text, judging_text
-from .json_files import results_json
-from .junit import junit_xml
 from .page import class_page
 from .spreadsheet import grades_csv
 

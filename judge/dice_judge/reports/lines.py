@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..model import UNSEEN, WRONG_VALUE, Benchmark, Counterexample, Group, Mended, Report, Verdict, Walkthrough
+from ..model import UNSEEN, Benchmark, Counterexample, Group, Mended, Report, Verdict, Walkthrough
 from ..text import clip, printable, told_apart
 
 TITLES = {
@@ -100,7 +100,7 @@ def _tally(group: Group) -> str:
 def _reason(report: Report) -> Iterator[Line]:
     yield Line()
     diagnoses = [mistake["sentence"] for mistake in report.mistakes] or [report.diagnosis or ""]
-    if not (report.diagnosis and report.message == WRONG_VALUE):
+    if not (report.diagnosis and report.only_differs):
         yield from _with_places(report.message, "bold")
     for diagnosis in filter(None, diagnoses):
         yield Line(diagnosis, "bold")

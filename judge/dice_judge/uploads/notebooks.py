@@ -14,7 +14,7 @@ from typing import Any
 
 from ..decoding import file_text
 from ..execution.languages import is_source
-from ..execution.source.recognising import MAX_BYTES
+from ..execution.source import MAX_BYTES
 from ..model import SourceFile
 from ..text import clip
 from .entries import Unreadable

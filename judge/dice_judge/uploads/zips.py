@@ -11,7 +11,7 @@ import zlib
 from functools import partial
 from pathlib import Path
 
-from ..decoding import encoding_of
+from ..decoding import is_unicode
 from .entries import MAX_FILES, MAX_INNER_FILES, Entry, Unreadable, in_order, member_called, refuse_link
 
 _DIRECTORY_RECORD = b"PK\x01\x02"
@@ -54,7 +54,7 @@ def _names(members: list[zipfile.ZipInfo]) -> list[str]:
             names[index] = unicode_path
         else:
             undeclared[index] = raw_name
-    encoding = encoding_of(b"/" + b"/".join(undeclared.values()), _NAME_ENCODINGS)
+    encoding = "utf-8" if is_unicode(b"/" + b"/".join(undeclared.values())) else "cp437"
     for index, raw_name in undeclared.items():
         names[index] = raw_name.decode(encoding, "surrogateescape")
     if encoding == "cp437":

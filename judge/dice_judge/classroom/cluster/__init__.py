@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...execution.advice import with_hint
+from ...execution.compile_errors import with_hint
 from ...judging.setup import Setup
 from ...model import JudgeError, Submission
 from ...text import clip

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from ...grades import Ignored, Notice, Student
-from ...problem.target import Target
+from ...problem.signature import Target
 from ...uploads.entries import Entry
 from .attempts import newest_of
 from .choosing import Reading, read_as, read_by_names

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from ...execution.source.names import first_name
-from ...uploads.roles import is_test
-from ...uploads.unpacking import holds_code
+from ...execution.source import first_name
+from ...uploads.main_file import is_test
+from ...uploads.upload import holds_code
 from .claims import Claim
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ...grades import CANVAS, MOODLE, Notice
-from ...problem.target import Target
+from ...problem.signature import Target
 from ...uploads.entries import Entry
-from ...uploads.unpacking import may_hold_code
+from ...uploads.upload import may_hold_code
 from .claims import Claim
 from .inner_zips import with_zips_opened
 from .lms import holds_downloads, lms_claims, lms_depth, refuse_repeated_files

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from ...decoding import file_text
 from ...model import CompileError, JudgeError
-from ...problem.target import Target
-from ...uploads.choosing import rivals_among
+from ...problem.signature import Target
 from ...uploads.entries import Entry, is_archive, stem_of
-from ...uploads.finding import solutions_in
-from ...uploads.roles import Candidate
-from ...uploads.unpacking import Upload, may_hold_code
+from ...uploads.main_file import Candidate, rivals_among, solutions_in
+from ...uploads.upload import Upload, may_hold_code
 from .claims import shared_folders
 
 # Names that are made of these words and the problem's, such as `Dice (copy 2)` or `hw3`, are not people's.

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...grades import CANVAS
-from ...problem.target import Target
+from ...problem.signature import Target
 from ...text import listed
-from ...uploads.unpacking import may_hold_code
+from ...uploads.upload import may_hold_code
 from .claims import Ambiguous, Claim
 from .crowding import crowd_in, distinct_solutions
 from .pattern import Pattern

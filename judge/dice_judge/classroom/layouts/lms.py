@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...grades import MOODLE
 from ...uploads.entries import Entry
-from ...uploads.unpacking import may_hold_code
+from ...uploads.upload import may_hold_code
 from .claims import Ambiguous, Claim, Parts
 from .lms_names import lms_of, owners_of
 

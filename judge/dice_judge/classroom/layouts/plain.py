@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ...grades import MOODLE, Student
-from ...problem.target import Target
+from ...problem.signature import Target
 from ...uploads.entries import Entry, stem_of
 from ...uploads.notebooks import is_notebook
-from ...uploads.unpacking import may_hold_code
+from ...uploads.upload import may_hold_code
 from .claims import Claim, Parts, shared_folders
 from .crowding import crowd_in
 from .lms_names import lms_of

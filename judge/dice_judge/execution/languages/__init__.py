@@ -1,4 +1,4 @@
-"""One folder a language. Each offers `LANGUAGE`, and is found by being here."""
+"""One module or folder a language. Each offers `LANGUAGE`, and is found by being here."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..language import Language
-from ..source.names import ending_of
+from ..source import ending_of
 
 
 @functools.cache
 def _names() -> list[str]:
-    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
+    return sorted(path.stem for path in Path(__file__).parent.glob("[!_.]*"))
 
 
 def _language_called(name: str) -> Language:

@@ -8,7 +8,6 @@ import os
 import signal
 import struct
 
-from . import syscalls
 from .inside.confine import OWN_PID
 
 _DENIED = {
@@ -65,26 +64,112 @@ _DENY = _ERRNO | errno.EPERM
 _NO_SUCH_CALL = _ERRNO | errno.ENOSYS
 _PRETEND = _ERRNO | 0
 
+ARCHITECTURES = ("x86_64", "aarch64")
+
+# Each call has a number for each architecture above, or None where that lacks it.
+NUMBERS: dict[str, tuple[int | None, ...]] = {
+    "add_key": (248, 217),
+    "bind": (49, 200),
+    "bpf": (321, 280),
+    "chmod": (90, None),
+    "chown": (92, None),
+    "clone": (56, 220),
+    "close_range": (436, 436),
+    "connect": (42, 203),
+    "epoll_pwait2": (441, 441),
+    "faccessat2": (439, 439),
+    "fallocate": (285, 47),
+    "fanotify_init": (300, 262),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "fchown": (93, 55),
+    "fchownat": (260, 54),
+    "fcntl": (72, 25),
+    "fremovexattr": (199, 16),
+    "fsetxattr": (190, 7),
+    "futimesat": (261, None),
+    "inotify_add_watch": (254, 27),
+    "ioctl": (16, 29),
+    "ioprio_set": (251, 30),
+    "kcmp": (312, 272),
+    "keyctl": (250, 219),
+    "kill": (62, 129),
+    "lchown": (94, None),
+    "lremovexattr": (198, 15),
+    "lsetxattr": (189, 6),
+    "memfd_create": (319, 279),
+    "migrate_pages": (256, 238),
+    "mount": (165, 40),
+    "move_pages": (279, 239),
+    "mq_open": (240, 180),
+    "mq_unlink": (241, 181),
+    "msgctl": (71, 187),
+    "msgget": (68, 186),
+    "msgrcv": (70, 188),
+    "msgsnd": (69, 189),
+    "open": (2, None),
+    "openat": (257, 56),
+    "perf_event_open": (298, 241),
+    "prlimit64": (302, 261),
+    "process_vm_readv": (310, 270),
+    "process_vm_writev": (311, 271),
+    "ptrace": (101, 117),
+    "removexattr": (197, 14),
+    "request_key": (249, 218),
+    "rt_sigqueueinfo": (129, 138),
+    "rt_tgsigqueueinfo": (297, 240),
+    "sched_setaffinity": (203, 122),
+    "sched_setattr": (314, 274),
+    "sched_setparam": (142, 118),
+    "sched_setscheduler": (144, 119),
+    "semctl": (66, 191),
+    "semget": (64, 190),
+    "semop": (65, 193),
+    "semtimedop": (220, 192),
+    "setns": (308, 268),
+    "setpgid": (109, 154),
+    "setpriority": (141, 140),
+    "setsid": (112, 157),
+    "setxattr": (188, 5),
+    "shmat": (30, 196),
+    "shmctl": (31, 195),
+    "shmget": (29, 194),
+    "socket": (41, 198),
+    "socketpair": (53, 199),
+    "syslog": (103, 116),
+    "tgkill": (234, 131),
+    "tkill": (200, 130),
+    "truncate": (76, 45),
+    "unshare": (272, 97),
+    "userfaultfd": (323, 282),
+    "utime": (132, None),
+    "utimensat": (280, 88),
+    "utimes": (235, None),
+}
+
+# From here on come io_uring, pidfd, clone3, openat2, whatever is added next, and the x32 range.
+FIRST_NEW_NUMBER = 424
+
 
 def supported() -> bool:
-    return os.uname().sysname == "Linux" and os.uname().machine in syscalls.ARCHITECTURES
+    return os.uname().sysname == "Linux" and os.uname().machine in ARCHITECTURES
 
 
 @functools.cache
 def program(signals_contained: bool) -> bytes:
     """Classic BPF. Unless something else contains signals, only the first process can be signalled."""
     machine = os.uname().machine
-    column = syscalls.ARCHITECTURES.index(machine)
+    column = ARCHITECTURES.index(machine)
     code = _instruction(_LOAD, _ARCHITECTURE_OFFSET)
     code += _instruction(_IF_EQUAL, _AUDIT_ARCHITECTURES[machine], skip_if_true=1)
     code += _returning(_KILL)
     code += _instruction(_LOAD, _NUMBER_OFFSET)
     for names, action in _rules(signals_contained):
         for name in names.split():
-            number = syscalls.NUMBERS[name][column]
+            number = NUMBERS[name][column]
             if number is not None:
                 code += _when(_IF_EQUAL, number, action)
-    code += _when(_IF_AT_LEAST, syscalls.FIRST_NEW_NUMBER, _returning(_NO_SUCH_CALL))
+    code += _when(_IF_AT_LEAST, FIRST_NEW_NUMBER, _returning(_NO_SUCH_CALL))
     return code + _returning(_ALLOW)
 
 

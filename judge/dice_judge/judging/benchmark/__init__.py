@@ -3,25 +3,42 @@
 from __future__ import annotations
 
 import math
+import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from statistics import median
+from dataclasses import dataclass, replace
+from statistics import fmean, median
 
+from ... import cache
 from ...decoding import file_text
 from ...execution.language import FEWEST_PAIRS, Language
 from ...execution.languages import language_of
 from ...execution.program import Program
-from ...execution.whole.form import around
-from ...model import Benchmark, JudgeError, SourceFile, Submission
+from ...execution.stdio import around
+from ...model import Args, Benchmark, JudgeError, SourceFile, Submission
+from ...problem.checker import Case, Checker
+from ...problem.generation import generate, generate_sized, widest_group
 from ...problem.loading import Problem
 from ..setup import Setup
-from .inputs import Inputs, inputs_among, load_inputs
-from .interval import ratio_interval
-from .outside import held_against_outside_clock
-from .pairs import Sample, sample_of, started_pairs, warm_up
-from .plan import BATCH, ROUNDS, Plan, make_plan
-from .timer import Timer, Unfit, Way
+from .timing import BATCH, ROUNDS, Plan, Sample, Timer, Unfit, Way, make_plan, sample_of, started_pairs, warm_up
+
+# Large inputs and slow references get fewer cases, so that the mix keeps to these two figures.
+_MAX_ELEMENTS = 1_000_000
+_SOLVING_SECONDS = 2.0
+_FEWEST_CASES = 8
+_SIZES = (0.0, 0.5, 1.0)
+_Rows = list[tuple[bytes, bytes]]  # The cache keeps each case as its request and its answer.
+
+_RESAMPLES = 1000
+_CONFIDENCE = 0.95
+_WIDEST_MARGIN = 20  # Like the next figure, this is a logarithm. It keeps the interval's ends finite.
+_BETWEEN_BUILDS = 0.005  # Two builds of one source differ by about this in every pair, which resampling cannot see.
+
+# Passing the inputs and the results may cost a submission this share more or less than it costs the baseline.
+_DOUBT = 0.2
+_DOUBT_ACROSS_LANGUAGES = 1.0
+_NOISE = 1.5  # An honest ratio may lie below the outside clock's least by this factor.
 
 
 def benchmark(
@@ -121,3 +138,114 @@ def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:
             if batch := cases[number * batch_size : (number + 1) * batch_size]:
                 times[length].append(timer.time(batch).inside)
     return [[length, median(seconds)] for length, seconds in times.items()]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    mix: list[Case]  # These are as the problem's generator makes them.
+    by_length: dict[int, list[Case]]  # These are the shortest, the middling and the longest.
+    checker: Checker
+
+
+def load_inputs(problem: Problem, wanted: int) -> Inputs:
+    mix, by_length = cache.value(("benchmark", problem.digest, wanted), lambda: _make_rows(problem, wanted))
+    cases_by_length = {length: _as_cases(rows) for length, rows in by_length.items()}
+    return Inputs(_as_cases(mix), cases_by_length, problem.checker)
+
+
+def inputs_among(cases: list[Case], checker: Checker) -> Inputs:
+    """For a problem that generates none."""
+    distinct = list({case.request: case for case in cases}.values())
+    random.Random(0).shuffle(distinct)
+    return Inputs(distinct, {}, checker)
+
+
+def _as_cases(rows: _Rows) -> list[Case]:
+    return [Case(request, answer) for request, answer in rows]
+
+
+def _make_rows(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
+    affordable = _MAX_ELEMENTS // max(1, widest_group(problem).signature.most_elements)
+    wanted = max(20, min(wanted, affordable))
+    mix = generate(problem, "benchmark", wanted)
+    random.Random(0).shuffle(mix)
+    by_length = _rows_by_length(problem, min(300, wanted // 4), taken=set(map(repr, mix)))
+    return _solved(problem, mix, _SOLVING_SECONDS), by_length
+
+
+def _rows_by_length(problem: Problem, wanted: int, taken: set[str]) -> dict[int, _Rows]:
+    sequences = [index for index, type_ in enumerate(problem.signature.types) if type_.has_length]
+    if not sequences or problem.hooks.generates_by_group:  # Only such a hook may know which inputs are legal.
+        return {}
+    by_length = {}
+    for size in _SIZES:
+        unused = [args for args in generate_sized(problem, size, wanted) if repr(args) not in taken]
+        if unused:
+            length = sum(len(unused[0][index]) for index in sequences)
+            by_length[length] = _solved(problem, unused, _SOLVING_SECONDS / 10)
+    return by_length
+
+
+def _solved(problem: Problem, inputs: list[Args], seconds: float) -> _Rows:
+    rows: _Rows = []
+    deadline = time.monotonic() + seconds
+    for args in inputs:
+        case = problem.make_case(args)
+        rows.append((case.request, case.answer))
+        if len(rows) >= _FEWEST_CASES and time.monotonic() > deadline:
+            break
+    return rows
+
+
+def ratio_interval(log_ratios: Sequence[float]) -> tuple[float, float, float]:
+    """The geometric mean, and the two ends of its 95% interval."""
+    mean = fmean(log_ratios)
+    margin = min(_standard_error(log_ratios) * _errors_to_cover(log_ratios), _WIDEST_MARGIN)
+    margin = math.hypot(margin, _BETWEEN_BUILDS)
+    return math.exp(mean), math.exp(mean - margin), math.exp(mean + margin)
+
+
+def _errors_to_cover(samples: Sequence[float]) -> float:
+    """How many standard errors the interval spans on each side, by a studentised bootstrap.
+
+    With as few as ten samples, plain percentiles would give an interval that is too narrow.
+    """
+    rng = random.Random(0)
+    mean = fmean(samples)
+    distances = []
+    for _ in range(_RESAMPLES):
+        resample = rng.choices(samples, k=len(samples))
+        error = _standard_error(resample)
+        if error > 1e-12:
+            distances.append(abs(fmean(resample) - mean) / error)
+    if not distances:
+        return 0.0
+    return sorted(distances)[int(_CONFIDENCE * len(distances))]
+
+
+def _standard_error(samples: Sequence[float]) -> float:
+    mean = fmean(samples)
+    squares = [(sample - mean) ** 2 for sample in samples]  # `statistics.variance` is too slow to call so often.
+    variance = sum(squares) / (len(samples) - 1)
+    return math.sqrt(variance / len(samples))
+
+
+def held_against_outside_clock(timing: Benchmark, samples: Sequence[Sample], language: str) -> Benchmark:
+    """The benchmark as it is, unless it claims less time than the submission can have taken."""
+    doubt = _DOUBT if timing.baseline == language else _DOUBT_ACROSS_LANGUAGES
+    least, likely, most = (_outside_ratio(samples, 1 + error) for error in (doubt, 0, -doubt))
+    if timing.ratio >= least / _NOISE:
+        return replace(timing, low=max(timing.low, least / _NOISE))  # Forged noise must not widen the interval.
+    seconds = likely * timing.baseline_seconds_per_call
+    return replace(timing, ratio=likely, low=least, high=most, seconds_per_call=seconds, growth=[], outside_clock=True)
+
+
+def _outside_ratio(samples: Sequence[Sample], passing_cost: float) -> float:
+    """All pairs play the same batches. Noise only ever adds time, so each batch counts with its quickest."""
+    ratios: list[float] = []
+    for times in zip(*(sample.rounds for sample in samples), strict=True):
+        total = min(own.outside for own, _ in times)
+        calls = min(baseline.inside for _, baseline in times)
+        passing = max(0.0, min(baseline.outside for _, baseline in times) - calls)
+        ratios.append((total - passing_cost * passing) / calls)
+    return median(ratios)

@@ -8,21 +8,16 @@ from dataclasses import dataclass, field, replace
 
 from ...execution.replies import Fault, Kind
 from ...faults import message_of
-from ...model import Counterexample, JudgeError, Submission, Walkthrough
+from ...model import Counterexample, JudgeError, Note, NoteKind, Submission, Walkthrough
 from ...problem.hooks import Reading, Slip
 from ...problem.loading import Problem
-from ..playing import Play
+from ..play import Play, Trial
 from ..setup import Setup
-from ..trial import Trial
 from .counterexample import Failure, clearest_failure, play_clear_inputs
 from .describing import counterexample_of, what_happened
-from .diagnosis import explain_all, matching_mistake, read_slips
-from .pattern import separating_pattern
-from .second_look import needs_second_look, second_look
-from .timeouts import look_into
+from .diagnosis import explain_all, matching_mistake, read_slips, separating_pattern
+from .rerun import look_into, needs_second_look, second_look
 from .walkthrough import walk_through
-
-INCOMPLETE = "The explanation is incomplete: "  # The note on a step that failed starts with this.
 
 
 @dataclass
@@ -35,7 +30,7 @@ class Explanation:
     slips: list[Slip] = field(default_factory=list)  # Between them, these explain every answer.
     pattern: str | None = None
     warnings: list[Fault] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 def explain(setup: Setup, submission: Submission, play: Play) -> Explanation:
@@ -94,7 +89,7 @@ def _add_second_look(setup: Setup, submission: Submission, trial: Trial, found: 
     try:
         look = second_look(setup, submission, trial.caller, found.failure, fault)
     except JudgeError as error:  # This is the machine's doing, and no fault of the problem's for `check` to report.
-        found.notes.append(f"It was not run again with checks, so a line may be missing or inexact: {error}")
+        found.notes.append(Note(f"It was not run again with checks, so a line may be missing or inexact: {error}"))
         return
     found.fault = look.fault
     found.warnings = look.warnings
@@ -115,6 +110,6 @@ def _may_fail(found: Explanation) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        note = INCOMPLETE + message_of(error)
+        note = Note(f"The explanation is incomplete: {message_of(error)}", NoteKind.INCOMPLETE)
         if note not in found.notes:
             found.notes.append(note)

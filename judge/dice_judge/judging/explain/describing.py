@@ -8,19 +8,18 @@ import signal
 from typing import Any
 
 from ...execution import replies
+from ...execution.interrupt import prints
 from ...execution.program import Program
 from ...execution.replies import Fault, Kind, Reply
 from ...execution.sandbox.process import DISK_MEGABYTES, OUTPUT_MEGABYTES
-from ...execution.watching import prints
 from ...model import WRONG_VALUE, Counterexample
-from ...problem.case import Case
-from ...problem.checker import Checker, Comparison
+from ...problem.checker import Case, Checker, Comparison
 from ...problem.signature import Signature
 from ...problem.spec import Limits
 from ...problem.text_format import output_text
 from ...text import clip, counted, told_apart
 from ..caller import Caller
-from ..trial import Trial
+from ..play import Trial
 from .counterexample import Failure
 
 _PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...execution.replies import Kind
 from ...model import UNSEEN, JudgeError, Verdict, Walkthrough
-from ...problem.case import Case
+from ...problem.checker import Case
 from ...problem.hooks import Step
 from ...problem.loading import Problem
 from ..caller import Caller

@@ -6,12 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from ... import sanitizers
-from ...advice import ASSERT_PLACE
+from ...build import Toolchain, compiler_installation, compilers_called
+from ...compile_errors import ASSERT_PLACE
 from ...language import Language, WholeProgram
-from ...source.recognising import QUOTED
-from ...toolchain import Toolchain, compiler_installation, compilers_called
-from .compiling import LEAD_BYTE, compile_library, compile_program
-from .units import HEADERS
+from ...source import QUOTED
+from .compiling import HEADERS, LEAD_BYTE, compile_library, compile_program
 from .writing import TEMPLATE, call, stub
 
 # A backslash at the end of a line continues a comment, unless it is half of a character.

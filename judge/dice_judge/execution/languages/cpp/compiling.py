@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ....model import CompileError
 from ... import sanitizers
 from ...build import Build, ToolRun
+from ...compile_errors import GCC_ERROR, NOT_AVAILABLE, compiler_error, errors_in, linker_error
+from ...form_errors import Flaw, form_error
 from ...language import Launch, file_beside
-from ...source.recognising import Source
-from ...source.rewriting import rewrite, with_int_main, without_line_directives
-from .dialect import Dialect, dialect_of
-from .errors import rejection
-from .headers import Headers
-from .includes import include_flags
-from .units import ARCHIVE, Units
-from .writing import adapter
+from ...outline import as_offered
+from ...replies import Fault
+from ...source import Source, ending_of, rewrite, with_int_main, without_line_directives
+from .headers import Dialect, Headers, dialect_of, include_flags
+from .writing import adapter, stub
 
 _STANDARD = "-std=gnu++17"
 # In DWARF 5, older versions of addr2line name the wrong file, or none.
@@ -40,6 +42,28 @@ _CPP_20 = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|conta
 # Shift JIS and GBK have characters whose second byte is that of a backslash. Such a file is read as cp1252, where
 # the first byte becomes one of these characters.
 LEAD_BYTE = f"[{bytes(range(0x81, 0xFF)).decode('cp1252', 'replace')}]"
+
+HEADERS = (".hpp", ".h", ".hh", ".hxx", ".tpp", ".inl")
+_MOST_UNITS = 20
+ARCHIVE = "units.a"
+# The first has the words of GNU's linker, and the second those of Apple's.
+_UNDEFINED = r"undefined reference to [`'](.*)'|^ +\"(.*)\", referenced from"
+
+_MENTION = r"^(?:[ \w]* from |\S*ld: )?(?P<file>[^:\n]+):(?P<line>\d+)(?P<text>)"
+_GNU_MIN_MAX = r"[\w\])] ?[<>]\?=? ?[\w(-]"
+_GNU_ADVICE = "The operators `>?=`, `<?=`, `>?` and `<?` were removed in g++ 4.3. For `a >?= b` write `a = max(a, b)`."
+_SPELLING = "Check the spelling, and that it is declared before this line."
+_HINTS = {
+    "No such file or directory|file not found|Permission denied": NOT_AVAILABLE,
+    "not declared|does not name a type|undeclared identifier|unknown type name": _SPELLING,
+}
+# An error in the adapter shows what the submission lacks. The words of g++ come first, and then those of clang.
+_FLAWS = {
+    "'{name}' .*(does not name a type|has not been declared)|no type named '{name}'": Flaw.NO_CLASS,
+    r"{name}::{name}\(|abstract class|constructor (of|for init)": Flaw.NO_CONSTRUCTOR,
+    "is (private|protected) within|is a (private|protected) member": Flaw.PRIVATE_METHOD,
+    "no member named": Flaw.NO_METHOD,
+}
 
 
 @dataclass(frozen=True)
@@ -171,3 +195,95 @@ def _prebuilt_driver(build: Build) -> Path:
     if build.is_sanitized:
         command += [*sanitizers.CHECKS, *sanitizers.FIXED_ADDRESS, "-DSANITIZED"]
     return build.prebuilt("cpp-driver", files, command, executable="driver")
+
+
+class Units:
+    """They go into an archive, from which the linker takes what it needs and nothing else."""
+
+    def __init__(self, build: Build, compile_unit: Callable[[Source, list[str]], ToolRun]) -> None:
+        self._build = build
+        self._compile_unit = compile_unit  # This takes the flags that say what to make.
+        self._waiting = [helper for helper in build.helpers if _is_unit(build, helper)]
+        self._objects: list[str] = []
+        self._failures: dict[Source, str] = {}
+
+    def add_for(self, linker_output: str) -> bool:
+        """Whether linking is worth another try."""
+        count = len(self._objects)
+        for unit in [unit for unit in self._waiting if _may_define(unit, linker_output)]:
+            if len(self._objects) + len(self._failures) < _MOST_UNITS:
+                self._waiting.remove(unit)
+                self._compile(unit)
+        if len(self._objects) == count:
+            return False
+        archiver = shutil.which("ar", path=os.defpath) or shutil.which("ar") or "ar"
+        (self._build.folder / ARCHIVE).unlink(missing_ok=True)
+        return self._build.run_tool([archiver, "rcs", ARCHIVE, *self._objects]).succeeded
+
+    def cause_of(self, output: str) -> str:
+        """If the linker misses what a broken file defines, that file's errors are the cause."""
+        broken = [unit for unit in self._failures if _may_define(unit, output)]
+        # A file with a `main` most likely only uses the name.
+        broken.sort(key=lambda unit: unit.has(r"\bmain\s*\("))
+        return self._failures[broken[0]] if broken else output
+
+    def _compile(self, unit: Source) -> None:
+        name = f"unit{len(self._objects)}.o"
+        try:
+            run = self._compile_unit(unit, ["-c", "-o", name])
+        except CompileError as error:
+            run = ToolRun(False, str(error))
+        if run.succeeded:
+            self._objects.append(name)
+        else:
+            self._failures[unit] = run.output
+
+
+def _is_unit(build: Build, helper: Source) -> bool:
+    return build.tree.path_of(helper) is not None and ending_of(helper.name) not in HEADERS
+
+
+def _may_define(unit: Source, linker_output: str) -> bool:
+    """Whether it has the last name of a missing symbol, such as `next` of `Rules::next(int)`."""
+    for groups in re.findall(_UNDEFINED, linker_output, re.MULTILINE):
+        symbol = re.split(r"[(\[<]", "".join(groups))[0]
+        names = re.findall(r"\w+", symbol)
+        if names and unit.has(rf"\b{names[-1]}\b"):
+            return True
+    return False
+
+
+def rejection(build: Build, output: str) -> CompileError:
+    first = re.search(GCC_ERROR, output, re.MULTILINE)
+    if first and first["file"] == "adapter":
+        return _error_in_adapter(build, first["text"])
+    errors = errors_in(output, GCC_ERROR, build.tree)
+    if not errors and (message := first["text"] if first else linker_error(output)):
+        # An error from inside the library or from the linker is laid on the line that led there.
+        mentions = errors_in(output, _MENTION, build.tree)
+        errors = [Fault(message, mentions[0].places if mentions else ())]
+    if errors and errors[0].places and re.search(_GNU_MIN_MAX, build.text_at(errors[0].places[0])):
+        return CompileError(_GNU_ADVICE, *errors[0].places)
+    return compiler_error(errors, output, _HINTS)
+
+
+def _error_in_adapter(build: Build, message: str) -> CompileError:
+    source = build.class_source
+    target = build.signature.target
+    if source.code.count("{") != source.code.count("}") or message.startswith("expected"):
+        advice = "The file ends inside a declaration. Close every brace, and end the class with `};`."
+        return CompileError(advice, source.end_of_code)
+    flaw = _flaw_behind(message, target.class_name)
+    offered = as_offered(target, build.sources)
+    if target.is_function and (offered.is_function or offered.class_name != target.class_name):
+        # The library may have a function of that name, so the compiler's words do not tell.
+        is_there = offered.is_function and target.is_declared_in(source.code)
+        flaw = Flaw.OTHER_SIGNATURE if is_there else Flaw.NO_METHOD
+    return form_error(flaw, source, target, stub(build.signature))
+
+
+def _flaw_behind(message: str, class_name: str) -> Flaw:
+    for pattern, flaw in _FLAWS.items():
+        if re.search(pattern.format(name=class_name), message):
+            return flaw
+    return Flaw.OTHER_SIGNATURE

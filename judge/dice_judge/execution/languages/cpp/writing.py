@@ -7,12 +7,12 @@ import re
 from ....model import Args
 from ....problem.signature import Signature
 from ....problem.types import Notation
+from ... import stubs
 from ...build import Build
 from ...language import file_beside
-from ...source.outline import as_offered
-from ...source.recognising import Source
-from ...whole.stubs import Template
-from .. import spelling
+from ...outline import as_offered
+from ...source import Source
+from ...stubs import Template
 
 _TYPE_NAMES = {"long": "long long", "String": "string", "boolean": "bool"}
 _NOTATION = Notation(_TYPE_NAMES, array_type="vector<{item}>", long_suffix="LL", control_character="\\{:03o}")
@@ -80,14 +80,14 @@ struct Forwarder {{
 
 
 def stub(signature: Signature) -> str:
-    lines = [f"{spelling.declaration(signature, _NOTATION)} {{", "    return {};", "}"]
+    lines = [f"{stubs.declaration(signature, _NOTATION)} {{", "    return {};", "}"]
     if not signature.target.is_function:
         lines = [f"class {signature.target.class_name} {{", "public:", *(f"    {line}" for line in lines), "};"]
     return "\n".join(["#include <string>", "#include <vector>", "using namespace std;", "", *lines, ""])
 
 
 def call(signature: Signature, args: Args) -> str:
-    return spelling.call(signature, args, _NOTATION)
+    return stubs.call(signature, args, _NOTATION)
 
 
 def adapter(build: Build) -> str:

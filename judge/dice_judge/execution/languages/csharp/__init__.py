@@ -5,12 +5,11 @@ from __future__ import annotations
 from ....model import Args
 from ....problem.signature import Signature
 from ....problem.types import Notation
+from ... import stubs
 from ...language import Interruption, Language, WholeProgram
-from ...source.recognising import QUOTED, SLASH_COMMENTS
-from ...whole.stubs import Template
-from .. import spelling
-from .compiling import MAIN_METHOD, compile_class, compile_program
-from .runtimes import find
+from ...source import QUOTED, SLASH_COMMENTS
+from ...stubs import Template
+from .compiling import MAIN_METHOD, compile_class, compile_program, find
 
 _NOTATION = Notation({"String": "string", "boolean": "bool"}, array_value="new {type} {{{items}}}")
 _VERBATIM_STRING = r'@\$?"(?:[^"]|"")*"?'
@@ -67,7 +66,7 @@ def _stub(signature: Signature) -> str:
     return (
         f"public class {signature.target.class_name}\n"
         "{\n"
-        f"    public {spelling.declaration(signature, _NOTATION)}\n"
+        f"    public {stubs.declaration(signature, _NOTATION)}\n"
         "    {\n"
         f"        return {signature.returns.placeholder(_NOTATION)};\n"
         "    }\n"
@@ -76,7 +75,7 @@ def _stub(signature: Signature) -> str:
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return spelling.call_with_new(signature, args, _NOTATION)
+    return stubs.call_with_new(signature, args, _NOTATION)
 
 
 LANGUAGE = Language(

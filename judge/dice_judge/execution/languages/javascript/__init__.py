@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
 from signal import SIGINT
 
-from ....model import Args
+from ....model import Args, CompileError, Place
 from ....problem.signature import Signature
 from ....problem.types import Notation
-from ...language import Interruption, Language, WholeProgram
-from ...source.recognising import QUOTED, SLASH_COMMENTS
-from ...toolchain import Toolchain, installation
-from ...whole.stubs import Template
-from .. import spelling
-from .compiling import clarify, compile_class, compile_program
+from ... import stubs
+from ...build import Build, Toolchain, installation
+from ...compile_errors import NOT_AVAILABLE, THIS_LINE, with_hint
+from ...fractions import has_fraction_from_division
+from ...language import Interruption, Language, Launch, WholeProgram, file_beside
+from ...replies import Fault
+from ...source import QUOTED, SLASH_COMMENTS
+from ...stubs import Template
+
+_MAIN = ".submission"
+_IMPORT = r"^\s*import\b(?!\s*\()"
+_EXPORT = r"^\s*export\b"
+_ONLY_GAPS = r"Returned \[(?: (?:NaN|<\d+ empty items?>),?)+ \]"
+_UNFILLED = "No element is a number. One that was never set is undefined, and adding to that gives NaN: fill with 0."
+_MOST_CHECKS = 10
 
 _NOTATION = Notation(array_value="[{items}]", long_suffix="n")
 _BACKQUOTED = r"`(?:[^`\\]|\\.)*`?"
@@ -55,6 +65,95 @@ _TEMPLATE = Template(
 )
 
 
+def compile_class(build: Build) -> Launch:
+    """Node's own loader compiles the file, as a script or as a module, when the driver loads it."""
+    target = build.signature.target
+    names = target.names if target.is_function else [target.class_name]
+    values = ", ".join(f'typeof {name} === "undefined" ? undefined : {name}' for name in names)
+    main = _lay_out(build, f"\n;__diceJudgeDeclare({values});\n")
+    driver = build.write("driver.cjs", file_beside(__file__, "driver.cjs"))
+    root = build.tree.root
+    arguments = [str(root), str(main.relative_to(root)), build.ending, str(len(build.helpers))]
+    return Launch([*_node(build), "--preserve-symlinks", driver, *arguments])
+
+
+def compile_program(build: Build) -> Launch:
+    main = _lay_out(build)
+    likely = [".mjs"] if build.source.has(f"{_IMPORT}|{_EXPORT}") else [".cjs", ".mjs"]
+    errors = []
+    for ending in likely if build.ending == ".js" else [build.ending]:
+        path = f"{main}{ending}"
+        error = _syntax_error(build, path)
+        if error is None:
+            return Launch([*_node(build), path])
+        errors.append(error)
+    fault = clarify(build, errors[0])
+    raise CompileError(fault.text, *fault.places)
+
+
+def _node(build: Build) -> list[str]:
+    memory = (f"--max-old-space-size={build.limits.megabytes + 16}", "--max-semi-space-size=4")
+    return [*build.toolchain.programs, *memory, "--stack-size={stack}"]
+
+
+def _lay_out(build: Build, appended: str = "") -> Path:
+    """The main file is written with both endings. This returns its path without one."""
+    tree = build.tree
+    if build.helpers:
+        tree.lay_out(build.sources)
+    for ending in (".cjs", ".mjs"):
+        tree.write(tree.main_folder / f"{_MAIN}{ending}", build.source, appended)
+    # Node before 22 learns from this file alone whether a helper's .js is a module. Without it, it looks further up.
+    imports_modules = build.source.has(_IMPORT) and any(helper.has(_EXPORT) for helper in build.helpers)
+    (tree.root / "package.json").write_text('{"type": "module"}' if imports_modules else "{}")
+    build.write("package.json", "{}")
+    return tree.main_folder / _MAIN
+
+
+def clarify(build: Build, fault: Fault) -> Fault:
+    if missing := re.search(r"Cannot find (?:module|package) '(.*?)'", fault.text):
+        return Fault(with_hint(missing[0], NOT_AVAILABLE), fault.places or _place_that_imports(build, missing[1]))
+    if has_fraction_from_division(build, fault):
+        return Fault(with_hint(fault.text, "`/` does not round in JavaScript. Use Math.floor or Math.ceil."))
+    if re.match(_ONLY_GAPS, fault.text):
+        return Fault(with_hint(fault.text, _UNFILLED))
+    if not fault.text.startswith("SyntaxError"):
+        return fault
+    places = fault.places or _place_of_syntax_error(build, fault.text)
+    end = build.source.end_of_code
+    if places and places[0].file == end.file and places[0].line > end.line:
+        return Fault("SyntaxError: the file ends too early. Close every brace and bracket.", (end,))
+    return Fault(with_hint(fault.text, THIS_LINE), places)
+
+
+def _place_that_imports(build: Build, name: str) -> tuple[Place, ...]:
+    pattern = rf"""\b(from|import)[^'"\n]{{0,9}}['"][^'"\n]{{0,200}}{re.escape(Path(name).name)}['"]"""
+    for source in build.sources:
+        if found := re.search(pattern, source.text):
+            return (source.place_at(found.end()),)
+    return ()
+
+
+def _place_of_syntax_error(build: Build, message: str) -> tuple[Place, ...]:
+    """Node prints that of a module, but leaves it out of the error that `import` throws."""
+    helpers = filter(None, map(build.tree.path_of, build.helpers[:_MOST_CHECKS]))
+    for path in (build.tree.main_folder / f"{_MAIN}.mjs", *helpers):
+        error = _syntax_error(build, str(path))
+        if error and error.text[:100] == message[:100]:
+            return error.places
+    return ()
+
+
+def _syntax_error(build: Build, path: str) -> Fault | None:
+    run = build.run_tool([*build.toolchain.programs, "--check", path])
+    if run.succeeded:
+        return None
+    line = re.search(r"\.[cm]?js:(\d{1,9})$", run.output, re.MULTILINE)
+    messages = re.findall(r"^\w+Error: .{0,400}", run.output, re.MULTILINE)
+    places = build.tree.located([Place(int(line[1]), path)]) if line else ()
+    return Fault(messages[-1] if messages else "SyntaxError: Node cannot read the file", places)
+
+
 def _find() -> Toolchain | None:
     found = shutil.which("node") or shutil.which("nodejs")
     if not found:
@@ -86,7 +185,7 @@ def _stub(signature: Signature) -> str:
 
 
 def _call(signature: Signature, args: Args) -> str:
-    return spelling.call_with_new(signature, args, _NOTATION)
+    return stubs.call_with_new(signature, args, _NOTATION)
 
 
 LANGUAGE = Language(

@@ -12,16 +12,16 @@ from pathlib import Path
 from signal import SIGABRT
 
 from ....model import HASH_SEED, Args
-from ....problem.signature import Signature
+from ....problem.signature import SOLUTION, Signature
 from ....problem.types import Notation
-from ...build import Build
+from ...build import Build, Toolchain
+from ...compile_errors import NOT_AVAILABLE, THIS_LINE, first_match, with_hint
+from ...fractions import divides, has_fraction_from_division
 from ...language import Interruption, Language, Launch, WholeProgram, file_beside
+from ...replies import Fault
 from ...sandbox.view import interpreter
-from ...source.recognising import QUOTED
-from ...toolchain import Toolchain
-from ...whole.stubs import Template
-from .hints import clarify, clarify_program
-from .leetcode import prelude_for
+from ...source import QUOTED, Source
+from ...stubs import Template
 
 _NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
 _COMMENT = r"(?P<comment>#[^\n]*)"
@@ -51,6 +51,38 @@ _TEMPLATE = Template(
     each_row="for $row in $array:\n    $body",
     show={"boolean": "str($value).lower()"},
 )
+
+_NAMES = {
+    "typing": "Any Callable Deque Dict Iterable Iterator List Optional Sequence Set Tuple Union",
+    "collections": "Counter OrderedDict defaultdict deque namedtuple",
+    "heapq": "heapify heappop heappush heappushpop heapreplace nlargest nsmallest",
+    "bisect": "bisect_left bisect_right insort",
+    "functools": "cache cmp_to_key lru_cache reduce",
+    "itertools": "accumulate chain combinations groupby pairwise permutations product zip_longest",
+    "math": "ceil comb factorial floor gcd inf isqrt lcm log log2 prod sqrt",
+    "operator": "itemgetter xor",
+    "string": "ascii_lowercase ascii_uppercase",
+    "copy": "deepcopy",
+    "re": "",
+    "sys": "",
+}
+
+_PYTHON_2_LINE = r"^(print|exec)\s+[^\s(=]|^except\s+[\w.]+\s*,|^raise\s+\w+\s*,|<>|`.*`|\b\d+L\b|\bur['\"]"
+_PYTHON_2_SYNTAX = "That is Python 2 syntax; the judge runs Python 3. Write print(x), `except E as e` and !=."
+_DIVISION = "`/` gives a float in Python 3, where Python 2 divided whole numbers. Write `//` for that."
+_FLOAT_FOR_INT = (
+    r"^TypeError: .*(integers.*not float|slice indices|'float' object cannot be interpreted|non-int of type 'float')"
+)
+_HINTS = {
+    r"NameError: name '(xrange|raw_input|unicode|long|reduce|cmp)'|'(iteritems|has_key|maxint)'": (
+        "That is Python 2; the judge runs Python 3 (range for xrange, items() for iteritems())."
+    ),
+    "^NameError": "Check the spelling and the imports.",
+    "^EOFError": "Nothing comes on standard input: the judge passes arguments. Remove input().",
+    "^(ModuleNotFoundError|ImportError)": NOT_AVAILABLE,
+    "^(IndentationError|TabError)": "Indent each block evenly, with spaces only.",
+    "^SyntaxError": THIS_LINE,
+}
 
 
 def _find() -> Toolchain:
@@ -116,6 +148,40 @@ def _stub(signature: Signature) -> str:
 
 def _call(signature: Signature, args: Args) -> str:
     return f"{signature.target.callee}({', '.join(map(repr, args))})"
+
+
+def prelude_for(source: Source) -> str:
+    """The imports of those that the file mentions. Its own definitions come first all the same."""
+    if not source.has(rf"^class\s+{SOLUTION}\b"):
+        return ""
+    words = set(re.findall(r"(?<![\w.])\w+", source.code))
+    lines = [f"import {module}" for module in _NAMES if module in words]
+    for module, names in _NAMES.items():
+        lines += [f"from {module} import {name}" for name in names.split() if name in words]
+    return "; ".join(lines)
+
+
+def clarify(build: Build, fault: Fault) -> Fault:
+    hint = first_match(fault.text, _HINTS)
+    if _is_python_2_syntax(build, fault):
+        hint = _PYTHON_2_SYNTAX
+    elif has_fraction_from_division(build, fault) or (re.search(_FLOAT_FOR_INT, fault.text) and divides(build)):
+        hint = _DIVISION
+    text = build.tree.shortened(fault.text)
+    return Fault(with_hint(text, hint) if hint else text, fault.places)
+
+
+def clarify_program(build: Build, fault: Fault) -> Fault:
+    if fault.text.startswith("EOFError"):
+        return Fault(with_hint(fault.text, "The program reads more lines than the input has."), fault.places)
+    return clarify(build, fault)
+
+
+def _is_python_2_syntax(build: Build, fault: Fault) -> bool:
+    if not fault.text.startswith("SyntaxError"):
+        return False
+    line = build.text_at(fault.places[0]) if fault.places else ""
+    return "call to 'print'" in fault.text or bool(re.search(_PYTHON_2_LINE, line[:200]))
 
 
 LANGUAGE = Language(

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-    from ...whole import starter
+    from ... import starter
     from . import driver
 else:
     import dice_judge_driver as driver

@@ -1,0 +1,65 @@
+"""Makes one call in a process of its own, to see what the submission prints or where its time goes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..model import Place
+from . import replies
+from .program import Program
+from .replies import Fault, Kind, Reply
+from .sandbox.process import Ending, Job, Process
+from .session import Session, new_job
+from .stdio import places_in
+
+
+def prints(program: Program, request: bytes, convention: int) -> bool:
+    """For a submission that has a driver."""
+    _, ending = _call(request, convention, Session(program))
+    return bool(ending.head.strip())
+
+
+def running_at(program: Program, request: bytes, convention: int, seconds: float) -> tuple[Place, ...]:
+    """Where it is after so much time, the innermost line first, if its runtime says."""
+    language = program.language
+    interruption = language.interruption
+    if interruption is None:
+        return ()
+
+    def adjust(job: Job) -> Job:
+        moment = round(1000 * seconds)
+        added = {name: value.format(milliseconds=moment) for name, value in interruption.environment.items()}
+        return replace(
+            job,
+            seconds=seconds + language.spare_seconds,
+            environment={**job.environment, **added},
+            last_signal=int(interruption.signal),
+        )
+
+    if language.is_whole:
+        ending = _run_whole(program, request, adjust(new_job(program)))
+    else:
+        reply, ending = _call(request, convention, Session(program, adjust))
+        if reply.kind is Kind.ERROR and program.build.is_sanitized:  # This driver catches the signal itself.
+            return program.clarify(replies.fault_of(reply.payload)).places
+    printed = ending.tail.decode(errors="replace")
+    places = places_in(printed, interruption.frame or language.whole.frame, program.build)
+    return program.clarify(Fault("", places)).places
+
+
+def _call(request: bytes, convention: int, session: Session) -> tuple[Reply, Ending]:
+    try:
+        reply = session.await_load()
+        if reply.kind is Kind.LOADED:
+            session.send([b"R%d %s" % (convention, request)])
+            reply = session.receive()
+    finally:
+        ending = session.close()
+    return reply, ending
+
+
+def _run_whole(program: Program, request: bytes, job: Job) -> Ending:
+    its_input = program.build.write("dice_judge_input", program.input_for(request))
+    command = program.with_stack_size(program.launch.watched)
+    job = replace(job, command=command, input=its_input, startup_seconds=job.seconds)
+    return Process(program.build.sandbox, job).wait()

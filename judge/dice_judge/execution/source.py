@@ -1,0 +1,189 @@
+"""A submission's file as source text. Whatever is done to it, its lines keep their numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from ..decoding import SAVE_AS_UTF_8, file_text
+from ..model import CompileError, Place
+from ..problem.signature import Target
+
+MAX_BYTES = 2**20
+_NOT_SOURCE = {
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "a rich text (RTF) document",
+    b"PK\x03\x04": "a Word document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "a Word document",
+    b"\xca\xfe\xba\xbe": "a compiled Java class",
+    b"\x7fELF": "a compiled program",
+    b"\xcf\xfa\xed\xfe": "a compiled program",
+    b"MZ\x90": "a compiled program",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"Rar!": "a RAR archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"\x1f\x8b": "a gzip archive",
+}
+
+# A language's `syntax` is a pattern that is made of parts like these. Its matches are comments (the group `comment`),
+# code that would otherwise be mistaken for a literal (the group `code`), or else literals. Unclosed ones match too.
+SLASH_COMMENTS = r"(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))"
+QUOTED = r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
+
+# Editor plug-ins removed the blocks between these markers before TopCoder received the file.
+_END_MARKERS = {
+    "BEGIN CUT HERE": "END CUT HERE",
+    "CUT begin": "CUT end",
+    "BEGIN KAWIGIEDIT TESTING": "END KAWIGIEDIT TESTING",
+}
+_WHOLE_COMMENT = r"(?://|#|/\*)[/#* \t]{{0,20}}({})[/#* \t]{{0,80}}$"
+_BLOCK_START = re.compile(_WHOLE_COMMENT.format("|".join(_END_MARKERS)))
+_VOID_MAIN = "void_main_"
+_PASTED_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    code: str  # This is as long as the text, with spaces in place of its comments and literals.
+    name: str = ""  # As in a Place, it is empty for the main file.
+
+    def place_of(self, pattern: str) -> Place | None:
+        match = re.search(pattern, self.code)
+        return self.place_at(match.start()) if match else None
+
+    def place_at(self, offset: int) -> Place:
+        return Place(self.code.count("\n", 0, offset) + 1, self.name)
+
+    @property
+    def end_of_code(self) -> Place:
+        return self.place_at(len(self.code.rstrip()))
+
+    def has(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.code, re.MULTILINE))
+
+    def text_of_line(self, number: int) -> str:
+        lines = self.text.split("\n")
+        return lines[number - 1].strip() if 1 <= number <= len(lines) else ""
+
+
+def source_text(data: bytes, may_be_empty: bool = False) -> str:
+    """A file's text. Raises CompileError if it is no source code."""
+    if len(data) > MAX_BYTES:
+        raise CompileError(f"The file is larger than the limit of {MAX_BYTES // 2**20} MiB. Hand in only the source.")
+    for magic, kind in _NOT_SOURCE.items():
+        if data.startswith(magic):
+            raise _not_source(kind)
+    text = file_text(data)
+    if "\0" in text:
+        raise CompileError(f"This is a binary file, not source code. {SAVE_AS_UTF_8}.")
+    if not text.strip() and not may_be_empty:
+        raise CompileError("The file is empty. Save your solution in it and hand it in again.")
+    if fence := re.match(r"\s*```", text):
+        line = fence[0].count("\n") + 1
+        raise CompileError("The code stands in a Markdown fence. Remove the ``` lines.", Place(line))
+    return text
+
+
+def _not_source(kind: str) -> CompileError:
+    return CompileError(f"This is {kind}, not source code. Hand in the source as plain text.")
+
+
+def scan(text: str, syntax: str) -> Source:
+    def code_of(token: re.Match[str]) -> str:
+        return token[0] if token.lastgroup == "code" else blanked(token[0])
+
+    return Source(text, tokens_of(syntax).sub(code_of, text))
+
+
+def tokens_of(syntax: str) -> re.Pattern[str]:
+    return re.compile(syntax, re.DOTALL)
+
+
+def blanked(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def ending_of(file_name: str) -> str:
+    """Editors and upload forms often add `.txt`, which does not count."""
+    return PurePath(file_name.lower().strip().removesuffix(".txt")).suffix
+
+
+def first_name(file_name: str) -> str:
+    """Canvas calls a second Dice.py `Dice-1.py`, and a browser calls it `Dice (1).py`."""
+    return re.sub(r"(?<=.)(-\d+| ?\(\d+\))(?=(\.\w+)?$)", "", file_name, count=1)
+
+
+def prepare(text: str, syntax: str, target: Target, name: str = "") -> Source:
+    """What the compiler should get, in any language."""
+    source = scan(_without_plugin_blocks(text, syntax), syntax)
+    if source.text != text and not target.is_declared_in(source.code):
+        whole = scan(text, syntax)
+        if target.is_declared_in(whole.code) or not source.code.strip():
+            source = whole  # The markers enclose the solution itself.
+    return rewrite(replace(source, name=name), _PASTED_SPACES, " ")
+
+
+def rewrite(source: Source, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Source:
+    """Replace what `pattern` matches in the code, but not in comments or literals. Its line breaks are kept."""
+    text = []
+    code = []
+    position = 0
+    for match in re.finditer(pattern, source.code, re.MULTILINE):
+        new = replacement if isinstance(replacement, str) else replacement(match)
+        lost_line_breaks = match[0].count("\n") - new.count("\n")
+        new += "\n" * lost_line_breaks
+        text += [source.text[position : match.start()], new]
+        code += [source.code[position : match.start()], new]
+        position = match.end()
+    text.append(source.text[position:])
+    code.append(source.code[position:])
+    return Source("".join(text), "".join(code), source.name)
+
+
+def without_line_directives(source: Source) -> Source:
+    """Plug-ins leave #line directives, which would move the errors away from the file's real lines."""
+    return rewrite(source, r"^[ \t]*#[ \t]*line\b.*", "")
+
+
+def with_int_main(source: Source) -> Source:
+    """In C and C++, old compilers allow `void main`, whose exit status is a matter of luck. A true `main` calls it."""
+    void_main = re.search(r"\bvoid\s+main\s*\(([^()]*)\)", source.code)
+    if void_main is None or source.has(r"\bint\s+main\b"):
+        return rewrite(source, r"\bvoid(?=\s+main\s*\()|^(?=main\s*\()", _int_unless_typed)
+    renamed = rewrite(source, r"\bmain(?=\s*\()", _VOID_MAIN)
+    count = 0 if void_main[1].strip() in ("", "void") else void_main[1].count(",") + 1
+    arguments = ", ".join(["argc", "argv", "envp"][:count])
+    header = "signed main(signed argc, char** argv, char** envp)"  # The file may have redefined `int`.
+    caller = f"\n\n{header} {{ {_VOID_MAIN}({arguments}); return 0; }}\n"
+    return replace(renamed, text=renamed.text + caller, code=renamed.code + caller)
+
+
+def _int_unless_typed(match: re.Match[str]) -> str:
+    follows_a_type = not match[0] and re.search(r"\b(int|void|signed|\w+_t)\s*\Z", match.string[: match.start()][-200:])
+    return "" if follows_a_type else "int "
+
+
+def _without_plugin_blocks(text: str, syntax: str) -> str:
+    tokens = tokens_of(syntax)
+    parts = []
+    position = 0
+    while token := tokens.search(text, position):
+        start = _BLOCK_START.match(token[0]) if token.lastgroup == "comment" else None
+        if start is None:
+            parts.append(text[position : token.end()])
+            position = token.end()
+            continue
+        # The block may hold anything, such as the statement, so its end is sought in the raw text.
+        end_marker = re.compile(_WHOLE_COMMENT.format(_END_MARKERS[start[1]]), re.MULTILINE)
+        block_end = end_marker.search(text, token.start())
+        if block_end is None:
+            break
+        parts.append(text[position : token.start()])
+        parts.append(blanked(text[token.start() : block_end.end()]))
+        position = block_end.end()
+    parts.append(text[position:])
+    return "".join(parts)

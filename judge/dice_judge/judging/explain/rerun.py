@@ -1,0 +1,187 @@
+"""Runs a failed case again to find its line: under a short limit for a time-out, and as a debug build with checks."""
+
+from __future__ import annotations
+
+import re
+import time
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...execution.compile_errors import likely_bugs
+from ...execution.interrupt import running_at
+from ...execution.language import Language
+from ...execution.program import Program
+from ...execution.replies import Fault, Kind
+from ...execution.runner import Reset
+from ...model import UNSEEN, Submission, Verdict, Walkthrough
+from ...problem.loading import Problem
+from ..caller import Caller, caller_of
+from ..play import Trial, debug_caller
+from ..setup import Setup
+from ..verdict import Outcome
+from .counterexample import Failure, Search, clear_inputs
+from .describing import what_happened
+from .shrink import OutOfBudget, shrink, size
+from .walkthrough import TIMED_OUT, walk_through
+
+_SHARE_OF_LIMIT = 1 / 20  # The search for a small input allows each call this much of the limit.
+_LEAST_SECONDS = 0.05
+_SECONDS_TO_SEARCH = 8
+_SMALLEST_TRIED = 100  # It starts with this many of the suite's shortest inputs.
+_SECONDS_TO_SHOW_LINE = 0.3  # An endless loop on a small input has surely begun by then.
+_ENDLESS = "It does so even on a short input, so most likely a loop or a recursion never ends."
+_ONLY_LONG = "Only long inputs take that much: shorter ones finish at once."
+_SHORT_BYTES = 60  # An input is short up to this size in wire form, or up to a tenth of the longest case.
+_SLOW = "It is slow rather than endless: a smaller input takes long too, but finishes. Look for a faster method."
+_STOPPED_HERE = "It was stopped here:"
+_STOPPED_ABOUT_HERE = "It was stopped here, or at the next statement:"
+
+_MOST_WARNINGS = 3
+_AGAIN = "Run again with checks:"
+_CHANCE = r"\b(s?rand|random\w*|mt19937\w*|time|clock|chrono|getpid|thread)\b"
+_READS_GARBAGE = (
+    "With garbage put into every new variable and array, it gives another answer. So it seems to read one before it "
+    "has a value."
+)
+
+
+def look_into(problem: Problem, trial: Trial, first: Failure) -> tuple[Failure, Fault, Walkthrough | None]:
+    caller = trial.caller
+    caller.stop()
+    failure = first
+    cause = None
+    walkthrough = None
+    if first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0 and problem.spec.generating:
+        seconds = max(_LEAST_SECONDS, _SHARE_OF_LIMIT * caller.program.limits.seconds)
+        with caller_of(caller.program.with_seconds(seconds), caller.checker, one_runner=True) as hasty:
+            deadline = min(caller.deadline, time.monotonic() + _SECONDS_TO_SEARCH)
+            hasty = replace(hasty, deadline=deadline, convention=caller.convention)
+            small, others_end = _small_slow_input(problem, trial, hasty, first)
+            hasty.stop()
+            failure, cause = _confirmed(trial, small, others_end, first)
+            caller.stop()
+            if cause is _ENDLESS:
+                walkthrough = _up_to_the_hang(problem, trial, replace(hasty, deadline=caller.deadline), failure)
+            if cause is _ENDLESS and (others_end or walkthrough):
+                failure = replace(failure, hangs_within=_SECONDS_TO_SHOW_LINE)
+    fault = Fault(" ".join(filter(None, [what_happened(caller, failure).text, cause])))
+    if not caller.program.language.has_sanitizers:  # Otherwise the second look finds the line.
+        fault = with_running_line(fault, caller.program, caller.convention, failure)
+    return failure, fault, walkthrough
+
+
+def with_running_line(fault: Fault, program: Program, convention: int, failure: Failure) -> Fault:
+    seconds = min(failure.hangs_within, program.limits.seconds)
+    places = running_at(program, failure.case.request, convention, seconds)
+    if not places:
+        return fault
+    interruption = program.language.interruption
+    stopped = _STOPPED_ABOUT_HERE if interruption and interruption.lags else _STOPPED_HERE
+    return Fault(f"{fault.text} {stopped}", places).without_repeats()
+
+
+def _up_to_the_hang(problem: Problem, trial: Trial, hasty: Caller, failure: Failure) -> Walkthrough | None:
+    """If even the first step is too slow for the hasty caller, the table would show nothing true."""
+    walkthrough, _ = walk_through(problem, hasty, failure, trial.suite.withheld)
+    return walkthrough if walkthrough and walkthrough.rows[0][-1] not in (UNSEEN, TIMED_OUT) else None
+
+
+def _shortest_timeout(trial: Trial) -> Failure:
+    timeouts = [Failure(case, outcome) for case, outcome in trial.played if outcome.reply.kind is Kind.CPU]
+    return min(timeouts, key=lambda failure: len(failure.case.request))
+
+
+def _small_slow_input(problem: Problem, trial: Trial, hasty: Caller, first: Failure) -> tuple[Failure, bool]:
+    """One that breaks the hasty caller's limit, and whether any call kept to that."""
+    signature = problem.signature
+    search = Search(problem, hasty, first.outcome, Reset.STRICT, trial.suite.withheld)
+    start = signature.decode_args(_shortest_timeout(trial).case.request)
+    shortest = sorted((case.request for case in trial.suite.cases), key=len)
+    inputs = list(map(signature.decode_args, shortest[: min(_SMALLEST_TRIED, signature.batch_size)]))
+    with suppress(OutOfBudget):
+        if clear := search.first_failing(clear_inputs(problem)):
+            chosen = Failure(problem.make_case(clear), first.outcome, shrunk=True, is_chosen=True)
+            return chosen, search.has_seen_an_end or _ends_on_a_passed_case(trial, hasty)
+        start = search.first_failing(sorted(inputs, key=lambda args: size(signature.types, args))) or start
+    args, is_smallest = shrink(signature, start, problem.is_legal, search.first_failing)
+    small = Failure(problem.make_case(args), first.outcome, shrunk=True, is_cut_short=not is_smallest)
+    return small, search.has_seen_an_end
+
+
+def _ends_on_a_passed_case(trial: Trial, hasty: Caller) -> bool:
+    passed = [case for case, outcome in trial.played if outcome.verdict is not Verdict.TLE]
+    return bool(passed) and hasty.call_alone(passed[0]).verdict is not Verdict.TLE
+
+
+def _confirmed(trial: Trial, small: Failure, others_end: bool, first: Failure) -> tuple[Failure, str | None]:
+    """What is shown must break the real limit. Where the evidence names no cause, none is given."""
+    outcome = trial.caller.call_alone(small.case)
+    if outcome.reply.kind is not Kind.CPU:
+        # If even the simplest calls take long, the time may go to something that every call does once.
+        return first, _SLOW if others_end and outcome.verdict is not Verdict.TLE else None
+    if small.is_cut_short:
+        return small, None
+    longest = max(len(case.request) for case in trial.suite.cases)
+    if len(small.case.request) <= max(_SHORT_BYTES, longest // 10):
+        return small, _ENDLESS
+    return small, _ONLY_LONG if others_end else None
+
+
+class Look(NamedTuple):
+    fault: Fault
+    warnings: list[Fault]
+    is_undefined: bool  # It does something that the language does not define.
+
+
+def needs_second_look(language: Language, failure: Failure) -> bool:
+    return language.has_sanitizers or (language.blurs_lines and failure.outcome.reply.kind is Kind.ERROR)
+
+
+def second_look(setup: Setup, submission: Submission, first_caller: Caller, failure: Failure, fault: Fault) -> Look:
+    """`fault` is what the first run showed. Its lines come from optimised code, so those found here replace them."""
+    first_caller.stop()
+    is_sanitized = first_caller.program.build.is_sanitized
+    with nullcontext(first_caller) if is_sanitized else debug_caller(setup, submission) as caller:
+        program = caller.program
+        again = _call_again(caller, failure)
+        is_undefined = False
+        if again.reply.kind in (Kind.ERROR, Kind.CRASH):
+            is_undefined = again.reply.kind is Kind.ERROR and program.build.is_sanitized
+            finding = what_happened(caller, Failure(failure.case, again))
+            fault = _with_finding(fault, finding, failure.outcome, again)
+        elif failure.outcome.verdict is Verdict.TLE:
+            fault = with_running_line(fault, program, 0, failure)
+        elif _answers_otherwise(caller, failure.outcome, again):
+            is_undefined = True
+            fault = Fault(f"{fault.text} {_READS_GARBAGE}")
+        warnings = likely_bugs(program.launch.compiler_output, program.build.tree, with_doubtful=is_undefined)
+    return Look(fault, warnings[:_MOST_WARNINGS], is_undefined)
+
+
+def _call_again(caller: Caller, failure: Failure) -> Outcome:
+    if failure.outcome.reply.kind is Kind.WALL:
+        return failure.outcome  # The checks have nothing to say about a sleep, and it would take as long again.
+    seconds = min(failure.hangs_within, caller.program.limits.seconds)
+    with caller_of(caller.program.with_seconds(seconds), caller.checker) as hasty:
+        return hasty.call_alone(failure.case)
+
+
+def _with_finding(fault: Fault, finding: Fault, first: Outcome, again: Outcome) -> Fault:
+    if first.verdict is Verdict.RE:
+        signal = re.match(r"SIG\w+", fault.text)
+        if signal and not finding.text.startswith(signal[0]) and again.reply.kind is Kind.ERROR:
+            return Fault(f"{signal[0]}. {_AGAIN} {finding.text}", finding.places)
+        return finding if finding.places or not fault.places else fault
+    if again.reply.kind is Kind.CRASH:
+        return fault  # The checks take stack of their own.
+    return Fault(f"{fault.text} {_AGAIN} {finding.text}", finding.places)
+
+
+def _answers_otherwise(caller: Caller, first: Outcome, again: Outcome) -> bool:
+    if first.reply.kind is not Kind.VALUE or again.reply.kind is not Kind.VALUE:
+        return False
+    if any(source.has(_CHANCE) for source in caller.program.build.sources):
+        return False
+    decode = caller.program.signature.decode_answer
+    return not caller.checker.same(decode(first.reply.payload), decode(again.reply.payload))

@@ -1,0 +1,392 @@
+"""Plays a suite so that the verdict is the one that a new process for each case would give, and ends soon."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..execution.language import Language
+from ..execution.program import Program
+from ..execution.replies import Kind
+from ..execution.runner import Reset
+from ..execution.session import Session
+from ..model import CompileError, Note, NoteKind, Submission, Verdict
+from ..problem.checker import Case
+from ..problem.suite import EXHAUSTIVE, Suite, hiding_faults
+from .caller import Caller, caller_of
+from .setup import Setup
+from .verdict import Outcome
+
+# The cases that these two leave unplayed count as failed.
+MAX_TIMEOUTS = 2  # This many in one group end that group.
+MAX_CRASHES = 8  # This many other costly failures end the play. A subtask counts its own, and they end only it.
+
+FEWEST_PLAYED = 5  # However late it is, a group of generated cases gets this many, so that it has a score.
+STEP = 4  # The time is looked at only when the number of cases has grown by this factor, which dwarfs its noise.
+MOST_OVERTIME = 5  # A step is given up at this many times `total_seconds`. Only cases of very unequal cost get there.
+
+# A whole program that starts slowly plays this many cases, but at least so many of each generated group.
+SLOW_CASES = 200
+FEWEST_SLOW_GENERATED = 50
+
+
+def suite_for(language: Language, suite: Suite) -> Suite:
+    """Those generated cases that stay are spread evenly, and are the same on every machine."""
+    if not language.starts_slowly:
+        return suite
+    groups: dict[str, list[Case]] = {}
+    for case in suite.generated:
+        groups.setdefault(case.group, []).append(case)
+    exhaustive = groups.pop(EXHAUSTIVE, [])
+    wanted = max(FEWEST_SLOW_GENERATED, (SLOW_CASES - len(suite.written)) // max(1, len(groups)))
+    kept = []
+    for cases in groups.values():
+        count = min(wanted, len(cases))
+        kept += [cases[index * len(cases) // count] for index in range(count)]
+    return replace(suite, generated=kept + exhaustive)
+
+
+class Steps:
+    """Says when a submission has spent `total_seconds`. docs/judging.md gives the rule."""
+
+    def __init__(self, suite: Suite, caller: Caller) -> None:
+        self.start = 0  # The step in hand began at this index.
+        self.is_spent = False
+        self.is_given_up = False  # The time ran out within the step, so at a case that noise has chosen.
+        self._end = len(suite.written) + FEWEST_PLAYED
+        self._caller = caller
+
+    def reach(self, index: int) -> None:
+        """Call this before each case."""
+        if self.is_spent:
+            return
+        share = self._caller.own_seconds / self._caller.program.limits.total_seconds
+        if index >= self._end:
+            self.start = index
+            self._end *= STEP
+            self.is_spent = share >= 1
+        elif self.start and share >= MOST_OVERTIME:
+            self.is_spent = self.is_given_up = True
+
+
+class Allowance:
+    """Ask it about each case in turn, and tell it of each outcome."""
+
+    def __init__(self, suite: Suite, caller: Caller) -> None:
+        self._suite = suite
+        self._steps = Steps(suite, caller)
+        self._unplayed: set[int] = set()
+        self._dispensable: list[int] = []  # These were played, but the result could do without them.
+        self._played: Counter[str] = Counter()
+        self._failed_groups: set[str] = set()
+        self._timeouts: Counter[str] = Counter()
+        self._crashes: Counter[str | None] = Counter()
+
+    @property
+    def excused(self) -> frozenset[int]:
+        """The cases that do not count, since there was no time for them or for the rest of their step."""
+        steps = self._steps
+        given_up = [index for index in self._dispensable if steps.is_given_up and index >= steps.start]
+        return frozenset(self._unplayed.union(given_up))
+
+    def admits(self, index: int) -> bool:
+        self._steps.reach(index)
+        group = self._suite.cases[index].group
+        if self._crashes[self._subtask(group)] == MAX_CRASHES or self._timeouts[group] == MAX_TIMEOUTS:
+            return False
+        if self._steps.is_spent and self._is_optional(index):
+            self._unplayed.add(index)
+            return False
+        return True
+
+    def charge(self, index: int, outcome: Outcome) -> None:
+        group = self._suite.cases[index].group
+        is_first_failure = not outcome.passed and group not in self._failed_groups
+        if self._is_optional(index) and not is_first_failure:
+            self._dispensable.append(index)
+        self._played[group] += 1
+        if outcome.passed:
+            return
+        self._failed_groups.add(group)
+        if outcome.verdict is Verdict.TLE:
+            self._timeouts[group] += 1
+        elif outcome.reply.kind.is_costly:
+            self._crashes[self._subtask(group)] += 1
+
+    def _is_optional(self, index: int) -> bool:
+        return index >= len(self._suite.written) and self._played[self._suite.cases[index].group] >= FEWEST_PLAYED
+
+    def _subtask(self, group: str) -> str | None:
+        return group if group in self._suite.subtasks else None
+
+
+@dataclass(frozen=True)
+class Trial:
+    suite: Suite
+    caller: Caller  # This way of calling gave the outcomes.
+    outcomes: dict[int, Outcome]  # Each is under its case's index, in order.
+    excused: frozenset[int]  # There was no time for these cases, so they do not count.
+    first_try: Trial | None = None  # This one had the usual convention, and did worse.
+    unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
+
+    @property
+    def played(self) -> list[tuple[Case, Outcome]]:
+        return [(self.suite.cases[index], outcome) for index, outcome in self.outcomes.items()]
+
+    @property
+    def counted(self) -> list[Case]:
+        return [case for index, case in enumerate(self.suite.cases) if index not in self.excused]
+
+    @cached_property
+    def first_failure(self) -> int | None:
+        for index, outcome in self.outcomes.items():
+            if not outcome.passed:
+                return index
+        return None
+
+    @property
+    def cases_left(self) -> int:
+        """So many were not played because of costly failures. They count as failed."""
+        return len(self.suite.cases) - len(self.outcomes) - len(self.excused)
+
+    @property
+    def verdict(self) -> Verdict:
+        first = self.first_failure
+        if first is None:
+            assert self.cases_left == 0
+            return Verdict.AC
+        return self.outcomes[first].verdict
+
+
+def play(suite: Suite, caller: Caller, conventions: Sequence[int]) -> Trial:
+    """The trial under the one of these conventions that suits the submission best."""
+    best = first_try = _play_in_fresh_state(suite, replace(caller, convention=conventions[0]))
+    for convention in conventions[1:]:
+        other_caller = replace(caller, convention=convention)
+        if _does_better_on_first_failure(other_caller, best):
+            other = _play_in_fresh_state(suite, other_caller)
+            if _merit(other, best) > _merit(best, other):
+                best = replace(other, first_try=first_try)
+    return best
+
+
+def _play_in_fresh_state(suite: Suite, caller: Caller) -> Trial:
+    """Use the cheapest reset whose failures can be trusted."""
+    trial, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.CHEAP), known={})
+    if is_trusted:
+        return trial
+    # The case files have had the strict reset already.
+    known = {index: outcome for index, outcome in trial.outcomes.items() if index < len(suite.written)}
+    trial, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.STRICT), known)
+    return trial if is_trusted else _replay_each_alone(trial)
+
+
+def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tuple[Trial, bool]:
+    """The trial, and whether the first failure that leftovers may have caused also happens alone."""
+    allowance = Allowance(suite, caller)
+    outcomes = {}
+    is_trusted = None
+    calls = None
+    for index, case in enumerate(suite.cases):
+        if not allowance.admits(index):
+            caller.stop()
+            calls = None
+            continue
+        outcome = known.get(index)
+        if outcome is None:
+            calls = calls or caller.call_suite(suite, start=index)
+            outcome = next(calls)
+        outcomes[index] = outcome
+        allowance.charge(index, outcome)
+        if outcome.passed:
+            continue
+        if is_trusted is None and not outcome.reply.fresh:
+            is_trusted = caller.call_alone(case).verdict is outcome.verdict
+            if caller.has_one_runner:
+                calls = None  # The call alone has ended the others.
+        # Under the cheap reset the rest would be in vain, and with a process for each case it would be slow.
+        is_in_vain = is_trusted is False and caller.weakest_reset is Reset.CHEAP
+        if is_in_vain or caller.weakest_reset is Reset.PROCESS:
+            caller.stop()
+            break
+    excused = allowance.excused
+    counted = {index: outcome for index, outcome in outcomes.items() if index not in excused}
+    return Trial(suite, caller, counted, excused), is_trusted is not False
+
+
+def _replay_each_alone(trial: Trial) -> Trial:
+    """This ends at the first failure. Later cases keep their outcomes."""
+    alone, _ = _play_once(trial.suite, replace(trial.caller, weakest_reset=Reset.PROCESS), known={})
+    end = alone.first_failure
+    if end is None:
+        return alone
+    later_outcomes = {index: outcome for index, outcome in trial.outcomes.items() if index > end}
+    later_excused = {index for index in trial.excused if index > end}
+    return replace(alone, outcomes=alone.outcomes | later_outcomes, excused=alone.excused | later_excused)
+
+
+def _does_better_on_first_failure(caller: Caller, trial: Trial) -> bool:
+    first = trial.first_failure
+    if first is None:
+        return False
+    outcome = caller.call_alone(trial.suite.cases[first])
+    return _rank(outcome) > _rank(trial.outcomes[first])
+
+
+def _merit(trial: Trial, rival: Trial) -> tuple[int, int]:
+    """On the cases for which both had time."""
+    outcomes = [outcome for index, outcome in trial.outcomes.items() if index not in rival.excused]
+    passed = [outcome for outcome in outcomes if outcome.passed]
+    return len(passed), sum(map(_rank, outcomes))
+
+
+def _rank(outcome: Outcome) -> int:
+    """A wrong answer shows that the arguments were understood, so it is better than any other failure."""
+    return {Verdict.AC: 2, Verdict.WA: 1}.get(outcome.verdict, 0)
+
+
+@contextmanager
+def debug_caller(setup: Setup, submission: Submission) -> Iterator[Caller]:
+    with (
+        setup.compiled(submission, debug=True) as program,
+        caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller,
+    ):
+        yield replace(caller, weakest_reset=Reset.STRICT)  # A library that is loaded anew escapes some checks.
+
+
+def with_findings(trial: Trial, sanitized: Caller) -> Trial:
+    """Only an error counts, since the checks themselves cost time, memory and stack."""
+    indexes = [index for index, outcome in trial.outcomes.items() if outcome.reply.kind is Kind.VALUE]
+    outcomes = sanitized.call([trial.suite.cases[index] for index in indexes])
+    findings = {}
+    finished = 0
+    costly = 0
+    steps = Steps(trial.suite, sanitized)
+    for index, outcome in zip(indexes, outcomes, strict=True):
+        if outcome.reply.kind is Kind.ERROR:
+            findings[index] = outcome
+        if outcome.reply.kind.is_costly:
+            costly += 1
+        else:
+            finished += 1
+        steps.reach(index + 1)
+        if costly == MAX_CRASHES or steps.is_spent:
+            break
+    sanitized.stop()
+
+    trial = replace(trial, outcomes=trial.outcomes | findings, unsanitized=len(indexes) - finished)
+    # Only the sanitized program can repeat a finding.
+    return replace(trial, caller=sanitized) if trial.first_failure in findings else trial
+
+
+@dataclass(frozen=True)
+class Play:
+    visible: Trial  # Only this one may be explained, and only its caller may be used.
+    hidden: Trial | None = None
+
+    @cached_property
+    def whole(self) -> Trial:
+        """Both as one, for the verdict and the score."""
+        visible, hidden = self.visible, self.hidden
+        if hidden is None:
+            return visible
+        start = len(visible.suite.cases)
+        suite = replace(visible.suite, generated=visible.suite.generated + hidden.suite.cases)
+        outcomes = visible.outcomes | {start + index: outcome for index, outcome in hidden.outcomes.items()}
+        excused = visible.excused | {start + index for index in hidden.excused}
+        return replace(visible, suite=suite, outcomes=outcomes, excused=excused)
+
+
+@contextmanager
+def played(setup: Setup, submission: Submission, program: Program) -> Iterator[Play]:
+    """The visible trial's processes last as long as the context."""
+    suite = setup.load_suite()
+    conventions = range(program.language.conventions if setup.problem.spec.tuples else 1)
+    with _trial(setup, submission, program, suite.visible_part, conventions) as visible:
+        if not suite.hidden:
+            yield Play(visible)
+            return
+        caller = visible.caller
+        caller.stop()
+        if not visible.outcomes:
+            _try_loading(program)
+        hidden = _hidden_trial(setup, submission, program, [caller.convention] if visible.outcomes else conventions)
+        yield Play(visible, hidden)
+
+
+def _try_loading(program: Program) -> None:
+    """It has no input to see here, so its CompileError may be shown."""
+    with closing(Session(program)) as session:
+        session.await_load()
+
+
+def _hidden_trial(setup: Setup, submission: Submission, program: Program, conventions: Sequence[int]) -> Trial:
+    try:
+        with hiding_faults(), _trial(setup, submission, program, setup.load_suite().hidden_part, conventions) as trial:
+            return trial
+    except CompileError:  # Code at the top level can read the waiting inputs, and quote them.
+        raise CompileError("The file loaded at first, but not for the hidden cases.") from None
+
+
+@contextmanager
+def _trial(
+    setup: Setup, submission: Submission, program: Program, suite: Suite, conventions: Sequence[int]
+) -> Iterator[Trial]:
+    language = program.language
+    with caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller:
+        trial = play(suite_for(language, suite), caller, conventions)
+        if not (setup.options.sanitize and language.has_sanitizers):
+            yield trial
+            return
+        caller.stop()
+        with debug_caller(setup, submission) as sanitized:
+            yield with_findings(trial, sanitized)
+
+
+def caveats(play: Play, suite: Suite) -> list[Note]:
+    notes = _of_trial(play.visible, suite.visible_part)
+    if play.hidden:
+        for note in _of_trial(play.hidden, suite.hidden_part):
+            notes.append(Note(f"{note} This is about the hidden groups.", note.kind))
+    return notes
+
+
+def _of_trial(trial: Trial, whole_suite: Suite) -> list[Note]:
+    notes = []
+    if len(trial.suite.cases) < len(whole_suite.cases):
+        share = f"{len(trial.suite.generated):,} of the {len(whole_suite.generated):,} generated cases"
+        sentence = f"A whole program in this language starts slowly, so it is judged on the case files and on {share}."
+        notes.append(Note(sentence, NoteKind.SLOW_START))
+    if trial.cases_left:
+        sentence = f"After repeated costly failures, {trial.cases_left:,} cases were not run. They count as failed."
+        notes.append(Note(sentence))
+    if trial.excused:
+        notes.append(Note(_out_of_time(trial), NoteKind.OUT_OF_TIME))
+    if trial.unsanitized:
+        sentence = f"The sanitizers could not check {trial.unsanitized:,} cases within the limits."
+        notes.append(Note(f"{sentence} They count as they ran without.", NoteKind.UNSANITIZED))
+    if trial.first_try:
+        notes.append(Note(_with_tuples(trial.first_try), NoteKind.TUPLES))
+    return notes
+
+
+def _out_of_time(trial: Trial) -> str:
+    played = sum(index >= len(trial.suite.written) for index in trial.outcomes)
+    budget = f"{trial.caller.program.limits.total_seconds:g} s (limits.total_seconds)"
+    return (
+        f"Time ran out: it used more than {budget}, so the verdict and the score rest on the case files and on "
+        f"{played:,} of the {len(trial.suite.generated):,} generated cases."
+    )
+
+
+def _with_tuples(with_lists: Trial) -> str:
+    index = with_lists.first_failure
+    assert index is not None
+    failure = f"it gets {with_lists.verdict} on the case {with_lists.suite.cases[index].id}"
+    return (
+        f"Judged with tuples, as TopCoder passed arrays. With lists {failure}. "
+        "`tuples: false` in problem.yaml allows only lists."
+    )

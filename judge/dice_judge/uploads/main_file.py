@@ -1,0 +1,305 @@
+"""Finds the submission among one student's files: the main file, and those that go with it. In doubt, it stops."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
+
+from ..decoding import file_text
+from ..execution.languages import is_source, language_of
+from ..execution.outline import Block, meant_for_method
+from ..execution.source import MAX_BYTES, Source, ending_of, prepare
+from ..files import read_bounded
+from ..model import CompileError, SourceFile, Submission
+from ..problem.signature import Target
+from ..text import listed
+
+if TYPE_CHECKING:
+    from .upload import Upload
+
+MAX_HELPERS = 200  # Only this many other files, the nearest, are offered to the main one.
+
+_BUILD_FOLDERS = frozenset({"build", "target", "out", "bin", "obj", "dist", "venv"})
+_TEST_NAME = r"(^|[/_.-])([Tt]ests?|[Ss]pec)([/_.-]|[A-Z])|[a-z]Tests?\."
+_TEST_CODE = r"\b(pytest|unittest|junit|NUnit|Xunit|[Aa]ssert\w*|expect)\b"
+_PLACEHOLDER = (
+    r"new\s+[\w<>]+[\[\]\w\s(){}]{0,60}|[\[\](){} ]{0,9}|\[0\] ?\* ?\w+|[\w:]+<[\w :]+> ?[({]\w*[)}]"
+    r"|null|None|NULL|nullptr|nil|-?[01](\.0)?[Ln]?|[Ff]alse"
+)
+_EMPTY_STATEMENT = (
+    rf"return\s*({_PLACEHOLDER})|pass|\.\.\.|(raise|throw)\b.*|todo!\(\s*\)|Default::default\(\)"
+    r"|\*answerCount = 0|"
+)
+
+
+def submission_at(path: Path, target: Target) -> Submission:
+    """In a file, a folder or an archive."""
+    if path.is_dir() or (not is_source(path.name) and _needs_opening(path)):
+        from .upload import Upload, entries_at
+
+        return submission_in(Upload(entries_at(path)), target)
+    file = SourceFile(path.name, read_bounded(path, MAX_BYTES))
+    return submission_among([Candidate(file, target)], target)
+
+
+def submission_in(upload: Upload, target: Target) -> Submission:
+    """Raises CompileError unless exactly one file can be the main one."""
+    candidates = [Candidate(file, target) for file in upload.sources]
+    notes: dict[str, str] = {}
+    if not any(candidate.role >= Role.FUNCTION for candidate in candidates):
+        typed, notes = _typed_candidates(upload, target)
+        candidates += typed
+    if not any(candidate.role > Role.OTHER for candidate in candidates) and (upload.unreadable or not candidates):
+        raise _without_source(upload, target)
+    submission = submission_among(candidates, target, upload.manifests)
+    if submission.name in notes:
+        return replace(submission, notes=(notes[submission.name], *submission.notes))
+    return submission
+
+
+def solutions_in(upload: Upload, target: Target) -> list[Candidate]:
+    """Each file that may be somebody's solution, with copies and stubs."""
+    solutions = []
+    for candidate in (Candidate(file, target) for file in upload.sources):
+        is_solution = candidate.role >= Role.STUB if candidate.must_be_program else candidate.defines_class
+        if is_solution and not candidate.is_built and not is_test(candidate.file.name):
+            solutions.append(candidate)
+    return solutions
+
+
+def _needs_opening(path: Path) -> bool:
+    from .entries import is_archive
+    from .notebooks import is_notebook
+    from .texts import is_text
+
+    return is_archive(path.name) or (path.is_file() and (is_notebook(path.name) or is_text(path.name)))
+
+
+def _typed_candidates(upload: Upload, target: Target) -> tuple[list[Candidate], dict[str, str]]:
+    """The text files that hold a solution, and for each a note on how it was read."""
+    from .texts import typed_code
+
+    candidates = []
+    notes = {}
+    for typed in map(typed_code, upload.texts):
+        readings = [Candidate(typed.read_as(language), target) for language in typed.languages]
+        is_code = typed.is_likely_code or (typed.marks and any(reading.defines_class for reading in readings))
+        readings = [reading for reading in readings if is_code and reading.role > Role.OTHER]
+        titles = [reading.language.title for reading in readings if reading.language]
+        if len(readings) > 1:
+            raise CompileError(f"{typed.name} may hold {' or '.join(titles)}. Give the file its language's ending.")
+        if readings:
+            candidates += readings
+            prose = ", without the prose around the code" if typed.has_lost_prose else ""
+            notes[typed.name] = f"Read {typed.name} as {titles[0]}{prose}."
+    return candidates, notes
+
+
+def _without_source(upload: Upload, target: Target) -> CompileError:
+    if upload.unreadable:
+        reason = listed(upload.unreadable)
+    elif upload.other_files:
+        reason = f"Found no source file in a language that the judge runs, only {listed(upload.other_files)}"
+    else:
+        reason = "The upload is empty"
+    return CompileError(f"{reason}. Hand in the source of {target.label}.")
+
+
+def submission_among(candidates: list[Candidate], target: Target, manifests: Sequence[SourceFile] = ()) -> Submission:
+    rivals = rivals_among(candidates)
+    names = listed(sorted(one.file.name for one in rivals))
+    if not rivals[0].defines_class and rivals[0].role is Role.TEST:
+        raise CompileError(f"No solution found, only tests of one: {names}. Hand in {target.label} itself.")
+    if len(rivals) > 1:
+        how_many = "More than one" if rivals[0].role >= Role.PART else "None"
+        verb = "is" if target.is_program else "defines"
+        raise CompileError(f"{how_many} of these files {verb} {target.label}: {names}. Hand in exactly one that does.")
+    (main,) = rivals
+    others = [one for one in candidates if one is not main]
+    wanted = main.language and main.language.manifest
+    own_manifests = [file for file in manifests if os.path.basename(file.name) == wanted]
+    helpers = (*_helpers_of(main, others), *own_manifests[:MAX_HELPERS])
+    return Submission(main.file, helpers, target.is_program, _passed_over(main, others))
+
+
+def rivals_among(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those with an equal claim to be the main file. Of copies, the one that is nearest to the top stays."""
+    rivals = sorted(candidates, key=lambda one: (one.file.name.count("/"), one.file.name))
+    if len(rivals) < 2:
+        return rivals
+    rivals = _narrowed(rivals, lambda one: one.role > Role.STUB or _runs_a_script(one, candidates))
+    rivals = _narrowed(rivals, lambda one: one.role > Role.TEST)
+    rivals = _narrowed(rivals, lambda one: not one.is_built)
+    rivals = _narrowed(rivals, lambda one: not is_test(one.file.name))
+    programs = [one for one in rivals[:MAX_HELPERS] if one.must_be_program]
+    rivals = _narrowed(rivals, lambda one: not any(program.uses(one) for program in programs))
+    best = max(one.role for one in rivals)
+    rivals = _narrowed(rivals, lambda one: one.role is best)
+    rivals = _narrowed(rivals, lambda one: not one.file.read_as)
+    return list({one.content: one for one in reversed(rivals)}.values())[::-1]
+
+
+def _narrowed(rivals: list[Candidate], test: Callable[[Candidate], bool]) -> list[Candidate]:
+    """A test narrows the choice, unless it would leave nothing."""
+    return list(filter(test, rivals)) or rivals
+
+
+def _runs_a_script(candidate: Candidate, others: Sequence[Candidate]) -> bool:
+    """A script may leave the reading of its input to a file that it imports."""
+    is_script = candidate.language is not None and candidate.language.whole.is_script
+    readers = (other for other in others[:MAX_HELPERS] if other.role is Role.SOLUTION)
+    return (
+        candidate.must_be_program and is_script and candidate.role is Role.OTHER and any(map(candidate.uses, readers))
+    )
+
+
+def _helpers_of(main: Candidate, others: list[Candidate]) -> tuple[SourceFile, ...]:
+    if main.language is None:
+        return ()
+    endings = (*main.language.suffixes, *main.language.headers)
+    helpers = [one for one in others if ending_of(one.file.name) in endings]
+    helpers.sort(key=lambda one: (one.is_built, _distance(main.file.name, one.file.name), one.file.name))
+    helpers = helpers[:MAX_HELPERS]
+    # Tests and what a build left behind only slow the compiler, unless another file asks for them.
+    doubtful = [one for one in helpers if one.is_built or is_test(one.file.name)]
+    users = [main, *(one for one in helpers if one not in doubtful)]
+    unused = [one for one in doubtful if not main.is_built and not any(one.stem in user.text for user in users)]
+    return tuple(one.file for one in helpers if one not in unused)
+
+
+def _distance(path: str, other: str) -> int:
+    return os.path.relpath(f"/{other}", os.path.dirname(f"/{path}")).count("/")
+
+
+def _passed_over(main: Candidate, others: list[Candidate]) -> tuple[str, ...]:
+    """A note on the files that might also have been meant."""
+    passed_over = []
+    for other in others[:MAX_HELPERS]:
+        is_helper = other.language is main.language and not other.defines_class
+        is_part_of_it = main.uses(other) if main.must_be_program else is_helper
+        if other.role is Role.STUB and other.content != main.content:
+            passed_over.append(f"{other.file.name} (an empty stub)")
+        elif other.role >= Role.PROGRAM and not is_part_of_it and other.content != main.content:
+            passed_over.append(other.file.name)
+    return (f"Judged {main.file.name}, and not {listed(passed_over)}.",) if passed_over else ()
+
+
+class Role(IntEnum):
+    """The higher, the likelier it is that the file is the one to judge."""
+
+    TEST = 0
+    OTHER = 1
+    UNASKED_PROGRAM = 2  # It is a whole program, where a class is wanted.
+    PART = 3  # It has the class, but leaves the method's body to another file, as a header does.
+    STUB = 4
+    FUNCTION = 5  # It has the method, or one of a near name, but not the class.
+    PROGRAM = 5  # It is a program in a language that has no other form. Its claim is as good as a function's.
+    SOLUTION = 6
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST_NAME, path))
+
+
+class Candidate:
+    """Each fact is worked out when it is first needed."""
+
+    def __init__(self, file: SourceFile, target: Target) -> None:
+        self.file = file
+        self.language = language_of(file.typed_name)
+        self.stem = PurePath(file.name).name.partition(".")[0]
+        self.is_built = not _BUILD_FOLDERS.isdisjoint(file.name.split("/")[:-1])
+        self.must_be_program = target.is_program or (self.language is not None and self.language.is_whole)
+        self._target = target
+
+    @cached_property
+    def text(self) -> str:
+        return file_text(self.file.data)
+
+    @cached_property
+    def source(self) -> Source:
+        return prepare(self.text, self.language.syntax, self._target) if self.language else Source(self.text, "")
+
+    @property
+    def content(self) -> tuple[str, str]:
+        """Copies share this, however they were saved."""
+        lines = [line.rstrip() for line in self.text.strip().split("\n")]
+        return self.language.name if self.language else "", "\n".join(lines)
+
+    @cached_property
+    def role(self) -> Role:
+        if self.language is None:
+            return Role.OTHER
+        if self.must_be_program:
+            return self._role_as_program()
+        if self._is_stub:
+            return Role.STUB
+        if self.defines_class:
+            return Role.PART if self._is_part else Role.SOLUTION
+        if self.function:
+            return Role.FUNCTION
+        if self._is_test:
+            return Role.TEST
+        return Role.UNASKED_PROGRAM if self.has_entry else Role.OTHER
+
+    @cached_property
+    def defines_class(self) -> bool:
+        """Where a function is wanted, that counts as the class."""
+        return self._target.name[1:] in self.text and self._target.is_defined_in(self.source.code)
+
+    @cached_property
+    def has_entry(self) -> bool:
+        return self.language is not None and self.source.has(self.language.whole.entry)
+
+    @cached_property
+    def function(self) -> Block | None:
+        """The function that is meant for the problem's method."""
+        return max(meant_for_method(self.source, self._target), key=_length, default=None)
+
+    def uses(self, other: Candidate) -> bool:
+        """Whether it imports the other file, or calls the class that the other is named after."""
+        stem = re.escape(other.stem)
+        if other is self or other.stem not in self.text:
+            return False
+        if re.search(rf"\b(import|from|require|include|mod)\b.{{0,200}}\b{stem}\b", self.text):
+            return True
+        is_called = other.stem[:1].isupper() and self.source.has(rf"\b{stem}\s*[.(]")
+        return is_called and not self.source.has(rf"\bclass\s+{stem}\b")
+
+    def _role_as_program(self) -> Role:
+        if self._is_test and not self.defines_class and self.function is None:
+            return Role.TEST
+        if not self.has_entry:
+            return Role.OTHER
+        if self._is_stub:
+            return Role.STUB
+        return Role.SOLUTION if self._target.is_program else Role.PROGRAM
+
+    @property
+    def _is_part(self) -> bool:
+        may_continue_elsewhere = self.language is not None and (
+            self.language.headers or self.source.has(r"\bpartial\b")
+        )
+        return self.function is None and bool(may_continue_elsewhere)
+
+    @property
+    def _is_stub(self) -> bool:
+        if self.function is None:
+            return False
+        body = self.source.code[self.function.body : self.function.end]
+        return all(re.fullmatch(_EMPTY_STATEMENT, part.strip()) for part in re.split(r"[;\n]", body))
+
+    @property
+    def _is_test(self) -> bool:
+        looks_like_one = is_test(self.file.name) or self.source.has(_TEST_CODE)
+        return looks_like_one and self._target.is_used_in(self.source.code)
+
+
+def _length(block: Block) -> int:
+    return block.end - block.body

@@ -1,0 +1,186 @@
+"""How a suite is played: which reset and convention count, and when play stops."""
+
+from dataclasses import replace
+from textwrap import indent
+from types import SimpleNamespace
+
+import pytest
+
+from dice_judge.execution.runner import Reset
+from dice_judge.judging.caller import Caller, caller_of
+from dice_judge.judging.play import Allowance, play
+from dice_judge.problem.checker import Case, Checker
+from dice_judge.problem.suite import Suite
+from support import probe_program
+
+pytestmark = pytest.mark.core
+SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
+
+
+def played(body, count=4, forks=True, group_size=100, written=1, one_runner=False):
+    """Case n passes [n] and wants n. The first ones stand for case files. `calls` counts those of the process."""
+    cases = [Case(b"1 %d" % number, b"%d" % number, str(number // group_size)) for number in range(count)]
+    steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
+    source = f"import mmap, sys\nvars(sys).setdefault('shared', mmap.mmap(-1, 1))\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
+    with probe_program(source) as program:
+        program = replace(program, language=replace(program.language, forks=forks))
+        with caller_of(program, Checker(program.signature), one_runner) as caller:
+            return play(Suite(cases[:written], cases[written:], None, ""), caller, range(2))
+
+
+def verdicts(trial):
+    return " ".join(outcome.verdict for outcome in trial.outcomes.values())
+
+
+def test_a_right_program_needs_only_the_cheap_reset_and_its_answers_are_kept():
+    trial = played("")
+    assert (trial.verdict, trial.first_failure, trial.cases_left) == ("AC", None, 0)
+    assert (trial.caller.weakest_reset, trial.caller.convention) == (Reset.CHEAP, 0)
+    assert [outcome.reply.payload for outcome in trial.outcomes.values()] == [b"0", b"1", b"2", b"3"]
+    assert [outcome.reply.fresh for outcome in trial.outcomes.values()] == [True, True, False, False]
+
+
+def test_the_first_failure_gives_the_verdict_and_play_goes_on():
+    trial = played("if n == 2: raise KeyError\nif n == 3: return 9", count=5)
+    assert (verdicts(trial), trial.verdict, trial.first_failure) == ("AC AC RE WA AC", "RE", 2)
+    assert trial.caller.weakest_reset is Reset.CHEAP
+
+
+@pytest.mark.parametrize("slip", ["return 9", "raise KeyError"])
+def test_a_failure_that_leftovers_caused_does_not_count(slip):
+    trial = played(f"if calls > 1: {slip}\nif n == 3: return 9")
+    assert (verdicts(trial), trial.caller.weakest_reset) == ("AC AC AC WA", Reset.STRICT)
+
+
+def test_leftovers_that_show_only_after_some_passes_are_seen_too():
+    assert verdicts(played("if calls > 3: return 9", count=6)) == "AC AC AC AC AC AC"
+
+
+def test_a_failure_that_is_of_another_kind_alone_counts_as_that():
+    assert verdicts(played("if n == 2 and calls > 1: return 9\nif n == 2: raise KeyError")) == "AC AC RE AC"
+
+
+# Memory that forks share stands for state that no reset short of a new process clears.
+USED = "used = sys.shared[0]\nsys.shared[0] = 1\n"
+
+
+def test_at_last_each_case_gets_a_process():
+    trial = played(USED + "if used: return 9", forks=False)
+    assert (verdicts(trial), trial.caller.weakest_reset) == ("AC AC AC AC", Reset.PROCESS)
+
+
+def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outcomes():
+    trial = played(USED + "if n == 2: raise KeyError\nif used and n < 4: return 9", count=5, forks=False)
+    assert verdicts(trial) == "AC AC RE WA AC"
+
+
+@pytest.mark.parametrize(
+    ("body", "outcomes"),
+    [
+        (f"if n in (1, 3): {SPIN}", "AC TLE AC TLE"),
+        ("if n: raise MemoryError", "AC" + " MLE" * 8),
+        (f"if n == 0: {SPIN}\nif n < 8: raise MemoryError", "TLE" + " MLE" * 7 + " AC AC"),
+        ("raise KeyError", "RE" + " RE" * 9),
+    ],
+    ids=["two time-outs", "eight crashes", "one less of each", "errors cost nothing"],
+)
+def test_costly_failures_end_the_play(body, outcomes):
+    trial = played(body, count=10)
+    assert (verdicts(trial), trial.cases_left) == (outcomes, 10 - len(outcomes.split()))
+
+
+def test_two_time_outs_end_their_own_group_and_no_other():
+    trial = played(f"if n in (0, 1, 5, 9, 10): {SPIN}", count=16, group_size=4)
+    assert list(trial.outcomes) == [0, 1, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 15]
+    assert verdicts(trial) == "TLE TLE AC TLE AC AC AC TLE TLE AC AC AC AC"
+
+
+@pytest.fixture
+def costing(monkeypatch):
+    """Makes each outcome cost these seconds, by its case's index. There are 60 in all."""
+
+    def set_cost(cost_of):
+        spent = []
+        charge = Allowance.charge
+
+        def charged(allowance, index, outcome):
+            spent.append(cost_of(index))
+            charge(allowance, index, outcome)
+
+        monkeypatch.setattr(Allowance, "charge", charged)
+        monkeypatch.setattr(Caller, "own_seconds", property(lambda caller: sum(spent)))
+
+    return set_cost
+
+
+@pytest.mark.parametrize(("seconds", "count"), [(0.6, 200), (0.65, 96), (2.4, 96), (2.6, 24), (9.9, 24), (10, 6)])
+def test_the_time_is_looked_at_only_when_the_cases_have_grown_fourfold(costing, seconds, count):
+    costing(lambda index: seconds)
+    assert list(played("", count=200, group_size=200).outcomes) == list(range(count))
+
+
+@pytest.mark.parametrize("seconds", [10, 11, 20])
+def test_a_step_that_takes_far_too_long_counts_only_with_its_first_failure(costing, seconds):
+    costing(lambda index: seconds * (index >= 24))
+    trial = played("if n in (30, 31): return 0", count=100)
+    assert (list(trial.outcomes), trial.verdict, trial.cases_left) == ([*range(24), 30], "WA", 0)
+
+
+@pytest.mark.parametrize(("forks", "processes"), [(True, 2), (False, 1)])
+def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
+    """Each process has a folder, so the folders count them."""
+    case = Case(b"1 0", b"0")
+    with probe_program("class Probe:\n  def call(self, a): return 0") as program:
+        program = replace(program, language=replace(program.language, forks=forks))
+        with caller_of(program, Checker(program.signature)) as caller:
+            play(Suite([case], [case, case], None, ""), caller, range(2))
+            assert len(list(program.build.scratch.glob("run-*"))) == processes
+            assert caller.call_alone(case).reply.fresh
+            assert [outcome.reply.fresh for outcome in caller.call([case])] == [False]
+            assert len(list(program.build.scratch.glob("run-*"))) == 2
+
+
+@pytest.mark.parametrize(("body", "verdict"), [("", "AC"), ("return 99", "WA"), ("if n == 13: return 99", "AC")])
+def test_with_the_time_spent_the_case_files_still_run_and_five_cases_of_each_other_group(costing, body, verdict):
+    costing(lambda index: 60)
+    trial = played(body, count=21, group_size=7, written=7)
+    assert (trial.verdict, trial.excused, trial.cases_left) == (verdict, {12, 13, 19, 20}, 0)
+
+
+@pytest.mark.parametrize(("seconds", "left"), [(5, 40), (100, 12)])
+def test_the_explanation_gets_what_is_left_but_at_least_a_fifth(costing, monkeypatch, seconds, left):
+    costing(lambda index: seconds)
+    monkeypatch.setattr("dice_judge.judging.caller.time", SimpleNamespace(monotonic=lambda: 7))
+    assert played("").caller.for_explaining().seconds_left == left
+
+
+@pytest.mark.parametrize("forks", [True, False])
+def test_with_the_time_spent_leftovers_still_cost_no_verdict(costing, forks):
+    costing(lambda index: 60)
+    trial = played(USED * (not forks) + f"if {'calls > 1' if forks else 'used'}: return 99", 9, forks)
+    assert (verdicts(trial), trial.excused) == ("AC AC AC AC AC AC", {6, 7, 8})
+
+
+@pytest.mark.parametrize("forks", [True, False])
+@pytest.mark.parametrize("body", ["if n == 2: return 9", "if calls > 1 or n == 2: return 9"])
+def test_one_runner_gives_the_same_outcomes(body, forks):
+    assert verdicts(played(body, forks=forks, one_runner=True)) == "AC AC WA AC"
+
+
+@pytest.mark.parametrize(
+    ("with_lists", "with_tuples", "convention"),
+    [
+        ("RE RE RE", "AC AC AC", 1),
+        ("AC WA AC", "AC AC AC", 1),
+        ("RE RE RE", "WA WA WA", 1),
+        ("WA WA WA", "AC RE RE", 1),
+        ("WA AC AC", "AC WA WA", 0),
+        ("WA AC AC", "AC WA AC", 0),
+        ("WA WA WA", "WA AC AC", 0),
+        ("WA WA WA", "RE AC AC", 0),
+    ],
+)
+def test_tuples_count_if_they_mend_the_first_failure_and_do_better_in_all(with_lists, with_tuples, convention):
+    wanted = f"({with_tuples!r} if isinstance(a, tuple) else {with_lists!r}).split()[n]"
+    trial = played(f"return {{'AC': n, 'WA': 9}}[{wanted}]", count=3)
+    assert (trial.caller.convention, verdicts(trial)) == (convention, (with_lists, with_tuples)[convention])
