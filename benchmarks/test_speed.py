@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 from dice_judge.execution.replies import parse
-from dice_judge.judging.judge import judge_submission
+from dice_judge.judging.judge import judge
 from dice_judge.judging.setup import set_up
 from dice_judge.judging.verdict import decide
 from dice_judge.model import Options, SourceFile, Submission, Verdict
@@ -55,13 +55,13 @@ def test_read_and_decide_the_suite(benchmark, setup):
 @pytest.mark.parametrize(("file", "verdict"), [("Dice.py", Verdict.AC), ("known/WA/no_wrap.py", Verdict.WA)])
 def test_judge_a_python_submission(benchmark, setup, file, verdict):
     submission = Submission.of_one_file("Dice.py", setup.problem.files[f"solution/{file}"])
-    assert benchmark.pedantic(judge_submission, (setup, submission), rounds=10, warmup_rounds=1).verdict is verdict
+    assert benchmark.pedantic(judge, (setup, submission), rounds=10, warmup_rounds=1).verdict is verdict
 
 
 def test_refuse_a_file_of_one_long_name(benchmark, setup):
     """The compiler repeats the name, and a careless pattern takes quadratic time over that."""
     submission = Submission.of_one_file("Dice.cpp", b"a" * 10**6)
-    assert benchmark.pedantic(judge_submission, (setup, submission), rounds=3, warmup_rounds=1).verdict is Verdict.CE
+    assert benchmark.pedantic(judge, (setup, submission), rounds=3, warmup_rounds=1).verdict is Verdict.CE
 
 
 def test_read_a_page_of_unfinished_tags(benchmark):

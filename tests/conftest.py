@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 import dice_judge
 from dice_judge.execution.languages import language_of
 from dice_judge.judging.explain.describing import what_happened
-from dice_judge.problem.hooks import Reading
+from dice_judge.problem.hooks import Diagnosis
 from support import LANGUAGES, ROOT, need_language, need_level, pip, write
 
 settings.register_profile(
@@ -94,10 +94,10 @@ def judge(quick, tmp_path):
 def briefly(monkeypatch):
     """For a test of verdicts. It spares the further builds and calls that only an explanation needs."""
     steps = {
-        "needs_second_look": lambda language, failure: False,
-        "look_into": lambda problem, trial, first: (first, what_happened(trial.caller, first), None),
+        "needs_debug_rerun": lambda language, failure: False,
+        "explain_timeout": lambda problem, trial, first: (first, what_happened(trial.caller, first), None),
         "play_clear_inputs": lambda problem, trial, first: [],
-        "read_slips": lambda problem, trial, further: Reading(),
+        "read_slips": lambda problem, trial, further: Diagnosis(),
     }
     for name, step in steps.items():
         monkeypatch.setattr(f"dice_judge.judging.explain.{name}", step)

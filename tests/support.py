@@ -20,9 +20,9 @@ from dice_judge.execution.program import compiled
 from dice_judge.execution.sandbox.levels import choose_level, obstacle
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Report, Submission, Verdict
-from dice_judge.problem.checker import Checker
+from dice_judge.problem.base import Limits
+from dice_judge.problem.checker import ValueChecker
 from dice_judge.problem.signature import Param, Signature, Target
-from dice_judge.problem.spec import Limits
 from dice_judge.problem.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -30,6 +30,7 @@ LANGUAGES = {"python": ".py", "java": ".java", "cpp": ".cpp", "csharp": ".cs", "
 on_every_runtime = pytest.mark.parametrize("language", LANGUAGES, indirect=True)
 COMMAND = [str(Path(sys.executable).with_name("dice-judge"))]
 ECHO = Target("Echo", "echo")
+PROBE = Signature(Target("Probe", "call"), (Param("a", TYPES["int[]"]),), TYPES["int"])
 RIGHT = (ROOT / "solution/Dice.py").read_text()
 WRONG = (ROOT / "examples/submissions/wrong.py").read_text()
 FINDS_SLIPS = "from dice_diagnosis import find_slips\n"  # A hooks.py may start with this.
@@ -51,14 +52,13 @@ def signature_of(types, returns=TYPES["int"], target=ECHO):
 
 
 def checker_for(returns):
-    return Checker(signature_of([], TYPES[returns]))
+    return ValueChecker(signature_of([], TYPES[returns]))
 
 
 def probe_program(source, suffix=".py"):
     """A context with the compiled `Probe.call`, which takes an int[] and returns an int."""
-    signature = Signature(Target("Probe", "call"), (Param("a", TYPES["int[]"]),), TYPES["int"])
     submission = Submission.of_one_file(f"probe{suffix}", source.encode())
-    return compiled(submission, signature, Limits(seconds=0.3), Sandbox(choose_level(None)))
+    return compiled(submission, PROBE, Limits(seconds=0.3), Sandbox(choose_level(None)))
 
 
 def baseline(language):

@@ -4,6 +4,8 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 
 import pytest
 
@@ -28,15 +30,47 @@ def outside(names, *owners):
     return {name for name in names if not name.startswith(owners)}
 
 
-def test_imports_run_one_way():
-    for name, tree in MODULES.items():
-        parts = name.removesuffix(".py").split("/")
-        if parts[0].startswith("__"):
+def imports_of(name):
+    """The modules of ours that it names, be it at the top, in a function or only for its annotations."""
+    package = ".".join(["dice_judge", *name.split("/")[:-1]])
+    for node in ast.walk(MODULES[name]):
+        if isinstance(node, ast.Import):
+            named = [[alias.name] for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            named = [[f"{base}.{alias.name}", base] for alias in node.names]
+        else:
             continue
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                target = (node.module or node.names[0].name).split(".")[0]
-                assert LAYERS.index(target) <= LAYERS.index(parts[0]), f"{name} imports {target}"
+        for readings in named:
+            paths = ["/".join(dotted.split(".")[1:]) for dotted in readings if dotted.split(".")[0] == "dice_judge"]
+            files = [file.lstrip("/") for path in paths for file in (f"{path}.py", f"{path}/__init__.py")]
+            yield from [file for file in files if file in MODULES][:1]
+
+
+IMPORTS = {name: set(imports_of(name)) for name in MODULES}
+
+
+def layer_of(name):
+    layer = name.removesuffix(".py").split("/")[0]
+    return len(LAYERS) if layer.startswith("__") else LAYERS.index(layer)
+
+
+def test_imports_run_one_way():
+    assert "problem/wire.py" in IMPORTS["problem/signature.py"]
+    assert [(name, one) for name in IMPORTS for one in IMPORTS[name] if layer_of(one) > layer_of(name)] == []
+
+
+def test_no_imports_form_a_cycle():
+    # The base type only names Length in an annotation, and a length is itself bounded by a type.
+    imports = {**IMPORTS, "problem/types/base.py": IMPORTS["problem/types/base.py"] - {"problem/types/lengths.py"}}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(MODULES)
+
+
+def test_judging_never_asks_which_adapter_it_has():
+    adapters = {"execution/calls.py", "execution/stdio.py"}
+    assert outside({name for name in IMPORTS if IMPORTS[name] & adapters}, "execution/") == set()
+    asking = modules_with(lambda node: isinstance(node, ast.Attribute) and node.attr == "driver")
+    assert outside(asking, "execution/", "uploads/main_file.py") == set()
 
 
 def test_the_judge_knows_no_rule_of_dice():
@@ -54,7 +88,7 @@ def test_only_the_types_and_the_languages_name_a_type():
     [
         ("matches", ("problem/types/", "problem/checker.py")),
         ("class_name", ("problem/signature.py", "execution/", "judging/autofix.py")),
-        ("method", ("problem/signature.py", "execution/", "judging/autofix.py")),
+        ("method", ("problem/signature.py", "execution/", "uploads/main_file.py", "judging/autofix.py")),
         ("_state", ("execution/runner.py",)),
     ],
 )
@@ -68,5 +102,5 @@ def test_accepting_one_file_imports_nothing_that_only_other_work_needs(quick):
     command = [sys.executable, "-c", script, "run", ROOT / "solution/Dice.py", "--problem", quick, "--no-bench"]
     words = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "Accepted" in words
-    assert {"jinja2", "rich", "distributed", "tarfile", "html.parser"}.isdisjoint(words)
+    assert {"jinja2", "rich", "distributed", "tarfile", "html.parser", "tree_sitter"}.isdisjoint(words)
     assert {"dice_judge.classroom", "dice_judge.judging.explain", "dice_judge.judging.autofix"}.isdisjoint(words)

@@ -12,7 +12,7 @@ from dice_judge.judging.explain.describing import returned
 from dice_judge.judging.verdict import decide
 from dice_judge.model import JudgeError
 from dice_judge.problem import wire, yaml_nodes
-from dice_judge.problem.checker import Case
+from dice_judge.problem.base import Case
 from dice_judge.problem.signature import Target
 from dice_judge.problem.types import TYPES
 from dice_judge.text import printable

@@ -21,9 +21,10 @@ from dice_judge.execution.build import Build, ToolRun
 from dice_judge.judging.setup import set_up
 from dice_judge.model import Options, Submission
 from dice_judge.problem.generation import generate
+from dice_judge.problem.signature_problem import SignatureProblem
 
 SETUP = set_up(Options())
-PROBLEM = SETUP.problem
+PROBLEM = SignatureProblem()
 # oj needs a program that reads a game and prints the scores. Given a count, it makes that many calls.
 MAINS = {
     "py": """

@@ -14,12 +14,12 @@ from calibration import installed_languages
 from watching import JUDGE, seconds_of
 
 from dice_judge.execution.languages import languages
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 
 
 def main(other_judge: str, runs: int, options: list[str]) -> None:
     print("| | Other | This | Times faster |\n|---|---|---|---|")
-    files = Problem().files
+    files = SignatureProblem().files
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for language_name in installed_languages():

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 from dice_judge import judge
-from dice_judge.problem.loading import default_folder
+from dice_judge.problem.signature_problem import default_folder
 
 SPIN = "import time\nend = time.time() + 300\nwhile time.time() < end: pass"
 

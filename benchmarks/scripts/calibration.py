@@ -12,6 +12,7 @@ from dice_judge.execution.languages import languages
 from dice_judge.judging.benchmark import benchmark
 from dice_judge.judging.setup import set_up
 from dice_judge.model import BENCH_SECONDS, Benchmark, Options, Submission
+from dice_judge.problem.signature_problem import SignatureProblem
 
 # Each extra pass feeds the next one's input, so that no optimiser can merge them.
 TRIPLE = {
@@ -70,7 +71,7 @@ SETUP = set_up(Options())
 
 def variant(language: str, front: str | None) -> Submission:
     file = f"solution/Dice{languages()[language].suffixes[0]}"
-    text = SETUP.problem.files[file].decode()
+    text = SignatureProblem().files[file].decode()
     if front:
         declaration = front.rpartition("\n")[2].strip().replace("play", "getScores")
         text = "#include <map>\n" * (language == "cpp") + text.replace(declaration, front)
@@ -78,7 +79,7 @@ def variant(language: str, front: str | None) -> Submission:
 
 
 def installed_languages() -> list[str]:
-    return [name for name, language in languages().items() if language.find() and not language.is_whole]
+    return [name for name, language in languages().items() if language.find() and language.driver]
 
 
 def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:

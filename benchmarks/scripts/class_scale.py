@@ -13,7 +13,7 @@ from pathlib import Path
 
 from watching import JUDGE, watch_judge
 
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 
 FAULTS = [
     ("repeats * face", "(repeats + 1) * face"),
@@ -25,7 +25,7 @@ FAULTS = [
 
 
 def main(count: int, suffixes: list[str], all_right: bool, judge: str) -> None:
-    files, expected = Problem().files, {}
+    files, expected = SignatureProblem().files, {}
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name, "class")).mkdir()
         for number in range(count):

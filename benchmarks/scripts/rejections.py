@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 
 SUFFIXES = ("py", "js", "java", "cs", "cpp")
 HIGH = ("repeats * face", "(repeats + 1) * face")
@@ -26,7 +26,7 @@ def row(suffix: str, folder: Path) -> str:
     times: dict[str, list[float]] = {name: [] for name in EDITS}
     for _ in range(6):  # The first round fills the cache.
         for name, edits in EDITS.items():
-            text = Problem().files[f"solution/Dice.{suffix}"].decode()
+            text = SignatureProblem().files[f"solution/Dice.{suffix}"].decode()
             for old, new in edits:
                 assert old in text, (suffix, old)
                 text = text.replace(old, new)

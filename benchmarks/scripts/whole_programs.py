@@ -13,13 +13,13 @@ from statistics import median
 from dice_judge.execution.language import Language
 from dice_judge.execution.languages import languages
 from dice_judge.execution.stdio import around
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 
 
-def row(problem: Problem, language: Language, folder: Path) -> str:
+def row(problem: SignatureProblem, language: Language, folder: Path) -> str:
     name = f"{problem.name}{language.suffixes[0]}"
     text = problem.files[f"solution/{name}"].decode()
-    (folder / name).write_text(text if language.is_whole else around(language, problem.signature, text))
+    (folder / name).write_text(around(language, problem.signature, text) if language.driver else text)
     command = [sys.executable, "-m", "dice_judge", "run", name, "--program", "--no-bench", "--json", "report.json"]
     times = []
     for _ in range(4):  # The first run fills the cache.
@@ -33,4 +33,4 @@ def row(problem: Problem, language: Language, folder: Path) -> str:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for installed in (language for language in languages().values() if language.find()):
-            print(row(Problem(), installed, Path(scratch)), flush=True)
+            print(row(SignatureProblem(), installed, Path(scratch)), flush=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from watching import watch_judge
 
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 
 # Each stops at 1 GB, and goes before the baseline's loop.
 HOGS = {
@@ -40,7 +40,7 @@ LONG_SOLUTION = "class Peak:\n    def peak(self, values): return [min(value, %d)
 
 def dice(suffix: str, statement: str = "") -> str:
     """The baseline, with a statement at the start of its method."""
-    lines = Problem().files[f"solution/Dice.{suffix}"].decode().splitlines()
+    lines = SignatureProblem().files[f"solution/Dice.{suffix}"].decode().splitlines()
     start = next(index for index, line in enumerate(lines) if "getScores(" in line)
     lines.insert(start + 1, " " * 8 + statement)
     return "\n".join(lines)

@@ -6,6 +6,7 @@ This word keeps pytest, which loads the package for its plugin, from warning if 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ def judge(
     sanitize: bool = False,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
-    from .judging.judge import judged_at
+    from .judging.judge import judge_path, with_benchmark
     from .judging.setup import keeping_apart, set_up
 
     path = Path(file)
@@ -42,8 +43,8 @@ def judge(
         program=program,
         sanitize=sanitize,
     )
-    with judged_at(set_up(keeping_apart([path], options)), path) as judged:
-        return judged.timed(BENCH_SECONDS if bench else None)
+    timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
+    return judge_path(set_up(keeping_apart([path], options)), path, timing)
 
 
 def assert_accepted(file: str | PathLike[str], **options: Any) -> Report:

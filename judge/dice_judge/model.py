@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import asdict, dataclass, field, replace
-from enum import Enum
+from enum import Enum, auto
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,6 @@ ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
 BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
 HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
 Args = tuple[Any, ...]
-WRONG_VALUE = "The answer differs from the reference's."  # This is the message where nothing more is known.
 UNSEEN = "?"  # A walkthrough has this where it does not know the submission's answer.
 
 
@@ -27,12 +27,48 @@ class Place(NamedTuple):
     file: str = ""  # This names one of the submission's other files. It is empty for the main one.
 
 
+class FaultKind(Enum):
+    """Where a kind has a subject, its comment says which."""
+
+    OTHER = auto()
+    MISSING_IMPORT = auto()  # The module, if the toolchain names it.
+    UNKNOWN_NAME = auto()  # The name.
+    SIGNAL = auto()  # Its name, such as SIGSEGV.
+    ONLY_DIFFERS = auto()  # Nothing more is known than that the answer is another.
+    WRONG_TYPE = auto()  # The text that shows what came back.
+    FRACTION = auto()  # As WRONG_TYPE, where whole numbers are wanted and what came back has a fraction.
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with a submission. People read its text, and code reads its kind."""
+
+    text: str
+    places: tuple[Place, ...] = ()  # These lines of the submission led to it, the innermost first.
+    kind: FaultKind = FaultKind.OTHER
+    subject: str = ""
+    has_hint: bool = False
+
+    def with_hint(self, hint: str) -> Fault:
+        """A toolchain's message is closed as a sentence, and ours follows."""
+        message = self.text if self.text.endswith("?") else f"{self.text.rstrip('.')}."
+        return replace(self, text=f"{message} {hint}".rstrip(), has_hint=True)
+
+    def without_repeats(self) -> Fault:
+        """A recursion names the same line again and again."""
+        return replace(self, places=tuple(place for place, _ in groupby(self.places)))
+
+
 class CompileError(Exception):
     """The submission cannot be loaded. The message is written for its author."""
 
-    def __init__(self, message: str, *places: Place | None) -> None:
-        super().__init__(message)
-        self.places = tuple(filter(None, places))  # These led to it, the innermost first.
+    def __init__(self, fault: Fault | str, *places: Place | None) -> None:
+        self.fault = fault if isinstance(fault, Fault) else Fault(fault, tuple(filter(None, places)))
+        super().__init__(self.fault.text)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.fault.places
 
 
 class NoteKind(str, Enum):

@@ -24,23 +24,30 @@ def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def shown(value: object) -> str:
+    """A value as it stands in a case file."""
+    import json
+
+    return json.dumps(value, ensure_ascii=False)
+
+
 def told_apart(one: str, other: str, width: int) -> tuple[str, str]:
     """Two texts that differ, each cut to about this width, so that the eye can see where."""
     at = len(os.path.commonprefix([one, other]))
     letters = one[at : at + 1] + other[at : at + 1]
     start = at - width // 3 if at > width - 10 and max(len(one), len(other)) > width else 0
 
-    def shown(text: str) -> str:
+    def cut(text: str) -> str:
         part = clip("..." + text[start:] if start else text, width)
         # Outside ASCII, many letters look like another, or like nothing.
         return part if letters.isascii() or at == len(text) else f"{part} (with U+{ord(text[at]):04X})"
 
-    return shown(one), shown(other)
+    return cut(one), cut(other)
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
-    shown = ", ".join(clip(name, 150) for name in names[:most])
-    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
+    first = ", ".join(clip(name, 150) for name in names[:most])
+    return f"{first} and {len(names) - most} more" if len(names) > most else first
 
 
 def counted(count: int, noun: str) -> str:

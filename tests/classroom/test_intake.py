@@ -10,14 +10,14 @@ import pytest
 
 from dice_judge import JudgeError
 from dice_judge.classroom.intake import Refusal, take_in
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.uploads.main_file import submission_at
 from dice_judge.uploads.zips import zip_entries
 from support import RIGHT, WRONG, baseline, write, zipped
 
 pytestmark = pytest.mark.core
 JAVA = baseline("java")
-TARGET = Problem().signature.target
+TARGET = SignatureProblem().signature.target
 
 
 def uploads_at(path):

@@ -5,7 +5,7 @@ import pytest
 from dice_judge import JudgeError
 from dice_judge.classroom.policy import read_policy
 from dice_judge.grades import Grade, Student
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 from support import RIGHT, WRONG, grade, judged, report_of, results, write
 
 STUDENTS = [Student("Zoë", "1"), Student("b", "2", late=True), Student("b", "3"), Student("Blue", "4", is_team=True)]
@@ -14,7 +14,7 @@ SLIPS = "slips: {default: 25, directions_swapped: 10}"
 
 @pytest.fixture
 def policy(tmp_path):
-    problem = Problem()
+    problem = SignatureProblem()
     return lambda text: read_policy(write(tmp_path, {"p.yaml": f"format: 1\n{text}"}) / "p.yaml", problem, STUDENTS)
 
 

@@ -158,7 +158,7 @@ def test_every_command_has_version_and_debug(capsys, command):
         assert (ending.value.code, words in capsys.readouterr().out) == (0, True)
 
 
-@pytest.mark.parametrize("broken", ["trial.Trial", "setup.Problem"], ids=["in a verdict", "before any"])
+@pytest.mark.parametrize("broken", ["play.SuiteRun", "setup.load_problem"], ids=["in a verdict", "before any"])
 @pytest.mark.parametrize("args", [["run"], ["--debug", "run"], ["run", "--debug"]], ids=" ".join)
 def test_a_fault_of_the_judge_exits_2_and_has_a_traceback_only_under_debug(quick, broken, args):
     module, name = broken.split(".")

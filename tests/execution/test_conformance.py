@@ -7,15 +7,16 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from dice_judge.execution.adapter import Reset
 from dice_judge.execution.languages import language_of
 from dice_judge.execution.program import compiled
 from dice_judge.execution.replies import Kind
-from dice_judge.execution.runner import Reset, Runner
+from dice_judge.execution.runner import Runner
 from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Submission
+from dice_judge.problem.base import Limits
 from dice_judge.problem.signature import Param, Signature, Target
-from dice_judge.problem.spec import Limits
 from dice_judge.problem.types import TYPES, type_called
 from support import LANGUAGES, ROOT, cli, need_language, on_every_runtime, signature_of, write
 
@@ -98,7 +99,7 @@ def test_nested_arrays_arrive_as_the_languages_own_literals(language):
     type_ = type_called("String[][][]")
     value = [[["a", "b"], []], [], [["c"]]]
     signature = signature_of([type_], TYPES["boolean"], FUNCTION)
-    call = language_of(f"a{LANGUAGES[language]}").call(signature, (value,))
+    call = language_of(f"a{LANGUAGES[language]}").driver.call(signature, (value,))
     literal = call[call.index("echo(") + 5 : -1]
     body = {
         "python": f"return p0 == {literal}",
@@ -117,7 +118,7 @@ def test_nested_arrays_arrive_as_the_languages_own_literals(language):
 def test_values_arrive_as_the_languages_own_literals(language):
     """An echo cannot see a fault that reading and writing share, so compare with what the compiler reads."""
     signature = Signature(Target("Echo", "echo"), PARAMS, TYPES["boolean"])
-    call = language_of(f"a{LANGUAGES[language]}").call(signature, EXTREME)
+    call = language_of(f"a{LANGUAGES[language]}").driver.call(signature, EXTREME)
     values = call[call.index(".echo(") + 6 : -1]
     names = ", ".join(param.name for param in PARAMS)
     dump = 'string.Join("|", System.Linq.Enumerable.Select(new object[] {{{}}}, v => v is System.Array ? string.Join(",", System.Linq.Enumerable.Cast<object>((System.Array)v)) : v.ToString()))'

@@ -11,7 +11,7 @@ from test_real_files import ACCEPTED, REFUSED
 
 from dice_judge.execution.languages import languages
 from dice_judge.execution.stdio import around
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 from support import (
     RIGHT,
     ROOT,
@@ -71,7 +71,7 @@ def test_clang_refuses_with_the_same_advice(judge, clang, form):
 def test_clang_links_a_helper_into_a_class_and_into_a_program(judge_files, clang):
     files = {"Dice.cpp": solution("cpp", "check();", top="void check();"), "Rules.cpp": "void check() {}"}
     assert judge_files(files)
-    files["Dice.cpp"] = around(languages()["cpp"], Problem().signature, files["Dice.cpp"])
+    files["Dice.cpp"] = around(languages()["cpp"], SignatureProblem().signature, files["Dice.cpp"])
     assert judge_files(files, program=True)
 
 

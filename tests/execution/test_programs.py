@@ -7,22 +7,23 @@ from contextlib import closing
 import pytest
 
 import dice_judge
+from dice_judge.execution.adapter import Reset
 from dice_judge.execution.languages import languages
 from dice_judge.execution.program import compiled
-from dice_judge.execution.runner import Reset, Runner
+from dice_judge.execution.runner import Runner
 from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
-from dice_judge.execution.stdio import around, for_whole_programs
+from dice_judge.execution.stdio import ArgumentsAdapter, around
 from dice_judge.model import SourceFile, Submission
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.base import Limits
 from dice_judge.problem.signature import Param, Signature, Target
-from dice_judge.problem.spec import Limits
+from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.problem.text_format import input_text, read_output
 from dice_judge.problem.types import TYPES, type_called
 from dice_judge.reports.lines import report_text
 from support import RIGHT, ROOT, WRONG, cli, edit, grade, need_language, results, signature_of, write
 
-DICE = Problem().signature
+DICE = SignatureProblem().signature
 every_language = pytest.mark.parametrize("name", languages())
 # Each fails in its second line.
 FAILING = {
@@ -52,7 +53,7 @@ def program(name, text=None):
     """The baseline, or another class, with the stub's reading and printing."""
     language = languages()[name]
     text = text or (ROOT / f"solution/Dice{language.suffixes[0]}").read_text()
-    return text if language.is_whole else around(language, DICE, text)
+    return around(language, DICE, text) if language.driver else text
 
 
 @pytest.fixture
@@ -94,9 +95,9 @@ def test_the_stub_reads_every_type_and_prints_the_answer(name, returned):
     need_language(name)
     params = tuple(Param(f"p{index}", type_) for index, type_ in enumerate(TYPES.values()))
     signature = Signature(Target("Echo", "echo"), params, TYPES[returned])
-    language = for_whole_programs(languages()[name])
+    language = languages()[name]
     index = list(TYPES).index(returned)
-    stub = language.stub(signature).replace("*answerCount = 0", f"*answerCount = p{index}Count")
+    stub = ArgumentsAdapter(language, signature).stub().replace("*answerCount = 0", f"*answerCount = p{index}Count")
     text = re.sub(r"(?<=return )[^;\n]*|Default::default\(\)", f"p{index}", stub, count=1)
     submission = Submission(SourceFile(f"a{language.suffixes[0]}", text.encode()), is_program=True)
     full = tuple(VALUES[type_[:-2]] if type_.endswith("]") else VALUES[type_][0] for type_ in TYPES)
@@ -114,8 +115,10 @@ def test_the_stub_of_a_function_reads_and_prints_nested_arrays(name):
     types = list(map(type_called, ["String[][]", "long[][][]", "boolean[][]"]))
     args = ([["a b", ""], []], [[[1, -(2**63)], []], [], [[3]]], [[True], [], [False, True]])
     signature = signature_of(types, types[1], Target("Solution", "echo", is_function=True))
-    language = for_whole_programs(languages()[name])
-    text = re.sub(r"(?<=return )[^;\n]*|Default::default\(\)", "p1", language.stub(signature), count=1)
+    language = languages()[name]
+    text = re.sub(
+        r"(?<=return )[^;\n]*|Default::default\(\)", "p1", ArgumentsAdapter(language, signature).stub(), count=1
+    )
     submission = Submission(SourceFile(f"a{language.suffixes[0]}", text.encode()), is_program=True)
     with (
         compiled(submission, signature, Limits(), Sandbox(choose_level(None))) as built,
@@ -279,7 +282,7 @@ def test_a_problem_may_ask_for_programs_and_lay_their_input_out(tiny, tmp_path):
         "returns:",
         "program: true\ninput: [len(dieRolls) iNumberOfPlayers, dieRolls]\nreturns:",
     )
-    assert input_text(Problem(problem).signature, (3, [1, 2])) == "2 3\n1 2\n"
+    assert input_text(SignatureProblem(problem).signature, (3, [1, 2])) == "2 3\n1 2\n"
     stub = cli("stub", "python", "--problem", problem).stdout
     write(tmp_path / "class", {"ann.py": RIGHT + stub[stub.index("def main") :], "bob.py": stub})
     grade(tmp_path, problem)
@@ -294,7 +297,7 @@ def test_a_problem_may_ask_for_programs_and_lay_their_input_out(tiny, tmp_path):
 def test_a_faulty_input_layout_is_named(problem, lines, cause):
     edit(problem / "problem.yaml", "returns:", f"input: {lines}\nreturns:")
     with pytest.raises(dice_judge.JudgeError, match=f"problem.yaml:.*{cause}"):
-        Problem(problem)
+        SignatureProblem(problem)
 
 
 @pytest.mark.core
@@ -303,4 +306,4 @@ def test_the_flag_reaches_a_class_and_its_saved_results(tiny, tmp_path):
     for flags, verdict in (([], "AC"), (["--program"], "WA")):
         grade(tmp_path, tiny, *flags)
         assert results(tmp_path / "out")["bob"]["verdict"] == verdict
-    assert cli("stub", "python", "--program").stdout == for_whole_programs(languages()["python"]).stub(DICE)
+    assert cli("stub", "python", "--program").stdout == ArgumentsAdapter(languages()["python"], DICE).stub()

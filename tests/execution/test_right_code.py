@@ -6,8 +6,8 @@ import pytest
 
 import dice_judge
 from dice_judge.model import Options
-from dice_judge.problem.loading import Problem
-from dice_judge.problem.suite import load_suite
+from dice_judge.problem.loading import load_suite
+from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.reports.lines import cells_of, report_text
 from dice_judge.uploads.notebooks import MAX_MAGIC_WORK
 from support import baseline, line_of, notebook, problem_in, write
@@ -205,7 +205,7 @@ def test_a_group_with_its_own_hook_gets_no_other_inputs(tmp_path, highest):
     spec += "groups: {even: {generated: 40}, any: {generated: 40}}"
     hooks = f"def generate(rng, group):\n  while group == 'even': yield (2 * rng.randint(0, {highest // 2}),)"
     folder = problem_in(tmp_path, spec, "def f(n): return n % 2", {"a": [{"args": {"n": 1}}]}, hooks)
-    answers = {(case.group, case.answer) for case in load_suite(Problem(folder), Options()).generated}
+    answers = {(case.group, case.answer) for case in load_suite(SignatureProblem(folder), Options()).generated}
     assert answers == {("even", b"0"), ("any", b"0"), ("any", b"1")}
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from dice_judge.execution.adapter import Reset
 from dice_judge.execution.replies import Kind
-from dice_judge.execution.runner import Reset, Runner
+from dice_judge.execution.runner import Runner
 from dice_judge.model import CompileError
 from support import probe_program
 
@@ -98,10 +99,10 @@ def test_replies_that_were_left_unread_never_answer_later_requests(runner_of):
     assert seen(runner.run([COUNT], Reset.CHEAP)) == [(1, True)]
 
 
-def test_the_convention_reaches_the_driver(runner_of):
+def test_the_array_form_reaches_the_driver(runner_of):
     runner, _ = runner_of()
     assert seen(runner.run([IS_TUPLE], Reset.STRICT)) == [(0, True)]
-    assert seen(runner.run([IS_TUPLE], Reset.STRICT, convention=1)) == [(1, True)]
+    assert seen(runner.run([IS_TUPLE], Reset.STRICT, array_form=1)) == [(1, True)]
 
 
 def test_a_file_that_never_loads_is_a_compile_error_and_one_that_stops_loading_crashes(runner_of):

@@ -21,7 +21,9 @@ def brief(monkeypatch):
     """More pairs of processes would only narrow the interval."""
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 0.01)
     for name, language in languages().items():
-        monkeypatch.setattr(f"dice_judge.execution.languages.{name}.LANGUAGE", replace(language, timing_pairs=2))
+        driver = language.driver and replace(language.driver, timing_pairs=2)
+        monkeypatch.setattr(f"dice_judge.execution.languages.{name}.LANGUAGE", replace(language, driver=driver))
+    monkeypatch.setattr("dice_judge.execution.adapter.Adapter.timing_pairs", 2)
 
 
 @on_every_runtime

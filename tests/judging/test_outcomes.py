@@ -3,10 +3,10 @@
 import pytest
 
 from dice_judge.execution import replies
-from dice_judge.execution.replies import Fault, Kind, Reply
+from dice_judge.execution.replies import Kind, Reply
 from dice_judge.judging.verdict import Outcome, decide, same_failure, score
-from dice_judge.model import Group, Place, Verdict
-from dice_judge.problem.checker import Case
+from dice_judge.model import Fault, Group, Place, Verdict
+from dice_judge.problem.base import Case
 from support import checker_for
 
 pytestmark = pytest.mark.core

@@ -1,17 +1,16 @@
-"""How a suite is played: which reset and convention count, and when play stops."""
+"""How a suite is played: which reset and form of array count, and when play stops."""
 
-from dataclasses import replace
 from textwrap import indent
 from types import SimpleNamespace
 
 import pytest
 
-from dice_judge.execution.runner import Reset
+from dice_judge.execution.adapter import Reset
 from dice_judge.judging.caller import Caller, caller_of
-from dice_judge.judging.play import Allowance, play
-from dice_judge.problem.checker import Case, Checker
-from dice_judge.problem.suite import Suite
-from support import probe_program
+from dice_judge.judging.play import FailureLimits, run_suite
+from dice_judge.problem.base import Case, Suite
+from dice_judge.problem.checker import ValueChecker
+from support import PROBE, probe_program
 
 pytestmark = pytest.mark.core
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
@@ -23,9 +22,9 @@ def played(body, count=4, forks=True, group_size=100, written=1, one_runner=Fals
     steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
     source = f"import mmap, sys\nvars(sys).setdefault('shared', mmap.mmap(-1, 1))\nclass Probe:\n  def call(self, a):\n{indent(steps, '    ')}"
     with probe_program(source) as program:
-        program = replace(program, language=replace(program.language, forks=forks))
-        with caller_of(program, Checker(program.signature), one_runner) as caller:
-            return play(Suite(cases[:written], cases[written:], None, ""), caller, range(2))
+        program.adapter.forks = forks
+        with caller_of(program, ValueChecker(PROBE), one_runner) as caller:
+            return run_suite(Suite(cases[:written], cases[written:], {}, "", 0), caller, range(2))
 
 
 def verdicts(trial):
@@ -35,7 +34,7 @@ def verdicts(trial):
 def test_a_right_program_needs_only_the_cheap_reset_and_its_answers_are_kept():
     trial = played("")
     assert (trial.verdict, trial.first_failure, trial.cases_left) == ("AC", None, 0)
-    assert (trial.caller.weakest_reset, trial.caller.convention) == (Reset.CHEAP, 0)
+    assert (trial.caller.weakest_reset, trial.caller.array_form) == (Reset.CHEAP, 0)
     assert [outcome.reply.payload for outcome in trial.outcomes.values()] == [b"0", b"1", b"2", b"3"]
     assert [outcome.reply.fresh for outcome in trial.outcomes.values()] == [True, True, False, False]
 
@@ -101,13 +100,13 @@ def costing(monkeypatch):
 
     def set_cost(cost_of):
         spent = []
-        charge = Allowance.charge
+        charge = FailureLimits.charge
 
-        def charged(allowance, index, outcome):
+        def charged(limits, index, outcome):
             spent.append(cost_of(index))
-            charge(allowance, index, outcome)
+            charge(limits, index, outcome)
 
-        monkeypatch.setattr(Allowance, "charge", charged)
+        monkeypatch.setattr(FailureLimits, "charge", charged)
         monkeypatch.setattr(Caller, "own_seconds", property(lambda caller: sum(spent)))
 
     return set_cost
@@ -131,9 +130,9 @@ def test_a_call_alone_leaves_the_warm_process_running(forks, processes):
     """Each process has a folder, so the folders count them."""
     case = Case(b"1 0", b"0")
     with probe_program("class Probe:\n  def call(self, a): return 0") as program:
-        program = replace(program, language=replace(program.language, forks=forks))
-        with caller_of(program, Checker(program.signature)) as caller:
-            play(Suite([case], [case, case], None, ""), caller, range(2))
+        program.adapter.forks = forks
+        with caller_of(program, ValueChecker(PROBE)) as caller:
+            run_suite(Suite([case], [case, case], {}, "", 0), caller, range(2))
             assert len(list(program.build.scratch.glob("run-*"))) == processes
             assert caller.call_alone(case).reply.fresh
             assert [outcome.reply.fresh for outcome in caller.call([case])] == [False]
@@ -168,7 +167,7 @@ def test_one_runner_gives_the_same_outcomes(body, forks):
 
 
 @pytest.mark.parametrize(
-    ("with_lists", "with_tuples", "convention"),
+    ("with_lists", "with_tuples", "array_form"),
     [
         ("RE RE RE", "AC AC AC", 1),
         ("AC WA AC", "AC AC AC", 1),
@@ -180,7 +179,7 @@ def test_one_runner_gives_the_same_outcomes(body, forks):
         ("WA WA WA", "RE AC AC", 0),
     ],
 )
-def test_tuples_count_if_they_mend_the_first_failure_and_do_better_in_all(with_lists, with_tuples, convention):
+def test_tuples_count_if_they_mend_the_first_failure_and_do_better_in_all(with_lists, with_tuples, array_form):
     wanted = f"({with_tuples!r} if isinstance(a, tuple) else {with_lists!r}).split()[n]"
     trial = played(f"return {{'AC': n, 'WA': 9}}[{wanted}]", count=3)
-    assert (trial.caller.convention, verdicts(trial)) == (convention, (with_lists, with_tuples)[convention])
+    assert (trial.caller.array_form, verdicts(trial)) == (array_form, (with_lists, with_tuples)[array_form])

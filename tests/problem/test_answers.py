@@ -3,7 +3,7 @@
 import pytest
 
 import dice_judge
-from dice_judge.problem.checker import Checker, Comparison
+from dice_judge.problem.checker import Comparison, ValueChecker
 from dice_judge.problem.types import type_called
 from support import cli, problem_in, signature_of, write
 
@@ -35,11 +35,11 @@ def judged(folder, source, **options):
     ],
 )
 def test_any_order(returns, expected, actual, same):
-    assert Checker(signature_of([], type_called(returns)), Comparison.UNORDERED).same(expected, actual) is same
+    assert ValueChecker(signature_of([], type_called(returns)), Comparison.UNORDERED).same(expected, actual) is same
 
 
 def test_any_order_finds_what_the_longest_wrong_answer_lacks():
-    checker = Checker(signature_of([], type_called("int[]")), Comparison.UNORDERED)
+    checker = ValueChecker(signature_of([], type_called("int[]")), Comparison.UNORDERED)
     assert checker.first_missing(list(range(100_000)), list(range(50_000, 150_000))) == 49_999
 
 

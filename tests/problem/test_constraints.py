@@ -11,8 +11,8 @@ from dice_judge.judging.explain.shrink import shrink
 from dice_judge.problem import yaml_nodes
 from dice_judge.problem.constraints import read_params
 from dice_judge.problem.generation import every_input, inputs_of
-from dice_judge.problem.loading import Problem
 from dice_judge.problem.signature import Signature
+from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.problem.types import INT
 from support import ECHO, cli, problem_in, write
 
@@ -39,7 +39,7 @@ def signature(params):
 
 def generated(folder, params, more="generated: 150", hooks=None):
     write(folder, {"cases/a.yaml": ""})
-    problem = Problem(problem_in(folder, f"params: [{params}]\nreturns: int\n{more}", "", hooks=hooks))
+    problem = SignatureProblem(problem_in(folder, f"params: [{params}]\nreturns: int\n{more}", "", hooks=hooks))
     return list(inputs_of(problem, problem.spec.generating[0], 0))
 
 

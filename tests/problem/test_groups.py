@@ -10,8 +10,8 @@ import dice_judge
 from dice_judge import JudgeError
 from dice_judge.execution.session import Session
 from dice_judge.model import CompileError, Options
-from dice_judge.problem.loading import Problem
-from dice_judge.problem.suite import load_suite
+from dice_judge.problem.loading import load_suite
+from dice_judge.problem.signature_problem import SignatureProblem
 from support import ROOT, WRONG, cli, edit, grade, problem_in, results, write
 
 SPEC = """
@@ -160,7 +160,7 @@ def test_a_problem_that_is_all_hidden_still_explains_a_compile_error(tmp_path):
 
 def test_hidden_inputs_do_not_follow_from_the_seed_alone(exam):
     def inputs():
-        suite = load_suite(Problem(exam), Options())
+        suite = load_suite(SignatureProblem(exam), Options())
         return [[case.request for case in part.generated] for part in (suite.visible_part, suite.hidden_part)]
 
     before = inputs()
@@ -272,7 +272,7 @@ def test_a_kit_keeps_any_text_and_its_formulas(tmp_path):
         problem, {"cases/a.yaml": yaml.safe_dump({"cases": [{"id": "a", "args": {"a": texts, "s": "é", "x": 1e-300}}]})}
     )
     assert cli("kit", tmp_path / "kit", "--problem", problem).returncode == 0
-    suites = [load_suite(Problem(one), Options()) for one in (problem, tmp_path / "kit")]
+    suites = [load_suite(SignatureProblem(one), Options()) for one in (problem, tmp_path / "kit")]
     assert suites[0].cases == suites[1].cases
 
 

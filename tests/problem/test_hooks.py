@@ -5,8 +5,8 @@ import pytest
 from dice_judge import JudgeError
 from dice_judge.model import Options
 from dice_judge.problem.generation import generate
-from dice_judge.problem.loading import Problem
-from dice_judge.problem.suite import load_suite
+from dice_judge.problem.loading import load_suite
+from dice_judge.problem.signature_problem import SignatureProblem
 from support import FINDS_SLIPS, RIGHT, WRONG, cli, edit, solution, write
 
 pytestmark = pytest.mark.core
@@ -50,7 +50,7 @@ def test_a_reference_that_depends_on_the_order_of_a_set_agrees_with_itself(tmp_p
 )
 def test_own_code_that_gives_no_result_is_an_error_that_names_its_input(impatient, file, text, words):
     with pytest.raises(JudgeError, match=words):
-        load_suite(Problem(write(impatient, {f"solution/{file}": text})), Options())
+        load_suite(SignatureProblem(write(impatient, {f"solution/{file}": text})), Options())
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_what_own_code_prints_is_dropped(problem):
 def test_the_judges_generator_goes_on_from_what_a_short_hook_drew(problem):
     def inputs(draws):
         hook = f"def generate(rng): return [(3, [1] * 10) for _ in [rng.random() for _ in range({draws})]]"
-        return generate(Problem(write(problem, {"solution/hooks.py": hook})), 0, 20)
+        return generate(SignatureProblem(write(problem, {"solution/hooks.py": hook})), 0, 20)
 
     assert inputs(1)[:3] == inputs(50)[:3]
     assert inputs(1)[-1] != inputs(50)[-1]

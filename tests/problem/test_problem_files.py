@@ -8,8 +8,8 @@ import pytest
 from dice_judge import JudgeError
 from dice_judge.model import Options
 from dice_judge.problem.case_files import read_cases, save_case
-from dice_judge.problem.loading import Problem
-from dice_judge.problem.suite import load_suite
+from dice_judge.problem.loading import load_suite
+from dice_judge.problem.signature_problem import SignatureProblem
 from support import COMMAND, RIGHT, ROOT, WRONG, cli, edit, solution, write
 
 CASE = """cases:
@@ -26,7 +26,7 @@ GAME = (3, [2, 5, 6, 3, 1, 3, 2, 5, 5, 6])
 
 def read(content, problem=None):
     data = content if isinstance(content, bytes) else content.encode()
-    return [case.args for case in read_cases(problem or Problem(), [("c.yaml", data)])]
+    return [case.args for case in read_cases(problem or SignatureProblem(), [("c.yaml", data)])]
 
 
 @pytest.mark.parametrize(
@@ -117,13 +117,15 @@ def test_a_faulty_problem_file(problem, old, new, words):
 def test_faulty_code_of_the_problem(problem, file, text, words):
     write(problem, {f"solution/{file}": text})
     with pytest.raises(JudgeError, match=words):
-        load_suite(Problem(problem), Options())
+        load_suite(SignatureProblem(problem), Options())
 
 
 def test_yml_and_utf16_problem_files(problem, quick):
     (problem / "cases/chains.yaml").rename(problem / "cases/chains.yml")
     write(problem, {"problem.yaml": (quick / "problem.yaml").read_text().replace("\n", "\r\n").encode("utf-16")})
-    assert load_suite(Problem(problem), Options()).cases == load_suite(Problem(quick), Options()).cases
+    assert (
+        load_suite(SignatureProblem(problem), Options()).cases == load_suite(SignatureProblem(quick), Options()).cases
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,10 +164,12 @@ def test_a_file_that_cannot_be_added_to_is_left_alone(tmp_path):
     flow = f"cases: [{{id: a, args: {{iNumberOfPlayers: 3, dieRolls: {GAME[1]}}}}}]"
     path = write(tmp_path, {"c.yaml": flow}) / "c.yaml"
     with pytest.raises(JudgeError, match="block list"):
-        save_case(Problem(), path, {"iNumberOfPlayers": 3, "dieRolls": [1] * 10}, [1, 46, 0])
+        save_case(SignatureProblem(), path, {"iNumberOfPlayers": 3, "dieRolls": [1] * 10}, [1, 46, 0])
     assert path.read_text() == flow
 
 
 def test_the_declared_type_decides():
     case = "cases: [{id: 1, args: {words: [no, 'null', y], typed: [007, 1e3, true], penalty: 1}}]"
-    assert read(case, Problem(ROOT / "examples/typist")) == [(["no", "null", "y"], ["007", "1e3", "true"], 1.0)]
+    assert read(case, SignatureProblem(ROOT / "examples/typist")) == [
+        (["no", "null", "y"], ["007", "1e3", "true"], 1.0)
+    ]

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from solution.Dice import Dice
 
 from dice_judge.problem.generation import generate
-from dice_judge.problem.loading import Problem
+from dice_judge.problem.signature_problem import SignatureProblem
 from solution import hooks
 from support import ROOT
 
-PROBLEM = Problem()
+PROBLEM = SignatureProblem()
 BY_RUNS = runpy.run_path(str(ROOT / "solution/known/AC/by_runs.py"))["Dice"]
 runs = st.lists(st.tuples(st.integers(1, 6), st.integers(1, 3) | st.integers(1, 50)), min_size=10, max_size=50)
 games = st.tuples(st.integers(3, 10), runs.map(lambda runs: [face for face, n in runs for _ in range(n)][:50]))

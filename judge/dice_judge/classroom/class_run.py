@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
-from ..judging.judge import unjudged
+from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import JudgeError, NoteKind, Verdict
 from ..reports.class_folder import RESULTS_FILE, class_files
@@ -92,7 +92,7 @@ class ClassRun:
             refuse_other_scores(self._folder.path / RESULTS_FILE, self._plan.kept, grader)
         grades = replace(grader, anew=bool(self._choices.only)).grade(self._plan.to_judge, bench_seconds)
         grades += grader.with_sources(self._plan.kept)
-        nothing = unjudged(self._setup, "", Verdict.CE, "Nothing was handed in.")
+        nothing = blank_report(self._setup, "", Verdict.CE, "Nothing was handed in.")
         grades += [Grade(student, nothing, handed_in=False) for student in self._overridden]
         grades.sort(key=lambda grade: grade.student.sort_key)
         grades = [self._with_grade(grade) for grade in with_same_code_marked(ranked(grades))]

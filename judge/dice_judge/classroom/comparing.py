@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ..execution.languages import languages
-from ..execution.source import tokens_of
+from ..execution.source import Syntax, tokens_of
 from ..files import digest
 from ..grades import Grade
 
@@ -48,7 +48,7 @@ def _fingerprint(grade: Grade) -> str | None:
     return digest(grade.report.language, grade.report.score, tokens) if tokens else None
 
 
-def _tokens(text: str, syntax: str) -> list[str]:
+def _tokens(text: str, syntax: Syntax) -> list[str]:
     """Literals stay whole, with their white space."""
     tokens = []
     position = 0

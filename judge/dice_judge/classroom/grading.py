@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ..execution.source import source_text
 from ..files import digest
 from ..grades import Grade
-from ..judging.judge import add_benchmark, unjudged
+from ..judging.judge import add_benchmark
+from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import CompileError, Report, Submission
 from .intake import HandIn, Refusal
@@ -58,7 +59,7 @@ class Grader:
         grades = []
         for hand_in in hand_ins:
             if isinstance(hand_in.upload, Refusal):
-                report = unjudged(self.setup, "", hand_in.upload.verdict, hand_in.upload.message)
+                report = blank_report(self.setup, "", hand_in.upload.verdict, hand_in.upload.message)
             else:
                 report = reports[keys[hand_in.student]]
             grades.append(Grade(hand_in.student, report.with_notes(*hand_in.notes)))

@@ -10,14 +10,14 @@ from typing import Any
 import yaml
 
 from ..execution.languages import languages
-from ..execution.stdio import for_whole_programs
+from ..execution.program import adapter_for
 from ..files import read_bounded
 from ..model import JudgeError
-from ..problem.checker import Case, Comparison
-from ..problem.loading import STORED_FOLDER, Problem
+from ..problem.base import Case, Suite
+from ..problem.checker import Comparison
 from ..problem.signature import SOLUTION, Signature
+from ..problem.signature_problem import STORED_FOLDER, SignatureProblem
 from ..problem.spec import GENERATED
-from ..problem.suite import Suite
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, node_count
 from ..text import counted
 
@@ -47,7 +47,7 @@ class Kit:
     notes: list[str] = field(default_factory=list)  # These tell the instructor what it lacks.
 
 
-def make_kit(problem: Problem, suite: Suite, is_program: bool) -> Kit:
+def make_kit(problem: SignatureProblem, suite: Suite, is_program: bool) -> Kit:
     kit = Kit()
     visible = suite.visible_part
     groups = _add_cases(kit, "cases", problem.signature, visible.written)
@@ -106,7 +106,7 @@ def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
     return entries
 
 
-def _problem_file(problem: Problem, groups: set[str], is_program: bool) -> str:
+def _problem_file(problem: SignatureProblem, groups: set[str], is_program: bool) -> str:
     """The comments stay behind, since they may speak of hidden cases."""
     fields = _plain(problem.root)
     declared = fields.pop("groups", {})
@@ -145,7 +145,7 @@ def _as_yaml(value: Any, depth: int) -> yaml.Node:
     return yaml.ScalarNode("tag:yaml.org,2002:str", value)
 
 
-def _add_statement(kit: Kit, problem: Problem) -> None:
+def _add_statement(kit: Kit, problem: SignatureProblem) -> None:
     paths = [path for path in sorted(problem.folder.iterdir()) if path.is_file() and path.stem.lower() == "statement"]
     for path in paths:
         data = read_bounded(path, MAX_STATEMENT_BYTES)
@@ -159,7 +159,7 @@ def _add_statement(kit: Kit, problem: Problem) -> None:
 def _add_stubs(kit: Kit, signature: Signature, is_program: bool) -> None:
     for language in languages().values():
         try:
-            text = (for_whole_programs(language) if is_program else language).stub(signature)
+            text = adapter_for(language, signature, is_program).stub()
         except JudgeError as error:
             kit.notes.append(f"It has no stub in {language.title}: {error}.")
             continue

@@ -12,7 +12,7 @@ from ..judging.known import mistake_names
 from ..judging.verdict import rounded_down
 from ..model import JudgeError
 from ..problem import yaml_nodes
-from ..problem.loading import Problem
+from ..problem.base import Problem
 from ..problem.spec import check_format
 from ..problem.types import DOUBLE
 from ..problem.yaml_nodes import Node

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..grades import Grade
-from ..judging.judge import unjudged
+from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import JudgeError, Report, Verdict
 from .grading import Grader
@@ -48,7 +48,7 @@ def refuse_other_scores(results_file: Path, kept: Sequence[Grade], grader: Grade
     submissions = {grade.student: grader.saved.submission_behind(grade.report) for grade in scored}
     hand_ins = [HandIn(student, submission) for student, submission in submissions.items() if submission]
     again = {grade.student: grade.report for grade in grader.grade(hand_ins, bench_seconds=None)}
-    unplayed = unjudged(grader.setup, "", Verdict.CE, "")
+    unplayed = blank_report(grader.setup, "", Verdict.CE, "")
     for grade in scored:
         if grade.student in again:
             is_same = again[grade.student].groups == grade.report.groups

@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
-from ..judging.judge import judge_submission
+from ..judging.judge import judge
 from ..judging.setup import Setup
 from ..model import JudgeError, Report, Submission
 from .grading import Finished, Pool
@@ -90,6 +90,6 @@ def _judge(submission: Submission) -> Report:
     try:
         if _stopping.is_set():
             raise KeyboardInterrupt
-        return judge_submission(_setup, submission)
+        return judge(_setup, submission)
     finally:
         _busy.clear()

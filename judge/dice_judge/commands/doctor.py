@@ -39,7 +39,7 @@ def _line(name: str, fault: str | None, detail: str = "") -> Line:
 
 def _failure_of_stub(setup: Setup, language: Language) -> str | None:
     try:
-        require_working_toolchain(language, setup.problem.spec.limits, setup.sandbox)
+        require_working_toolchain(language, is_program=False, limits=setup.problem.limits, sandbox=setup.sandbox)
     except JudgeError as error:
         return str(error)
     return None

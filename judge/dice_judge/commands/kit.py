@@ -8,8 +8,8 @@ from argparse import Namespace
 from ..classroom.kit import make_kit
 from ..files import write_atomic
 from ..model import JudgeError, Options
-from ..problem.loading import Problem
-from ..problem.suite import load_suite
+from ..problem.loading import load_suite
+from ..problem.signature_problem import SignatureProblem
 from ..reports.lines import Line
 from ..reports.terminal import show
 from ..text import listed
@@ -21,7 +21,7 @@ def main(args: Namespace) -> Status:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         # What an earlier kit left there may be hidden by now.
         raise JudgeError(f"{folder}: it is not a new or empty folder; nothing was written")
-    problem = Problem(args.problem)
+    problem = SignatureProblem(args.problem)
     suite = load_suite(problem, Options(args.problem, seed=args.seed))
     kit = make_kit(problem, suite, is_program=args.program or problem.signature.target.is_program)
     for name, content in kit.files.items():

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from ..execution.program import Program
+from ..execution.sandbox.levels import choose_level
 from ..files import write_atomic
-from ..judging.judge import Judged, judged_alone
-from ..model import Counterexample, JudgeError, Report, Verdict
-from ..problem.loading import Problem
+from ..judging.judge import IfAccepted, judge_path, with_benchmark
+from ..judging.setup import Setup, keeping_apart, set_up, set_up_untried
+from ..model import Counterexample, JudgeError, Options, Report, Verdict
+from ..problem.base import Problem
+from ..problem.loading import with_signature
 from ..reports.lines import UNCONFINED, Line, report_lines, report_text, timing_lines
 from ..reports.terminal import show, status_line
 from . import Status, on_github, options_of, refuse_to_overwrite, too_slow
@@ -24,26 +27,46 @@ def main(args: Namespace) -> Status:
     if args.show_hidden and args.gradescope:
         raise JudgeError("--show-hidden cannot go with --gradescope, whose output the student reads")
     options = replace(options_of(args), low_memory=args.low_memory, show_hidden=args.show_hidden)
-    with ExitStack() as files:
-        try:
-            judged = files.enter_context(judged_alone(args.file, options))
-        except JudgeError as error:
-            # A report left by an earlier run must not pass for this one's.
-            unjudged = Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation)
-            _write_reports(args, unjudged)
-            raise
-        report = judged.report
-        try:
+    shown: Report | None = None
+
+    def show_and_time(setup: Setup, accepted: Report, program: Program) -> Report:
+        nonlocal shown
+        shown = accepted
+        _show_verdict(accepted)
+        return _timed(setup, accepted, program, args)
+
+    try:
+        setup, report = _judge(args.file, options, None if args.no_bench else show_and_time)
+    except JudgeError as error:
+        # A report left by an earlier run must not pass for this one's.
+        _write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
+        raise
+    except BaseException:
+        if shown is not None:  # A benchmark that is interrupted takes nothing from the verdict.
+            _write_reports(args, shown)
+        raise
+    try:
+        if shown is None:
             _show_verdict(report)
-            report = _timed(judged, args)
-            show(timing_lines(report, notes_shown=len(judged.report.notes)))
-        finally:
-            _write_reports(args, report)
+        show(timing_lines(report, notes_shown=len((report if shown is None else shown).notes)))
+    finally:
+        _write_reports(args, report)
     if report.counterexample and report.verdict is not Verdict.JE:
-        _keep_or_offer(judged.setup.problem, report.counterexample, args.save_case)
+        _keep_or_offer(setup.problem, report.counterexample, args.save_case)
     if report.verdict is Verdict.JE:
         return Status.FAULT
     return Status.OK if report.accepted and not too_slow(report, args.max_ratio) else Status.REJECTED
+
+
+def _judge(path: Path, options: Options, if_accepted: IfAccepted | None) -> tuple[Setup, Report]:
+    """The submission's own processes are the trial of the isolation. If none may have started, the levels are tried."""
+    options = keeping_apart([path], options)
+    setup = set_up_untried(options)
+    report = judge_path(setup, path, if_accepted)
+    if report.verdict in (Verdict.CE, Verdict.JE) and choose_level(options.isolation) != setup.sandbox.level:
+        setup = set_up(options)
+        report = judge_path(setup, path, if_accepted)
+    return setup, report
 
 
 def _show_verdict(report: Report) -> None:
@@ -52,23 +75,22 @@ def _show_verdict(report: Report) -> None:
     show(report_lines(report))
 
 
-def _timed(judged: Judged, args: Namespace) -> Report:
-    if args.no_bench or not judged.report.accepted:
-        return judged.report
+def _timed(setup: Setup, accepted: Report, program: Program, args: Namespace) -> Report:
     with status_line("Benchmarking...") as update:
         pairs = count(1)
-        report = judged.timed(args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
+        report = with_benchmark(setup, accepted, program, args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
     slowness = too_slow(report, args.max_ratio)
     return report.with_notes(slowness) if slowness else report
 
 
 def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | None) -> None:
     if case_file is None:
-        show([Line("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
+        if problem.signature:
+            show([Line("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
         return
     from ..problem.case_files import save_case
 
-    id_ = save_case(problem, case_file, example.args, example.expected)
+    id_ = save_case(with_signature(problem, "--save-case"), case_file, example.args, example.expected)
     show([Line(f"Saved as {id_}; run it again with --cases {case_file}")])
 
 

@@ -6,9 +6,9 @@ from argparse import Namespace
 
 from ..execution.language import Language
 from ..execution.languages import language_of, languages
-from ..execution.stdio import for_whole_programs
+from ..execution.program import adapter_for
 from ..model import JudgeError
-from ..problem.loading import Problem
+from ..problem.signature_problem import SignatureProblem
 from . import Status
 
 
@@ -16,10 +16,9 @@ def main(args: Namespace) -> Status:
     language = _language_called(args.language.lower())
     if language is None:
         raise JudgeError(f"unknown language {args.language!r}; choose from {', '.join(languages())}")
-    signature = Problem(args.problem).signature
-    if args.program or signature.target.is_program:
-        language = for_whole_programs(language)
-    print(language.stub(signature), end="")
+    signature = SignatureProblem(args.problem).signature
+    adapter = adapter_for(language, signature, is_program=args.program or signature.target.is_program)
+    print(adapter.stub(), end="")
     return Status.OK
 
 

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from .. import cache
 from ..model import CompileError, JudgeError, Place
-from ..problem.signature import Signature
-from ..problem.spec import Limits
+from ..problem.base import Limits
+from ..problem.signature import Target
 from ..text import clip
+from .outline import Outline
 from .sandbox.process import Cause, Job, Process, Sandbox, stack_within
 from .source import Source, ending_of, first_name
 
@@ -35,6 +36,7 @@ class Toolchain:
     programs: tuple[str, ...]  # These are real paths, with no links in them.
     paths: tuple[str, ...] = ()  # The programs read these besides the system's own folders.
     environment: Mapping[str, str] = field(default_factory=dict)
+    variant: str = ""  # Where a language has several toolchains, this says which one it is.
 
     @property
     def identity(self) -> list[tuple[str, int, int]]:
@@ -145,7 +147,7 @@ class ToolRun(NamedTuple):
 class Build:
     sandbox: Sandbox
     toolchain: Toolchain
-    signature: Signature
+    target: Target
     limits: Limits
     ending: str  # This is that of the main file's own name.
     source: Source
@@ -171,9 +173,13 @@ class Build:
         return [self.source, *self.helpers]
 
     @property
+    def outlines(self) -> list[Outline]:
+        return [source.outline for source in self.sources]
+
+    @property
     def class_source(self) -> Source:
         """The file that declares the class, which in C++ may be a header."""
-        declaring = (source for source in self.sources if self.signature.target.is_declared_in(source.code))
+        declaring = (source for source in self.sources if source.outline.declares(self.target))
         return next(declaring, self.source)
 
     def text_at(self, place: Place) -> str:
@@ -230,7 +236,7 @@ class Build:
             compile_into_folder()
             shutil.copytree(self.folder, folder, dirs_exist_ok=True)
 
-        key = (self.toolchain.identity, cache.judge_digest(), self.source.text, self.signature.target)
+        key = (self.toolchain.identity, cache.judge_digest(), self.source.text, self.target)
         shutil.copytree(cache.folder("baseline", key, fill, self.scratch), self.folder, dirs_exist_ok=True)
 
     def _run(self, command: Sequence[str], folder: Path, readable: Sequence[Path], disk_megabytes: int) -> ToolRun:

@@ -4,20 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from ..model import CompileError, Place
+from ..model import CompileError, Fault, FaultKind, Place
 from ..text import clip
 from .build import Build, FileTree, ToolRun
-from .outline import functions_of
-from .replies import Fault
+from .outline import Use
 from .source import Source
+
+
+class Hint(NamedTuple):
+    """A table of hints has each under a pattern for a toolchain's message. Its first group is the fault's subject."""
+
+    text: str
+    kind: FaultKind = FaultKind.OTHER
+
+
+Hints = Mapping[str, Hint | str]
 
 THIS_LINE = "Correct this line or the one before it."
 NOT_AVAILABLE = (
     "Only the files handed in and the standard library are available: hand in the whole folder, paste in what you "
     "need, or remove the line."
 )
+MISSING_IMPORT = Hint(NOT_AVAILABLE, FaultKind.MISSING_IMPORT)
 # C and C++ share these: an error of gcc or clang, and the place of a failed `assert`.
 GCC_ERROR = r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)"
 ASSERT_PLACE = r"(?P<file>[^\s:/]+):(?P<line>\d{1,9}): .*Assertion"
@@ -27,7 +38,6 @@ _LINKER_HINTS = {
 }
 
 _MOST_ROUNDS = 8
-_DECLARATION = r"\b(?:class|struct|interface|enum|record|namespace|package|type|var|const)\s+([\w.]{1,200})"
 
 _WARNING = r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: warning: (?P<text>.*?) \[-W.*\]$"
 # Each pattern has the words of gcc, and then those of clang. A hint may be empty.
@@ -47,19 +57,14 @@ _DOUBTFUL = {
 }
 
 
-def with_hint(message: str, hint: str) -> str:
-    """A toolchain's message, closed as a sentence, and then ours."""
-    if message.endswith("?"):
-        return f"{message} {hint}"
-    return f"{message.rstrip('.')}. {hint}"
-
-
-def first_match(text: str, by_pattern: Mapping[str, str]) -> str | None:
-    """The entry for the first pattern that is found in the text."""
-    for pattern, entry in by_pattern.items():
-        if re.search(pattern, text):
-            return entry
-    return None
+def advised(fault: Fault, hints: Hints) -> Fault:
+    """With the hint and the kind of the first pattern that is found in its text, if any is."""
+    for pattern, entry in hints.items():
+        if found := re.search(pattern, fault.text):
+            hint = entry if isinstance(entry, Hint) else Hint(entry)
+            subject = next(filter(None, found.groups()), "")
+            return replace(fault.with_hint(hint.text), kind=hint.kind, subject=subject)
+    return fault
 
 
 def errors_in(output: str, pattern: str, tree: FileTree) -> list[Fault]:
@@ -71,16 +76,16 @@ def errors_in(output: str, pattern: str, tree: FileTree) -> list[Fault]:
     return errors
 
 
-def compiler_error(errors: Sequence[Fault], output: str, hints: Mapping[str, str]) -> CompileError:
+def compiler_error(errors: Sequence[Fault], output: str, hints: Hints) -> CompileError:
     """The first of the errors or, if there are none, all that the compiler printed."""
     if not errors and (message := linker_error(output)):
         errors = [Fault(message)]
     if not errors:
-        return CompileError(_explained(output, hints, "The file must compile on its own."))
-    message = _explained(errors[0].text, hints, THIS_LINE)
+        return CompileError(_explained(Fault(output), hints, "The file must compile on its own."))
+    fault = _explained(errors[0], hints, THIS_LINE)
     if len(errors) > 1:
-        message += f" {len(errors) - 1} more follow, perhaps from the same cause."
-    return CompileError(message, *errors[0].places)
+        fault = replace(fault, text=f"{fault.text} {len(errors) - 1} more follow, perhaps from the same cause.")
+    return CompileError(fault)
 
 
 def linker_error(output: str) -> str | None:
@@ -89,16 +94,17 @@ def linker_error(output: str) -> str | None:
     return found[0] if found else None
 
 
-def _explained(message: str, hints: Mapping[str, str], default_hint: str) -> str:
-    message = " ".join(message.split()) or "The compiler failed without a message"
-    return with_hint(clip(message, 400), first_match(message, {**_LINKER_HINTS, **hints}) or default_hint)
+def _explained(error: Fault, hints: Hints, default_hint: str) -> Fault:
+    message = " ".join(error.text.split()) or "The compiler failed without a message"
+    fault = advised(replace(error, text=clip(message, 400)), {**_LINKER_HINTS, **hints})
+    return fault if fault.has_hint else fault.with_hint(default_hint)
 
 
 @dataclass(frozen=True)
 class Compiler:
     run: Callable[[Sequence[Source]], ToolRun]  # This compiles the main file, and those helpers after it.
     error: str  # `errors_in` describes this pattern.
-    hints: Mapping[str, str]
+    hints: Hints
 
 
 def compile_together(build: Build, helpers: Sequence[Source], compiler: Compiler) -> str:
@@ -144,8 +150,13 @@ def _is_about(message: str, helper: Source, main: Source) -> bool:
 
 
 def _names_in(source: Source) -> set[str]:
-    names = {part for name in re.findall(_DECLARATION, source.code) for part in name.split(".")}
-    return names | {function.name for function in functions_of(source)}
+    outline = source.outline
+    definitions = [*outline.classes, *outline.functions]
+    names = {name for found in definitions for name in (found.name, *found.namespaces)}
+    if outline.package:
+        names.update(outline.package.module.split("."))
+    in_functions = {name for function in outline.functions for name in outline.names_in(function.span, Use.BOUND)}
+    return names | (outline.names_in(None, Use.BOUND) - in_functions)
 
 
 def likely_bugs(output: str, tree: FileTree, with_doubtful: bool) -> list[Fault]:
@@ -155,5 +166,5 @@ def likely_bugs(output: str, tree: FileTree, with_doubtful: bool) -> list[Fault]
     for pattern, hint in hints.items():
         for warning in warnings:
             if re.search(pattern, warning.text):
-                found.append(Fault(with_hint(f"Warning: {clip(warning.text, 200)}", hint).strip(), warning.places))
+                found.append(Fault(f"Warning: {clip(warning.text, 200)}", warning.places).with_hint(hint))
     return list(dict.fromkeys(found))

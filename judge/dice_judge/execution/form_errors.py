@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from enum import Enum
 
 from ..model import CompileError, Place
 from ..problem.signature import Target
 from ..text import suggest
-from .outline import as_offered
+from .outline import Use, as_offered
 from .source import Source
+
+_MOST_NAMES = 500  # Only this many are compared with the wanted one.
 
 
 class Flaw(Enum):
@@ -29,7 +30,7 @@ class Flaw(Enum):
 
 class FormError(CompileError):
     def __init__(self, flaw: Flaw, error: CompileError) -> None:
-        super().__init__(str(error), *error.places)
+        super().__init__(error.fault)
         self.flaw = flaw
 
 
@@ -39,7 +40,7 @@ def form_error(flaw: Flaw, source: Source, target: Target, stub: str) -> FormErr
 
 
 def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileError:
-    name = as_offered(target, [source]).class_name
+    name = as_offered(target, [source.outline]).class_name
     method = target.method
     declaration = _declaration_in(stub, method)
     if target.is_function and flaw not in (Flaw.NO_CONSTRUCTOR, Flaw.PRIVATE_METHOD):
@@ -50,18 +51,18 @@ def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileErr
         return _no_method(source, target, declaration)
     if flaw is Flaw.NO_CONSTRUCTOR:
         message = f"The judge cannot create a {name} without arguments. Give it a public constructor that takes none."
-        return CompileError(message, _class_place(source, name))
+        return CompileError(message, source.place_of(name))
     if flaw is Flaw.PRIVATE_METHOD:
         message = f"The method {method} is not public. Make it public: `{declaration}`."
     else:
         message = f"The method {method} has another signature than expected. Use `{declaration}`."
-    return CompileError(message, _method_place(source, method))
+    return CompileError(message, source.place_of(method))
 
 
 def _about_function(flaw: Flaw, source: Source, target: Target, declaration: str) -> CompileError:
     wanted = target.method
-    place = _method_place(source, "(?:{})".format("|".join(target.spellings)))
-    offered = as_offered(target, [source])
+    place = source.place_of(*target.spellings)
+    offered = as_offered(target, [source.outline])
     if flaw is Flaw.SEVERAL:
         advice = f"Keep one, or name the class of the right one {target.class_name}."
         return CompileError(f"More than one class has a method {wanted}. {advice}", place)
@@ -76,29 +77,37 @@ def _about_function(flaw: Flaw, source: Source, target: Target, declaration: str
 
 
 def _misnamed(source: Source, noun: str, wanted: str) -> CompileError | None:
-    call_or_assignment = r"\s*(?:\(|=\s*(?:function\b|\())"
-    found = suggest(wanted, _distinct_names(source, rf"\b(\w{{1,80}}){call_or_assignment}", most=500))
+    found = suggest(wanted, [function.name for function in source.outline.functions[:_MOST_NAMES]])
     if not found or found == wanted:
         return None
-    place = source.place_of(rf"\b{found}{call_or_assignment}")
-    return CompileError(f"Found {found}, but expected the {noun} {wanted}. Rename it.", place)
+    return CompileError(f"Found {found}, but expected the {noun} {wanted}. Rename it.", source.place_of(found))
 
 
 def _no_class(source: Source, target: Target, declaration: str) -> CompileError:
     wanted = target.class_name
-    if target.is_declared_in(source.code) and (place := source.place_of(rf"(?m)^{wanted}\s*=(?!=|\s*class\b)")):
+    if place := _rebinding_of_class(source, target):
         return CompileError(f"This line gives the name {wanted} to something other than the class. Use another.", place)
-    method_place = _method_place(source, target.method)
-    names = _distinct_names(source, r"\b(?:class|struct)\s+(\w{1,80})", most=200)
+    method_place = source.place_of(target.method)
+    names = list(dict.fromkeys(found.name for found in source.outline.classes[:_MOST_NAMES]))
     found = suggest(wanted, names)
     if not found and len(names) == 1 and method_place:
         found = names[0]
     if found and found != wanted:
-        return CompileError(
-            f"Found class {found}, but expected class {wanted}. Rename it.", _class_place(source, found)
-        )
+        return CompileError(f"Found class {found}, but expected class {wanted}. Rename it.", source.place_of(found))
     message = f"Found no class {wanted} at the top level. Write one, with the method `{declaration}` in it."
-    return CompileError(message, _class_place(source, wanted) or method_place)
+    return CompileError(message, source.place_of(wanted) if found else method_place)
+
+
+def _rebinding_of_class(source: Source, target: Target) -> Place | None:
+    """Where a script that has defined the class gives its name to something else."""
+    defined = source.outline.class_called(target.class_name)
+    if defined is None:
+        return None
+    later = {statement.start for statement in source.outline.statements if statement.start >= defined.span.stop}
+    for name in source.outline.names:
+        if name.at in later and name.text == defined.name and name.use is Use.BOUND:
+            return source.place_at(name.at)
+    return None
 
 
 def _no_method(source: Source, target: Target, declaration: str) -> CompileError:
@@ -106,22 +115,9 @@ def _no_method(source: Source, target: Target, declaration: str) -> CompileError
     if misnamed := _misnamed(source, "method", wanted):
         return misnamed
     message = f"Class {target.class_name} has no method {wanted}. Put `{declaration}` inside the class."
-    return CompileError(message, _method_place(source, wanted) or _class_place(source, target.class_name))
+    return CompileError(message, source.place_of(wanted) or source.place_of(target.class_name))
 
 
 def _declaration_in(stub: str, method: str) -> str:
     lines = [line for line in stub.split("\n") if f"{method}(" in line]
     return lines[0].strip(" {:")
-
-
-def _distinct_names(source: Source, pattern: str, most: int) -> list[str]:
-    names = dict.fromkeys(re.findall(pattern, source.code))
-    return list(names)[:most]
-
-
-def _class_place(source: Source, name: str) -> Place | None:
-    return source.place_of(rf"\b(?:class|struct)\s+{name}\b")
-
-
-def _method_place(source: Source, name: str) -> Place | None:
-    return source.place_of(rf"(?<![.>\w]){name}\s*\(")

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..model import Place
+from ..model import Fault, Place
 from . import replies
 from .program import Program
-from .replies import Fault, Kind, Reply
+from .replies import Kind, Reply
 from .sandbox.process import Ending, Job, Process
 from .session import Session, new_job
 from .stdio import places_in
 
 
-def prints(program: Program, request: bytes, convention: int) -> bool:
+def prints(program: Program, request: bytes, array_form: int) -> bool:
     """For a submission that has a driver."""
-    _, ending = _call(request, convention, Session(program))
+    _, ending = _call(request, array_form, Session(program))
     return bool(ending.head.strip())
 
 
-def running_at(program: Program, request: bytes, convention: int, seconds: float) -> tuple[Place, ...]:
+def running_at(program: Program, request: bytes, array_form: int, seconds: float) -> tuple[Place, ...]:
     """Where it is after so much time, the innermost line first, if its runtime says."""
     language = program.language
     interruption = language.interruption
@@ -36,22 +36,22 @@ def running_at(program: Program, request: bytes, convention: int, seconds: float
             last_signal=int(interruption.signal),
         )
 
-    if language.is_whole:
+    if program.launch.watched:
         ending = _run_whole(program, request, adjust(new_job(program)))
     else:
-        reply, ending = _call(request, convention, Session(program, adjust))
+        reply, ending = _call(request, array_form, Session(program, adjust))
         if reply.kind is Kind.ERROR and program.build.is_sanitized:  # This driver catches the signal itself.
             return program.clarify(replies.fault_of(reply.payload)).places
     printed = ending.tail.decode(errors="replace")
-    places = places_in(printed, interruption.frame or language.whole.frame, program.build)
+    places = places_in(printed, interruption.frame or language.program.frame, program.build)
     return program.clarify(Fault("", places)).places
 
 
-def _call(request: bytes, convention: int, session: Session) -> tuple[Reply, Ending]:
+def _call(request: bytes, array_form: int, session: Session) -> tuple[Reply, Ending]:
     try:
         reply = session.await_load()
         if reply.kind is Kind.LOADED:
-            session.send([b"R%d %s" % (convention, request)])
+            session.ask_to_call([request], is_strict=False, array_form=array_form)
             reply = session.receive()
     finally:
         ending = session.close()
@@ -59,7 +59,7 @@ def _call(request: bytes, convention: int, session: Session) -> tuple[Reply, End
 
 
 def _run_whole(program: Program, request: bytes, job: Job) -> Ending:
-    its_input = program.build.write("dice_judge_input", program.input_for(request))
+    its_input = program.build.write("dice_judge_input", program.adapter.input_text(request))
     command = program.with_stack_size(program.launch.watched)
     job = replace(job, command=command, input=its_input, startup_seconds=job.seconds)
     return Process(program.build.sandbox, job).wait()

@@ -1,4 +1,4 @@
-"""What a language provides."""
+"""The facts about a language and its toolchain."""
 
 from __future__ import annotations
 
@@ -6,18 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..model import Args
+from ..model import Args, Fault
 from ..problem.signature import Signature
 from .build import Build, Toolchain
-from .replies import Fault
+from .source import Syntax
 from .stubs import Template
 
+MAIN_FUNCTION = r"\bmain\s*\("
 FEWEST_PAIRS = 6  # A benchmark never times fewer pairs of processes, however slow they are.
 
 
 @dataclass(frozen=True)
 class Launch:
-    """How to start the driver. It gets the target, the types and the memory limit as further arguments.
+    """How to start the driver. Its adapter adds the arguments that say what to call.
 
     In the command, `{stack}` stands for the kibibytes of stack that a runtime may use.
     """
@@ -48,7 +49,7 @@ class WholeProgram:
     """How a language makes a program that reads standard input."""
 
     compile: Callable[[Build], Launch]  # This gives the command that runs the program once.
-    entry: str  # This pattern finds its `main` or, in a script, where it reads its input.
+    entry: str = MAIN_FUNCTION  # This pattern finds its `main` or, in a script, where it reads its input.
     template: Template | None = None
     # These patterns search what a failing program prints. They have the group `text`, and `file` and `line`.
     message: str | None = None
@@ -60,37 +61,14 @@ class WholeProgram:
 
 
 @dataclass(frozen=True)
-class Language:
-    name: str
-    title: str
-    suffixes: tuple[str, ...]
-    install: str  # This says what to do when `find` finds nothing.
-    syntax: str  # source/recognising.py describes this pattern.
-    find: Callable[[], Toolchain | None]
-    compile: Callable[[Build], Launch]
-    stub: Callable[[Signature], str]  # This writes an empty solution.
+class Driver:
+    """How a language offers a class or a function to be called."""
+
+    compile: Callable[[Build, Signature], Launch]
     call: Callable[[Signature, Args], str]  # This writes a call that a student can paste.
-    whole: WholeProgram
-    marks: tuple[str, ...] = ()  # Each pattern that is found in a text speaks for this language.
-    headers: tuple[str, ...] = ()  # Files with these endings belong with a submission too.
-    manifest: str = ""  # So does a file of this name, which makes its folder a package.
-    is_whole: bool = False  # `compile` and `stub` are then those of a whole program.
     clarify: Callable[[Build, Fault], Fault] = _as_reported  # This adds hints or lines to what the driver reports.
-    interruption: Interruption | None = None
-    has_sanitizers: bool = False
-    blurs_lines: bool = False  # Its optimiser may lay an error on another line, so a debug build is asked.
-
-    # A runtime with a collector takes seconds to fill a large stack, so it gets one only when a small one overflows.
-    tries_small_stack: bool = False
-
-    # A strict reset that is a fork is as good as a new process.
-    forks: bool = False
-    # There are this many ways to pass the arguments, and a submission may suit any one.
-    conventions: int = 1
-
-    # The runtime's own needs come on top of the problem's limits.
-    spare_megabytes: int = 8
-    spare_seconds: float = 0.0
+    forks: bool = False  # Its strict reset is a fork, which is as good as a new process.
+    array_forms: int = 1  # There are this many ways to pass an array, and a submission may suit any one.
 
     # A benchmark makes this many calls before they run at full speed, and starts at least this many pairs of
     # processes. The environment makes the JIT repeatable.
@@ -98,17 +76,38 @@ class Language:
     timing_pairs: int = FEWEST_PAIRS
     timing_environment: Mapping[str, str] = field(default_factory=dict)
 
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+    install: str  # This says what to do when `find` finds nothing.
+    find: Callable[[], Toolchain | None]
+    program: WholeProgram
+    driver: Driver | None = None  # Without one, every submission is a whole program.
+    stub: Callable[[Signature], str] = lambda signature: ""  # This writes the empty class or function.
+
+    syntax: Syntax = Syntax()
+    reserved: str = ""  # No parameter may have one of these words as its name.
+    marks: tuple[str, ...] = ()  # Each pattern that is found in a text speaks for this language.
+    headers: tuple[str, ...] = ()  # Files with these endings belong with a submission too.
+    manifest: str = ""  # So does a file of this name, which makes its folder a package.
+
+    interruption: Interruption | None = None
+    has_sanitizers: bool = False  # Its compiler then takes gcc's flags.
+    blurs_lines: bool = False  # Its optimiser may lay an error on another line, so a debug build is asked.
+
+    # A runtime with a collector takes seconds to fill a large stack, so it gets one only when a small one overflows.
+    tries_small_stack: bool = False
+
+    # The runtime's own needs come on top of the problem's limits.
+    spare_megabytes: int = 8
+    spare_seconds: float = 0.0
+
     # These patterns match what the runtime prints when it dies, and leaves the driver no chance to reply.
     out_of_memory: bytes | None = None
     stack_overflow: bytes | None = None
-
-    @property
-    def has_stub(self) -> bool:
-        return not self.is_whole or self.whole.template is not None
-
-    @property
-    def starts_slowly(self) -> bool:
-        return self.is_whole and self.whole.starts_slowly
 
 
 def file_beside(module_file: str, name: str) -> str:

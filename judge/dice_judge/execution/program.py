@@ -10,19 +10,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from ..files import scratch_folder
-from ..model import Args, CompileError, JudgeError, Submission
-from ..problem.signature import Signature, Target
-from ..problem.spec import Limits
+from ..model import CompileError, Fault, JudgeError, Submission
+from ..problem.base import Limits
+from ..problem.signature import Signature
 from ..text import clip
 from . import sanitizers
+from .adapter import Adapter
 from .build import Build, FileTree, Toolchain
+from .calls import CallAdapter
 from .language import Language, Launch
 from .languages import language_of, languages
-from .outline import as_offered
-from .replies import Fault, Reply
 from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox
 from .source import Source, ending_of, prepare, source_text
-from .stdio import as_reply, for_whole_programs
+from .stdio import ArgumentsAdapter, FileAdapter
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _SMALL_STACK_MEGABYTES = 32
@@ -31,14 +31,14 @@ _NEARLY_FULL = 8 * 2**20  # With fewer bytes free than this, a compiler's failur
 
 @dataclass(frozen=True)
 class Program:
-    language: Language
+    adapter: Adapter
     build: Build
     launch: Launch
     has_small_stack: bool = False
 
     @property
-    def signature(self) -> Signature:
-        return self.build.signature
+    def language(self) -> Language:
+        return self.adapter.language
 
     @property
     def limits(self) -> Limits:
@@ -60,31 +60,10 @@ class Program:
 
     def clarify(self, fault: Fault) -> Fault:
         """With hints, and with its places in the student's own files."""
-        return self.language.clarify(self.build, Fault(fault.text, self.build.tree.located(fault.places)))
-
-    def request_for(self, arguments: bytes) -> bytes:
-        """From a case's arguments in wire form."""
-        if not self.language.is_whole:
-            return arguments
-        return self.input_for(arguments).encode().hex().encode()
-
-    def call_of(self, args: Args) -> str:
-        """What a student can paste, in the form that their own file has."""
-        target = as_offered(self.signature.target, self.build.sources)
-        return self.language.call(replace(self.signature, target=target), args)
-
-    def input_for(self, arguments: bytes) -> str:
-        """What a whole program reads."""
-        return self.language.call(self.signature, self.signature.decode_args(arguments))
-
-    def understood(self, reply: Reply) -> Reply:
-        return as_reply(reply, self.language, self.build) if self.language.is_whole else reply
+        return self.adapter.clarify(self.build, replace(fault, places=self.build.tree.located(fault.places)))
 
     def job(self, folder: Path) -> Job:
-        signature = self.signature
         toolchain = self.build.toolchain
-        types = ",".join(type_.name for type_ in signature.types)
-        arguments = [*signature.target.driver_arguments, types, signature.returns.name, str(self.limits.megabytes)]
         environment = {"ONLINE_JUDGE": "true", **toolchain.environment, **self.launch.environment}
         most_items = max(_MOST_ITEMS, self.limits.answer_bytes)
         environment["DICE_JUDGE_MAX_ITEMS"] = str(most_items)
@@ -92,10 +71,10 @@ class Program:
         if self.build.is_sanitized:
             environment.update(sanitizers.ENVIRONMENT)
         return Job(
-            self.with_stack_size(self.launch.command) + ([] if self.language.is_whole else arguments),
+            self.with_stack_size(self.launch.command),
             folder,
             seconds=self.limits.seconds + self.language.spare_seconds,
-            megabytes=self.limits.megabytes + self.language.spare_megabytes,
+            megabytes=self.limits.megabytes + self.adapter.spare_megabytes,
             stack_megabytes=self.stack_megabytes,
             reply_bytes=max(REPLY_BYTES, 8 * most_items) + MIB,  # A whole program's output comes in hex.
             tools=toolchain.paths,
@@ -110,39 +89,48 @@ def toolchain_of(language: Language) -> Toolchain:
     raise JudgeError(f"no {language.title} toolchain was found: {language.install}")
 
 
-def language_for(submission: Submission) -> Language | None:
-    """In the form that judges this submission."""
+def adapter_for(language: Language, signature: Signature | None, is_program: bool) -> Adapter:
+    if signature is None:
+        return FileAdapter(language)
+    if is_program or language.driver is None:
+        return ArgumentsAdapter(language, signature)
+    return CallAdapter(language, language.driver, signature)
+
+
+def adapter_of(submission: Submission, signature: Signature | None) -> Adapter | None:
+    """None if its language is unknown."""
     language = language_of(submission.main.typed_name)
-    return for_whole_programs(language) if language and submission.is_program else language
+    return adapter_for(language, signature, submission.is_program) if language else None
 
 
-def sources_of(submission: Submission, language: Language, target: Target) -> list[Source]:
+def sources_of(submission: Submission, adapter: Adapter) -> list[Source]:
     """The main file comes first. Another that is no source code is left out."""
-    sources = [prepare(source_text(submission.main.data), language.syntax, target)]
+    sources = [prepare(source_text(submission.main.data), adapter.language.syntax, adapter.target)]
     for file in submission.others:
         with suppress(CompileError):
             text = source_text(file.data, may_be_empty=True)
-            sources.append(prepare(text, language.syntax, target, file.name))
+            sources.append(prepare(text, adapter.language.syntax, adapter.target, file.name))
     return sources
 
 
 @contextmanager
 def compiled(
     submission: Submission,
-    signature: Signature,
+    signature: Signature | None,
     limits: Limits,
     sandbox: Sandbox,
     debug: bool = False,
     is_baseline: bool = False,
 ) -> Iterator[Program]:
     """The program, whose files last as long as the context. Raises CompileError if there is none."""
-    language = language_for(submission)
-    if language is None:
+    adapter = adapter_of(submission, signature)
+    if adapter is None:
         source_text(submission.main.data)  # This names what the file is, if it is no text.
         raise _unknown_language(submission.name)
-    source, *helpers = sources_of(submission, language, signature.target)
+    language = adapter.language
+    source, *helpers = sources_of(submission, adapter)
     toolchain = toolchain_of(language)
-    if debug and (obstacle := sanitizers.obstacle(language, sandbox)):
+    if debug and (obstacle := sanitizers.obstacle(language, adapter.target, sandbox)):
         raise JudgeError(obstacle)
     with scratch_folder() as scratch:
         if os.statvfs(scratch).f_flag & getattr(os, "ST_NOEXEC", 0):
@@ -150,21 +138,21 @@ def compiled(
         name = submission.main.typed_name
         tree = FileTree(scratch / "files", name)
         build = Build(
-            sandbox, toolchain, signature, limits, ending_of(name), source, helpers, tree, scratch, is_baseline
+            sandbox, toolchain, adapter.target, limits, ending_of(name), source, helpers, tree, scratch, is_baseline
         )
         if debug:
             limits = sanitizers.with_room_for_checks(limits)
             build = replace(build, limits=limits, is_debug=True, is_sanitized=language.has_sanitizers)
         build.folder.mkdir()
         try:
-            launch = language.compile(build)
+            launch = adapter.compile(build)
         except CompileError as error:
             if build.is_sanitized:
                 raise JudgeError(f"it does not compile with the sanitizers, which may be missing: {error}") from error
             if shutil.disk_usage(scratch).free < _NEARLY_FULL:
                 raise JudgeError(f"{scratch.parent}: no space left to compile in") from error
             raise
-        yield Program(language, build, launch)
+        yield Program(adapter, build, launch)
 
 
 def _unknown_language(file_name: str) -> CompileError:

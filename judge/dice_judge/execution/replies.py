@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby
 from typing import NamedTuple
 
-from ..model import Place
+from ..model import Fault, FaultKind, Place
 
 
 class Kind(Enum):
@@ -23,7 +21,7 @@ class Kind(Enum):
     FORK_DIED = auto()
     PROCESS_DIED = auto()
     PROTOCOL = auto()  # Something other than the driver wrote to its channel.
-    RAN = auto()  # A whole program has ended. `whole/runs.py` turns this into another kind.
+    RAN = auto()  # A whole program has ended. Its adapter turns this into another kind.
     PRINTED = auto()  # A whole program has ended well, and the payload is its output.
 
     # Each of these limits can end a call.
@@ -71,16 +69,6 @@ class Reply(NamedTuple):
     fresh: bool = False  # No earlier call can have had a hand in it.
 
 
-@dataclass(frozen=True)
-class Fault:
-    text: str
-    places: tuple[Place, ...] = ()  # These lines of the submission led to it, the innermost first.
-
-    def without_repeats(self) -> Fault:
-        """A recursion names the same line again and again."""
-        return Fault(self.text, tuple(place for place, _ in groupby(self.places)))
-
-
 def parse(line: bytes, tag: bytes) -> Reply:
     """`tag` ends in a space. Its random part keeps stray writes from passing for replies."""
     if not line.startswith(tag) or not line.endswith(b"\n"):
@@ -112,7 +100,10 @@ def fault_of(payload: bytes) -> Fault:
         file, _, number = item.rpartition(":")
         if re.fullmatch(r"[1-9][0-9]{0,8}", number):
             places.append(Place(int(number), unquote(file)))
-    return Fault(text_of(message), tuple(places))
+    text = text_of(message)
+    if signal := re.match(r"SIG[A-Z]+", text):
+        return Fault(text, tuple(places), FaultKind.SIGNAL, signal[0])
+    return Fault(text, tuple(places))
 
 
 def payload_of(fault: Fault) -> bytes:

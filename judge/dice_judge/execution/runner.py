@@ -5,24 +5,16 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 
 from ..model import CompileError
 from . import replies
+from .adapter import Reset
 from .program import Program
 from .replies import Kind, Reply
 from .session import Session
 
-_BYTES_AT_ONCE = 2**20  # Several processes hold a copy of what is sent, and a new process is sent it again.
 _SUMS = (Kind.PROCESSES, Kind.MEMORY)  # These limits also count the processes that earlier forks left running.
-
-
-class Reset(IntEnum):
-    """What separates a call from the one before it. Each is stronger and slower than the last."""
-
-    CHEAP = 0  # The submission is loaded anew in the same process.
-    STRICT = 1  # The call is made in a fork, or after the best reset that the driver has.
-    PROCESS = 2  # The call is made in a fork, or in a new process.
 
 
 class State(Enum):
@@ -52,12 +44,12 @@ class Runner:
         """What the replies so far have cost the submission, in all its processes."""
         return self._seconds_of_ended + (self._session.own_seconds if self._session else 0.0)
 
-    def run(self, requests: Iterable[bytes], reset: Reset, convention: int = 0) -> Iterator[Reply]:
+    def run(self, requests: Iterable[bytes], reset: Reset, array_form: int = 0) -> Iterator[Reply]:
         """One reply for each request. The work starts at once, and the next `run` drops what is left unread."""
         waiting = deque(requests)
         if waiting:
-            self._send(waiting, reset, convention)
-        return self._collect(waiting, reset, convention)
+            self._send(waiting, reset, array_form)
+        return self._collect(waiting, reset, array_form)
 
     def close(self) -> None:
         session = self._session
@@ -67,11 +59,11 @@ class Runner:
             self._seconds_of_ended += session.own_seconds
             session.close()
 
-    def _collect(self, waiting: deque[bytes], reset: Reset, convention: int) -> Iterator[Reply]:
+    def _collect(self, waiting: deque[bytes], reset: Reset, array_form: int) -> Iterator[Reply]:
         overflow = None  # The call in hand overflowed the small stack, and is being made with the whole one.
         while waiting:
             if not self._owes_replies():
-                self._send(waiting, reset, convention)
+                self._send(waiting, reset, array_form)
             reply = self._receive(reset)
             if reply.kind.is_costly and not reply.fresh:
                 # Leftovers may have caused this, so the same call is made again in a new process.
@@ -90,7 +82,7 @@ class Runner:
             waiting.popleft()
             yield reply
 
-    def _send(self, waiting: deque[bytes], reset: Reset, convention: int) -> None:
+    def _send(self, waiting: deque[bytes], reset: Reset, array_form: int) -> None:
         """Send as many of the requests as one process may answer."""
         in_forks = self._uses_forks(reset)
         one_per_process = reset is Reset.PROCESS and not in_forks
@@ -100,10 +92,8 @@ class Runner:
         if self._session is None:
             self._session = Session(self._program)
             self._state = State.LOADING
-        operation = b"R" if reset is Reset.CHEAP and not in_forks else b"F"
-        requests = [waiting[0]] if one_per_process else _first_few(waiting)
-        payloads = map(self._program.request_for, requests)
-        self._session.send(b"%s%d %s" % (operation, convention, payload) for payload in payloads)
+        is_strict = reset is not Reset.CHEAP or in_forks
+        self._session.ask_to_call([waiting[0]] if one_per_process else waiting, is_strict, array_form)
 
     def _receive(self, reset: Reset) -> Reply:
         assert self._session
@@ -113,7 +103,7 @@ class Runner:
                 self.close()
                 return Reply(failure.kind, failure.payload, fresh=True)
             self._state = State.CLEAN
-        kind, payload, _ = self._program.understood(self._session.receive())
+        kind, payload, _ = self._program.adapter.understood(self._session.receive(), self._program.build)
         fresh = self._is_fresh(kind)
         if kind.is_costly:
             self.close()
@@ -143,18 +133,9 @@ class Runner:
         return reply if reply.kind.is_costly else Reply(Kind.PROTOCOL)  # No driver answers a load like that.
 
     def _uses_forks(self, reset: Reset) -> bool:
-        if not self._program.language.forks:
+        if not self._program.adapter.forks:
             return False
         return reset is not Reset.CHEAP or self._has_outgrown_cheap_reset
 
     def _owes_replies(self) -> bool:
         return self._session is not None and self._session.owes_replies
-
-
-def _first_few(requests: Iterable[bytes]) -> Iterator[bytes]:
-    size = 0
-    for request in requests:
-        yield request
-        size += len(request)
-        if size > _BYTES_AT_ONCE:
-            return

@@ -10,12 +10,13 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model import JudgeError, Place
-from ..problem.spec import Limits
+from ..model import Fault, JudgeError, Place
+from ..problem.base import Limits
+from ..problem.signature import Target
 from .build import Build
-from .compile_errors import first_match, with_hint
+from .compile_errors import advised
 from .language import Interruption, Language
-from .replies import MAX_PLACES, Fault
+from .replies import MAX_PLACES
 from .sandbox.process import Sandbox
 
 CHECKS = ("-fsanitize=address,undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all")
@@ -39,16 +40,16 @@ _CAUGHT = "ABRT|SEGV|FPE|ILL|BUS|stack-overflow"  # These are its names for a de
 _FRAME = r"^ +#(\d+) 0x\w+ +\(\S*\bprogram\+(0x[0-9a-f]+)\)"
 _OUTSIDE = "An index lies outside its array."
 _HINTS = {
-    r"buffer-(over|under)flow|out of bounds|insufficient space": _OUTSIDE,
+    r"buffer-(?:over|under)flow|out of bounds|insufficient space": _OUTSIDE,
     "use-after-": "This uses memory that no longer belongs to the program.",
     "without returning a value": "The function needs a `return` on every path.",
     "signed integer overflow": "The result does not fit its type.",
 }
 
 
-def obstacle(language: Language, sandbox: Sandbox) -> str | None:
+def obstacle(language: Language, target: Target, sandbox: Sandbox) -> str | None:
     """AddressSanitizer reads /proc/self, which Landlock opens to a sandbox's first process only."""
-    if language.has_sanitizers and language.is_whole and sandbox.level == "landlock":
+    if language.has_sanitizers and target.is_program and sandbox.level == "landlock":
         return "the sanitizers cannot run a whole program under Landlock; install bubblewrap"
     return None
 
@@ -96,17 +97,14 @@ def addresses_in(errors: str) -> tuple[Place, ...]:
 
 def with_lines_of(binary: str, build: Build, fault: Fault) -> Fault:
     """For a fault whose places are addresses in that file. A finding gets a hint too."""
-    text = fault.text
-    if text.startswith(("AddressSanitizer: ", "UBSan: ")):
-        text = re.sub(r" 0x[0-9a-f]+", "", text)
-        hint = first_match(text, _HINTS)
-        text = with_hint(text, hint) if hint else text
+    if fault.text.startswith(("AddressSanitizer: ", "UBSan: ")):
+        fault = advised(replace(fault, text=re.sub(r" 0x[0-9a-f]+", "", fault.text)), _HINTS)
     addr2line = shutil.which("addr2line", path=os.defpath)
     if not fault.places or not addr2line:
-        return Fault(text)
+        return replace(fault, places=())
     run = build.run_tool([addr2line, "-i", "-e", binary, *(hex(place.line) for place in fault.places)])
     frames = re.findall(r"^(.+):([1-9]\d{0,8})", run.output, re.MULTILINE)
-    return Fault(text, build.tree.located(Place(int(line), file) for file, line in frames))
+    return replace(fault, places=build.tree.located(Place(int(line), file) for file, line in frames))
 
 
 def clarify_program(build: Build, fault: Fault) -> Fault:

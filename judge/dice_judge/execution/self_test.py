@@ -6,32 +6,35 @@ from contextlib import closing
 
 from ..files import digest
 from ..model import CompileError, JudgeError, SourceFile, Submission
-from ..problem.spec import Limits
+from ..problem.base import Limits
+from ..problem.signature import Param, Signature, Target
+from ..problem.types import INT
+from .adapter import Reset
 from .language import Language
-from .program import compiled, toolchain_of
+from .program import adapter_for, compiled, toolchain_of
 from .replies import Kind, fault_of
-from .runner import Reset, Runner
+from .runner import Runner
 from .sandbox.process import Sandbox
-from .stdio import PLAINEST
 
+PLAINEST = Signature(Target("Probe", "probe"), (Param("number", INT),), INT)  # Every language has a stub for this.
 _passed: set[str] = set()  # A class has many rejections, and one trial serves them all.
 
 
-def require_working_toolchain(language: Language, limits: Limits, sandbox: Sandbox) -> None:
+def require_working_toolchain(language: Language, is_program: bool, limits: Limits, sandbox: Sandbox) -> None:
     """Raises JudgeError unless an empty solution gives its answer under these limits."""
     toolchain = toolchain_of(language).identity
-    terms = digest(language.name, language.is_whole, toolchain, limits.seconds, limits.megabytes, sandbox.level)
-    if terms in _passed or not language.has_stub:
+    terms = digest(language.name, is_program, toolchain, limits.seconds, limits.megabytes, sandbox.level)
+    has_stub = language.driver is not None or language.program.template is not None
+    if terms in _passed or not has_stub:
         return
-    failure = _failure_of_stub(language, limits, sandbox)
+    file = SourceFile(f"stub{language.suffixes[0]}", adapter_for(language, PLAINEST, is_program).stub().encode())
+    failure = _failure_of(Submission(file, is_program=is_program), limits, sandbox)
     if failure:
         raise JudgeError(f"the {language.title} toolchain {failure}")
     _passed.add(terms)
 
 
-def _failure_of_stub(language: Language, limits: Limits, sandbox: Sandbox) -> str | None:
-    file = SourceFile(f"stub{language.suffixes[0]}", language.stub(PLAINEST).encode())
-    stub = Submission(file, is_program=language.is_whole)
+def _failure_of(stub: Submission, limits: Limits, sandbox: Sandbox) -> str | None:
     try:
         with compiled(stub, PLAINEST, limits, sandbox) as program, closing(Runner(program)) as runner:
             (reply,) = runner.run([PLAINEST.encode_args((0,))], Reset.STRICT)

@@ -1,4 +1,4 @@
-"""One driver process, from its start to its end."""
+"""One driver process, from its start to its end. Only this module writes the lines of the protocol."""
 
 from __future__ import annotations
 
@@ -6,19 +6,18 @@ import os
 import re
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ..model import CompileError, JudgeError
 from ..text import clip
 from . import replies
-from .compile_errors import with_hint
 from .form_errors import Flaw, form_error
 from .program import Program
 from .replies import Kind, Reply
 from .sandbox.process import Cause, Ending, Job, Process
 
-LOAD_REQUEST = b"L0"
+_BYTES_AT_ONCE = 2**20  # Several processes hold a copy of what is sent, and a new process is sent it again.
 _TOP_LEVEL = "Code at the top level runs when the file is loaded; keep test code under a main guard."
 _KINDS_BY_CAUSE = {
     Cause.CPU: Kind.CPU,
@@ -45,7 +44,7 @@ class Session:
         self._sent = 0
         self.own_seconds = 0.0  # The replies that were read cost this many. Work ahead of them does not count.
         self._awaited_tags: deque[bytes] = deque()
-        self.send([LOAD_REQUEST])
+        self.ask_to_load()
 
     @property
     def owes_replies(self) -> bool:
@@ -56,7 +55,25 @@ class Session:
         """How long the last reply took, by a clock outside the submission's reach."""
         return self._process.reply_seconds
 
-    def send(self, requests: Iterable[bytes]) -> None:
+    def ask_to_load(self) -> None:
+        self._send([b"L0"])
+
+    def ask_to_call(self, requests: Iterable[bytes], is_strict: bool, array_form: int) -> None:
+        """It takes requests only until they fill a batch. The rest must be asked for once those are answered."""
+        start = b"%s%d " % (b"F" if is_strict else b"R", array_form)
+        lines = []
+        size = 0
+        for request in requests:
+            lines.append(start + self._program.adapter.payload(request))
+            size += len(lines[-1])
+            if size > _BYTES_AT_ONCE:
+                break
+        self._send(lines)
+
+    def ask_to_time(self, requests: Sequence[bytes], array_form: int) -> None:
+        self._send([b"B%d %s" % (array_form, self._program.adapter.timing_payload(requests))])
+
+    def _send(self, requests: Iterable[bytes]) -> None:
         lines = []
         for request in requests:
             tag = b"%s%x " % (self._secret, self._sent)
@@ -97,13 +114,10 @@ class Session:
         program = self._program
         word, _, detail = payload.partition(b" ")
         if not detail:
-            stub = program.language.stub(program.signature)
-            return form_error(Flaw(replies.text_of(word)), program.build.class_source, program.signature.target, stub)
-        reported = replies.fault_of(detail)
-        fault = program.clarify(reported)
-        if word == b"top-level" and fault.text == reported.text:
-            return CompileError(with_hint(fault.text, _TOP_LEVEL), *fault.places)
-        return CompileError(fault.text, *fault.places)
+            flaw = Flaw(replies.text_of(word))
+            return form_error(flaw, program.build.class_source, program.build.target, program.adapter.stub())
+        fault = program.clarify(replies.fault_of(detail))
+        return CompileError(fault.with_hint(_TOP_LEVEL) if word == b"top-level" and not fault.has_hint else fault)
 
     def _how_it_ended(self) -> Reply:
         ending = self.close()

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import PurePath
+from typing import NamedTuple
 
 from ..decoding import SAVE_AS_UTF_8, file_text
 from ..model import CompileError, Place
 from ..problem.signature import Target
+from .outline import Outline
 
 MAX_BYTES = 2**20
 _NOT_SOURCE = {
@@ -28,7 +31,7 @@ _NOT_SOURCE = {
     b"\x1f\x8b": "a gzip archive",
 }
 
-# A language's `syntax` is a pattern that is made of parts like these. Its matches are comments (the group `comment`),
+# A language's `tokens` is a pattern that is made of parts like these. Its matches are comments (the group `comment`),
 # code that would otherwise be mistaken for a literal (the group `code`), or else literals. Unclosed ones match too.
 SLASH_COMMENTS = r"(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))"
 QUOTED = r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
@@ -45,15 +48,41 @@ _VOID_MAIN = "void_main_"
 _PASTED_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 
 
+def _no_outline(text: str) -> Outline:
+    return Outline()
+
+
+class Syntax(NamedTuple):
+    tokens: str = f"{SLASH_COMMENTS}|{QUOTED}"
+    parse: Callable[[str], Outline] = _no_outline
+
+
+@lru_cache(maxsize=4)  # One text is asked about when the main file is chosen, and again when it is compiled.
+def _outline_of(text: str, syntax: Syntax) -> Outline:
+    return syntax.parse(text)
+
+
 @dataclass(frozen=True)
 class Source:
     text: str
     code: str  # This is as long as the text, with spaces in place of its comments and literals.
     name: str = ""  # As in a Place, it is empty for the main file.
+    syntax: Syntax = Syntax()
 
-    def place_of(self, pattern: str) -> Place | None:
-        match = re.search(pattern, self.code)
-        return self.place_at(match.start()) if match else None
+    @cached_property
+    def outline(self) -> Outline:
+        return _outline_of(self.text, self.syntax)
+
+    def code_in(self, span: range) -> str:
+        return self.code[span.start : span.stop]
+
+    def text_in(self, span: range) -> str:
+        return self.text[span.start : span.stop]
+
+    def place_of(self, *names: str) -> Place | None:
+        """Where one of them is defined, or else first stands."""
+        offset = self.outline.first_mention(*names)
+        return None if offset is None else self.place_at(offset)
 
     def place_at(self, offset: int) -> Place:
         return Place(self.code.count("\n", 0, offset) + 1, self.name)
@@ -64,6 +93,12 @@ class Source:
 
     def has(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.code, re.MULTILINE))
+
+    @property
+    def divides(self) -> bool:
+        """For the languages in which `/` does not round. A division that is rounded on its line does not count."""
+        rounded = r"\b(?:int|round|floor|ceil|trunc|parseInt)\s*\(|\| ?0|~~"
+        return any(re.search(r"(?<!/)/(?!/)", line) and not re.search(rounded, line) for line in self.code.split("\n"))
 
     def text_of_line(self, number: int) -> str:
         lines = self.text.split("\n")
@@ -92,15 +127,15 @@ def _not_source(kind: str) -> CompileError:
     return CompileError(f"This is {kind}, not source code. Hand in the source as plain text.")
 
 
-def scan(text: str, syntax: str) -> Source:
+def scan(text: str, syntax: Syntax) -> Source:
     def code_of(token: re.Match[str]) -> str:
         return token[0] if token.lastgroup == "code" else blanked(token[0])
 
-    return Source(text, tokens_of(syntax).sub(code_of, text))
+    return Source(text, tokens_of(syntax).sub(code_of, text), syntax=syntax)
 
 
-def tokens_of(syntax: str) -> re.Pattern[str]:
-    return re.compile(syntax, re.DOTALL)
+def tokens_of(syntax: Syntax) -> re.Pattern[str]:
+    return re.compile(syntax.tokens, re.DOTALL)
 
 
 def blanked(text: str) -> str:
@@ -117,14 +152,19 @@ def first_name(file_name: str) -> str:
     return re.sub(r"(?<=.)(-\d+| ?\(\d+\))(?=(\.\w+)?$)", "", file_name, count=1)
 
 
-def prepare(text: str, syntax: str, target: Target, name: str = "") -> Source:
+def prepare(text: str, syntax: Syntax, target: Target, name: str = "") -> Source:
     """What the compiler should get, in any language."""
-    source = scan(_without_plugin_blocks(text, syntax), syntax)
-    if source.text != text and not target.is_declared_in(source.code):
-        whole = scan(text, syntax)
-        if target.is_declared_in(whole.code) or not source.code.strip():
-            source = whole  # The markers enclose the solution itself.
-    return rewrite(replace(source, name=name), _PASTED_SPACES, " ")
+
+    def tidy(version: str) -> Source:
+        return rewrite(replace(scan(version, syntax), name=name), _PASTED_SPACES, " ")
+
+    cut = _without_plugin_blocks(text, syntax)
+    source = tidy(cut)
+    if cut == text or source.outline.declares(target):
+        return source
+    uncut = tidy(text)
+    markers_enclose_the_solution = uncut.outline.declares(target) or not source.code.strip()
+    return uncut if markers_enclose_the_solution else source
 
 
 def rewrite(source: Source, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Source:
@@ -141,7 +181,7 @@ def rewrite(source: Source, pattern: str, replacement: str | Callable[[re.Match[
         position = match.end()
     text.append(source.text[position:])
     code.append(source.code[position:])
-    return Source("".join(text), "".join(code), source.name)
+    return replace(source, text="".join(text), code="".join(code))
 
 
 def without_line_directives(source: Source) -> Source:
@@ -167,7 +207,7 @@ def _int_unless_typed(match: re.Match[str]) -> str:
     return "" if follows_a_type else "int "
 
 
-def _without_plugin_blocks(text: str, syntax: str) -> str:
+def _without_plugin_blocks(text: str, syntax: Syntax) -> str:
     tokens = tokens_of(syntax)
     parts = []
     position = 0

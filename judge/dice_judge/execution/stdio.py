@@ -1,29 +1,33 @@
-"""Whole programs, which read a case from standard input and print the answer."""
+"""The adapter for whole programs, which read a case from standard input and print the answer."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
-from ..model import CompileError, JudgeError, Place
-from ..problem.signature import Param, Signature, Target
-from ..problem.text_format import input_text
-from ..problem.types import INT
-from ..text import clip
+from ..decoding import file_text
+from ..model import CompileError, Counterexample, Fault, JudgeError, Place, SourceFile, Submission
+from ..problem.base import Answer, Case, Checker, Difference
+from ..problem.file_problem import SHOWN_BYTES, text_at
+from ..problem.signature import ANY_PROGRAM, Signature, Target
+from ..problem.text_format import input_text, output_text
+from ..text import clip, counted, shown
 from . import sanitizers
+from .adapter import ONLY_DIFFERS, Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
 from .build import Build
-from .language import FEWEST_PAIRS, Language, Launch, WholeProgram, file_beside
+from .language import Language, Launch, file_beside
 from .outline import as_offered
-from .replies import MAX_PLACES, STACK_OVERFLOW, Fault, Kind, Reply, crash, payload_of
+from .replies import MAX_PLACES, STACK_OVERFLOW, Kind, Reply, crash, payload_of
 from .sandbox.process import MIB
 from .sandbox.view import interpreter
 from .source import scan
-from .stubs import whole_program
+from .stubs import whole_program, with_legal_names
 
 _STARTER_MEGABYTES = 12
-PLAINEST = Signature(Target("Probe", "probe"), (Param("number", INT),), INT)  # Every language has a stub for this.
+_NOTHING_PRINTED = "Printed nothing. Print the answer to standard output."
+_ONLY_THE_ANSWER = "Print only the answer: no prompt, label, bracket or length. Standard error is free for debugging."
 
 _NEARLY = 0.9  # The kernel counts resident pages only roughly.
 _SIGSEGV = 11
@@ -35,50 +39,145 @@ _SIGNALS = {
 _SIGNALS[31] = _SIGNALS[6]  # sandbox/seccomp.py says why an abort can arrive as SIGSYS.
 
 
-def for_whole_programs(language: Language) -> Language:
-    """A new process for each case is as good as a fork, and nothing warms up."""
-    if language.is_whole:
-        return language
-    return replace(
-        language,
-        is_whole=True,
-        compile=partial(_compile, language.whole),
-        stub=partial(_stub, language),
-        call=input_text,
-        clarify=language.whole.clarify,
-        spare_megabytes=language.spare_megabytes + _STARTER_MEGABYTES,
-        forks=True,
-        conventions=1,
-        warm_calls=0,
-        timing_pairs=FEWEST_PAIRS,
-        timing_environment={},
-    )
+class StdioAdapter(Adapter):
+    """Its driver is `starter.py`. A new process for each case is as good as a fork, and nothing warms up."""
+
+    def __init__(self, language: Language, target: Target) -> None:
+        self.language = language
+        self.target = replace(target, is_program=True)
+        self.spare_megabytes = language.spare_megabytes + _STARTER_MEGABYTES
+        self.starts_slowly = language.program.starts_slowly
+
+    def compile(self, build: Build) -> Launch:
+        program = self.language.program
+        if not program.is_script and not any(source.has(program.entry) for source in build.sources):
+            raise CompileError(
+                "Found no `main`. A whole program needs one, which reads its input and prints the answer."
+            )
+        once = program.compile(build)
+        starter = build.write("dice_judge_starter.py", file_beside(__file__, "starter.py"))
+        launch = program.starter(build) if program.starter else Launch([interpreter(), "-I", "-S", "-B", starter])
+        return replace(
+            once,
+            command=[*launch.command, *once.command],
+            environment={**once.environment, **launch.environment},
+            watched=once.watched or once.command,
+        )
+
+    def payload(self, request: bytes) -> bytes:
+        return self.input_text(request).encode().hex().encode()
+
+    def timing_payload(self, requests: Sequence[bytes]) -> bytes:
+        (request,) = requests  # With no warm calls, a batch is one case.
+        return self.payload(request)
+
+    def understood(self, reply: Reply, build: Build) -> Reply:
+        run = _run_of(reply)
+        if run is None:
+            return reply
+        if run.peak > (build.limits.megabytes + self.spare_megabytes) * MIB:
+            return Reply(Kind.MEMORY)
+        if run.status == 0 and not _has_lost_its_thread(run):
+            return Reply(Kind.PRINTED, run.output)
+        return _failure_of(run, self.language, build)
+
+    def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
+        (case,) = cases
+        run = _run_of(reply)
+        if run is None or self.understood(reply, build).kind is not Kind.PRINTED:
+            return None
+        is_right = checker.check_output(case, run.output).answer is Answer.RIGHT
+        return Timed(run.nanoseconds, run.peak) if is_right else None
+
+    def lane(self, reset: Reset, index: int) -> Lane:
+        """No case can touch another, so the two runners take turns, on a core each."""
+        return Lane(is_clean=index % 2 == 0, reset=Reset.PROCESS)
+
+    def clarify(self, build: Build, fault: Fault) -> Fault:
+        return self.language.program.clarify(build, fault)
+
+    def wrong_answer(self, difference: Difference) -> Fault:
+        if difference.is_empty:
+            return Fault(_NOTHING_PRINTED)
+        if miscount := difference.miscount:
+            noun = "row" if miscount.counts_rows else "value"
+            sentence = f"Printed {counted(miscount.given, noun)} instead of {miscount.wanted:,}."
+            return Fault(f"{sentence} {_ONLY_THE_ANSWER}" if miscount.has_extras_first else sentence)
+        return Fault(difference.sentence) if difference.sentence else ONLY_DIFFERS
+
+    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+        return Fault(f"Printed {clip(shown(text.strip()), 120)}." if text.strip() else _NOTHING_PRINTED)
+
+
+class FileAdapter(StdioAdapter):
+    """The input is a case's file."""
+
+    def __init__(self, language: Language) -> None:
+        super().__init__(language, ANY_PROGRAM)
+
+    def stub(self) -> str:
+        raise JudgeError("a problem without a signature has no stub")
+
+    def input_text(self, request: bytes) -> str:
+        return text_at(request)
+
+    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+        expected = clip(text_at(case.answer), SHOWN_BYTES).rstrip()
+        printed = reply.payload.decode(errors="replace").rstrip() if reply.kind is Kind.VALUE else None
+        its_input = clip(text_at(case.request), SHOWN_BYTES)
+        return Counterexample({}, expected, printed, printed or "nothing", call=its_input, expected_output=expected)
+
+
+class ArgumentsAdapter(StdioAdapter):
+    """The input is a case's arguments, written as text."""
+
+    def __init__(self, language: Language, signature: Signature) -> None:
+        super().__init__(language, signature.target)
+        self._signature = signature
+
+    def stub(self) -> str:
+        language = self.language
+        renamed = with_legal_names(self._signature, language.reserved, language.program.template)
+        return around(language, self._signature, language.stub(renamed))
+
+    def baseline(self, file: SourceFile, its_language: Language) -> Submission:
+        """A class gets the stub's reading and printing."""
+        if its_language.driver is None:
+            return Submission(file)
+        program = around(its_language, self._signature, file_text(file.data))
+        return Submission(SourceFile(file.name, program.encode()), is_program=True)
+
+    def input_text(self, request: bytes) -> str:
+        return input_text(self._signature, self._signature.decode_args(request))
+
+    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+        if not text.strip():
+            return super().wrong_type(text, prints)
+        returns = self._signature.returns
+        sentence = f"Printed {clip(shown(text.strip()), 120)}, which is not the expected {returns.name}."
+        has_only_numbers = re.fullmatch(r"(?:[-\d.\s]|NaN|undefined|None)*", text)
+        is_one_value = returns.has_length or len(text.split()) == 1
+        if not (has_only_numbers and is_one_value):
+            sentence += f" {_ONLY_THE_ANSWER}"
+        return of_wrong_type(sentence, text, self._signature)
+
+    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+        signature = self._signature
+        example = example_of_values(signature, case, reply)
+        if reply.kind is Kind.VALUE:
+            example = replace(
+                example, actual_text=output_text(signature.returns, signature.decode_answer(reply.payload))
+            )
+        expected_output = output_text(signature.returns, example.expected)
+        return replace(example, call=self.input_text(case.request), expected_output=expected_output)
 
 
 def around(language: Language, signature: Signature, solution: str) -> str:
     """The solution, with code that reads its arguments and prints its result."""
-    if language.whole.template is None:
+    if language.program.template is None:
         raise JudgeError(f"the judge has no stub of a whole program in {language.title}")
-    target = as_offered(signature.target, [scan(solution, language.syntax)])
-    return whole_program(language.whole.template, replace(signature, target=target), solution)
-
-
-def _stub(language: Language, signature: Signature) -> str:
-    return around(language, signature, language.stub(signature))
-
-
-def _compile(whole: WholeProgram, build: Build) -> Launch:
-    if not whole.is_script and not any(source.has(whole.entry) for source in build.sources):
-        raise CompileError("Found no `main`. A whole program needs one, which reads its input and prints the answer.")
-    once = whole.compile(build)
-    starter = build.write("dice_judge_starter.py", file_beside(__file__, "starter.py"))
-    launch = whole.starter(build) if whole.starter else Launch([interpreter(), "-I", "-S", "-B", starter])
-    return replace(
-        once,
-        command=[*launch.command, *once.command],
-        environment={**once.environment, **launch.environment},
-        watched=once.watched or once.command,
-    )
+    target = as_offered(signature.target, [scan(solution, language.syntax).outline])
+    return whole_program(language.program.template, language.reserved, replace(signature, target=target), solution)
 
 
 class Run(NamedTuple):
@@ -89,7 +188,7 @@ class Run(NamedTuple):
     errors: str
 
 
-def run_of(reply: Reply) -> Run | None:
+def _run_of(reply: Reply) -> Run | None:
     if reply.kind is not Kind.RAN:
         return None
     try:
@@ -100,19 +199,12 @@ def run_of(reply: Reply) -> Run | None:
         return None
 
 
-def as_reply(reply: Reply, language: Language, build: Build) -> Reply:
+def _failure_of(run: Run, language: Language, build: Build) -> Reply:
     """In the terms of a driver."""
-    run = run_of(reply)
-    if run is None:
-        return reply
-    if run.peak > (build.limits.megabytes + language.spare_megabytes) * MIB:
-        return Reply(Kind.MEMORY)
-    if run.status == 0 and not _has_lost_its_thread(run):
-        return Reply(Kind.PRINTED, run.output)
     if _says(run, language.out_of_memory):
         return Reply(Kind.MEMORY)
     errors = build.tree.shortened(run.errors)
-    places = places_in(errors, language.whole.frame, build)
+    places = places_in(errors, language.program.frame, build)
     status = run.status
     if build.is_sanitized:
         if finding := sanitizers.finding_in(errors):
@@ -149,7 +241,7 @@ def places_in(errors: str, pattern: str | None, build: Build) -> tuple[Place, ..
 
 
 def _message(status: int, errors: str, language: Language) -> str:
-    pattern = language.whole.message
+    pattern = language.program.message
     if pattern and (found := re.search(pattern, errors, re.MULTILINE)):
         return clip(" ".join(found["text"].split()), 400)
     if status < 0:

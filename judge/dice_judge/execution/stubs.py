@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 import string
 import textwrap
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from ..model import Args, JudgeError
 from ..problem.signature import Field, Param, Signature
-from ..problem.text_format import InputLine, lines_of, may_hold_space, takes_a_line_each
+from ..problem.text_format import InputLine, lines_of, may_hold_space, takes_a_line_each, word_type
 from ..problem.types import INT, Array, Char, Notation, String, Text, ValueType
+
+_DERIVED = ("Count", "Length", "Row", "At")  # A program names further variables after an array, with these endings.
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,45 @@ class Template:
     array_argument: str = "$name"
     call_for_array: str | None = None  # This is `call`, where a function cannot return an array.
 
+    @property
+    def own_names(self) -> set[str]:
+        """Those that `main` uses. A variable of the same name would hide them."""
+        main = re.split(r"\b(?:def|int|void|function|func|fn) [Mm]ain\b", self.frame)[-1]
+        patterns = [value for name, value in vars(self).items() if isinstance(value, str) and name != "frame"]
+        code = [main, *patterns, *self.parse.values(), *self.show.values(), *self.notation.type_names.values()]
+        return {"answer", "at", "inputLine", "inputWords", *re.findall(r"(?<![\w.$\\{%])[A-Za-z_]\w*", " ".join(code))}
 
-def whole_program(template: Template, signature: Signature, solution: str) -> str:
+
+def with_legal_names(signature: Signature, reserved: str, template: Template | None = None) -> Signature:
+    """A parameter gets an underscore if the language reserves its name, or a program from the template needs it."""
+    taken = set(reserved.split())
+    if template:
+        taken |= {*template.own_names, *signature.target.names}
+        arrays = ["answer", *(param.name for param in signature.params if isinstance(param.type, Array))]
+        derived = rf"(?:{'|'.join(arrays)})_*(?:{'|'.join(_DERIVED)})+"
+        taken |= {name for name in signature.names if re.fullmatch(derived, name)}
+    params: dict[Param, Param] = {}
+    for param in signature.params:
+        others = {*signature.names, *(renamed.name for renamed in params.values())} - {param.name}
+        params[param] = replace(param, name=_unlike(param.name, taken | others))
+    lines = tuple(tuple(item._replace(param=params[item.param]) for item in line) for line in signature.input)
+    return replace(signature, params=tuple(params.values()), input=lines)
+
+
+def _unlike(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
+
+
+def whole_program(template: Template, reserved: str, signature: Signature, solution: str) -> str:
     """`solution` defines the class or, in a language without a driver, a function."""
+    renamed = with_legal_names(signature, reserved, template)
+    variables = dict(zip(signature.names, renamed.names, strict=True))
     statements = [
-        *_Reading(template).of(signature),
-        _calling(template, signature),
-        _printing(template, signature.returns, "answer"),
+        *_InputCode(template, variables).of(renamed),
+        _calling(template, renamed),
+        _printing(template, renamed.returns, "answer"),
     ]
     return _with_body(template.frame, statements, solution=solution.rstrip())
 
@@ -62,9 +97,10 @@ def _filled(pattern: str, **words: str) -> str:
     return string.Template(pattern).substitute(words)
 
 
-class _Reading:
-    def __init__(self, template: Template) -> None:
+class _InputCode:
+    def __init__(self, template: Template, variables: Mapping[str, str]) -> None:
         self._template = template
+        self._variables = variables  # A formula knows each by the name in problem.yaml.
         self._lengths: dict[str, str] = {}  # For each array whose length has been read, this has the variable.
         self._arrays: set[str] = set()  # These have been read.
         self._ints: set[str] = set()  # So have these.
@@ -96,7 +132,7 @@ class _Reading:
         names = {"name": param.name, "row": row.name, "index": f"{param.name}At"}
         types = {
             "type": self._spelt(param.type),
-            "item": self._spelt(row.type.scalar),
+            "item": self._spelt(word_type(row.type)),
             "brackets": "[]" * row.type.depth,
         }
         return _with_body(template.rows, body, count=count, **names, **types)
@@ -125,7 +161,7 @@ class _Reading:
     def _value(self, field_: Field, before: list[str], is_alone: bool) -> str:
         """Text that has its line to itself may hold spaces."""
         template = self._template
-        type_ = field_.param.type.scalar
+        type_ = word_type(field_.param.type)
         counts = [count for count in before if count != "1"]
         if "1" in before or not counts:
             counts.append(str(before.count("1")))
@@ -149,13 +185,13 @@ class _Reading:
 
     def _array(self, param: Param, count: str, value: str) -> str:
         self._arrays.add(param.name)
-        types = {"type": self._spelt(param.type), "item": self._spelt(param.type.scalar)}
+        types = {"type": self._spelt(param.type), "item": self._spelt(word_type(param.type))}
         return _filled(self._template.array, name=param.name, count=count, value=value, **types)
 
     def _known_length(self, param: Param) -> str:
         if param.name in self._lengths:
             return self._lengths[param.name]
-        texts = {formula.text for formula in param.type.levels[0].formulas or ()}
+        texts = {self._variables.get(formula.text, "") for formula in param.type.levels[0].formulas or ()}
         if len(texts) == 1 and texts <= self._ints:
             return _filled(self._template.as_length, name=texts.pop())
         raise JudgeError(f"the judge cannot write the reading of {param.name} unless `input` has its len() first")
@@ -173,7 +209,7 @@ def _calling(template: Template, signature: Signature) -> str:
     target = signature.target
     callee = {"function": target.names[-1], "callee": target.callee, "new": "" if target.is_function else "new "}
     pattern = template.call_for_array if isinstance(returns, Array) and template.call_for_array else template.call
-    types = {"type": returns.spelling(template.notation), "item": returns.scalar.spelling(template.notation)}
+    types = {"type": returns.spelling(template.notation), "item": word_type(returns).spelling(template.notation)}
     return _filled(pattern, arguments=", ".join(arguments), **callee, **types)
 
 
@@ -182,7 +218,7 @@ def _printing(template: Template, type_: ValueType, name: str) -> str:
         row = f"{name}Row"
         body = [_printing(template, type_.item, row), template.end_row if _is_line_of_words(type_.item) else ""]
         return _with_body(template.each_row, body, row=row, array=name)
-    item = type_.scalar
+    item = word_type(type_)
     is_array = isinstance(type_, Array)
     value = _filled(template.show.get(item.name, "$value"), value="item" if is_array else name)
     is_on_one_line = _is_line_of_words(type_) and (name != "answer" or not isinstance(item, Text))

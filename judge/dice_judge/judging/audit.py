@@ -15,16 +15,17 @@ from statistics import median
 
 from ..execution.languages import language_of
 from ..model import Args, Group, JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
-from ..problem.checker import Case, Comparison
+from ..problem.base import EXTRA, Case, Suite
+from ..problem.checker import Comparison
 from ..problem.generation import count_before_hook, every_input, generate, has_own_inputs, of_any_size, widest_group
 from ..problem.hooks import HOOK_NAMES, CallEnd
-from ..problem.loading import Problem
+from ..problem.loading import with_signature
+from ..problem.signature_problem import SignatureProblem
 from ..problem.spec import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
-from ..problem.suite import EXTRA, Suite
 from ..text import clip, counted, listed, suggest
 from ..uploads.main_file import Candidate
 from .explain.counterexample import clear_inputs
-from .judge import judge_submission
+from .judge import judge
 from .known import WRONG, catalogue, known_submissions
 from .setup import Setup
 from .verdict import score
@@ -47,7 +48,7 @@ class Check:
 
 
 def audit(setup: Setup) -> Iterator[Check]:
-    problem = setup.problem
+    problem = with_signature(setup.problem, "`check`")
     suite = setup.load_suite()  # This raises if a case is illegal, or disagrees with the reference.
     agreement = " and agree with the reference" if problem.has_reference else ""
     yield Check(f"the cases are legal{agreement} ({len(suite.written)})", [])
@@ -69,7 +70,7 @@ def audit(setup: Setup) -> Iterator[Check]:
 
     expected = known_submissions(problem)
     skipped = _without_toolchain(list(expected))
-    reports = _judge_all(setup, [file for file in expected if file not in skipped])
+    reports = _judge_all(setup, {file: problem.files[file] for file in expected if file not in skipped})
     yield _check_verdicts(reports, expected, skipped)
     yield _check_case_files(problem, {file: reports[file] for file in reports if expected[file] in WRONG})
     yield _check_catalogue(problem, reports)
@@ -77,13 +78,13 @@ def audit(setup: Setup) -> Iterator[Check]:
         yield from _check_slips(problem, suite)
 
 
-def _missed_bounds(problem: Problem, suite: Suite) -> list[str]:
+def _missed_bounds(problem: SignatureProblem, suite: Suite) -> list[str]:
     inputs = [problem.signature.decode_args(case.request) for case in suite.cases]
     missed = problem.signature.missed_bounds(inputs)
     return [f"no case has {label} of {name} at its bound {bound}" for name, label, bound in missed]
 
 
-def _accepts_faults(problem: Problem, suite: Suite) -> list[str]:
+def _accepts_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
     """If the hook failed on a student's answer, that student would get no verdict."""
     signature = problem.signature
     returns = signature.returns
@@ -98,10 +99,10 @@ def _accepts_faults(problem: Problem, suite: Suite) -> list[str]:
             right = signature.decode_answer(case.answer)
             near = [*islice(returns.shorter(right), 2), *islice(returns.simpler(right), 2)]
             odd = [returns.simplest, signature.decode_answer(rng.choice(probed).answer), returns.sized(rng, 0.05)]
-            extreme = [returns.scalar.sized(rng, end) for end in (0, 1)]
-            replaced = [
-                returns.replace_scalar(right, old, new) for old in returns.scalars_in(right)[:1] for new in extreme
-            ]
+            replaced = []
+            for leaf_type, old in returns.leaves(right)[:1]:
+                extremes = [leaf_type.sized(rng, end) for end in (0, 1)]
+                replaced += [returns.with_leaf_replaced(right, leaf_type, old, new) for new in extremes]
             for answer in near + odd + replaced:
                 problem.checker.accepts(case, answer)
     except JudgeError as error:
@@ -109,7 +110,7 @@ def _accepts_faults(problem: Problem, suite: Suite) -> list[str]:
     return []
 
 
-def _seed_faults(problem: Problem, seed: int) -> list[str]:
+def _seed_faults(problem: SignatureProblem, seed: int) -> list[str]:
     wanted = widest_group(problem).generated
     inputs = generate(problem, seed, wanted)
     if inputs != generate(problem, seed, wanted):
@@ -134,11 +135,11 @@ def _without_toolchain(files: list[str]) -> dict[str, str]:
     return missing
 
 
-def _judge_all(setup: Setup, files: list[str]) -> dict[str, Report]:
+def _judge_all(setup: Setup, files: Mapping[str, bytes]) -> dict[str, Report]:
     def judge_file(file: str) -> Report:
-        source = SourceFile(file, setup.problem.files[file])
+        source = SourceFile(file, files[file])
         is_program = setup.target.is_program and Candidate(source, setup.target).has_entry
-        return judge_submission(setup, Submission(source, is_program=is_program))
+        return judge(setup, Submission(source, is_program=is_program))
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
@@ -160,7 +161,7 @@ def _check_verdicts(
     return Check(title, faults, [f"{file}: {advice}" for file, advice in skipped.items()])
 
 
-def _check_case_files(problem: Problem, wrong: Mapping[str, Report]) -> Check:
+def _check_case_files(problem: SignatureProblem, wrong: Mapping[str, Report]) -> Check:
     own_groups = {PurePath(name).stem for name in problem.case_files}
     faults = []
     for file, report in wrong.items():
@@ -169,7 +170,7 @@ def _check_case_files(problem: Problem, wrong: Mapping[str, Report]) -> Check:
     return Check(f"the case files alone catch every known-wrong submission ({len(wrong)})", faults)
 
 
-def _check_catalogue(problem: Problem, reports: Mapping[str, Report]) -> Check:
+def _check_catalogue(problem: SignatureProblem, reports: Mapping[str, Report]) -> Check:
     mistakes = catalogue(problem)
     faults = []
     for mistake in mistakes:
@@ -178,7 +179,7 @@ def _check_catalogue(problem: Problem, reports: Mapping[str, Report]) -> Check:
     return Check(f"the catalogued mistakes are told apart ({len(mistakes)})", faults)
 
 
-def _check_slips(problem: Problem, suite: Suite) -> Iterator[Check]:
+def _check_slips(problem: SignatureProblem, suite: Suite) -> Iterator[Check]:
     names = problem.hooks.slip_names()
     own_cases = [case for case in suite.written if case.group != EXTRA]
     inputs = [problem.signature.decode_args(case.request) for case in own_cases] + clear_inputs(problem)
@@ -199,7 +200,7 @@ def _check_slips(problem: Problem, suite: Suite) -> Iterator[Check]:
         yield Check(f"the known slips are told apart ({len(set(names))})", confused)
 
 
-def constant_answers(problem: Problem, suite: Suite) -> list[str]:
+def constant_answers(problem: SignatureProblem, suite: Suite) -> list[str]:
     """It tries what a stub returns, and the answers that carry the most weight."""
     signature = problem.signature
     cases = [case for case in suite.cases if case.group in problem.spec.groups]
@@ -219,10 +220,10 @@ def constant_answers(problem: Problem, suite: Suite) -> list[str]:
     return [f"a solution that always returns {shown} scores {scores[best]:g}; {advice}"]
 
 
-def _score_of(problem: Problem, cases: list[Case], answer: bytes) -> float:
+def _score_of(problem: SignatureProblem, cases: list[Case], answer: bytes) -> float:
     totals = Counter(case.group for case in cases)
     try:
-        passed = Counter(case.group for case in cases if problem.checker.accepts_encoded([case], answer))
+        passed = Counter(case.group for case in cases if problem.checker.accepts_values([case], answer))
     except JudgeError:
         return 0.0  # The check of `accepts` reports this.
     specs = [problem.spec.groups[name] for name in totals]
@@ -231,7 +232,7 @@ def _score_of(problem: Problem, cases: list[Case], answer: bytes) -> float:
     )
 
 
-def near_hooks(problem: Problem) -> list[str]:
+def near_hooks(problem: SignatureProblem) -> list[str]:
     missing = [name for name in HOOK_NAMES if not problem.hooks.has(name)]
     warnings = []
     for name in problem.hooks.function_names():
@@ -240,7 +241,7 @@ def near_hooks(problem: Problem) -> list[str]:
     return warnings
 
 
-def weak_generation(problem: Problem, suite: Suite) -> list[str]:
+def weak_generation(problem: SignatureProblem, suite: Suite) -> list[str]:
     warnings = []
     for group in problem.spec.generating:
         cases = [case for case in suite.generated if case.group == group.name]

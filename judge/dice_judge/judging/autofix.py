@@ -2,37 +2,25 @@
 
 from __future__ import annotations
 
-import keyword
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..execution.compile_errors import NOT_AVAILABLE
 from ..execution.form_errors import Flaw, FormError
 from ..execution.language import Language
-from ..execution.outline import (
-    Block,
-    braced_classes_of,
-    functions_of,
-    meant_for_method,
-    owner_of,
-    start_of_member,
-    statements_of,
-)
-from ..execution.program import language_for, sources_of
+from ..execution.outline import Definition, Import, Use
+from ..execution.program import adapter_of, sources_of
 from ..execution.source import Source, blanked, rewrite
-from ..model import CompileError, Mended, Place, Submission
-from ..problem.signature import Target
+from ..model import CompileError, FaultKind, Mended, Place, Submission
+from ..problem.signature import Signature, Target
 from ..text import clip
 
-_IMPORT = r"\s*(#\s*include|import|from|using|(const|let|var)\b.*\brequire)\b"
-_MISSING_MODULE = r"No module named '(\w+)"
-_IMPORT_WORDS = {"import", "from", "as", "const", "let", "var", "require"}
+MAX_MENDS = 10
+MAX_BYTES = 100_000  # A larger file is not mended, since some searches grow with the square of its size.
+
 _INSTEAD_OF_CONIO = "#define getch() 0\n#define _getch() 0\n#define clrscr()"  # These only pause or clear the window.
 
-_FIRST_LINES = r"^(from __future__ .*|\s*package\s+[\w.]+\s*;)"  # An import must come after these.
-_UNKNOWN_NAME = r"NameError: name '(\w+)'|cannot find symbol: \w+ (\w+)|CS(?:0246|0103): .*? name [`'](\w+)"
 # For each language, this has a line of import and the names that it brings.
 _IMPORTS = {
     "python": {
@@ -57,7 +45,6 @@ _IMPORTS = {
 }
 
 _MISSING = (Flaw.NO_CLASS, Flaw.NO_METHOD)
-_IMPORT_LINE = r"^\s*(import|using|package)\s[\w\s.*]+;"
 # In these languages a function may stand alone. This text, after it, offers it as the method.
 _FORWARDERS = {
     "python": "class {owner}:\n    {method} = staticmethod({method})",
@@ -71,6 +58,14 @@ _FORWARDERS = {
 _LOST_ITS_CLASS = "class {owner}:\n    {method} = {method}"
 _LOST_ITS_INDENTATION = "{owner}.{method} = {method}"
 
+# These find the code with which a student tries their own solution out.
+_TRIAL_NAME = r"(?i:main|_tmain|test\w*)|\w+Tests?"
+_TRIAL_CODE = (
+    r"\b(assert|doctest|pytest|unittest|stdin|argv|console|__name__)\b"
+    r"|\b(input|raw_input|prompt|print|exit|quit|describe|it|test|expect)\s*\(|^print\b"
+)
+_TEST_MARK = r"@(Test|Before|After|Parameterized)|\[(Test|Fact|Theory|SetUp)"
+
 
 class Change(NamedTuple):
     sentence: str  # This tells the student what to change.
@@ -78,7 +73,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Patient:
+class FixContext:
     language: Language
     target: Target
     sources: list[Source]  # The main one comes first.
@@ -107,156 +102,156 @@ def spliced(source: Source, start: int, end: int, new: str) -> dict[str, str]:
     return {source.name: source.text[:start] + new + source.text[end:]}
 
 
-def drop_unused(patient: Patient) -> Change | None:
-    if NOT_AVAILABLE not in str(patient.error) or not patient.error.places:
+def drop_unused(context: FixContext) -> Change | None:
+    fault = context.error.fault
+    if fault.kind not in (FaultKind.MISSING_IMPORT, FaultKind.UNKNOWN_NAME) or not fault.places:
         return None
-    source, line = patient.line_at(patient.error.places[0])
-    if not re.match(_IMPORT, source.code[line.start : line.stop]):
+    source, line = context.line_at(fault.places[0])
+    imports = [found for found in source.outline.imports if _overlap(found.span, line)]
+    if not imports:
         return None
-    text = source.text[line.start : line.stop].strip()
-    module = re.search(_MISSING_MODULE, str(patient.error))
-    what = f"the import of {module[1]}" if module else f"`{clip(text, 80)}`"
+    text = source.text_in(line).strip()
+    is_named = fault.kind is FaultKind.MISSING_IMPORT and fault.subject
+    what = f"the import of {fault.subject}" if is_named else f"`{clip(text, 80)}`"
     sentence = f"Remove {what}: the judge lacks it, and the solution does not need it."
-    if patient.language.whole.is_script:
-        texts = _without_import_of_script(patient, source, line)
+    if context.language.program.is_script:
+        texts = _without_import_of_script(context, source, imports[0])
         return Change(sentence, texts) if texts else None
-    if "conio.h" in text:
+    if imports[0].module == "conio.h":
         return Change(sentence, spliced(source, line.start, line.stop, _INSTEAD_OF_CONIO))
     # If the solution needs it after all, the compiler will say so.
-    return Change(sentence, without(source, _lines_like(source, text) or [line]))
+    return Change(sentence, without(source, [found.span for found in _of_the_same_library(source, imports[0])]))
 
 
-def add_missing(patient: Patient) -> Change | None:
-    unknown = re.search(_UNKNOWN_NAME, str(patient.error))
-    if unknown is None or not patient.error.places:
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def _of_the_same_library(source: Source, wanted: Import) -> list[Import]:
+    """A library such as JUnit is imported in several lines."""
+    library = wanted.module.split(".")[:2]
+    if library[0] in ("java", "System"):
+        return [wanted]
+    return [found for found in source.outline.imports if found.module.split(".")[:2] == library]
+
+
+def _without_import_of_script(context: FixContext, source: Source, missing: Import) -> dict[str, str] | None:
+    """No compiler would notice that the solution uses the import, so that is checked here."""
+    outline = source.outline
+    statement = next(span for span in outline.statements if missing.span.start in span)
+    if not re.match(r"(import|from|const|let|var)\b", source.code_in(statement)):
         return None
-    name = "".join(unknown.groups(""))
-    source, _ = patient.line_at(patient.error.places[0])
-    imports = _IMPORTS.get(patient.language.name, {})
+    # Python's `import a, b` keeps the modules that are there.
+    listed = [found for found in outline.imports if found.span.start in statement]
+    is_list = len(listed) > 1 and source.code_in(statement).startswith("import")
+    kept = [found for found in listed if is_list and found.module.partition(".")[0] != context.error.fault.subject]
+    names = outline.names_in(statement, Use.BOUND).difference(*(outline.names_in(found.span) for found in kept))
+    not_logic = {statement, *own_statements(context, source)}
+    if any(names & outline.names_in(span, Use.READ) for span in outline.statements if span not in not_logic):
+        return None
+    new = f"import {', '.join(source.text_in(found.span) for found in kept)}" if kept else ""
+    return spliced(source, statement.start, statement.stop, new)
+
+
+def add_missing(context: FixContext) -> Change | None:
+    fault = context.error.fault
+    if fault.kind is not FaultKind.UNKNOWN_NAME or not fault.places:
+        return None
+    source, _ = context.line_at(fault.places[0])
+    outline = source.outline
+    imports = _IMPORTS.get(context.language.name, {})
     lines = {known: pattern.format(known) for pattern, names in imports.items() for known in names.split()}
-    if name not in lines or f"\n{lines[name]}\n" in source.text:
+    if fault.subject not in lines or f"\n{lines[fault.subject]}\n" in source.text:
         return None
     # A script would miss the others only once it is called.
-    others = [known for known in lines if patient.language.whole.is_script and _is_unbound(known, source)]
-    added = list(dict.fromkeys(lines[known] for known in (name, *others)))
-    start = max((match.end() for match in re.finditer(_FIRST_LINES, source.code, re.MULTILINE)), default=0)
+    unbound = outline.names_in(None, Use.READ) - outline.names_in(None, Use.BOUND)
+    others = [known for known in lines if context.language.program.is_script and known in unbound]
+    added = list(dict.fromkeys(lines[known] for known in (fault.subject, *others)))
+    must_be_first = [outline.package, *(found for found in outline.imports if found.module == "__future__")]
+    start = max((found.span.stop for found in must_be_first if found), default=0)
     sentence = f"Add {' and '.join(f'`{line}`' for line in added)} at the top."
     return Change(sentence, spliced(source, start, start, "\n" + "".join(f"{line}\n" for line in added)))
 
 
-def _is_unbound(name: str, source: Source) -> bool:
-    is_used = source.has(rf"@{name}\b|(?<![.\w]){name}[(\[.]")
-    return is_used and not source.has(rf"\b(def|class|import|for)\b[^:\n]*\b{name}\b(?!\[)|\b{name}\s*[,=]")
-
-
-def _lines_like(source: Source, text: str) -> list[range]:
-    """A library such as JUnit is imported in several lines."""
-    library = re.match(r"import (?:static )?(\w+\.\w+)\.", text)
-    if library is None or library[1].startswith("java."):
-        return []
-    pattern = rf"\bimport (static )?{re.escape(library[1])}\.[\w.*]+;"
-    return [range(*match.span()) for match in re.finditer(pattern, source.code)]
-
-
-def _without_import_of_script(patient: Patient, source: Source, line: range) -> dict[str, str] | None:
-    """No compiler would notice that the solution uses the import, so that is checked here."""
-    statements = statements_of(source)
-    statement = next((span for span in statements if span.start == line.start), None)
-    if statement is None:
-        return None
-    code = source.code[statement.start : statement.stop]
-    kept = ""
-    missing = re.search(_MISSING_MODULE, str(patient.error))
-    if missing and code.startswith("import "):
-        modules = [module.strip() for module in code.removeprefix("import ").split(",")]
-        code = " ".join(module for module in modules if re.match(rf"{missing[1]}\b", module))
-        kept = "".join(f"import {module}\n" for module in modules if not re.match(rf"{missing[1]}\b", module))
-    names = set(re.findall(r"[\w$]+", re.sub(r"^from \S+", "", code))) - _IMPORT_WORDS
-    not_logic = [statement, *own_statements(patient, source)]
-    logic = " ".join(source.code[span.start : span.stop] for span in statements if span not in not_logic)
-    if names & set(re.findall(r"(?<![.\w$])[\w$]+", logic)):
-        return None
-    return spliced(source, statement.start, statement.stop, kept)
-
-
-def make_public(patient: Patient) -> Change | None:
-    name, method = patient.target.names
+def make_public(context: FixContext) -> Change | None:
+    name, method = context.target.names
     sentence = f"Make {method} public."
-    if patient.language.name == "cpp" and patient.flaw in (Flaw.PRIVATE_METHOD, Flaw.NO_CONSTRUCTOR):
+    if context.language.name == "cpp" and context.flaw in (Flaw.PRIVATE_METHOD, Flaw.NO_CONSTRUCTOR):
         openings = rf"(\bclass\s+{name}\b[^;{{]*\{{)(?!public:)|\b(?:private|protected)\s*:"
-        return Change(sentence, _everywhere(patient, openings, r"\1public:"))
-    if patient.language.name == "javascript" and patient.flaw is Flaw.PRIVATE_METHOD:
-        return Change(sentence, _everywhere(patient, rf"#{method}\b", method))
+        return Change(sentence, _everywhere(context, openings, r"\1public:"))
+    if context.language.name == "javascript" and context.flaw is Flaw.PRIVATE_METHOD:
+        return Change(sentence, _everywhere(context, rf"#{method}\b", method))
     return None
 
 
-def rename_method(patient: Patient) -> Change | None:
-    found = _method_of(patient)
-    if patient.flaw not in _MISSING or found is None:
+def rename_method(context: FixContext) -> Change | None:
+    found = _method_of(context)
+    if context.flaw not in _MISSING or found is None:
         return None
     old = found[1].name
-    method = patient.target.method
-    return Change(f"Rename {old} to {method}.", _renamed(patient, old, method))
+    method = context.target.method
+    return Change(f"Rename {old} to {method}.", _renamed(context, old, method))
 
 
-def rename_class(patient: Patient) -> Change | None:
-    found = _method_of(patient)
-    old = owner_of(*found) if found else None
-    name = patient.target.class_name
-    missing = Flaw.NO_METHOD if patient.target.is_function else Flaw.NO_CLASS
-    if patient.flaw is not missing or old is None:
+def rename_class(context: FixContext) -> Change | None:
+    found = _method_of(context)
+    old = found[1].owner if found else None
+    name = context.target.class_name
+    missing = Flaw.NO_METHOD if context.target.is_function else Flaw.NO_CLASS
+    if context.flaw is not missing or old is None:
         return None
-    return Change(f"Rename class {old} to {name}.", _renamed(patient, old, name))
+    return Change(f"Rename class {old} to {name}.", _renamed(context, old, name))
 
 
-def add_self(patient: Patient) -> Change | None:
-    found = _method_of(patient)
-    if patient.language.name != "python" or patient.flaw is not Flaw.OTHER_SIGNATURE or found is None:
+def add_self(context: FixContext) -> Change | None:
+    found = _method_of(context)
+    if context.language.name != "python" or context.flaw is not Flaw.OTHER_SIGNATURE or found is None:
         return None
-    source, block = found
-    if re.match(r"\s*self\b", block.params) or (patient.target.is_function and not owner_of(source, block)):
+    source, function = found
+    if function.params[:1] == ("self",) or (context.target.is_function and not function.owner):
         return None
-    start = source.code.index("(", block.start) + 1
-    return Change(f"Give {block.name} the first parameter `self`.", spliced(source, start, start, "self, "))
+    start = source.code.index("(", function.at) + 1
+    return Change(f"Give {function.name} the first parameter `self`.", spliced(source, start, start, "self, "))
 
 
-def put_in_class(patient: Patient) -> Change | None:
-    found = _method_of(patient)
-    if found is None or patient.language.is_whole or owner_of(*found):
+def put_in_class(context: FixContext) -> Change | None:
+    found = _method_of(context)
+    if found is None or context.target.is_program or found[1].owner:
         return None
-    source, block = found
-    name, method = patient.target.names
+    source, function = found
+    name, method = context.target.names
     sentence = f"Put {method} inside a class {name}."
-    forwarder = _FORWARDERS.get(patient.language.name)
+    forwarder = _FORWARDERS.get(context.language.name)
     if forwarder is None:
-        start = max((line.end() for line in re.finditer(_IMPORT_LINE, source.code, re.MULTILINE)), default=0)
+        header = [source.outline.package, *source.outline.imports]
+        start = max((line.span.stop for line in header if line), default=0)
         wrapped = f" public class {name} {{{source.text[start:]}\n}}"
         return Change(sentence, spliced(source, start, len(source.text), wrapped))
-    if patient.flaw not in _MISSING or block.name != method or patient.target.is_function:
+    if context.flaw not in _MISSING or function.name != method or context.target.is_function:
         return None
-    if re.match(r"\s*self\b", block.params):
-        forwarder = _LOST_ITS_INDENTATION if patient.flaw is Flaw.NO_METHOD else _LOST_ITS_CLASS
+    if function.params[:1] == ("self",):
+        forwarder = _LOST_ITS_INDENTATION if context.flaw is Flaw.NO_METHOD else _LOST_ITS_CLASS
     return Change(sentence, _followed(source, forwarder.format(owner=name, method=method)))
 
 
-def _method_of(patient: Patient) -> tuple[Source, Block] | None:
+def _method_of(context: FixContext) -> tuple[Source, Definition] | None:
     """The function that is meant for the method, in the first file that has one."""
-    for source in patient.sources:
-        if functions := meant_for_method(source, patient.target):
+    for source in context.sources:
+        if functions := source.outline.meant_for(context.target):
             return source, functions[0]
     return None
 
 
-def _renamed(patient: Patient, old: str, new: str) -> dict[str, str]:
+def _renamed(context: FixContext, old: str, new: str) -> dict[str, str]:
     """If the new name is taken, renaming might change what the code does. The path of an import stays as it is."""
-    if old == new or patient.sources[0].has(rf"\b(?:def|class|struct|function)\s+{new}\b|\b{new}\s*=[^=]"):
+    if old == new or new in context.sources[0].outline.names_in(None, Use.BOUND):
         return {}
-    return _everywhere(patient, rf"(?<![\w$])(?<!from )(?<!import ){re.escape(old)}\b", new)
+    return _everywhere(context, rf"(?<![\w$])(?<!from )(?<!import ){re.escape(old)}\b", new)
 
 
-def _everywhere(patient: Patient, pattern: str, template: str) -> dict[str, str]:
+def _everywhere(context: FixContext, pattern: str, template: str) -> dict[str, str]:
     return {
-        source.name: rewrite(source, pattern, lambda match: match.expand(template)).text for source in patient.sources
+        source.name: rewrite(source, pattern, lambda match: match.expand(template)).text for source in context.sources
     }
 
 
@@ -264,107 +259,91 @@ def _followed(source: Source, text: str) -> dict[str, str]:
     return {source.name: f"{source.text}\n\n{text}\n"}
 
 
-_DEFINITION = r"(?:@.*\n\s*)*(?:export\s+)?(?:default\s+)?(?:async\s+)?(?:def|class|function)\s+([\w$]+)"
-_IMPORT2 = r"(import|from|export|module\.exports)\b|.*\brequire\s*\("
-_TRIAL_NAME = r"(?i:main|_tmain|test\w*)|\w+Tests?"
-_TRIAL_CODE = (
-    r"\b(assert|doctest|pytest|unittest|stdin|argv|console|__name__)\b"
-    r"|\b(input|raw_input|prompt|print|exit|quit|describe|it|test|expect)\s*\(|^print\b"
-)
-_TEST_MARK = r"@(Test|Before|After|Parameterized)|\[(Test|Fact|Theory|SetUp)"
-_ASSIGNED = r"([\w$]+)\s*(?=(?:,\s*[\w$]+\s*){0,9}[\]}]?\s*=(?!=))"
-
-
-def drop(patient: Patient) -> Change | None:
+def drop_own_code(context: FixContext) -> Change | None:
     """In a whole program, `main` is the logic."""
-    if not patient.error.places or patient.language.is_whole:
+    if not context.error.places or context.target.is_program:
         return None
-    source, line = patient.line_at(patient.error.places[-1])
-    is_script = patient.language.whole.is_script
-    has_lost_its_name = is_script and patient.flaw is Flaw.NO_CLASS and patient.target.is_declared_in(source.code)
-    if patient.flaw and not has_lost_its_name:
+    source, line = context.line_at(context.error.places[-1])
+    is_script = context.language.program.is_script
+    has_lost_its_name = is_script and context.flaw is Flaw.NO_CLASS and source.outline.declares(context.target)
+    if context.flaw and not has_lost_its_name:
         return None
-    spans = own_statements(patient, source) if is_script else _own_members(patient, source)
-    if not any(span.start < line.stop <= span.stop + 1 for span in spans):
+    spans = own_statements(context, source) if is_script else _own_members(context, source)
+    if not any(_overlap(span, line) for span in spans):
         return None
-    text = clip(source.text[line.start : line.stop].strip(), 60)
+    text = clip(source.text_in(line).strip(), 60)
     if is_script:
-        spans = [span for span in spans if span.stop > line.start]  # What came before has run well.
+        spans = [_with_semicolon(source, span) for span in spans if span.stop > line.start]  # The others have run well.
         advice = "or put it under a main guard: it runs when the judge loads the file"
     else:
         advice = "which does not compile here"
     return Change(f"Remove your own trial code, such as `{text}`, {advice}.", without(source, spans))
 
 
-def own_statements(patient: Patient, source: Source) -> list[range]:
+def _with_semicolon(source: Source, statement: range) -> range:
+    """Python allows none that follows nothing."""
+    semicolon = re.compile(r"[ \t]*;[ \t]*").match(source.code, statement.stop)
+    return range(statement.start, semicolon.end()) if semicolon else statement
+
+
+def own_statements(context: FixContext, source: Source) -> list[range]:
     """Those at a script's top level that try the solution out, and those that only use what they made."""
-    statements = {span: source.code[span.start : span.stop] for span in statements_of(source)}
-    definitions = {span: match[1] for span, code in statements.items() if (match := re.match(_DEFINITION, code))}
-    logic = [statements[span] for span, name in definitions.items() if not _is_trial(name, patient)]
-    called = set(re.findall(r"(?<![.\w$])([\w$]+)\(", " ".join(logic)))
-    own = [span for span, name in definitions.items() if _is_trial(name, patient) and name not in called]
-    needed = _globals_used_by(logic)
+    outline = source.outline
+    top_level = set(outline.statements)
+    definitions = {
+        found.span: found.name for found in (*outline.classes, *outline.functions) if found.span in top_level
+    }
+    others = [span for span in outline.statements if span not in definitions]
+    logic = [span for span, name in definitions.items() if not _is_trial(name, context)]
+    used = {name for span in logic for name in outline.names_in(span, Use.READ) - outline.names_in(span, Use.BOUND)}
+    needed = used & {name for span in others for name in outline.names_in(span, Use.BOUND)}
+    own = [span for span, name in definitions.items() if _is_trial(name, context) and name not in used]
     # Whatever names one of these calls the solution, or reads input.
-    triggers = {*patient.target.names, *(definitions[span] for span in own)}
+    triggers = {*context.target.names, *(definitions[span] for span in own)}
     for span, name in definitions.items():
-        if patient.target.is_used_in(statements[span]) or re.search(patient.language.whole.entry, statements[span]):
+        if outline.calls(context.target, span) or re.search(context.language.program.entry, source.code_in(span)):
             triggers.add(name)
     results: set[str] = set()
-    for span, code in statements.items():
-        if span in definitions or _declares_the_solution(code, patient):
+    for span in others:
+        code = source.code_in(span)
+        if _declares_the_solution(code, context):
             continue
-        words = _words(code)
-        if re.search(_TRIAL_CODE, code) or words & triggers or (words & results and not words & needed):
+        names = outline.names_in(span)
+        if re.search(_TRIAL_CODE, code) or names & triggers or (names & results and not names & needed):
             own.append(span)
-            results.update(re.findall(_ASSIGNED, code))
+            results |= outline.names_in(span, Use.BOUND)
     return own
 
 
-def _globals_used_by(definitions: list[str]) -> set[str]:
-    """Roughly: the names that they read, and neither set nor take as parameters."""
-    names = set()
-    for code in definitions:
-        locals_ = re.findall(r"(?:\bdef\s+\w+\s*\(|\bfor\b)(.*?)(?:\bin\b|$)", code, re.MULTILINE)
-        read = set(re.findall(r"(?<![.\w$])[A-Za-z_$][\w$]*\b(?!\s*\()", code))
-        names |= read - _words(" ".join(locals_)) - set(re.findall(_ASSIGNED, code))
-    return {name for name in names if not keyword.iskeyword(name)}
+def _declares_the_solution(code: str, context: FixContext) -> bool:
+    """Whether a statement imports, exports, or adds to the class."""
+    name, method = context.target.names
+    linking = r"(import|from|export|module\.exports)\b|.*\brequire\s*\("
+    declaration = rf"{name}\s*[.\[][\w.\]\s]*=(?!=)|{name}\s*=\s*\{{|{method}\s*="
+    return bool(re.match(rf"{linking}|((const|let|var)\s+)?({declaration})", code))
 
 
-def _declares_the_solution(code: str, patient: Patient) -> bool:
-    name, method = patient.target.names
-    declaration = rf"{name}\s*[.\[][\w.\]\s]*=(?!=)|{name}\s*=\s*(class|function|\{{)|{method}\s*="
-    return bool(re.match(rf"{_IMPORT2}|((const|let|var)\s+)?({declaration})", code))
-
-
-def _own_members(patient: Patient, source: Source) -> list[range]:
-    functions = functions_of(source)
-    methods = [block.start for block in functions if block.name == patient.target.method][:10]
+def _own_members(context: FixContext, source: Source) -> list[range]:
+    outline = source.outline
+    methods = outline.functions_called(context.target.method)[:10]
     spans = []
-    for block in [*functions, *braced_classes_of(source)]:
-        start = start_of_member(source, block)
-        is_marked = re.search(_TEST_MARK, source.code[start : block.start])
-        holds_the_method = any(block.start <= offset < block.end for offset in methods)
-        if (is_marked or _is_trial(block.name, patient)) and not holds_the_method:
-            spans.append(range(start, block.end + 1))
+    for found in (*outline.functions, *outline.classes):
+        is_marked = re.search(_TEST_MARK, source.code[found.span.start : found.at])
+        holds_the_method = any(method.at in found.span for method in methods)
+        if (is_marked or _is_trial(found.name, context)) and not holds_the_method:
+            spans.append(found.span)
     return spans
 
 
-def _is_trial(name: str, patient: Patient) -> bool:
-    return bool(re.fullmatch(_TRIAL_NAME, name)) and name not in patient.target.names
+def _is_trial(name: str, context: FixContext) -> bool:
+    return bool(re.fullmatch(_TRIAL_NAME, name)) and name not in context.target.names
 
-
-def _words(code: str) -> set[str]:
-    return set(re.findall(r"[\w$]+", code))
-
-
-MAX_MENDS = 10
-MAX_BYTES = 100_000  # A larger file is not mended, since some searches grow with the square of its size.
 
 # The first that applies is made, and the copy is then tried again. Each has its name in reports.
-MENDS: dict[str, Callable[[Patient], Change | None]] = {
+MENDS: dict[str, Callable[[FixContext], Change | None]] = {
     "unused_import": drop_unused,
     "missing_import": add_missing,
-    "own_code": drop,
+    "own_code": drop_own_code,
     "public": make_public,
     "method_name": rename_method,
     "class_name": rename_class,
@@ -374,7 +353,7 @@ MENDS: dict[str, Callable[[Patient], Change | None]] = {
 
 
 def mend(
-    submission: Submission, error: CompileError, target: Target, judge: Callable[[Submission], Mended]
+    submission: Submission, error: CompileError, signature: Signature | None, judge: Callable[[Submission], Mended]
 ) -> tuple[Mended | None, list[dict[str, str]]]:
     """What the mended copy gets, and the mends. If it still does not compile, there is neither."""
     mends: list[dict[str, str]] = []
@@ -383,7 +362,7 @@ def mend(
         return None, []
     submission = replace(submission, others=tuple(file for file in submission.others if len(file.data) <= MAX_BYTES))
     for _ in range(MAX_MENDS):
-        found = _first_mend(submission, error, target)
+        found = _first_mend(submission, error, signature)
         if found is None:
             break
         name, change = found
@@ -397,17 +376,17 @@ def mend(
     return None, []
 
 
-def _first_mend(submission: Submission, error: CompileError, target: Target) -> tuple[str, Change] | None:
-    language = language_for(submission)
-    if language is None:
+def _first_mend(submission: Submission, error: CompileError, signature: Signature | None) -> tuple[str, Change] | None:
+    adapter = adapter_of(submission, signature)
+    if adapter is None:
         return None
     try:
-        patient = Patient(language, target, sources_of(submission, language, target), error)
+        context = FixContext(adapter.language, adapter.target, sources_of(submission, adapter), error)
     except CompileError:
         return None  # It is no source code at all.
     for name, apply in MENDS.items():
-        change = apply(patient)
-        if change and any(source.text != change.texts.get(source.name, source.text) for source in patient.sources):
+        change = apply(context)
+        if change and any(source.text != change.texts.get(source.name, source.text) for source in context.sources):
             return name, change
     return None
 

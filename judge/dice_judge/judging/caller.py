@@ -7,26 +7,28 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 
+from ..execution.adapter import Reset
 from ..execution.program import Program
 from ..execution.replies import Reply
-from ..execution.runner import Reset, Runner
-from ..problem.checker import Case, Checker
-from ..problem.suite import Suite
+from ..execution.runner import Runner
+from ..problem.base import Case, Checker, Suite
 from .verdict import Outcome, decide
 
+_Queue = tuple[Runner, Reset]
 _SHARE_TO_EXPLAIN = 0.2  # However long the play took, the explanation gets this much of `total_seconds`.
 
 
 @dataclass(frozen=True)
 class Caller:
-    """One way to call a program. A copy with another convention or reset shares its processes."""
+    """One way to call a program. A copy with another form of array or reset shares its processes."""
 
     program: Program
     checker: Checker
     warm: Runner  # Its process makes call after call.
     clean: Runner  # Its processes make one call each, or none but in forks.
-    convention: int = 0
+    array_form: int = 0
     weakest_reset: Reset = Reset.CHEAP
     # These two end an explanation. The first is on the wall clock, so nothing that a grade rests on may heed it.
     deadline: float = math.inf
@@ -34,13 +36,7 @@ class Caller:
 
     def call(self, cases: Sequence[Case], reset: Reset = Reset.CHEAP) -> Iterator[Outcome]:
         """The work starts at once."""
-        reset = Reset.PROCESS if self.program.language.is_whole else max(reset, self.weakest_reset)
-        requests = [case.request for case in cases]
-        if self.program.language.is_whole and not self.has_one_runner and len(requests) > 1:
-            replies = self._run_on_both(requests)
-        else:
-            replies = self._runner_for(reset).run(requests, reset, self.convention)
-        return (decide(reply, case, self.checker) for reply, case in zip(replies, cases, strict=True))
+        return self._outcomes(cases, [reset] * len(cases))
 
     def call_alone(self, case: Case) -> Outcome:
         (outcome,) = self.call([case], Reset.PROCESS)
@@ -48,18 +44,8 @@ class Caller:
 
     def call_suite(self, suite: Suite, start: int = 0) -> Iterator[Outcome]:
         """The case files get the strict reset, and the many generated cases the weakest that is allowed."""
-        if self.program.language.is_whole:
-            yield from self.call(suite.cases[start:])
-            return
-        generated_cases = suite.cases[max(start, len(suite.written)) :]
-        written = self.call(suite.written[start:], Reset.STRICT)
-        if self._runner_for(max(Reset.STRICT, self.weakest_reset)) is self._runner_for(self.weakest_reset):
-            yield from written
-            yield from self.call(generated_cases)
-        else:
-            generated = self.call(generated_cases)  # Two processes can use two cores.
-            yield from written
-            yield from generated
+        resets = [Reset.STRICT] * len(suite.written) + [Reset.CHEAP] * len(suite.generated)
+        return self._outcomes(suite.cases[start:], resets[start:])
 
     def stop(self) -> None:
         """End the calls that are under way. A later call starts a new process."""
@@ -84,14 +70,25 @@ class Caller:
     def has_one_runner(self) -> bool:
         return self.warm is self.clean
 
-    def _run_on_both(self, requests: list[bytes]) -> Iterator[Reply]:
-        """A whole program starts anew for each case, so two runners take turns, on a core each."""
-        halves = [self.warm.run(requests[::2], Reset.PROCESS), self.clean.run(requests[1::2], Reset.PROCESS)]
-        return (next(halves[index % 2]) for index in range(len(requests)))
+    def _outcomes(self, cases: Sequence[Case], resets: Sequence[Reset]) -> Iterator[Outcome]:
+        """Each runner starts on its first queue at once, so that two processes can use two cores."""
+        keys = [self._queue_for(reset, index) for index, reset in enumerate(resets)]
+        queues: dict[_Queue, list[bytes]] = {}
+        for key, case in zip(keys, cases, strict=True):
+            queues.setdefault(key, []).append(case.request)
 
-    def _runner_for(self, reset: Reset) -> Runner:
-        is_fork = reset is Reset.STRICT and self.program.language.forks
-        return self.clean if is_fork or reset is Reset.PROCESS else self.warm
+        @cache
+        def replies_of(key: _Queue) -> Iterator[Reply]:
+            runner, reset = key
+            return runner.run(queues[key], reset, self.array_form)
+
+        for runner in dict.fromkeys(runner for runner, _ in queues):
+            replies_of(next(key for key in queues if key[0] is runner))
+        return (decide(next(replies_of(key)), case, self.checker) for key, case in zip(keys, cases, strict=True))
+
+    def _queue_for(self, reset: Reset, index: int) -> _Queue:
+        lane = self.program.adapter.lane(max(reset, self.weakest_reset), index)
+        return self.clean if lane.is_clean else self.warm, lane.reset
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from ..execution.languages import language_of
 from ..model import JudgeError, Verdict
-from ..problem.loading import Problem
+from ..problem.base import Problem
+from ..problem.signature_problem import SignatureProblem
 
 WRONG = (Verdict.WA, Verdict.RE)  # Submissions with these verdicts are wrong, and not only slow or large.
 
@@ -20,7 +21,7 @@ class Mistake:
     file: str
 
 
-def known_submissions(problem: Problem) -> dict[str, Verdict]:
+def known_submissions(problem: SignatureProblem) -> dict[str, Verdict]:
     """The reference, the baselines, and all in solution/known/<VERDICT>/."""
     found = {}
     for file in filter(language_of, problem.files):
@@ -37,10 +38,12 @@ def known_submissions(problem: Problem) -> dict[str, Verdict]:
 
 def mistake_names(problem: Problem) -> list[str]:
     """All that a report on this problem can name."""
+    if not isinstance(problem, SignatureProblem):
+        return []
     return list(dict.fromkeys([*(mistake.name for mistake in catalogue(problem)), *problem.hooks.slip_names()]))
 
 
-def catalogue(problem: Problem) -> list[Mistake]:
+def catalogue(problem: SignatureProblem) -> list[Mistake]:
     """The known-wrong Python submissions that start with a docstring, which is their diagnosis."""
     mistakes = []
     for file, verdict in known_submissions(problem).items():

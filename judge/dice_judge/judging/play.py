@@ -8,14 +8,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..execution.language import Language
+from ..execution.adapter import Adapter, Reset
 from ..execution.program import Program
 from ..execution.replies import Kind
-from ..execution.runner import Reset
 from ..execution.session import Session
-from ..model import CompileError, Note, NoteKind, Submission, Verdict
-from ..problem.checker import Case
-from ..problem.suite import EXHAUSTIVE, Suite, hiding_faults
+from ..model import CompileError, Submission, Verdict
+from ..problem.base import EXHAUSTIVE, Case, Suite, hiding_faults
 from .caller import Caller, caller_of
 from .setup import Setup
 from .verdict import Outcome
@@ -33,9 +31,9 @@ SLOW_CASES = 200
 FEWEST_SLOW_GENERATED = 50
 
 
-def suite_for(language: Language, suite: Suite) -> Suite:
+def suite_for(adapter: Adapter, suite: Suite) -> Suite:
     """Those generated cases that stay are spread evenly, and are the same on every machine."""
-    if not language.starts_slowly:
+    if not adapter.starts_slowly:
         return suite
     groups: dict[str, list[Case]] = {}
     for case in suite.generated:
@@ -49,7 +47,7 @@ def suite_for(language: Language, suite: Suite) -> Suite:
     return replace(suite, generated=kept + exhaustive)
 
 
-class Steps:
+class TimeBudget:
     """Says when a submission has spent `total_seconds`. docs/judging.md gives the rule."""
 
     def __init__(self, suite: Suite, caller: Caller) -> None:
@@ -72,12 +70,12 @@ class Steps:
             self.is_spent = self.is_given_up = True
 
 
-class Allowance:
+class FailureLimits:
     """Ask it about each case in turn, and tell it of each outcome."""
 
     def __init__(self, suite: Suite, caller: Caller) -> None:
         self._suite = suite
-        self._steps = Steps(suite, caller)
+        self._steps = TimeBudget(suite, caller)
         self._unplayed: set[int] = set()
         self._dispensable: list[int] = []  # These were played, but the result could do without them.
         self._played: Counter[str] = Counter()
@@ -124,12 +122,12 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class Trial:
+class SuiteRun:
     suite: Suite
     caller: Caller  # This way of calling gave the outcomes.
     outcomes: dict[int, Outcome]  # Each is under its case's index, in order.
     excused: frozenset[int]  # There was no time for these cases, so they do not count.
-    first_try: Trial | None = None  # This one had the usual convention, and did worse.
+    first_try: SuiteRun | None = None  # This one had the usual form of array, and did worse.
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
 
     @property
@@ -161,11 +159,11 @@ class Trial:
         return self.outcomes[first].verdict
 
 
-def play(suite: Suite, caller: Caller, conventions: Sequence[int]) -> Trial:
-    """The trial under the one of these conventions that suits the submission best."""
-    best = first_try = _play_in_fresh_state(suite, replace(caller, convention=conventions[0]))
-    for convention in conventions[1:]:
-        other_caller = replace(caller, convention=convention)
+def run_suite(suite: Suite, caller: Caller, array_forms: Sequence[int]) -> SuiteRun:
+    """The run with the one of these forms of array that suits the submission best."""
+    best = first_try = _play_in_fresh_state(suite, replace(caller, array_form=array_forms[0]))
+    for array_form in array_forms[1:]:
+        other_caller = replace(caller, array_form=array_form)
         if _does_better_on_first_failure(other_caller, best):
             other = _play_in_fresh_state(suite, other_caller)
             if _merit(other, best) > _merit(best, other):
@@ -173,25 +171,25 @@ def play(suite: Suite, caller: Caller, conventions: Sequence[int]) -> Trial:
     return best
 
 
-def _play_in_fresh_state(suite: Suite, caller: Caller) -> Trial:
+def _play_in_fresh_state(suite: Suite, caller: Caller) -> SuiteRun:
     """Use the cheapest reset whose failures can be trusted."""
-    trial, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.CHEAP), known={})
+    run, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.CHEAP), known={})
     if is_trusted:
-        return trial
+        return run
     # The case files have had the strict reset already.
-    known = {index: outcome for index, outcome in trial.outcomes.items() if index < len(suite.written)}
-    trial, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.STRICT), known)
-    return trial if is_trusted else _replay_each_alone(trial)
+    known = {index: outcome for index, outcome in run.outcomes.items() if index < len(suite.written)}
+    run, is_trusted = _play_once(suite, replace(caller, weakest_reset=Reset.STRICT), known)
+    return run if is_trusted else _replay_each_alone(run)
 
 
-def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tuple[Trial, bool]:
-    """The trial, and whether the first failure that leftovers may have caused also happens alone."""
-    allowance = Allowance(suite, caller)
+def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tuple[SuiteRun, bool]:
+    """The run, and whether the first failure that leftovers may have caused also happens alone."""
+    limits = FailureLimits(suite, caller)
     outcomes = {}
     is_trusted = None
     calls = None
     for index, case in enumerate(suite.cases):
-        if not allowance.admits(index):
+        if not limits.admits(index):
             caller.stop()
             calls = None
             continue
@@ -200,7 +198,7 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
             calls = calls or caller.call_suite(suite, start=index)
             outcome = next(calls)
         outcomes[index] = outcome
-        allowance.charge(index, outcome)
+        limits.charge(index, outcome)
         if outcome.passed:
             continue
         if is_trusted is None and not outcome.reply.fresh:
@@ -212,33 +210,33 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
         if is_in_vain or caller.weakest_reset is Reset.PROCESS:
             caller.stop()
             break
-    excused = allowance.excused
+    excused = limits.excused
     counted = {index: outcome for index, outcome in outcomes.items() if index not in excused}
-    return Trial(suite, caller, counted, excused), is_trusted is not False
+    return SuiteRun(suite, caller, counted, excused), is_trusted is not False
 
 
-def _replay_each_alone(trial: Trial) -> Trial:
+def _replay_each_alone(run: SuiteRun) -> SuiteRun:
     """This ends at the first failure. Later cases keep their outcomes."""
-    alone, _ = _play_once(trial.suite, replace(trial.caller, weakest_reset=Reset.PROCESS), known={})
+    alone, _ = _play_once(run.suite, replace(run.caller, weakest_reset=Reset.PROCESS), known={})
     end = alone.first_failure
     if end is None:
         return alone
-    later_outcomes = {index: outcome for index, outcome in trial.outcomes.items() if index > end}
-    later_excused = {index for index in trial.excused if index > end}
+    later_outcomes = {index: outcome for index, outcome in run.outcomes.items() if index > end}
+    later_excused = {index for index in run.excused if index > end}
     return replace(alone, outcomes=alone.outcomes | later_outcomes, excused=alone.excused | later_excused)
 
 
-def _does_better_on_first_failure(caller: Caller, trial: Trial) -> bool:
-    first = trial.first_failure
+def _does_better_on_first_failure(caller: Caller, run: SuiteRun) -> bool:
+    first = run.first_failure
     if first is None:
         return False
-    outcome = caller.call_alone(trial.suite.cases[first])
-    return _rank(outcome) > _rank(trial.outcomes[first])
+    outcome = caller.call_alone(run.suite.cases[first])
+    return _rank(outcome) > _rank(run.outcomes[first])
 
 
-def _merit(trial: Trial, rival: Trial) -> tuple[int, int]:
+def _merit(run: SuiteRun, rival: SuiteRun) -> tuple[int, int]:
     """On the cases for which both had time."""
-    outcomes = [outcome for index, outcome in trial.outcomes.items() if index not in rival.excused]
+    outcomes = [outcome for index, outcome in run.outcomes.items() if index not in rival.excused]
     passed = [outcome for outcome in outcomes if outcome.passed]
     return len(passed), sum(map(_rank, outcomes))
 
@@ -257,14 +255,14 @@ def debug_caller(setup: Setup, submission: Submission) -> Iterator[Caller]:
         yield replace(caller, weakest_reset=Reset.STRICT)  # A library that is loaded anew escapes some checks.
 
 
-def with_findings(trial: Trial, sanitized: Caller) -> Trial:
+def with_findings(run: SuiteRun, sanitized: Caller) -> SuiteRun:
     """Only an error counts, since the checks themselves cost time, memory and stack."""
-    indexes = [index for index, outcome in trial.outcomes.items() if outcome.reply.kind is Kind.VALUE]
-    outcomes = sanitized.call([trial.suite.cases[index] for index in indexes])
+    indexes = [index for index, outcome in run.outcomes.items() if outcome.reply.kind is Kind.VALUE]
+    outcomes = sanitized.call([run.suite.cases[index] for index in indexes])
     findings = {}
     finished = 0
     costly = 0
-    steps = Steps(trial.suite, sanitized)
+    steps = TimeBudget(run.suite, sanitized)
     for index, outcome in zip(indexes, outcomes, strict=True):
         if outcome.reply.kind is Kind.ERROR:
             findings[index] = outcome
@@ -277,18 +275,18 @@ def with_findings(trial: Trial, sanitized: Caller) -> Trial:
             break
     sanitized.stop()
 
-    trial = replace(trial, outcomes=trial.outcomes | findings, unsanitized=len(indexes) - finished)
+    run = replace(run, outcomes=run.outcomes | findings, unsanitized=len(indexes) - finished)
     # Only the sanitized program can repeat a finding.
-    return replace(trial, caller=sanitized) if trial.first_failure in findings else trial
+    return replace(run, caller=sanitized) if run.first_failure in findings else run
 
 
 @dataclass(frozen=True)
-class Play:
-    visible: Trial  # Only this one may be explained, and only its caller may be used.
-    hidden: Trial | None = None
+class Results:
+    visible: SuiteRun  # Only this one may be explained, and only its caller may be used.
+    hidden: SuiteRun | None = None
 
     @cached_property
-    def whole(self) -> Trial:
+    def whole(self) -> SuiteRun:
         """Both as one, for the verdict and the score."""
         visible, hidden = self.visible, self.hidden
         if hidden is None:
@@ -301,20 +299,20 @@ class Play:
 
 
 @contextmanager
-def played(setup: Setup, submission: Submission, program: Program) -> Iterator[Play]:
-    """The visible trial's processes last as long as the context."""
+def played(setup: Setup, submission: Submission, program: Program) -> Iterator[Results]:
+    """The visible run's processes last as long as the context."""
     suite = setup.load_suite()
-    conventions = range(program.language.conventions if setup.problem.spec.tuples else 1)
-    with _trial(setup, submission, program, suite.visible_part, conventions) as visible:
+    array_forms = range(program.adapter.array_forms if setup.problem.allows_tuples else 1)
+    with _running(setup, submission, program, suite.visible_part, array_forms) as visible:
         if not suite.hidden:
-            yield Play(visible)
+            yield Results(visible)
             return
         caller = visible.caller
         caller.stop()
         if not visible.outcomes:
             _try_loading(program)
-        hidden = _hidden_trial(setup, submission, program, [caller.convention] if visible.outcomes else conventions)
-        yield Play(visible, hidden)
+        hidden = _hidden_run(setup, submission, program, [caller.array_form] if visible.outcomes else array_forms)
+        yield Results(visible, hidden)
 
 
 def _try_loading(program: Program) -> None:
@@ -323,70 +321,24 @@ def _try_loading(program: Program) -> None:
         session.await_load()
 
 
-def _hidden_trial(setup: Setup, submission: Submission, program: Program, conventions: Sequence[int]) -> Trial:
+def _hidden_run(setup: Setup, submission: Submission, program: Program, array_forms: Sequence[int]) -> SuiteRun:
     try:
-        with hiding_faults(), _trial(setup, submission, program, setup.load_suite().hidden_part, conventions) as trial:
-            return trial
+        with hiding_faults(), _running(setup, submission, program, setup.load_suite().hidden_part, array_forms) as run:
+            return run
     except CompileError:  # Code at the top level can read the waiting inputs, and quote them.
         raise CompileError("The file loaded at first, but not for the hidden cases.") from None
 
 
 @contextmanager
-def _trial(
-    setup: Setup, submission: Submission, program: Program, suite: Suite, conventions: Sequence[int]
-) -> Iterator[Trial]:
+def _running(
+    setup: Setup, submission: Submission, program: Program, suite: Suite, array_forms: Sequence[int]
+) -> Iterator[SuiteRun]:
     language = program.language
     with caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller:
-        trial = play(suite_for(language, suite), caller, conventions)
+        run = run_suite(suite_for(program.adapter, suite), caller, array_forms)
         if not (setup.options.sanitize and language.has_sanitizers):
-            yield trial
+            yield run
             return
         caller.stop()
         with debug_caller(setup, submission) as sanitized:
-            yield with_findings(trial, sanitized)
-
-
-def caveats(play: Play, suite: Suite) -> list[Note]:
-    notes = _of_trial(play.visible, suite.visible_part)
-    if play.hidden:
-        for note in _of_trial(play.hidden, suite.hidden_part):
-            notes.append(Note(f"{note} This is about the hidden groups.", note.kind))
-    return notes
-
-
-def _of_trial(trial: Trial, whole_suite: Suite) -> list[Note]:
-    notes = []
-    if len(trial.suite.cases) < len(whole_suite.cases):
-        share = f"{len(trial.suite.generated):,} of the {len(whole_suite.generated):,} generated cases"
-        sentence = f"A whole program in this language starts slowly, so it is judged on the case files and on {share}."
-        notes.append(Note(sentence, NoteKind.SLOW_START))
-    if trial.cases_left:
-        sentence = f"After repeated costly failures, {trial.cases_left:,} cases were not run. They count as failed."
-        notes.append(Note(sentence))
-    if trial.excused:
-        notes.append(Note(_out_of_time(trial), NoteKind.OUT_OF_TIME))
-    if trial.unsanitized:
-        sentence = f"The sanitizers could not check {trial.unsanitized:,} cases within the limits."
-        notes.append(Note(f"{sentence} They count as they ran without.", NoteKind.UNSANITIZED))
-    if trial.first_try:
-        notes.append(Note(_with_tuples(trial.first_try), NoteKind.TUPLES))
-    return notes
-
-
-def _out_of_time(trial: Trial) -> str:
-    played = sum(index >= len(trial.suite.written) for index in trial.outcomes)
-    budget = f"{trial.caller.program.limits.total_seconds:g} s (limits.total_seconds)"
-    return (
-        f"Time ran out: it used more than {budget}, so the verdict and the score rest on the case files and on "
-        f"{played:,} of the {len(trial.suite.generated):,} generated cases."
-    )
-
-
-def _with_tuples(with_lists: Trial) -> str:
-    index = with_lists.first_failure
-    assert index is not None
-    failure = f"it gets {with_lists.verdict} on the case {with_lists.suite.cases[index].id}"
-    return (
-        f"Judged with tuples, as TopCoder passed arrays. With lists {failure}. "
-        "`tuples: false` in problem.yaml allows only lists."
-    )
+            yield with_findings(run, sanitized)

@@ -1,16 +1,79 @@
-"""Fills in a report: the verdict and the score, and a fault with the student's own lines."""
+"""Fills in a report: the verdict and the score, what they rest on, and a fault with the student's own lines."""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
 from ..decoding import file_text, is_unicode
-from ..execution.replies import Fault
-from ..model import Place, SourceFile, Submission
-from ..problem.signature import Target
+from ..execution.program import adapter_of
+from ..model import VERSION, CompileError, Fault, Group, Note, NoteKind, Place, Report, SourceFile, Submission, Verdict
+from ..problem.base import Case, Suite
+from ..problem.loading import with_signature
 from ..text import clip
-from ..uploads.main_file import Candidate
+from ..uploads.main_file import mismatch
 from ..uploads.notebooks import is_notebook, place_in_cells
+from .play import Results, SuiteRun
+from .setup import Setup
+from .verdict import Outcome, score
 
 _MOST_LINES = 4
+
+
+def blank_report(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
+    """That of a submission that played no case."""
+    suite = setup.load_suite()
+    return Report(
+        submission=name,
+        language=None,
+        verdict=verdict,
+        message=message,
+        score=None if verdict is Verdict.JE else 0.0,
+        seed=setup.options.seed,
+        isolation=setup.sandbox.level,
+        groups=_groups(suite, suite.cases, []),
+        version=VERSION,
+    )
+
+
+def identified(report: Report, setup: Setup, submission: Submission) -> Report:
+    adapter = adapter_of(submission, setup.problem.signature)
+    return replace(
+        report,
+        language=adapter.language.name if adapter else None,
+        program=adapter is not None and adapter.target.is_program,
+        sha256=submission.main.sha256,
+        other_files=submission.other_digests,
+        notes=[*map(Note, submission.notes), *report.notes],
+    )
+
+
+def report_of_results(setup: Setup, submission: Submission, results: Results) -> Report:
+    """The verdict and the score, which nothing changes afterwards."""
+    run = results.whole
+    first = run.first_failure
+    if first is None:
+        message = f"All {len(run.outcomes):,} cases passed."
+    else:
+        message = f"The case {run.suite.cases[first].id} failed."
+    groups = _groups(run.suite, run.counted, run.played)
+    report = blank_report(setup, submission.name, run.verdict, message)
+    notes = _caveats(results, setup.load_suite())
+    return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, results.visible), notes=notes)
+
+
+def report_of_compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:
+    report = with_fault(blank_report(setup, submission.name, Verdict.CE, ""), error.fault, submission)
+    advice = _encoding_advice(submission, error.places[0]) if error.places else []
+    return replace(report, message="\n".join([report.message, *advice, *mismatch(submission, setup.target)]))
+
+
+def with_fault(report: Report, fault: Fault, submission: Submission) -> Report:
+    report = replace(report, message=with_lines(fault, submission))
+    if not fault.places:
+        return report
+    return replace(report, line=fault.places[0].line, file=submission.file_at(fault.places[0]).name)
 
 
 def with_lines(fault: Fault, submission: Submission) -> str:
@@ -27,7 +90,7 @@ def _where(file: SourceFile, lines: list[str], number: int) -> str:
     return f"{file.name}, {place_in_cells(lines, number)}" if is_notebook(file.name) else f"{file.name}:{number}"
 
 
-def encoding_advice(submission: Submission, place: Place) -> list[str]:
+def _encoding_advice(submission: Submission, place: Place) -> list[str]:
     """For a line that does not compile. Every code page is read as cp1252, so its letters may be misread."""
     data = submission.file_at(place).data
     if is_unicode(data):
@@ -38,17 +101,68 @@ def encoding_advice(submission: Submission, place: Place) -> list[str]:
     return ["The file is not in UTF-8, so the letters in this line may be misread. Save it as UTF-8."]
 
 
-def mismatch(submission: Submission, target: Target) -> list[str]:
-    """A sentence on it, or none."""
-    main = Candidate(submission.main, target)
-    if main.language is None or main.language.is_whole:
-        return []
-    is_class = main.defines_class and main.function is not None
-    if not submission.is_program and main.has_entry and not is_class:
-        return [
-            f"This looks like a whole program, but the judge calls {target.full_name}. "
-            "If programs that read standard input are wanted, pass --program."
-        ]
-    if submission.is_program and is_class and not main.has_entry:
-        return [f"This has {target.full_name} but reads no input. `stub --program` hands out the reading and printing."]
-    return []
+def _groups(suite: Suite, counted: Sequence[Case], outcomes: Sequence[tuple[Case, Outcome]]) -> list[Group]:
+    """A group that an option adds has no weight."""
+    totals = Counter(case.group for case in counted)
+    passed = Counter(case.group for case, outcome in outcomes if outcome.passed)
+    groups = []
+    for name, total in totals.items():
+        terms = suite.groups.get(name, Group(name, 0, 0, weight=0.0))
+        groups.append(replace(terms, passed=passed[name], total=total))
+    return groups
+
+
+def _coverage(setup: Setup, run: SuiteRun) -> dict[str, int] | None:
+    """Under --exhaustive, how many of the problem's moves were played."""
+    moves = run.suite.moves
+    if moves is None or len(run.outcomes) == len(run.suite.cases):
+        return moves
+    problem = with_signature(setup.problem, "--exhaustive")
+    inputs = [problem.signature.decode_args(case.request) for case, _ in run.played]
+    return {**moves, "played": problem.hooks.moves_played(inputs)}
+
+
+def _caveats(results: Results, suite: Suite) -> list[Note]:
+    notes = _caveats_of_run(results.visible, suite.visible_part)
+    if results.hidden:
+        for note in _caveats_of_run(results.hidden, suite.hidden_part):
+            notes.append(Note(f"{note} This is about the hidden groups.", note.kind))
+    return notes
+
+
+def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
+    notes = []
+    if len(run.suite.cases) < len(whole_suite.cases):
+        share = f"{len(run.suite.generated):,} of the {len(whole_suite.generated):,} generated cases"
+        sentence = f"A whole program in this language starts slowly, so it is judged on the case files and on {share}."
+        notes.append(Note(sentence, NoteKind.SLOW_START))
+    if run.cases_left:
+        sentence = f"After repeated costly failures, {run.cases_left:,} cases were not run. They count as failed."
+        notes.append(Note(sentence))
+    if run.excused:
+        notes.append(Note(_out_of_time(run), NoteKind.OUT_OF_TIME))
+    if run.unsanitized:
+        sentence = f"The sanitizers could not check {run.unsanitized:,} cases within the limits."
+        notes.append(Note(f"{sentence} They count as they ran without.", NoteKind.UNSANITIZED))
+    if run.first_try:
+        notes.append(Note(_with_tuples(run.first_try), NoteKind.TUPLES))
+    return notes
+
+
+def _out_of_time(run: SuiteRun) -> str:
+    played = sum(index >= len(run.suite.written) for index in run.outcomes)
+    budget = f"{run.caller.program.limits.total_seconds:g} s (limits.total_seconds)"
+    return (
+        f"Time ran out: it used more than {budget}, so the verdict and the score rest on the case files and on "
+        f"{played:,} of the {len(run.suite.generated):,} generated cases."
+    )
+
+
+def _with_tuples(with_lists: SuiteRun) -> str:
+    index = with_lists.first_failure
+    assert index is not None
+    failure = f"it gets {with_lists.verdict} on the case {with_lists.suite.cases[index].id}"
+    return (
+        f"Judged with tuples, as TopCoder passed arrays. With lists {failure}. "
+        "`tuples: false` in problem.yaml allows only lists."
+    )

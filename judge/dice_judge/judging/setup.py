@@ -13,9 +13,10 @@ from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
 from ..files import PACKAGE, temp_root
 from ..model import Options, Submission
-from ..problem.loading import Problem, default_folder
+from ..problem.base import Problem, Suite
+from ..problem.loading import load_problem, load_suite
 from ..problem.signature import Target
-from ..problem.suite import Suite, load_suite
+from ..problem.signature_problem import default_folder
 
 
 class Setup:
@@ -28,7 +29,7 @@ class Setup:
     @property
     def target(self) -> Target:
         """What the submissions of this run must offer."""
-        target = self.problem.signature.target
+        target = self.problem.target
         return replace(target, is_program=target.is_program or self.options.program)
 
     def load_suite(self) -> Suite:
@@ -40,7 +41,7 @@ class Setup:
     def compiled(
         self, submission: Submission, debug: bool = False, is_baseline: bool = False
     ) -> AbstractContextManager[Program]:
-        limits = replace(self.problem.spec.limits, answer_bytes=self.load_suite().answer_bytes)
+        limits = replace(self.problem.limits, answer_bytes=self.load_suite().answer_bytes)
         return compiled(submission, self.problem.signature, limits, self.sandbox, debug, is_baseline)
 
 
@@ -49,7 +50,7 @@ def set_up(options: Options) -> Setup:
 
 
 def set_up_untried(options: Options) -> Setup:
-    """Its isolation may turn out not to work. Every process then fails to start, and none runs unconfined."""
+    """This spares a tenth of a short run. If its isolation does not work, no process starts, so none is unconfined."""
     return _set_up_at(likely_level(options.isolation), options)
 
 
@@ -59,6 +60,6 @@ def keeping_apart(paths: Iterable[Path], options: Options) -> Options:
 
 
 def _set_up_at(level: str, options: Options) -> Setup:
-    problem = Problem(options.problem)
+    problem = load_problem(options.problem)
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
     return Setup(options, problem, Sandbox(level, tuple(map(str, private)), options.low_memory))

@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..execution.replies import Kind, Reply
 from ..model import Group, Verdict
-from ..problem.checker import Case, Checker
-from ..problem.text_format import output_text, read_output
+from ..problem.base import Answer, Case, Checker
 
 BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.
 _KEPT_BYTES = 1000  # An outcome keeps this much of a reply that is no value.
-# A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
-_LONG_BYTES = 4096
-_HUGE_BYTES = 20_000
-_SHORT_BYTES = 100
-_WORDS_BEFORE = 5
 
 # Every other way in which a call can end without a value is RE.
 _VERDICTS = {
@@ -30,13 +23,15 @@ _VERDICTS = {
     Kind.OUTPUT: Verdict.OLE,
     Kind.DISK: Verdict.OLE,
 }
+_KINDS_OF_WRONG = {Answer.WRONG: Kind.VALUE, Answer.OTHER_TYPE: Kind.WRONG_TYPE, Answer.HUGE: Kind.HUGE}
 
 
 class Outcome(NamedTuple):
-    """What became of one case. A reply of the kind VALUE is well formed, and is kept whether it is right or wrong."""
+    """What became of one case. A reply of the kind VALUE holds what the checker kept of a right or wrong answer."""
 
     verdict: Verdict
     reply: Reply
+    reason: str = ""  # The checker gave this for a wrong answer.
 
     @property
     def passed(self) -> bool:
@@ -44,54 +39,18 @@ class Outcome(NamedTuple):
 
 
 def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
-    if reply.kind is Kind.PRINTED:
-        reply = _as_value(reply, case, checker)
     kind, payload, fresh = reply
-    if kind is Kind.VALUE and payload == case.answer:
-        return Outcome(Verdict.AC, Reply(kind, case.answer, fresh))  # This spares the memory of a second copy.
-    if kind is not Kind.VALUE:
+    if kind not in (Kind.VALUE, Kind.PRINTED):
         return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh))
-    excess = len(payload) - 20 * len(case.answer)
-    is_long = excess > _LONG_BYTES
-    try:
-        is_right = (not is_long or checker.has_own_rule) and checker.accepts_encoded([case], payload)
-    except ValueError:
+    answer, kept, reason = (
+        checker.check_value(case, payload) if kind is Kind.VALUE else checker.check_output(case, payload)
+    )
+    if answer is Answer.MALFORMED:
         return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
-    if is_long and not is_right:
-        length = payload[:20].split(b" ")[0]
-        kind = Kind.HUGE if excess > _HUGE_BYTES else Kind.WRONG_TYPE
-        return Outcome(Verdict.WA, Reply(kind, b"a value of length " + length, fresh))
-    return Outcome(Verdict.AC if is_right else Verdict.WA, reply)
-
-
-def _as_value(reply: Reply, case: Case, checker: Checker) -> Reply:
-    """What a whole program printed, unless that cannot be an answer."""
-    signature = checker.signature
-    expected = signature.decode_answer(case.answer)
-    most_bytes = 20 * len(case.answer) + _LONG_BYTES
-
-    def stray() -> Reply:
-        return Reply(Kind.WRONG_TYPE, _excerpt(reply.payload, output_text(signature.returns, expected)), reply.fresh)
-
-    if len(reply.payload.split(maxsplit=most_bytes)) > most_bytes and not checker.has_own_rule:
-        return stray()
-    has_rows = len(signature.returns.levels) > 1
-    text = reply.payload.decode(errors="replace")
-    value = read_output(signature.returns, text, expected, has_one_answer=not has_rows or checker.has_one_answer)
-    if value is None:
-        return stray()
-    answer = signature.encode_answer(value)
-    return Reply(Kind.VALUE, answer, reply.fresh) if len(answer) <= most_bytes or checker.has_own_rule else stray()
-
-
-def _excerpt(printed: bytes, expected: str) -> bytes:
-    """Only the start of an output is shown, so a long one starts just before its first wrong word."""
-    if len(printed) <= _SHORT_BYTES:
-        return printed
-    wanted = expected.encode(errors="replace").split()
-    words = printed.split(maxsplit=len(wanted))
-    start = max(0, len(os.path.commonprefix([words, wanted])) - _WORDS_BEFORE)
-    return b" ".join([b"...", *words[start:]] if start else words)
+    if answer is Answer.RIGHT:
+        return Outcome(Verdict.AC, Reply(Kind.VALUE, kept, fresh))
+    kind = _KINDS_OF_WRONG[answer]
+    return Outcome(Verdict.WA, Reply(kind, kept if kind is Kind.VALUE else kept[:_KEPT_BYTES], fresh), reason)
 
 
 def same_failure(one: Outcome, other: Outcome) -> bool:

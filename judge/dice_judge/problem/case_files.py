@@ -13,9 +13,9 @@ from ..files import digest, read_bounded, write_atomic
 from ..model import Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
-from .checker import Case
-from .loading import Problem
+from .base import Case
 from .signature import Signature
+from .signature_problem import SignatureProblem
 from .spec import check_format
 from .yaml_nodes import Node
 
@@ -29,7 +29,7 @@ class WrittenCase(NamedTuple):
 
 
 def read_cases(
-    problem: Problem,
+    problem: SignatureProblem,
     files: Iterable[tuple[Path, bytes]],
     signature: Signature | None = None,
     seen_ids: dict[str, Node] | None = None,
@@ -65,7 +65,7 @@ def _new_id(node: Node, seen: dict[str, Node]) -> str:
     return id_
 
 
-def _arguments(problem: Problem, signature: Signature, node: Node) -> Args:
+def _arguments(problem: SignatureProblem, signature: Signature, node: Node) -> Args:
     fields = node.fields("args", signature.names)
     args = []
     for param in signature.params:
@@ -77,7 +77,7 @@ def _arguments(problem: Problem, signature: Signature, node: Node) -> Args:
     return tuple(args)
 
 
-def _answered(problem: Problem, args: Args, case_node: Node) -> Case:
+def _answered(problem: SignatureProblem, args: Args, case_node: Node) -> Case:
     signature = problem.signature
     node = case_node.mapping("a case").get("expected")
     if not problem.has_reference:
@@ -99,7 +99,7 @@ def _answered(problem: Problem, args: Args, case_node: Node) -> Case:
     return case
 
 
-def save_case(problem: Problem, path: Path, args: dict[str, Any], expected: Any) -> str:
+def save_case(problem: SignatureProblem, path: Path, args: dict[str, Any], expected: Any) -> str:
     """Add a regression case to `path`, keeping what is there. Returns the case's id."""
     id_ = f"regression-{digest(args)[:8]}"
     old_text = file_text(read_bounded(path, yaml_nodes.MAX_BYTES)) if path.exists() else ""
@@ -120,7 +120,7 @@ def save_case(problem: Problem, path: Path, args: dict[str, Any], expected: Any)
     return id_
 
 
-def _ids_in(problem: Problem, path: Path, text: str) -> list[str]:
+def _ids_in(problem: SignatureProblem, path: Path, text: str) -> list[str]:
     return [case.id for case in read_cases(problem, [(path, text.encode())])]
 
 

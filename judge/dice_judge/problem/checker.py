@@ -1,25 +1,27 @@
-"""A case, and whether an answer to it is right. Verdicts, case files, shrinking and the benchmark all ask here."""
+"""The checker of a problem with a signature, whose answers are values of the result's type."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
+from ..text import shown, told_apart
 from . import wire
+from .base import Answer, Case, Checked, Checker, Difference, Miscount
 from .hooks import Hooks
 from .signature import Signature
+from .text_format import output_text, read_output
 
-
-class Case(NamedTuple):
-    """The arguments and the answer are in wire form, so that thousands load from the cache and are sent at once."""
-
-    request: bytes
-    answer: bytes
-    group: str = ""
-    id: str = ""
-    why: str = ""
+# A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
+_LONG_BYTES = 4096
+_HUGE_BYTES = 20_000
+_SHORT_BYTES = 100
+_WORDS_BEFORE = 5
+_SEEN_AT_A_GLANCE = 20  # In a longer answer, the place of the difference is named.
+_NOT_ONE_OF_THEM = "This problem has several right answers, and yours is none of them. The one expected is an example."
 
 
 class Comparison(Enum):
@@ -31,10 +33,14 @@ class Comparison(Enum):
 
 
 @dataclass(frozen=True)
-class Checker:
+class ValueChecker(Checker):
     signature: Signature
     comparison: Comparison = Comparison.EXACT
     hooks: Hooks | None = None
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.comparison is Comparison.UNKNOWN
 
     @property
     def has_own_rule(self) -> bool:
@@ -84,9 +90,87 @@ class Checker:
             return self.hooks.accepts(self.signature.decode_args(case.request), expected, actual)
         return self.same(expected, actual)
 
-    def accepts_encoded(self, cases: Sequence[Case], answers: bytes) -> bool:
-        """`accepts` for each of the cases, with the answers in wire form. Raises ValueError if they are malformed."""
-        if answers == b" ".join([case.answer for case in cases]):
+    def accepts_values(self, cases: Sequence[Case], values: bytes) -> bool:
+        if values == b" ".join([case.answer for case in cases]):
             return True  # The reference's own answers are right, and need no decoding.
-        values = wire.decode([self.signature.returns] * len(cases), answers)
-        return all(map(self.accepts, cases, values))
+        try:
+            decoded = wire.decode([self.signature.returns] * len(cases), values)
+        except ValueError:
+            return False
+        return all(map(self.accepts, cases, decoded))
+
+    def check_value(self, case: Case, value: bytes) -> Checked:
+        if value == case.answer:
+            return Checked(Answer.RIGHT, case.answer)  # This spares the memory of a second copy.
+        excess = len(value) - 20 * len(case.answer)
+        is_long = excess > _LONG_BYTES
+        if not is_long or self.has_own_rule:
+            try:
+                actual = self.signature.decode_answer(value)
+            except ValueError:
+                return Checked(Answer.MALFORMED)
+            if self.accepts(case, actual):
+                return Checked(Answer.RIGHT, value)
+        if not is_long:
+            return Checked(Answer.WRONG, value)
+        length = value[:20].split(b" ")[0]
+        return Checked(Answer.HUGE if excess > _HUGE_BYTES else Answer.OTHER_TYPE, b"a value of length " + length)
+
+    def check_output(self, case: Case, output: bytes) -> Checked:
+        expected = self.signature.decode_answer(case.answer)
+        value = self._value_in(output, expected, most_bytes=20 * len(case.answer) + _LONG_BYTES)
+        if value is None:
+            return Checked(Answer.OTHER_TYPE, _excerpt(output, output_text(self.signature.returns, expected)))
+        return self.check_value(case, value)
+
+    def _value_in(self, output: bytes, expected: Any, most_bytes: int) -> bytes | None:
+        """In wire form, unless the output cannot be an answer."""
+        returns = self.signature.returns
+        if len(output.split(maxsplit=most_bytes)) > most_bytes and not self.has_own_rule:
+            return None
+        has_rows = len(returns.levels) > 1
+        text = output.decode(errors="replace")
+        printed = read_output(returns, text, expected, has_one_answer=not has_rows or self.has_one_answer)
+        if printed is None:
+            return None
+        value = self.signature.encode_answer(printed)
+        return value if len(value) <= most_bytes or self.has_own_rule else None
+
+    def same_kept(self, one: bytes, other: bytes) -> bool:
+        return self.same(self.signature.decode_answer(one), self.signature.decode_answer(other))
+
+    def difference(self, case: Case, kept: bytes) -> Difference:
+        expected = self.signature.decode_answer(case.answer)
+        actual = self.signature.decode_answer(kept)
+        if self.has_own_rule:
+            return Difference(_NOT_ONE_OF_THEM, is_empty=actual == [])
+        if isinstance(actual, list) and len(actual) != len(expected):
+            counts_rows = any(isinstance(item, list) for item in actual[:1])
+            has_extras = actual[-len(expected) :] == expected and any(actual[: -len(expected)])
+            miscount = Miscount(len(actual), len(expected), counts_rows, has_extras)
+            return Difference(is_empty=not actual, miscount=miscount)
+        if self.comparison is Comparison.UNORDERED:
+            too_few = shown(self.first_missing(expected, actual))
+            too_many = shown(self.first_missing(actual, expected))
+            missing, extra = told_apart(too_few, too_many, 60)
+            return Difference(f"Any order will do, but the answer has one {missing} too few and one {extra} too many.")
+        if isinstance(actual, (list, str)) and len(expected) > _SEEN_AT_A_GLANCE:
+            return Difference(self._first_difference(expected, actual))
+        return Difference()
+
+    def _first_difference(self, expected: Any, actual: Any) -> str:
+        index = 0
+        while self.same(expected[index : index + 1], actual[index : index + 1]):
+            index += 1
+        wanted, given = told_apart(shown(expected[index : index + 3]), shown(actual[index : index + 3]), 60)
+        return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
+
+
+def _excerpt(printed: bytes, expected: str) -> bytes:
+    """Only the start of an output is shown, so a long one starts just before its first wrong word."""
+    if len(printed) <= _SHORT_BYTES:
+        return printed
+    wanted = expected.encode(errors="replace").split()
+    words = printed.split(maxsplit=len(wanted))
+    start = max(0, len(os.path.commonprefix([words, wanted])) - _WORDS_BEFORE)
+    return b" ".join([b"...", *words[start:]] if start else words)

@@ -10,8 +10,8 @@ from typing import Any
 from ..files import digest
 from ..model import Args, JudgeError
 from .hooks import HOOKS_FILE
-from .loading import Problem
 from .signature import Signature
+from .signature_problem import SignatureProblem
 from .spec import GENERATED, GroupSpec
 from .types.base import MANY
 from .types.bounds import Impossible
@@ -23,7 +23,7 @@ _Draws = Iterator[Args | None]  # A draw is None where its first arguments left 
 _SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
 
 
-def inputs_of(problem: Problem, group: GroupSpec, seed: int) -> Iterator[Args]:
+def inputs_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> Iterator[Args]:
     """The generated cases of a group."""
     own_seed: int | str = seed if group.name == GENERATED else f"{seed} {group.name}"
     if group.is_hidden:
@@ -41,20 +41,20 @@ def inputs_of(problem: Problem, group: GroupSpec, seed: int) -> Iterator[Args]:
     return iter(legal)
 
 
-def widest_group(problem: Problem) -> GroupSpec:
+def widest_group(problem: SignatureProblem) -> GroupSpec:
     return max(problem.spec.generating, key=lambda group: (not group.is_narrowed, group.signature.most_elements))
 
 
-def generate(problem: Problem, seed: int | str, wanted: int) -> list[Args]:
+def generate(problem: SignatureProblem, seed: int | str, wanted: int) -> list[Args]:
     group = widest_group(problem)
     return list(_own_inputs(problem, seed, wanted, group) or _drawn(problem, seed, wanted, group))
 
 
-def has_own_inputs(problem: Problem, group: GroupSpec) -> bool:
+def has_own_inputs(problem: SignatureProblem, group: GroupSpec) -> bool:
     return _own_inputs(problem, 0, group.generated, group) is not None
 
 
-def _own_inputs(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args] | None:
+def _own_inputs(problem: SignatureProblem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args] | None:
     """Those that `generate(rng, group)` has for this group, if any. Only the hook may know the group's rule."""
     if not problem.hooks.generates_by_group:
         return None
@@ -63,13 +63,13 @@ def _own_inputs(problem: Problem, seed: int | str, wanted: int, group: GroupSpec
     return None if first is None else chain([first], inputs)
 
 
-def _offered(problem: Problem, rng: Random, group: GroupSpec, sieve: _Sieve, wanted: int) -> Iterator[Args]:
+def _offered(problem: SignatureProblem, rng: Random, group: GroupSpec, sieve: _Sieve, wanted: int) -> Iterator[Args]:
     with problem.hooks.generating(rng, group.name) as inputs:
         offered = from_hook(problem, "generate", inputs)
         yield from sieve.take(_within(group.signature, offered) if group.is_narrowed else offered, wanted)
 
 
-def _drawn(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args]:
+def _drawn(problem: SignatureProblem, seed: int | str, wanted: int, group: GroupSpec) -> Iterator[Args]:
     """Up to `wanted` distinct legal inputs. A `generate` hook supplies nine in ten."""
     rng = Random(f"inputs {seed}")
     signature = group.signature
@@ -84,7 +84,7 @@ def _drawn(problem: Problem, seed: int | str, wanted: int, group: GroupSpec) -> 
         raise _no_input(problem, group)
 
 
-def _no_input(problem: Problem, group: GroupSpec) -> JudgeError:
+def _no_input(problem: SignatureProblem, group: GroupSpec) -> JudgeError:
     if problem.hooks.has("validate"):
         return JudgeError(f"{problem.folder}: `validate` refuses every generated input; add a `generate` hook")
     return JudgeError(f"{problem.folder / 'problem.yaml'}: found no input within the constraints of {group.name}")
@@ -95,12 +95,12 @@ def count_before_hook(wanted: int) -> int:
     return wanted // 10
 
 
-def generate_sized(problem: Problem, size: float, wanted: int) -> list[Args]:
+def generate_sized(problem: SignatureProblem, size: float, wanted: int) -> list[Args]:
     """Inputs whose lengths all stand at `size`: 0 is the shortest allowed, and 1 the longest."""
     return list(_Sieve(problem).take(_of_one_size(widest_group(problem).signature, Random(size), size), wanted))
 
 
-def from_hook(problem: Problem, hook_name: str, inputs: Iterable[Args]) -> Iterator[Args]:
+def from_hook(problem: SignatureProblem, hook_name: str, inputs: Iterable[Args]) -> Iterator[Args]:
     """What a hook yields, in the judge's own form. It must keep to the constraints in problem.yaml."""
     types = problem.signature.types
     for args in inputs:
@@ -124,7 +124,7 @@ def _within(signature: Signature, inputs: Iterable[Args]) -> Iterator[Args]:
 class _Sieve:
     """Lets distinct legal inputs through, and counts them."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: SignatureProblem) -> None:
         self.count = 0
         self._problem = problem
         self._seen: set[str] = set()

@@ -38,7 +38,7 @@ class Call(NamedTuple):
     given: Args | None = None  # An error names this input.
 
 
-class OwnCode:
+class ProblemCode:
     """The process starts with the first request. `host.py` lists the requests."""
 
     def __init__(self, folder: Path, files: Mapping[str, bytes], limit_seconds: float) -> None:
@@ -172,7 +172,7 @@ class Slip(NamedTuple):
     rule: str = ""
 
 
-class Reading(NamedTuple):
+class Diagnosis(NamedTuple):
     """What a submission's answers show of it."""
 
     slips: Sequence[Slip] = ()  # Between them, these explain every answer.
@@ -195,7 +195,7 @@ class CallEnd(str, Enum):
 class Hooks:
     """Each method raises JudgeError for a faulty hook. `objection` and those that give lists cope with none."""
 
-    def __init__(self, code: OwnCode, has_file: bool) -> None:
+    def __init__(self, code: ProblemCode, has_file: bool) -> None:
         self._code = code
         self._has_file = has_file
         self._defined: dict[str, bool] = {}
@@ -247,10 +247,10 @@ class Hooks:
     def clear_inputs(self) -> list[Args]:
         return list(map(tuple, self._ask("clear_inputs"))) if self.has("clear_inputs") else []
 
-    def find_slips(self, calls: Sequence[tuple[Args, CallEnd, Any]]) -> Reading:
+    def find_slips(self, calls: Sequence[tuple[Args, CallEnd, Any]]) -> Diagnosis:
         plain_calls = [(args, ending.value, result) for args, ending, result in calls]
         slips, example, certain = self._ask("find_slips", plain_calls)
-        return Reading(tuple(map(Slip._make, slips)), example and tuple(example), certain)
+        return Diagnosis(tuple(map(Slip._make, slips)), example and tuple(example), certain)
 
     def slip_names(self) -> list[str]:
         """Those of `known_slips`. Variants of one slip repeat its name."""

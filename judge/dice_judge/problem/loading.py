@@ -1,128 +1,155 @@
-"""A problem, loaded from its folder."""
+"""Loads a problem from its folder, and the cases of one run with their answers."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..files import PACKAGE, digest, read_bounded, read_tree
-from ..model import Args, JudgeError
-from ..text import clip
+from .. import cache
+from ..files import digest, read_bounded
+from ..model import Args, Group, JudgeError, Options
 from . import yaml_nodes
-from .checker import Case, Checker, Comparison
-from .hooks import HOOKS_FILE, Call, Hooks, OwnCode
-from .spec import GENERATED, read_spec
+from .base import EXHAUSTIVE, EXTRA, Case, Problem, Suite, hiding_faults
+from .file_problem import FileProblem, holds_test_files
+from .hooks import fault_at
+from .signature_problem import ReferenceFault, SignatureProblem
+from .spec import GroupSpec
 
-STORED_FOLDER = f"cases/{GENERATED}"  # A kit keeps its generated cases here.
-ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.
-
-
-class ReferenceFault(JudgeError):
-    """The reference gave no answer to an input."""
+_Files = list[tuple[Path, bytes]]
+_Rows = list[tuple[Any, ...]]  # The cache keeps cases as plain tuples.
 
 
-def default_folder() -> Path:
-    """The problem that the wheel carries, or the checkout's."""
-    bundled = PACKAGE / "default_problem"
-    return bundled if bundled.is_dir() else PACKAGE.parents[1]
+def load_problem(folder: Path | None) -> Problem:
+    return FileProblem(folder) if folder and holds_test_files(folder) else SignatureProblem(folder)
 
 
-def read_files(folder: Path) -> dict[str, bytes]:
-    """All that makes up the problem, by relative path."""
-    if not (folder / "problem.yaml").exists():
-        raise JudgeError(f"{folder}: no problem.yaml here; `dice-judge new DIR` starts a problem")
-    files = {"problem.yaml": read_bounded(folder / "problem.yaml", yaml_nodes.MAX_BYTES)}
-    for place in ("cases", STORED_FOLDER):
-        for path in sorted((folder / place).glob("[!.]*")):
-            if path.suffix.lower() in (".yaml", ".yml"):
-                files[f"{place}/{path.name}"] = read_bounded(path, yaml_nodes.MAX_BYTES)
-    for name, data in read_tree(folder / "solution").items():
-        files[f"solution/{name}"] = data
+def with_signature(problem: Problem, purpose: str) -> SignatureProblem:
+    """The problem, for a purpose that only one with a signature can serve."""
+    if not isinstance(problem, SignatureProblem):
+        raise JudgeError(f"{problem.folder}: {purpose} needs a problem.yaml with a signature")
+    return problem
+
+
+def load_suite(problem: Problem, options: Options) -> Suite:
+    """Raises JudgeError for a faulty case file or reference."""
+    if isinstance(problem, FileProblem) and not options.cases and not options.exhaustive:
+        return problem.suite
+    return _suite_of(with_signature(problem, EXTRA if options.cases else EXHAUSTIVE), options)
+
+
+def _suite_of(problem: SignatureProblem, options: Options) -> Suite:
+    extra_files = _extra_files(problem, options.cases)
+    hidden = frozenset() if options.show_hidden else problem.spec.hidden
+    key = digest(problem.digest, [data for _, data in extra_files], options.seed)
+    written, generated = cache.value(key, lambda: _make_rows(problem, extra_files, options.seed, hidden))
+    moves = None
+    if options.exhaustive:
+        exhaustive, moves = cache.value(("moves", problem.digest), lambda: _make_exhaustive_rows(problem))
+        generated += exhaustive
+    specs = problem.spec.groups.values()
+    return Suite(
+        written=_as_cases(written),
+        generated=_as_cases(generated),
+        groups={one.name: Group(one.name, 0, 0, one.weight, one.is_all_or_nothing, one.is_hidden) for one in specs},
+        digest=digest(key, options.exhaustive),
+        answer_bytes=max((len(answer) for _, answer, *_ in written + generated), default=0),
+        moves=moves,
+        subtasks=frozenset(one.name for one in specs if one.is_subtask),
+        hidden=hidden,
+    )
+
+
+def _as_cases(rows: _Rows) -> list[Case]:
+    return list(map(Case._make, rows))
+
+
+def _as_rows(cases: list[Case]) -> _Rows:
+    return list(map(tuple, cases))
+
+
+def _files_by_group(problem: SignatureProblem, names: list[str]) -> Iterator[tuple[GroupSpec, _Files]]:
+    """In the order of the groups in problem.yaml. Those that it leaves out come last."""
+    for group in problem.spec.groups.values():
+        yield group, [(problem.folder / name, problem.files[name]) for name in names if Path(name).stem == group.name]
+
+
+def _extra_files(problem: SignatureProblem, paths: Iterable[Path]) -> _Files:
+    """Those of --cases. One of the problem's own files is not played twice."""
+    files = []
+    for path in paths:
+        is_own = any(path.resolve() == (problem.folder / name).resolve() for name in problem.case_files)
+        if not is_own:
+            files.append((path, read_bounded(path, yaml_nodes.MAX_BYTES)))
     return files
 
 
-class Problem:
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or default_folder()
-        self.files = read_files(self.folder)
-        self.digest = digest(self.files)
-        self.case_files = [name for name in self.files if name.rpartition("/")[0] == "cases"]
-        stored_files = [name for name in self.files if name.startswith(f"{STORED_FOLDER}/")]
+def _make_rows(
+    problem: SignatureProblem, extra_files: _Files, seed: int, hidden: frozenset[str]
+) -> tuple[_Rows, _Rows]:
+    written = []
+    ids: dict[str, yaml_nodes.Node] = {}
+    for group, files in _files_by_group(problem, problem.case_files):
+        with hiding_faults(group.name in hidden):
+            written += _read(problem, group, files, ids)
+    written += _read(problem, GroupSpec(EXTRA, problem.signature), extra_files, ids)
 
-        groups = [Path(name).stem for name in self.case_files]
-        self.root = yaml_nodes.parse_with_cache(str(self.folder / "problem.yaml"), self.files["problem.yaml"])
-        self.spec = read_spec(self.root, groups, [Path(name).stem for name in stored_files])
-        self.stored_files = [] if self.spec.generating else stored_files
-        self.signature = self.spec.signature
-        self.name = self.signature.target.name
-        self.reference_file = f"solution/{self.name}.py"
-        self.has_reference = self.reference_file in self.files
-        self.code = OwnCode(self.folder, self.files, self.spec.limits.seconds)
-        self.hooks = Hooks(self.code, HOOKS_FILE in self.files)
-        self.checker = Checker(self.signature, self.spec.comparison, self.hooks)
-        self._solvers: set[str] = set()  # These files are known to offer the target.
+    generated = []
+    secret = {case.request for case in written if case.group in problem.spec.hidden}
+    for group, files in _files_by_group(problem, problem.stored_files):
+        with hiding_faults(group.name in hidden):
+            cases = _generated(problem, group, seed) if group.generated else _read(problem, group, files, {})
+        # Where the inputs are few, a visible group would repeat the hidden case files, and so give them away.
+        generated += cases if group.is_hidden else [case for case in cases if case.request not in secret] or cases
+    if problem.has_reference:
+        _check_reference_is_stateless(problem, written + generated, hidden)
+    return _as_rows(written), _as_rows(generated)
 
-        if not groups and not self.stored_files:
-            raise JudgeError(f"{self.folder / 'cases'}: no cases; add a .yaml file with at least one")
-        if GENERATED in groups:
-            raise JudgeError(f"{self.folder / 'cases'}: rename {GENERATED}.yaml; the judge uses that group name")
-        if self.spec.generating and not self.has_reference:
-            advice = "only a problem with `generated: 0` can do without"
-            raise JudgeError(f"{self.folder / self.reference_file}: the reference is missing; {advice}")
-        if self.spec.comparison is not Comparison.EXACT and self.hooks.has("accepts"):
-            raise JudgeError(f"{self.folder}: both `compare` and the hook `accepts` say what is right; keep one")
 
-    def violation(self, args: Args) -> str | None:
-        """Why the input is not legal, by problem.yaml or by the `validate` hook; or None."""
-        return self.signature.violation(args) or self.hooks.objection(args)
+def _read(problem: SignatureProblem, group: GroupSpec, files: _Files, ids: dict[str, yaml_nodes.Node]) -> list[Case]:
+    from .case_files import read_cases
 
-    def is_legal(self, args: Args) -> bool:
-        return not self.violation(args)
+    found = read_cases(problem, files, group.signature, ids)
+    return [one.case._replace(group=group.name, id=one.id, why=one.why) for one in found]
 
-    def solve(self, args: Args, afresh: bool = False) -> Any:
-        """The reference's answer. With `afresh`, the reference is loaded anew for it."""
-        (answer,) = self._reference_answers([args], afresh)
-        return answer
 
-    def make_case(self, args: Args) -> Case:
-        (case,) = self.make_cases([args])
-        return case
+def _generated(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[Case]:
+    from .generation import inputs_of
 
-    def make_cases(self, inputs: Iterable[Args]) -> Iterator[Case]:
-        """They are solved in batches, since each trip to the reference's process takes longer than most calls."""
-        waiting = iter(inputs)
-        while batch := list(islice(waiting, self.signature.batch_size)):
-            for args, answer in zip(batch, self._reference_answers(batch), strict=True):
-                case = Case(self.signature.encode_args(args), self.signature.encode_answer(answer))
-                if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > case.request.count(b" "):
-                    limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than its input"
-                    raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than {limit}")
-                yield case
+    try:
+        return _numbered(problem, inputs_of(problem, group, seed), group.name)
+    except ReferenceFault as fault:
+        names = ", ".join(problem.signature.names)
+        question = "If the statement rules it out, is a constraint missing from problem.yaml?"
+        raise JudgeError(f"{fault}. That input ({names}) was generated. {question}") from fault
 
-    def answers_of(self, file: str, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
-        """What one of the problem's own Python solutions returns for each input. A JudgeError stands for an error."""
-        target = self.signature.target
-        if file not in self._solvers and not self.code.ask(file, "offers", *target.driver_arguments):
-            raise JudgeError(f"{self.folder / file}: it lacks {target.full_name}")
-        self._solvers.add(file)
-        calls = [Call((*target.driver_arguments, args), args) for args in inputs]
-        return list(map(self.signature.returns.normalise, self.code.try_each(file, "solve", calls, afresh)))
 
-    def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
-        """If it fails on several of the inputs, the error names the shortest."""
-        try:
-            answers = self.answers_of(self.reference_file, inputs, afresh)
-        except JudgeError as error:
-            raise ReferenceFault(str(error)) from error
-        faults = []
-        for args, answer in zip(inputs, answers, strict=True):
-            if isinstance(answer, JudgeError):
-                faults.append((len(repr(args)), str(answer)))
-            elif violation := self.signature.returns.violation(answer, "the result"):
-                text = f"{self.folder / self.reference_file}: for {clip(repr(args), 200)}, {violation}"
-                faults.append((len(repr(args)), text))
-        if faults:
-            raise ReferenceFault(min(faults)[1])
-        return answers
+def _numbered(problem: SignatureProblem, inputs: Iterable[Args], group: str) -> list[Case]:
+    prefix = group.lstrip("-")
+    numbered = enumerate(problem.make_cases(inputs), 1)
+    return [Case(case.request, case.answer, group, f"{prefix}-{number}") for number, case in numbered]
+
+
+def _check_reference_is_stateless(problem: SignatureProblem, cases: list[Case], hidden: frozenset[str]) -> None:
+    """One loaded reference has answered them all. If that made a difference, the answers are not to be trusted."""
+    step = max(1, len(cases) // 8)
+    for case in cases[::step]:
+        args = problem.signature.decode_args(case.request)
+        with hiding_faults(case.group in hidden):
+            if not problem.checker.same(problem.solve(args, afresh=True), problem.solve(args)):
+                fault = "the reference is random, or keeps state between calls"
+                raise fault_at(problem.folder / problem.reference_file, fault, args)
+
+
+def _make_exhaustive_rows(problem: SignatureProblem) -> tuple[_Rows, dict[str, int]]:
+    from .generation import from_hook
+
+    if not problem.has_reference:
+        raise JudgeError(f"{problem.folder}: --exhaustive needs a reference, and this problem has none")
+    if not all(map(problem.hooks.has, ("exhaustive", "moves", "count_moves"))):
+        raise JudgeError(
+            f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
+        )
+    inputs = list(filter(problem.is_legal, from_hook(problem, "exhaustive", problem.hooks.exhaustive())))
+    moves = {"played": problem.hooks.moves_played(inputs), "total": problem.hooks.count_moves()}
+    return _as_rows(_numbered(problem, inputs, EXHAUSTIVE)), moves

@@ -78,19 +78,6 @@ class Target:
     def driver_arguments(self) -> list[str]:
         return ["" if self.is_function else self.class_name, self.method]
 
-    def is_declared_in(self, code: str) -> bool:
-        """`code` is source text in any language, with its comments and literals blanked."""
-        if self.is_function:
-            return bool(re.search(_function_pattern("|".join(self.spellings)), code))
-        declaration = rf"\b(?:class|struct|record|function)\s+{self.class_name}\b(?!\s*;)"
-        assignment = rf"\b{self.class_name}\s*=\s*class\b"
-        return bool(re.search(f"{declaration}|{assignment}", code))
-
-    def is_defined_in(self, code: str) -> bool:
-        """As `is_declared_in`. It also holds for a C++ file with the method's body, whose class is in a header."""
-        body = rf"\b{self.class_name}\s*::\s*{self.method}\s*\([^;(){{}}]*\)\s*(const\s*)?\{{"
-        return self.is_declared_in(code) or bool(re.search(body, code))
-
     def nearest_method(self, names: list[str]) -> str | None:
         """The one of the names that is the method's, or is most likely meant for it."""
         if self.method in names:
@@ -99,21 +86,13 @@ class Target:
         found = suggest(self.method.replace("_", ""), list(plain_names))
         return plain_names[found] if found else None
 
-    def is_used_in(self, code: str) -> bool:
-        before = r"\b" if self.is_function else r"[.>]\s*"
-        return bool(re.search(rf"{before}{self.method}\s*\(", code))
-
     def is_misnamed_in(self, text: str) -> bool:
         """Whether it has the method's name but not the class's, as a solution in another class or in none would."""
         return self.method in text and not re.search(rf"\b{self.name}\b", text)
 
 
-def _function_pattern(names: str) -> str:
-    params = r"\((?:[^(){};]|\([^(){};]{0,200}\)){0,2000}\)"
-    name = rf"(?<![\w$])(?:{names})\s{{0,80}}"
-    assigned = rf"{name}[=:]\s{{0,80}}(?:function\b|lambda\b|(?:{params}|\w{{1,80}})\s{{0,80}}=>)"
-    braced = rf"(?<!\.){name}{params}\s{{0,80}}(?:(?:const|noexcept|throws|->)[\w\s<>:,.]{{0,120}})?(?:\{{|=>)"
-    return rf"\bdef\s+{name}\(|{assigned}|{braced}"
+# A problem without a signature asks for this.
+ANY_PROGRAM = Target("", "", is_program=True)
 
 
 @dataclass(frozen=True)

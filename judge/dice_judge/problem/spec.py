@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..model import FORMAT
+from .base import Limits
 from .checker import Comparison
 from .constraints import read_params, read_type
 from .signature import Signature, Target, target_keys
@@ -116,14 +117,6 @@ def _check_size(groups: list[GroupSpec], params: Node) -> None:
             f"{largest.generated:,} generated cases of up to {largest.signature.most_elements:,} elements pass the "
             f"limit of {MAX_ELEMENTS:,} for all groups; lower the lengths, or set `generated` to fewer"
         )
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float = 2.0
-    megabytes: int = 256
-    total_seconds: float = 60.0
-    answer_bytes: int = 0  # The longest answer of a run's cases has this many in wire form.
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,18 @@ from typing import Any
 from ..model import Args, JudgeError
 from ..text import clip
 from .signature import Field, Param, Signature
-from .types import Array, String, Text, ValueType
+from .types import Array, Scalar, String, Text, ValueType, element_type, elements_in
 from .yaml_nodes import Node
 
 InputLine = tuple[Field, ...]
+
+
+def word_type(type_: ValueType) -> Scalar:
+    """That of each word. Only scalars and arrays of them have a form as text."""
+    element = element_type(type_)
+    if not isinstance(element, Scalar):
+        raise JudgeError(f"a whole program cannot read or print a value of type {type_.name}")
+    return element
 
 
 def lines_of(signature: Signature) -> Sequence[InputLine]:
@@ -54,16 +62,16 @@ def _a_line_each(type_: ValueType, value: list[Any]) -> list[str]:
         if len(item_type.levels) > 1:
             lines += [str(len(item)), *_a_line_each(item_type, item)]
         else:
-            lines.append(" ".join(map(item_type.scalar.word, item_type.scalars_in(item))))
+            lines.append(" ".join(map(word_type(item_type).word, elements_in(item_type, item))))
     return lines
 
 
 def output_text(returns: ValueType, value: Any) -> str:
     if isinstance(returns, Array) and returns.depth > 1:
         return "\n".join(output_text(returns.item, row) for row in value)
-    items = returns.scalars_in(value)
+    items = elements_in(returns, value)
     separator = " " if _are_words(items) else "\n"
-    return separator.join(map(returns.scalar.word, items))
+    return separator.join(map(word_type(returns).word, items))
 
 
 def read_output(returns: ValueType, text: str, expected: Any, has_one_answer: bool = True) -> Any:
@@ -71,7 +79,7 @@ def read_output(returns: ValueType, text: str, expected: Any, has_one_answer: bo
     text = text.replace("\r\n", "\n")
     if isinstance(returns, Array) and returns.depth > 1:
         return _read_rows(returns, text, expected, has_one_answer)
-    wanted = returns.scalars_in(expected)
+    wanted = elements_in(returns, expected)
     if isinstance(returns, String):
         pieces = [text.removesuffix("\n")]
     elif _are_words(wanted):
@@ -83,7 +91,7 @@ def read_output(returns: ValueType, text: str, expected: Any, has_one_answer: bo
     for trimmed in (str.rstrip, str.strip):
         if all(item == trimmed(item) for item in wanted if isinstance(item, str)):
             pieces = list(map(trimmed, pieces))
-    items = list(map(returns.scalar.from_word, pieces))
+    items = list(map(word_type(returns).from_word, pieces))
     if None in items:
         return None
     if isinstance(returns, Array):
@@ -102,8 +110,8 @@ def _lines_in(text: str, wanted: list[str]) -> list[str]:
 
 def _read_rows(returns: Array, text: str, expected: list[Any], has_one_answer: bool) -> Any:
     """The elements fill the expected shape. Where there is none or they do not, each line is a row."""
-    flat = Array(returns.scalar)
-    wanted = returns.scalars_in(expected)
+    flat = Array(word_type(returns))
+    wanted = elements_in(returns, expected)
     items = read_output(flat, text, wanted)
     can_be_lines = returns.depth == 2 and _are_words(wanted)
     if not _are_words(wanted) and text.split() == " ".join(wanted).split():
@@ -124,7 +132,7 @@ def _words(field: Field, value: Any) -> list[str]:
     if field.is_length:
         return [str(len(value))]
     type_ = field.param.type
-    return list(map(type_.scalar.word, type_.scalars_in(value)))
+    return list(map(word_type(type_).word, elements_in(type_, value)))
 
 
 def _are_words(items: list[Any]) -> bool:
@@ -159,7 +167,7 @@ def _read_line(node: Node, params: Sequence[Param]) -> InputLine:
 
 
 def _may_share_a_line(field: Field) -> bool:
-    item = field.param.type.scalar
+    item = word_type(field.param.type)
     if takes_a_line_each(field):
         return False
     if field.is_length or not isinstance(item, Text):
@@ -169,4 +177,5 @@ def _may_share_a_line(field: Field) -> bool:
 
 
 def may_hold_space(type_: ValueType) -> bool:
-    return isinstance(type_.scalar, Text) and not _are_words([type_.scalar.letters])
+    element = word_type(type_)
+    return isinstance(element, Text) and not _are_words([element.letters])

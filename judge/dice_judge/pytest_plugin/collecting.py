@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Generator, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from ..faults import message_of
-from ..judging.judge import Judged, judged_at
+from ..judging.judge import judge_path
 from ..judging.setup import Setup, keeping_apart, set_up
 from ..model import JudgeError, Options
 from ..reports.lines import UNCONFINED, report_text
@@ -111,10 +111,9 @@ class Submissions(pytest.Collector):
     def _test_of(self, path: Path, timing: Timing | None) -> pytest.Item:
         def judge(benchmark: Any) -> None:
             try:
-                with judged_at(self._judging.setup, path) as judged:
-                    _require_acceptance(judged)
-                    if timing:
-                        timing.record(judged, benchmark)
+                report = judge_path(self._judging.setup, path, partial(timing.record, benchmark) if timing else None)
+                if not report.accepted:
+                    pytest.fail(report_text(report), pytrace=False)
             except JudgeError as error:
                 raise pytest.fail.Exception(printable(message_of(error)), pytrace=False) from None
             finally:
@@ -136,8 +135,3 @@ class SubmissionTest(pytest.Function):
 
 def _is_timing(benchmarks: Any) -> bool:
     return not (benchmarks.disabled or benchmarks.skip)
-
-
-def _require_acceptance(judged: Judged) -> None:
-    if not judged.report.accepted:
-        pytest.fail(report_text(judged.report), pytrace=False)

@@ -12,9 +12,11 @@ from typing import Any
 import pytest
 from pytest_benchmark.session import PerformanceRegression
 
+from ..execution.program import Program
 from ..judging.benchmark.timing import Sample
-from ..judging.judge import Judged
-from ..model import BENCH_SECONDS, Benchmark, JudgeError
+from ..judging.judge import with_benchmark
+from ..judging.setup import Setup
+from ..model import BENCH_SECONDS, Benchmark, JudgeError, Report
 
 _KEY = "dice_judge"  # A submission's row has the judge's own figures under this key of its `extra_info`.
 _TIMES = ("min", "max", "mean", "stddev", "median", "iqr", "q1", "q3", "ld15iqr", "hd15iqr", "total")
@@ -32,14 +34,14 @@ class Timing:
         """pytest-benchmark reads this before and after each round."""
         return self._reading
 
-    def record(self, judged: Judged, row: Any) -> None:
+    def record(self, row: Any, setup: Setup, accepted: Report, program: Program) -> Report:
         """Fill in a row for the submission, and one for its baseline. `row` is the `benchmark` fixture."""
         samples: list[Sample] = []
         seconds = max(BENCH_SECONDS, float(self._benchmarks.options["max_time"]))
-        report = judged.timed(seconds, samples.append)
+        report = with_benchmark(setup, accepted, program, seconds, samples.append)
         if report.benchmark is None:
             self._go_without(report.notes[-1])
-            return
+            return report
         row.group = row.name
         baseline_row = copy.copy(row)
         baseline_row.name = f"baseline ({report.benchmark.baseline})"
@@ -52,6 +54,7 @@ class Timing:
         self._replay(row, [usual_seconds * math.exp(sample.log_ratio) for sample in samples])
         self._replay(baseline_row, [sample.baseline_seconds for sample in samples])
         self._prepare_comparison(row, baseline_row, report.benchmark)
+        return report
 
     def release(self, row: Any) -> None:
         """pytest-benchmark warns of a fixture that was not used. A disabled one can be used, and adds no row."""

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from ..decoding import file_text
 from ..execution.languages import is_source, language_of
-from ..execution.outline import Block, meant_for_method
+from ..execution.outline import Definition, Use
 from ..execution.source import MAX_BYTES, Source, ending_of, prepare
 from ..files import read_bounded
 from ..model import CompileError, SourceFile, Submission
@@ -33,7 +33,7 @@ _PLACEHOLDER = (
     r"|null|None|NULL|nullptr|nil|-?[01](\.0)?[Ln]?|[Ff]alse"
 )
 _EMPTY_STATEMENT = (
-    rf"return\s*({_PLACEHOLDER})|pass|\.\.\.|(raise|throw)\b.*|todo!\(\s*\)|Default::default\(\)"
+    rf"(return\s*)?({_PLACEHOLDER})|pass|\.\.\.|(raise|throw)\b.*|todo!\(\s*\)|Default::default\(\)"
     r"|\*answerCount = 0|"
 )
 
@@ -67,7 +67,7 @@ def solutions_in(upload: Upload, target: Target) -> list[Candidate]:
     """Each file that may be somebody's solution, with copies and stubs."""
     solutions = []
     for candidate in (Candidate(file, target) for file in upload.sources):
-        is_solution = candidate.role >= Role.STUB if candidate.must_be_program else candidate.defines_class
+        is_solution = candidate.role >= Role.STUB if candidate.must_be_program else candidate.may_define_class
         if is_solution and not candidate.is_built and not is_test(candidate.file.name):
             solutions.append(candidate)
     return solutions
@@ -89,7 +89,7 @@ def _typed_candidates(upload: Upload, target: Target) -> tuple[list[Candidate], 
     notes = {}
     for typed in map(typed_code, upload.texts):
         readings = [Candidate(typed.read_as(language), target) for language in typed.languages]
-        is_code = typed.is_likely_code or (typed.marks and any(reading.defines_class for reading in readings))
+        is_code = typed.is_likely_code or (typed.marks and any(reading.may_define_class for reading in readings))
         readings = [reading for reading in readings if is_code and reading.role > Role.OTHER]
         titles = [reading.language.title for reading in readings if reading.language]
         if len(readings) > 1:
@@ -152,7 +152,7 @@ def _narrowed(rivals: list[Candidate], test: Callable[[Candidate], bool]) -> lis
 
 def _runs_a_script(candidate: Candidate, others: Sequence[Candidate]) -> bool:
     """A script may leave the reading of its input to a file that it imports."""
-    is_script = candidate.language is not None and candidate.language.whole.is_script
+    is_script = candidate.language is not None and candidate.language.program.is_script
     readers = (other for other in others[:MAX_HELPERS] if other.role is Role.SOLUTION)
     return (
         candidate.must_be_program and is_script and candidate.role is Role.OTHER and any(map(candidate.uses, readers))
@@ -198,9 +198,10 @@ class Role(IntEnum):
     UNASKED_PROGRAM = 2  # It is a whole program, where a class is wanted.
     PART = 3  # It has the class, but leaves the method's body to another file, as a header does.
     STUB = 4
-    FUNCTION = 5  # It has the method, or one of a near name, but not the class.
-    PROGRAM = 5  # It is a program in a language that has no other form. Its claim is as good as a function's.
-    SOLUTION = 6
+    UNREAD = 5  # It names the class and the method, but the parser could not follow it far enough to find them.
+    FUNCTION = 6  # It has the method, or one of a near name, but not the class.
+    PROGRAM = 6  # It is a program in a language that has no other form. Its claim is as good as a function's.
+    SOLUTION = 7
 
 
 def is_test(path: str) -> bool:
@@ -215,7 +216,7 @@ class Candidate:
         self.language = language_of(file.typed_name)
         self.stem = PurePath(file.name).name.partition(".")[0]
         self.is_built = not _BUILD_FOLDERS.isdisjoint(file.name.split("/")[:-1])
-        self.must_be_program = target.is_program or (self.language is not None and self.language.is_whole)
+        self.must_be_program = target.is_program or (self.language is not None and self.language.driver is None)
         self._target = target
 
     @cached_property
@@ -240,37 +241,46 @@ class Candidate:
             return self._role_as_program()
         if self._is_stub:
             return Role.STUB
+        if self.defines_class and not self._is_part:
+            return Role.SOLUTION
         if self.defines_class:
-            return Role.PART if self._is_part else Role.SOLUTION
+            return Role.UNREAD if self._is_unread else Role.PART
         if self.function:
             return Role.FUNCTION
         if self._is_test:
             return Role.TEST
+        if self._is_unread:
+            return Role.UNREAD
         return Role.UNASKED_PROGRAM if self.has_entry else Role.OTHER
 
     @cached_property
     def defines_class(self) -> bool:
         """Where a function is wanted, that counts as the class."""
-        return self._target.name[1:] in self.text and self._target.is_defined_in(self.source.code)
+        return self._target.name[1:] in self.text and self.source.outline.defines(self._target)
+
+    @property
+    def may_define_class(self) -> bool:
+        return self.defines_class or (self._target.name in self.text and self.role is Role.UNREAD)
 
     @cached_property
     def has_entry(self) -> bool:
-        return self.language is not None and self.source.has(self.language.whole.entry)
+        return self.language is not None and self.source.has(self.language.program.entry)
 
     @cached_property
-    def function(self) -> Block | None:
+    def function(self) -> Definition | None:
         """The function that is meant for the problem's method."""
-        return max(meant_for_method(self.source, self._target), key=_length, default=None)
+        return max(self.source.outline.meant_for(self._target), key=_length_of_body, default=None)
 
     def uses(self, other: Candidate) -> bool:
         """Whether it imports the other file, or calls the class that the other is named after."""
-        stem = re.escape(other.stem)
         if other is self or other.stem not in self.text:
             return False
-        if re.search(rf"\b(import|from|require|include|mod)\b.{{0,200}}\b{stem}\b", self.text):
+        outline = self.source.outline
+        imports = " ".join(self.source.text_in(found.span) for found in outline.imports)
+        if re.search(rf"\b{re.escape(other.stem)}\b", imports):
             return True
-        is_called = other.stem[:1].isupper() and self.source.has(rf"\b{stem}\s*[.(]")
-        return is_called and not self.source.has(rf"\bclass\s+{stem}\b")
+        is_called = other.stem[:1].isupper() and other.stem in outline.names_in(None, Use.READ)
+        return is_called and outline.class_called(other.stem) is None
 
     def _role_as_program(self) -> Role:
         if self._is_test and not self.defines_class and self.function is None:
@@ -292,14 +302,35 @@ class Candidate:
     def _is_stub(self) -> bool:
         if self.function is None:
             return False
-        body = self.source.code[self.function.body : self.function.end]
-        return all(re.fullmatch(_EMPTY_STATEMENT, part.strip()) for part in re.split(r"[;\n]", body))
+        statements = (" ".join(self.source.code_in(span).split()).rstrip("; ") for span in self.function.body)
+        return all(re.fullmatch(_EMPTY_STATEMENT, statement) for statement in statements)
+
+    @property
+    def _is_unread(self) -> bool:
+        wanted = {self._target.name, self._target.method}
+        return self.source.outline.has_errors and wanted <= set(re.findall(r"\w+", self.source.code))
 
     @property
     def _is_test(self) -> bool:
         looks_like_one = is_test(self.file.name) or self.source.has(_TEST_CODE)
-        return looks_like_one and self._target.is_used_in(self.source.code)
+        return looks_like_one and self.source.outline.calls(self._target)
 
 
-def _length(block: Block) -> int:
-    return block.end - block.body
+def _length_of_body(function: Definition) -> int:
+    return sum(map(len, function.body))
+
+
+def mismatch(submission: Submission, target: Target) -> list[str]:
+    """A sentence, if a class was handed in where a program is wanted or the other way round."""
+    main = Candidate(submission.main, target)
+    if main.language is None or main.language.driver is None:
+        return []
+    is_class = main.defines_class and main.function is not None
+    if not submission.is_program and main.has_entry and not is_class:
+        return [
+            f"This looks like a whole program, but the judge calls {target.full_name}. "
+            "If programs that read standard input are wanted, pass --program."
+        ]
+    if submission.is_program and is_class and not main.has_entry:
+        return [f"This has {target.full_name} but reads no input. `stub --program` hands out the reading and printing."]
+    return []

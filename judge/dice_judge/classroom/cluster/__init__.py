@@ -10,9 +10,8 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...execution.compile_errors import with_hint
 from ...judging.setup import Setup
-from ...model import JudgeError, Submission
+from ...model import Fault, JudgeError, Submission
 from ...text import clip
 from ..grading import Finished, Pool
 from ..saved import toolchain_marks
@@ -78,7 +77,7 @@ def _connected(address: str) -> Iterator[Any]:
             yield client
     except (Exception, asyncio.CancelledError) as error:  # Dask has no common class for its errors.
         cause = clip(" ".join(str(error).split()), 300) or type(error).__name__
-        raise JudgeError(f"--scheduler {address}: {with_hint(cause, _CARRY_ON)}") from error
+        raise JudgeError(f"--scheduler {address}: {Fault(cause).with_hint(_CARRY_ON).text}") from error
 
 
 def _security_for(address: str) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...judging.judge import unjudged
+from ...judging.reporting import blank_report
 from ...judging.setup import Setup
 from ...model import Report, Submission, Verdict
 from ..grading import Finished
@@ -88,4 +88,6 @@ class Dispatcher:
         return self._unjudged(errand, "\n".join(failures))
 
     def _unjudged(self, errand: _Errand, message: str) -> Finished:
-        return Finished(errand.key, unjudged(self._setup, errand.submission.name, Verdict.JE, message), toolchain="")
+        return Finished(
+            errand.key, blank_report(self._setup, errand.submission.name, Verdict.JE, message), toolchain=""
+        )

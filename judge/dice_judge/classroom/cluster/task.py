@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from ... import cache
 from ...faults import message_of
 from ...files import read_bounded, scratch_folder, write_atomic
-from ...judging.judge import judge_submission
+from ...judging.judge import judge
 from ...judging.setup import Setup, set_up
 from ...model import JudgeError, Options, Report, Submission, Verdict
+from ...problem.loading import with_signature
 from ...problem.yaml_nodes import MAX_BYTES
 from ..saved import toolchain_mark
 
@@ -26,7 +27,7 @@ class Parcel:
 
 
 def parcel_of(setup: Setup, isolation: str | None) -> Parcel:
-    files = dict(setup.problem.files)
+    files = dict(with_signature(setup.problem, "a cluster").files)
     for number, path in enumerate(setup.options.cases):
         files[_extra_file(number)] = read_bounded(path, MAX_BYTES)
     options = replace(setup.options, isolation=isolation, private=())
@@ -60,4 +61,4 @@ def _judge(parcel: Parcel, submission: Submission) -> Report:
         if setup.sandbox.level == "limits":
             # A submission could then reach the scheduler, which runs whatever it is sent.
             raise JudgeError("the worker cannot confine submissions; `dice-judge doctor` there says why")
-        return judge_submission(setup, submission)
+        return judge(setup, submission)

@@ -22,7 +22,7 @@ def _language_called(name: str) -> Language:
 
 
 def _likeliest_first(suffix: str) -> Iterator[Language]:
-    """Importing every language would slow each start, and a name tends to begin as its suffix does."""
+    """Importing every language would add a twentieth to a short run, and a name tends to begin as its suffix does."""
     letters = suffix.removeprefix(".")
     by_likeness = sorted(_names(), key=lambda name: (name[:2] != letters[:2], name[:1] != letters[:1]))
     return map(_language_called, by_likeness)

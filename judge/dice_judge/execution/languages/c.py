@@ -9,8 +9,10 @@ from ...problem.types import Array, Notation
 from .. import sanitizers
 from ..build import Build, ToolRun
 from ..compile_errors import ASSERT_PLACE, GCC_ERROR
+from ..language import Language, WholeProgram
+from ..parsing import Grammar
 from ..recipe import FailedBuild, Recipe
-from ..source import with_int_main
+from ..source import Syntax, with_int_main
 from ..stubs import Template
 
 _NOTATION = Notation({"long": "long long", "String": "char*", "boolean": "bool"}, array_type="{item}*")
@@ -123,21 +125,39 @@ def _as_c_23(build: Build, failed: FailedBuild) -> ToolRun:
     return build.run_tool([*failed.command, "-std=gnu2x", "-include", "stdbool.h"])
 
 
-LANGUAGE = Recipe(
-    title="C",
-    suffixes=(".c",),
-    install="install gcc (apt install gcc, or xcode-select --install)",
+_RECIPE = Recipe(
     build=f"gcc -std=gnu17 -O2 -w -pipe -DONLINE_JUDGE {_LAX} -o {{program}} {{main}} {{helpers}} -lm",
     error=GCC_ERROR,
     environment={"CPATH": "{folders}"},
-    headers=(".h",),
-    marks=(r"^\s*#\s*include\s*<std(io|lib)\.h>", r"\bscanf\s*\(", r"(?<!\.)\bprintf\s*\("),
-    message=r"(?P<text>Assertion .* failed)",
-    frame=ASSERT_PLACE,
     rewrite=with_int_main,
     second_try=_as_c_23,
-    template=TEMPLATE,
-    function=function,
+)
+_GRAMMAR = Grammar("tree_sitter_c", ("function_definition",), ("struct_specifier",), imports=("preproc_include",))
+_RESERVED = (
+    "EOF NULL alignas alignof asm auto bool break case char const constexpr continue default do double else enum "
+    "errno extern false float for goto if inline int linux long nullptr register restrict return short signed "
+    "sizeof static static_assert struct switch thread_local true typedef typeof union unix unsigned void volatile "
+    "while"
+)
+
+LANGUAGE = Language(
+    name="c",
+    title="C",
+    suffixes=(".c",),
+    install="install gcc (apt install gcc, or xcode-select --install)",
+    find=_RECIPE.find,
+    program=WholeProgram(
+        _RECIPE.compile,
+        template=TEMPLATE,
+        message=r"(?P<text>Assertion .* failed)",
+        frame=ASSERT_PLACE,
+        clarify=sanitizers.clarify_program,
+    ),
+    stub=function,
+    syntax=Syntax(parse=_GRAMMAR.outline),
+    reserved=_RESERVED,
+    marks=(r"^\s*#\s*include\s*<std(io|lib)\.h>", r"\bscanf\s*\(", r"(?<!\.)\bprintf\s*\("),
+    headers=(".h",),
     interruption=sanitizers.INTERRUPTION,
     has_sanitizers=True,
-).language
+)

@@ -8,9 +8,10 @@ from signal import SIGQUIT
 from ...problem.signature import Signature
 from ...problem.types import Notation
 from ..build import Build, ToolRun
-from ..language import Interruption
-from ..recipe import PROGRAM, FailedBuild, Recipe
-from ..source import QUOTED, SLASH_COMMENTS
+from ..language import Interruption, Language, WholeProgram
+from ..parsing import Grammar
+from ..recipe import PROGRAM, FailedBuild, Library, Recipe
+from ..source import QUOTED, SLASH_COMMENTS, Syntax
 from ..stubs import Template
 
 _TYPE_NAMES = {"long": "int64", "double": "float64", "boolean": "bool", "char": "byte", "String": "string"}
@@ -109,24 +110,46 @@ def _as_module(build: Build, failed: FailedBuild) -> ToolRun:
     return build.run_tool(["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(path.parent), *command])
 
 
-LANGUAGE = Recipe(
-    title="Go",
-    suffixes=(".go",),
-    install="install Go 1.18 or later (apt install golang-go, or brew install go)",
+_USUAL_IMPORTS = 'package main; import (_ "bufio"; _ "fmt"; _ "os"; _ "strconv"; _ "strings"); func main() {}'
+_RECIPE = Recipe(
     build="go build -p 2 -ldflags=-w -o {program} {main} {helpers}",
     error=r"^(?P<file>[^:\n]+\.go):(?P<line>\d+):(?:\d+:)? (?P<text>.*)",
     home="env GOROOT",
     environment={"CGO_ENABLED": "0", "GO111MODULE": "off", "GOTOOLCHAIN": "local"},
-    library_cache=".cache/go-build",
-    syntax=f"{SLASH_COMMENTS}|`[^`]*`?|{QUOTED}",
+    manifest=_MANIFEST,
+    library=Library(".cache/go-build", _USUAL_IMPORTS),
+    second_try=_as_module,
+)
+_GRAMMAR = Grammar(
+    "tree_sitter_go",
+    functions=("function_declaration", "method_declaration"),
+    classes=("type_spec",),
+    imports=("import_spec",),
+    package_clause="package_clause",
+)
+_RESERVED = (
+    "_ break case chan const continue default defer else fallthrough false for func go goto if import interface map "
+    "nil package range return select struct switch type var"
+)
+
+LANGUAGE = Language(
+    name="go",
+    title="Go",
+    suffixes=(".go",),
+    install="install Go 1.18 or later (apt install golang-go, or brew install go)",
+    find=_RECIPE.find,
+    program=WholeProgram(
+        _RECIPE.compile,
+        template=TEMPLATE,
+        message=r"^(?:panic|fatal error): (?P<text>.*)",
+        frame=r"^\t(?:.*/)?(?P<file>[^/\n]+\.go):(?P<line>\d{1,9})",
+    ),
+    stub=function,
+    syntax=Syntax(f"{SLASH_COMMENTS}|`[^`]*`?|{QUOTED}", _GRAMMAR.outline),
+    reserved=_RESERVED,
     marks=(r"^package main\b", r"^func \w+\(", r":=", r"\bfmt\."),
-    message=r"^(?:panic|fatal error): (?P<text>.*)",
-    frame=r"^\t(?:.*/)?(?P<file>[^/\n]+\.go):(?P<line>\d{1,9})",
+    manifest=_MANIFEST,
+    interruption=Interruption(SIGQUIT),
     out_of_memory=b"runtime: out of memory",
     stack_overflow=b"goroutine stack exceeds",
-    manifest=_MANIFEST,
-    second_try=_as_module,
-    template=TEMPLATE,
-    function=function,
-    interruption=Interruption(SIGQUIT),
-).language
+)

@@ -10,8 +10,10 @@ from ...model import JudgeError
 from ...problem.signature import Signature
 from ...problem.types import Notation
 from ..build import Build, ToolRun
+from ..language import Language, WholeProgram
+from ..parsing import Grammar
 from ..recipe import PROGRAM, FailedBuild, Recipe
-from ..source import SLASH_COMMENTS
+from ..source import SLASH_COMMENTS, Syntax
 from ..stubs import Template
 
 _NOTATION = Notation({"int": "i32", "long": "i64", "double": "f64", "boolean": "bool"}, array_type="Vec<{item}>")
@@ -50,6 +52,7 @@ TEMPLATE = Template(
     as_length="($name as usize)",
 )
 
+_MANIFEST = "Cargo.toml"
 _COPY = "package"
 _FLAGS = ("--offline", "--quiet")
 
@@ -107,22 +110,42 @@ def _program_of(build: Build, description: str) -> str | None:
 
 
 _LITERALS = r"""\br(#*)".*?(?:"\2|\Z)|"(?:[^"\\]|\\.)*"?|'(?:[^'\\\n]|\\.\w{0,2})'"""  # A lifetime is none.
-
-LANGUAGE = Recipe(
-    title="Rust",
-    suffixes=(".rs",),
-    install="install rustc 1.58 or later (apt install rustc, or brew install rust)",
+_RECIPE = Recipe(
     build="rustc --edition=2021 -O -Cstrip=debuginfo -Awarnings --error-format=short -o {program} {main}",
     error=r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: error(?:\[\w+\])?: (?P<text>.*)",
     home="--print sysroot",
-    syntax=f"{SLASH_COMMENTS}|{_LITERALS}",
+    manifest=_MANIFEST,
+    second_try=with_cargo,
+)
+_GRAMMAR = Grammar(
+    "tree_sitter_rust",
+    functions=("function_item",),
+    classes=("struct_item", "enum_item"),
+    imports=("use_declaration", "mod_item"),
+)
+_RESERVED = (
+    "_ Err None Ok Self Some abstract as async await become box break const continue crate do dyn else enum extern "
+    "false final fn for if impl in let loop macro match mod move mut override priv pub ref return self static "
+    "struct super trait true try type typeof unsafe unsized use virtual where while yield"
+)
+
+LANGUAGE = Language(
+    name="rust",
+    title="Rust",
+    suffixes=(".rs",),
+    install="install rustc 1.58 or later (apt install rustc, or brew install rust)",
+    find=_RECIPE.find,
+    program=WholeProgram(
+        _RECIPE.compile,
+        template=TEMPLATE,
+        message=r"panicked at (?:.*:\d+:\d+:\n|')(?P<text>.*?)(?:', .*:\d+:\d+)?$",
+        frame=r"(?P<file>[^\s/]+\.rs):(?P<line>\d{1,9}):\d",
+    ),
+    stub=function,
+    syntax=Syntax(f"{SLASH_COMMENTS}|{_LITERALS}", _GRAMMAR.outline),
+    reserved=_RESERVED,
     marks=(r"\bfn \w+\(", r"\blet mut\b", r"\bprintln!|^use std::"),
-    message=r"panicked at (?:.*:\d+:\d+:\n|')(?P<text>.*?)(?:', .*:\d+:\d+)?$",
-    frame=r"(?P<file>[^\s/]+\.rs):(?P<line>\d{1,9}):\d",
+    manifest=_MANIFEST,
     out_of_memory=rb"memory allocation of \d+ bytes failed",
     stack_overflow=b"has overflowed its stack",
-    manifest="Cargo.toml",
-    second_try=with_cargo,
-    template=TEMPLATE,
-    function=function,
-).language
+)

@@ -11,17 +11,29 @@ from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 from ... import cache
-from ...decoding import file_text
-from ...execution.language import FEWEST_PAIRS, Language
+from ...execution.adapter import Adapter
+from ...execution.language import FEWEST_PAIRS
 from ...execution.languages import language_of
 from ...execution.program import Program
-from ...execution.stdio import around
 from ...model import Args, Benchmark, JudgeError, SourceFile, Submission
-from ...problem.checker import Case, Checker
+from ...problem.base import Case, Checker
 from ...problem.generation import generate, generate_sized, widest_group
-from ...problem.loading import Problem
+from ...problem.loading import with_signature
+from ...problem.signature_problem import SignatureProblem
 from ..setup import Setup
-from .timing import BATCH, ROUNDS, Plan, Sample, Timer, Unfit, Way, make_plan, sample_of, started_pairs, warm_up
+from .timing import (
+    BATCH,
+    ROUNDS,
+    Plan,
+    Sample,
+    Timer,
+    TimingFailed,
+    TimingMode,
+    make_plan,
+    sample_of,
+    started_pairs,
+    warm_up,
+)
 
 # Large inputs and slow references get fewer cases, so that the mix keeps to these two figures.
 _MAX_ELEMENTS = 1_000_000
@@ -46,44 +58,40 @@ def benchmark(
 ) -> Benchmark:
     """The last samples that `on_sample` gets are those of the result. Any earlier ones did not count."""
     deadline = time.monotonic() + seconds
-    baseline_files = _baseline(setup.problem, program.language)
-    if setup.problem.spec.generating:
-        inputs = load_inputs(setup.problem, program.language.warm_calls + ROUNDS * BATCH)
+    problem = with_signature(setup.problem, "a benchmark")
+    baseline_files = _baseline(problem, program.adapter)
+    if problem.spec.generating:
+        inputs = load_inputs(problem, program.adapter.warm_calls + ROUNDS * BATCH)
     else:
-        inputs = inputs_among(setup.load_suite().visible_part.cases, setup.problem.checker)
-    *preferred_ways, last_way = _ways(program.language)
+        inputs = inputs_among(setup.load_suite().visible_part.cases, problem.checker)
+    *preferred_modes, last_mode = _modes(program.adapter)
     with setup.compiled(baseline_files, is_baseline=True) as baseline:
-        for way in preferred_ways:
-            # The submission may be written for another convention, or keep state from call to call.
-            with suppress(Unfit):
-                return _compare(program, baseline, way, inputs, deadline, on_sample)
-        return _compare(program, baseline, last_way, inputs, deadline, on_sample)
+        for mode in preferred_modes:
+            # The submission may be written for another form of array, or keep state from call to call.
+            with suppress(TimingFailed):
+                return _compare(program, baseline, mode, inputs, deadline, on_sample)
+        return _compare(program, baseline, last_mode, inputs, deadline, on_sample)
 
 
-def _baseline(problem: Problem, language: Language) -> Submission:
-    """For a whole program, the class gets the stub's reading and printing."""
-    file = f"solution/{problem.name}{language.suffixes[0]}"
+def _baseline(problem: SignatureProblem, adapter: Adapter) -> Submission:
+    file = f"solution/{problem.name}{adapter.language.suffixes[0]}"
     if file not in problem.files:
         file = problem.reference_file
     if file not in problem.files:
         raise JudgeError("this copy of the problem has no solution to compare with")
-    baseline = SourceFile(file, problem.files[file])
     its_language = language_of(file)
     assert its_language
-    if not language.is_whole or its_language.is_whole:
-        return Submission(baseline)
-    program = around(its_language, problem.signature, file_text(baseline.data))
-    return Submission(SourceFile(file, program.encode()), is_program=True)
+    return adapter.baseline(SourceFile(file, problem.files[file]), its_language)
 
 
-def _ways(language: Language) -> list[Way]:
-    return [Way(convention, warm) for warm in (True, False) for convention in range(language.conventions)]
+def _modes(adapter: Adapter) -> list[TimingMode]:
+    return [TimingMode(array_form, warm) for warm in (True, False) for array_form in range(adapter.array_forms)]
 
 
 def _compare(
     program: Program,
     baseline: Program,
-    way: Way,
+    mode: TimingMode,
     inputs: Inputs,
     deadline: float,
     on_sample: Callable[[Sample], None] | None,
@@ -92,9 +100,9 @@ def _compare(
     samples = []
     while True:
         started = time.monotonic()
-        with started_pairs(program, baseline, way, inputs.checker) as pairs:
+        with started_pairs(program, baseline, mode, inputs.checker) as pairs:
             if plan is None:
-                plan = make_plan(pairs[0], inputs.mix, program.language.warm_calls if way.warm else 0)
+                plan = make_plan(pairs[0], inputs.mix, program.adapter.warm_calls if mode.warm else 0)
             warm_up(pairs, plan)
             for pair in pairs:
                 samples.append(sample_of(pair, plan))
@@ -103,7 +111,7 @@ def _compare(
             now = time.monotonic()
             has_time_for_more = now + (now - started) < deadline
             is_late = now > deadline + program.limits.total_seconds / 4
-            if has_time_for_more or len(samples) < (FEWEST_PAIRS if is_late else program.language.timing_pairs):
+            if has_time_for_more or len(samples) < (FEWEST_PAIRS if is_late else program.adapter.timing_pairs):
                 continue
             timer = pairs[-1].submission
             growth = _growth(timer, inputs, plan)
@@ -119,7 +127,7 @@ def _compare(
         baseline_seconds_per_call=median(sample.baseline_seconds for sample in samples),
         peak_megabytes=peak_bytes / 2**20,
         pairs=len(samples),
-        warm=way.warm,
+        warm=mode.warm,
         growth=growth,
     )
     timing = held_against_outside_clock(timing, samples, program.language.name)
@@ -147,7 +155,7 @@ class Inputs:
     checker: Checker
 
 
-def load_inputs(problem: Problem, wanted: int) -> Inputs:
+def load_inputs(problem: SignatureProblem, wanted: int) -> Inputs:
     mix, by_length = cache.value(("benchmark", problem.digest, wanted), lambda: _make_rows(problem, wanted))
     cases_by_length = {length: _as_cases(rows) for length, rows in by_length.items()}
     return Inputs(_as_cases(mix), cases_by_length, problem.checker)
@@ -164,7 +172,7 @@ def _as_cases(rows: _Rows) -> list[Case]:
     return [Case(request, answer) for request, answer in rows]
 
 
-def _make_rows(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
+def _make_rows(problem: SignatureProblem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
     affordable = _MAX_ELEMENTS // max(1, widest_group(problem).signature.most_elements)
     wanted = max(20, min(wanted, affordable))
     mix = generate(problem, "benchmark", wanted)
@@ -173,7 +181,7 @@ def _make_rows(problem: Problem, wanted: int) -> tuple[_Rows, dict[int, _Rows]]:
     return _solved(problem, mix, _SOLVING_SECONDS), by_length
 
 
-def _rows_by_length(problem: Problem, wanted: int, taken: set[str]) -> dict[int, _Rows]:
+def _rows_by_length(problem: SignatureProblem, wanted: int, taken: set[str]) -> dict[int, _Rows]:
     sequences = [index for index, type_ in enumerate(problem.signature.types) if type_.has_length]
     if not sequences or problem.hooks.generates_by_group:  # Only such a hook may know which inputs are legal.
         return {}
@@ -186,7 +194,7 @@ def _rows_by_length(problem: Problem, wanted: int, taken: set[str]) -> dict[int,
     return by_length
 
 
-def _solved(problem: Problem, inputs: list[Args], seconds: float) -> _Rows:
+def _solved(problem: SignatureProblem, inputs: list[Args], seconds: float) -> _Rows:
     rows: _Rows = []
     deadline = time.monotonic() + seconds
     for args in inputs:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import os
 import random
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -15,13 +14,9 @@ from typing import NamedTuple
 from ...execution.program import Program
 from ...execution.replies import Kind, Reply
 from ...execution.sandbox.process import Job
-from ...execution.session import LOAD_REQUEST, Session
-from ...execution.stdio import run_of
+from ...execution.session import Session
 from ...model import CompileError, JudgeError
-from ...problem.checker import Case, Checker
-from ..verdict import decide
-
-_WRONG = "did not give the right answers while it was timed"
+from ...problem.base import Case, Checker
 
 ROUNDS = 12  # Each pair of processes times up to this many batches.
 BATCH = 100  # A batch has up to this many calls.
@@ -33,7 +28,7 @@ _WARM_UP_SECONDS = 0.3
 _PAIRS_AT_ONCE = 2
 
 
-class Unfit(JudgeError):
+class TimingFailed(JudgeError):
     """The submission does not give the right answers when it is timed in this way."""
 
 
@@ -45,23 +40,23 @@ class Time(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Way:
-    convention: int
+class TimingMode:
+    array_form: int
     warm: bool  # Unless it is warm, the program is loaded anew for each batch.
 
 
 class Timer:
     """Give it no input twice, and always call `close`."""
 
-    def __init__(self, program: Program, checker: Checker, way: Way, core: int | None) -> None:
+    def __init__(self, program: Program, checker: Checker, mode: TimingMode, core: int | None) -> None:
         def for_timing(job: Job) -> Job:
-            return replace(job, core=core, environment={**job.environment, **program.language.timing_environment})
+            return replace(job, core=core, environment={**job.environment, **program.adapter.timing_environment})
 
         self._session = Session(program, for_timing)
         self._program = program
         self._peak_of_runs = 0
         self._checker = checker
-        self._way = way
+        self._mode = mode
         self._has_loaded = False
 
     def close(self) -> int:
@@ -71,15 +66,20 @@ class Timer:
 
     def time(self, batch: Sequence[Case]) -> Time:
         self._await_load()
-        for request in self._requests([batch]):  # One at a time, so that no work can be done ahead of the clock.
-            self._session.send([request])
-            reply = self._session.receive()
+        if not self._mode.warm:
+            self._session.ask_to_load()
+            self._session.receive()  # No work can be done ahead of the clock, since the batch is not sent yet.
+        self._ask_to_time(batch)
+        reply = self._session.receive()
         return Time(self._seconds_per_call(reply, batch), self._session.reply_seconds / len(batch))
 
     def begin(self, batches: Sequence[Sequence[Case]]) -> None:
         """These calls only warm it up."""
         self._await_load()
-        self._session.send(self._requests(batches))
+        for batch in batches:
+            if not self._mode.warm:
+                self._session.ask_to_load()
+            self._ask_to_time(batch)
 
     def finish(self, batches: Sequence[Sequence[Case]]) -> None:
         replies = []
@@ -99,39 +99,17 @@ class Timer:
             raise self._failure("failed to load")
 
     def _failure(self, what: str) -> JudgeError:
-        return JudgeError(f"the baseline {what}") if self._program.build.is_baseline else Unfit(f"it {what}")
+        return JudgeError(f"the baseline {what}") if self._program.build.is_baseline else TimingFailed(f"it {what}")
 
-    def _requests(self, batches: Sequence[Sequence[Case]]) -> list[bytes]:
-        requests = []
-        for batch in batches:
-            if not self._way.warm:
-                requests.append(LOAD_REQUEST)
-            inputs = b" ".join([self._program.request_for(case.request) for case in batch])
-            count = b"" if self._program.language.is_whole else b"%d " % len(batch)
-            requests.append(b"B%d %s%s" % (self._way.convention, count, inputs))
-        return requests
+    def _ask_to_time(self, batch: Sequence[Case]) -> None:
+        self._session.ask_to_time([case.request for case in batch], self._mode.array_form)
 
     def _seconds_per_call(self, reply: Reply, batch: Sequence[Case]) -> float:
-        if self._program.language.is_whole:
-            return self._seconds_of_run(reply, *batch)
-        nanoseconds, _, answers = reply.payload.partition(b" ")
-        is_well_formed = reply.kind is Kind.TIMED and re.fullmatch(rb"\d{1,15}", nanoseconds)
-        if not is_well_formed or not self._are_right(batch, answers):
-            raise self._failure(_WRONG)
-        return max(int(nanoseconds), 1) / 1e9 / len(batch)
-
-    def _seconds_of_run(self, reply: Reply, case: Case) -> float:
-        run = run_of(reply)
-        if run is None or not decide(self._program.understood(reply), case, self._checker).passed:
-            raise self._failure(_WRONG)
-        self._peak_of_runs = max(self._peak_of_runs, run.peak)
-        return max(run.nanoseconds, 1) / 1e9
-
-    def _are_right(self, batch: Sequence[Case], answers: bytes) -> bool:
-        try:
-            return self._checker.accepts_encoded(batch, answers)
-        except ValueError:
-            return False
+        timed = self._program.adapter.timed(reply, self._program.build, batch, self._checker)
+        if timed is None:
+            raise self._failure("did not give the right answers while it was timed")
+        self._peak_of_runs = max(self._peak_of_runs, timed.peak)
+        return max(timed.nanoseconds, 1) / 1e9 / len(batch)
 
 
 @dataclass(frozen=True)
@@ -177,13 +155,13 @@ class Sample(NamedTuple):
 
 
 @contextmanager
-def started_pairs(program: Program, baseline: Program, way: Way, checker: Checker) -> Iterator[list[Pair]]:
+def started_pairs(program: Program, baseline: Program, mode: TimingMode, checker: Checker) -> Iterator[list[Pair]]:
     """Cores differ in speed from moment to moment, so both sides of a pair take turns on one."""
     with ExitStack() as processes:
         pairs = []
         for core in _some_cores(1 if program.build.sandbox.low_memory else _PAIRS_AT_ONCE):
-            timer = processes.enter_context(closing(Timer(program, checker, way, core)))
-            baseline_timer = processes.enter_context(closing(Timer(baseline, checker, Way(0, way.warm), core)))
+            timer = processes.enter_context(closing(Timer(program, checker, mode, core)))
+            baseline_timer = processes.enter_context(closing(Timer(baseline, checker, TimingMode(0, mode.warm), core)))
             pairs.append(Pair(timer, baseline_timer))
         yield pairs
 

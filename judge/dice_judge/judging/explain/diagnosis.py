@@ -10,14 +10,14 @@ from typing import Any
 from ...execution import replies
 from ...execution.replies import Kind, Reply
 from ...model import Args, JudgeError
-from ...problem.checker import Case
-from ...problem.hooks import CallEnd, Reading, Slip
-from ...problem.loading import Problem
+from ...problem.base import Case
+from ...problem.hooks import CallEnd, Diagnosis, Slip
 from ...problem.signature import Signature
+from ...problem.signature_problem import SignatureProblem
 from ...problem.types.base import Trait
 from ...text import counted
 from ..known import Mistake, catalogue
-from ..play import Trial
+from ..play import SuiteRun
 from ..verdict import Outcome
 from .counterexample import Failure, Played
 
@@ -28,25 +28,27 @@ _FEWEST_WAYS = 20
 _FEWEST_WAYS_FOR_A_BOUND = 200
 
 
-def read_slips(problem: Problem, trial: Trial, further: Played) -> Reading:
+def read_slips(problem: SignatureProblem, run: SuiteRun, further: Played) -> Diagnosis:
     if not problem.hooks.has("find_slips"):
-        return Reading()
-    played = [*further, *trial.played]
+        return Diagnosis()
+    played = [*further, *run.played]
     calls = [_call_of(problem, case, outcome.reply) for case, outcome in played]
-    reading = Reading()
+    diagnosis = Diagnosis()
     # A broken limit is no answer to compare, and leaves cases unplayed.
-    if not trial.cases_left and not any(outcome.reply.kind.is_costly for _, outcome in played):
-        reading = problem.hooks.find_slips(calls)
+    if not run.cases_left and not any(outcome.reply.kind.is_costly for _, outcome in played):
+        diagnosis = problem.hooks.find_slips(calls)
     answered = [call for call in calls if call[1] is CallEnd.VALUE]
     has_wrong_answer = any(outcome.reply.kind is Kind.VALUE and not outcome.passed for _, outcome in played)
-    if not reading.slips and has_wrong_answer and _FEWEST_ANSWERS <= len(answered) < len(calls):
+    if not diagnosis.slips and has_wrong_answer and _FEWEST_ANSWERS <= len(answered) < len(calls):
         partial = problem.hooks.find_slips(answered)
         if partial.slips:
-            return Reading(certain=f"It gives no answer to some cases. In all the others: {partial.sentences}")
-    return reading
+            return Diagnosis(certain=f"It gives no answer to some cases. In all the others: {partial.sentences}")
+    return diagnosis
 
 
-def explain_all(problem: Problem, slips: Sequence[Slip], whole: Trial, further: Played, failure: Failure) -> bool:
+def explain_all(
+    problem: SignatureProblem, slips: Sequence[Slip], whole: SuiteRun, further: Played, failure: Failure
+) -> bool:
     """Whether slips that the visible cases show also explain the hidden ones, as they must to earn a grade."""
     names = [slip.name for slip in slips]
     try:
@@ -57,7 +59,7 @@ def explain_all(problem: Problem, slips: Sequence[Slip], whole: Trial, further: 
         return False  # Its message may quote a hidden case.
 
 
-def _call_of(problem: Problem, case: Case, reply: Reply) -> tuple[Args, CallEnd, Any]:
+def _call_of(problem: SignatureProblem, case: Case, reply: Reply) -> tuple[Args, CallEnd, Any]:
     args = problem.signature.decode_args(case.request)
     if reply.kind is Kind.VALUE:
         return args, CallEnd.VALUE, problem.signature.decode_answer(reply.payload)
@@ -66,12 +68,12 @@ def _call_of(problem: Problem, case: Case, reply: Reply) -> tuple[Args, CallEnd,
     return args, CallEnd.ERROR, None
 
 
-def matching_mistake(problem: Problem, trial: Trial, failure: Failure) -> Mistake | None:
+def matching_mistake(problem: SignatureProblem, run: SuiteRun, failure: Failure) -> Mistake | None:
     """The one mistake that behaves as the submission did on every case. A near miss proves nothing."""
     suspects = catalogue(problem)
-    if not suspects or trial.cases_left or failure.outcome.reply.kind not in (Kind.VALUE, Kind.ERROR):
+    if not suspects or run.cases_left or failure.outcome.reply.kind not in (Kind.VALUE, Kind.ERROR):
         return None
-    evidence = [(failure.case, failure.outcome), *trial.played]
+    evidence = [(failure.case, failure.outcome), *run.played]
     evidence.sort(key=lambda pair: pair[1].passed)  # Failures rule out the most, so they come first.
     start = 0
     while suspects and start < len(evidence):
@@ -82,7 +84,9 @@ def matching_mistake(problem: Problem, trial: Trial, failure: Failure) -> Mistak
     return suspects[0] if len(suspects) == 1 else None
 
 
-def _those_alike(problem: Problem, suspects: list[Mistake], evidence: list[tuple[Case, Outcome]]) -> list[Mistake]:
+def _those_alike(
+    problem: SignatureProblem, suspects: list[Mistake], evidence: list[tuple[Case, Outcome]]
+) -> list[Mistake]:
     inputs = [problem.signature.decode_args(case.request) for case, _ in evidence]
     alike = []
     for mistake in suspects:
@@ -92,7 +96,7 @@ def _those_alike(problem: Problem, suspects: list[Mistake], evidence: list[tuple
     return alike
 
 
-def _is_alike(problem: Problem, answer: Any, reply: Reply) -> bool:
+def _is_alike(problem: SignatureProblem, answer: Any, reply: Reply) -> bool:
     """`answer` is a mistake's. It may be an error, or of any type."""
     if isinstance(answer, JudgeError):
         return reply.kind is Kind.ERROR
@@ -141,8 +145,8 @@ class _Suspect:
         )
 
 
-def separating_pattern(signature: Signature, trial: Trial) -> str | None:
-    played = trial.played
+def separating_pattern(signature: Signature, run: SuiteRun) -> str | None:
+    played = run.played
     failed = [case for case, outcome in played if not outcome.passed]
     passed = [case for case, outcome in played if outcome.passed]
     ways = math.comb(len(failed) + len(passed), min(len(failed), len(passed), 5))
@@ -160,7 +164,7 @@ def separating_pattern(signature: Signature, trial: Trial) -> str | None:
     if not suspects:
         return None
     plainest = min(suspects, key=lambda suspect: suspect.trait.is_quantity)
-    noun = "case" if len(trial.outcomes) == len(trial.suite.cases) else "played case"
+    noun = "case" if len(run.outcomes) == len(run.suite.cases) else "played case"
     return plainest.sentence(len(failed), len(passed), noun)
 
 

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import re
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from enum import Enum
 from typing import NamedTuple
 
+from ...execution.adapter import Reset
 from ...execution.compile_errors import likely_bugs
 from ...execution.interrupt import running_at
 from ...execution.language import Language
 from ...execution.program import Program
-from ...execution.replies import Fault, Kind
-from ...execution.runner import Reset
-from ...model import UNSEEN, Submission, Verdict, Walkthrough
-from ...problem.loading import Problem
+from ...execution.replies import Kind
+from ...model import UNSEEN, Fault, FaultKind, Submission, Verdict, Walkthrough
+from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller, caller_of
-from ..play import Trial, debug_caller
+from ..play import SuiteRun, debug_caller
 from ..setup import Setup
 from ..verdict import Outcome
 from .counterexample import Failure, Search, clear_inputs
@@ -30,10 +30,7 @@ _LEAST_SECONDS = 0.05
 _SECONDS_TO_SEARCH = 8
 _SMALLEST_TRIED = 100  # It starts with this many of the suite's shortest inputs.
 _SECONDS_TO_SHOW_LINE = 0.3  # An endless loop on a small input has surely begun by then.
-_ENDLESS = "It does so even on a short input, so most likely a loop or a recursion never ends."
-_ONLY_LONG = "Only long inputs take that much: shorter ones finish at once."
 _SHORT_BYTES = 60  # An input is short up to this size in wire form, or up to a tenth of the longest case.
-_SLOW = "It is slow rather than endless: a smaller input takes long too, but finishes. Look for a faster method."
 _STOPPED_HERE = "It was stopped here:"
 _STOPPED_ABOUT_HERE = "It was stopped here, or at the next statement:"
 
@@ -46,34 +43,44 @@ _READS_GARBAGE = (
 )
 
 
-def look_into(problem: Problem, trial: Trial, first: Failure) -> tuple[Failure, Fault, Walkthrough | None]:
-    caller = trial.caller
+class Slowness(Enum):
+    ENDLESS = "It does so even on a short input, so most likely a loop or a recursion never ends."
+    ONLY_LONG = "Only long inputs take that much: shorter ones finish at once."
+    SLOW = "It is slow rather than endless: a smaller input takes long too, but finishes. Look for a faster method."
+
+
+def explain_timeout(
+    problem: SignatureProblem | None, run: SuiteRun, first: Failure
+) -> tuple[Failure, Fault, Walkthrough | None]:
+    caller = run.caller
     caller.stop()
     failure = first
     cause = None
     walkthrough = None
-    if first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0 and problem.spec.generating:
+    if first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0 and problem and problem.spec.generating:
         seconds = max(_LEAST_SECONDS, _SHARE_OF_LIMIT * caller.program.limits.seconds)
         with caller_of(caller.program.with_seconds(seconds), caller.checker, one_runner=True) as hasty:
             deadline = min(caller.deadline, time.monotonic() + _SECONDS_TO_SEARCH)
-            hasty = replace(hasty, deadline=deadline, convention=caller.convention)
-            small, others_end = _small_slow_input(problem, trial, hasty, first)
+            hasty = replace(hasty, deadline=deadline, array_form=caller.array_form)
+            small, others_end = _small_slow_input(problem, run, hasty, first)
             hasty.stop()
-            failure, cause = _confirmed(trial, small, others_end, first)
+            failure, cause = _confirmed(run, small, others_end, first)
             caller.stop()
-            if cause is _ENDLESS:
-                walkthrough = _up_to_the_hang(problem, trial, replace(hasty, deadline=caller.deadline), failure)
-            if cause is _ENDLESS and (others_end or walkthrough):
+            if cause is Slowness.ENDLESS:
+                walkthrough = _up_to_the_hang(problem, run, replace(hasty, deadline=caller.deadline), failure)
+            if cause is Slowness.ENDLESS and (others_end or walkthrough):
                 failure = replace(failure, hangs_within=_SECONDS_TO_SHOW_LINE)
-    fault = Fault(" ".join(filter(None, [what_happened(caller, failure).text, cause])))
-    if not caller.program.language.has_sanitizers:  # Otherwise the second look finds the line.
-        fault = with_running_line(fault, caller.program, caller.convention, failure)
+    fault = what_happened(caller, failure)
+    if cause:
+        fault = fault.with_hint(cause.value)
+    if not caller.program.language.has_sanitizers:  # Otherwise the debug rerun finds the line.
+        fault = with_running_line(fault, caller.program, caller.array_form, failure)
     return failure, fault, walkthrough
 
 
-def with_running_line(fault: Fault, program: Program, convention: int, failure: Failure) -> Fault:
+def with_running_line(fault: Fault, program: Program, array_form: int, failure: Failure) -> Fault:
     seconds = min(failure.hangs_within, program.limits.seconds)
-    places = running_at(program, failure.case.request, convention, seconds)
+    places = running_at(program, failure.case.request, array_form, seconds)
     if not places:
         return fault
     interruption = program.language.interruption
@@ -81,64 +88,64 @@ def with_running_line(fault: Fault, program: Program, convention: int, failure: 
     return Fault(f"{fault.text} {stopped}", places).without_repeats()
 
 
-def _up_to_the_hang(problem: Problem, trial: Trial, hasty: Caller, failure: Failure) -> Walkthrough | None:
+def _up_to_the_hang(problem: SignatureProblem, run: SuiteRun, hasty: Caller, failure: Failure) -> Walkthrough | None:
     """If even the first step is too slow for the hasty caller, the table would show nothing true."""
-    walkthrough, _ = walk_through(problem, hasty, failure, trial.suite.withheld)
+    walkthrough, _ = walk_through(problem, hasty, failure, run.suite.withheld)
     return walkthrough if walkthrough and walkthrough.rows[0][-1] not in (UNSEEN, TIMED_OUT) else None
 
 
-def _shortest_timeout(trial: Trial) -> Failure:
-    timeouts = [Failure(case, outcome) for case, outcome in trial.played if outcome.reply.kind is Kind.CPU]
+def _shortest_timeout(run: SuiteRun) -> Failure:
+    timeouts = [Failure(case, outcome) for case, outcome in run.played if outcome.reply.kind is Kind.CPU]
     return min(timeouts, key=lambda failure: len(failure.case.request))
 
 
-def _small_slow_input(problem: Problem, trial: Trial, hasty: Caller, first: Failure) -> tuple[Failure, bool]:
+def _small_slow_input(problem: SignatureProblem, run: SuiteRun, hasty: Caller, first: Failure) -> tuple[Failure, bool]:
     """One that breaks the hasty caller's limit, and whether any call kept to that."""
     signature = problem.signature
-    search = Search(problem, hasty, first.outcome, Reset.STRICT, trial.suite.withheld)
-    start = signature.decode_args(_shortest_timeout(trial).case.request)
-    shortest = sorted((case.request for case in trial.suite.cases), key=len)
+    search = Search(problem, hasty, first.outcome, Reset.STRICT, run.suite.withheld)
+    start = signature.decode_args(_shortest_timeout(run).case.request)
+    shortest = sorted((case.request for case in run.suite.cases), key=len)
     inputs = list(map(signature.decode_args, shortest[: min(_SMALLEST_TRIED, signature.batch_size)]))
     with suppress(OutOfBudget):
         if clear := search.first_failing(clear_inputs(problem)):
             chosen = Failure(problem.make_case(clear), first.outcome, shrunk=True, is_chosen=True)
-            return chosen, search.has_seen_an_end or _ends_on_a_passed_case(trial, hasty)
+            return chosen, search.has_seen_an_end or _ends_on_a_passed_case(run, hasty)
         start = search.first_failing(sorted(inputs, key=lambda args: size(signature.types, args))) or start
     args, is_smallest = shrink(signature, start, problem.is_legal, search.first_failing)
     small = Failure(problem.make_case(args), first.outcome, shrunk=True, is_cut_short=not is_smallest)
     return small, search.has_seen_an_end
 
 
-def _ends_on_a_passed_case(trial: Trial, hasty: Caller) -> bool:
-    passed = [case for case, outcome in trial.played if outcome.verdict is not Verdict.TLE]
+def _ends_on_a_passed_case(run: SuiteRun, hasty: Caller) -> bool:
+    passed = [case for case, outcome in run.played if outcome.verdict is not Verdict.TLE]
     return bool(passed) and hasty.call_alone(passed[0]).verdict is not Verdict.TLE
 
 
-def _confirmed(trial: Trial, small: Failure, others_end: bool, first: Failure) -> tuple[Failure, str | None]:
+def _confirmed(run: SuiteRun, small: Failure, others_end: bool, first: Failure) -> tuple[Failure, Slowness | None]:
     """What is shown must break the real limit. Where the evidence names no cause, none is given."""
-    outcome = trial.caller.call_alone(small.case)
+    outcome = run.caller.call_alone(small.case)
     if outcome.reply.kind is not Kind.CPU:
         # If even the simplest calls take long, the time may go to something that every call does once.
-        return first, _SLOW if others_end and outcome.verdict is not Verdict.TLE else None
+        return first, Slowness.SLOW if others_end and outcome.verdict is not Verdict.TLE else None
     if small.is_cut_short:
         return small, None
-    longest = max(len(case.request) for case in trial.suite.cases)
+    longest = max(len(case.request) for case in run.suite.cases)
     if len(small.case.request) <= max(_SHORT_BYTES, longest // 10):
-        return small, _ENDLESS
-    return small, _ONLY_LONG if others_end else None
+        return small, Slowness.ENDLESS
+    return small, Slowness.ONLY_LONG if others_end else None
 
 
-class Look(NamedTuple):
+class Rerun(NamedTuple):
     fault: Fault
     warnings: list[Fault]
     is_undefined: bool  # It does something that the language does not define.
 
 
-def needs_second_look(language: Language, failure: Failure) -> bool:
+def needs_debug_rerun(language: Language, failure: Failure) -> bool:
     return language.has_sanitizers or (language.blurs_lines and failure.outcome.reply.kind is Kind.ERROR)
 
 
-def second_look(setup: Setup, submission: Submission, first_caller: Caller, failure: Failure, fault: Fault) -> Look:
+def debug_rerun(setup: Setup, submission: Submission, first_caller: Caller, failure: Failure, fault: Fault) -> Rerun:
     """`fault` is what the first run showed. Its lines come from optimised code, so those found here replace them."""
     first_caller.stop()
     is_sanitized = first_caller.program.build.is_sanitized
@@ -156,7 +163,7 @@ def second_look(setup: Setup, submission: Submission, first_caller: Caller, fail
             is_undefined = True
             fault = Fault(f"{fault.text} {_READS_GARBAGE}")
         warnings = likely_bugs(program.launch.compiler_output, program.build.tree, with_doubtful=is_undefined)
-    return Look(fault, warnings[:_MOST_WARNINGS], is_undefined)
+    return Rerun(fault, warnings[:_MOST_WARNINGS], is_undefined)
 
 
 def _call_again(caller: Caller, failure: Failure) -> Outcome:
@@ -169,9 +176,9 @@ def _call_again(caller: Caller, failure: Failure) -> Outcome:
 
 def _with_finding(fault: Fault, finding: Fault, first: Outcome, again: Outcome) -> Fault:
     if first.verdict is Verdict.RE:
-        signal = re.match(r"SIG\w+", fault.text)
-        if signal and not finding.text.startswith(signal[0]) and again.reply.kind is Kind.ERROR:
-            return Fault(f"{signal[0]}. {_AGAIN} {finding.text}", finding.places)
+        is_another_finding = fault.kind is FaultKind.SIGNAL and finding.subject != fault.subject
+        if is_another_finding and again.reply.kind is Kind.ERROR:
+            return Fault(f"{fault.subject}. {_AGAIN} {finding.text}", finding.places)
         return finding if finding.places or not fault.places else fault
     if again.reply.kind is Kind.CRASH:
         return fault  # The checks take stack of their own.
@@ -183,5 +190,4 @@ def _answers_otherwise(caller: Caller, first: Outcome, again: Outcome) -> bool:
         return False
     if any(source.has(_CHANCE) for source in caller.program.build.sources):
         return False
-    decode = caller.program.signature.decode_answer
-    return not caller.checker.same(decode(first.reply.payload), decode(again.reply.payload))
+    return not caller.checker.same_kept(first.reply.payload, again.reply.payload)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -117,19 +117,14 @@ def _shorter_together(types: Types, args: Args) -> Iterator[Args]:
 def _lower_together(types: Types, args: Args) -> Iterator[Args]:
     """A value that stands more than once, in one array or in several parameters, falls everywhere at once."""
     for index, type_ in enumerate(types):
-        alike = [place for place, other in enumerate(types) if other.scalar.name == type_.scalar.name]
-        distinct = list(dict.fromkeys(type_.scalars_in(args[index])))
-        for old in distinct[:MAX_POSITIONS]:
-            for new in type_.scalar.simpler(old):
-                yield _replaced(types, args, [index], old, new)
-                yield _replaced(types, args, alike, old, new)
-
-
-def _replaced(types: Types, args: Args, places: Collection[int], old: Any, new: Any) -> Args:
-    changed = list(args)
-    for place in places:
-        changed[place] = types[place].replace_scalar(args[place], old, new)
-    return tuple(changed)
+        distinct = {(leaf_type.name, leaf): leaf_type for leaf_type, leaf in type_.leaves(args[index])}
+        for (_, old), leaf_type in islice(distinct.items(), MAX_POSITIONS):
+            for new in leaf_type.simpler(old):
+                changed = [
+                    one.with_leaf_replaced(value, leaf_type, old, new) for one, value in zip(types, args, strict=True)
+                ]
+                yield (*args[:index], changed[index], *args[index + 1 :])
+                yield tuple(changed)
 
 
 _PASSES = (_shorter_together, _one_shorter, _one_simpler, _lower_together)

@@ -6,20 +6,20 @@ from typing import Any
 
 from ...execution.replies import Kind
 from ...model import UNSEEN, JudgeError, Verdict, Walkthrough
-from ...problem.checker import Case
+from ...problem.base import Case
 from ...problem.hooks import Step
-from ...problem.loading import Problem
+from ...problem.signature_problem import SignatureProblem
+from ...text import shown
 from ..caller import Caller
 from ..verdict import Outcome, same_failure
 from .counterexample import Failure
-from .describing import shown
 
 TIMED_OUT = "time-out"
 MAX_NUMBERS = 1000  # A longer input gets no walkthrough, since the work grows with the square of its length.
 
 
 def walk_through(
-    problem: Problem, caller: Caller, failure: Failure, withheld: frozenset[bytes]
+    problem: SignatureProblem, caller: Caller, failure: Failure, withheld: frozenset[bytes]
 ) -> tuple[Walkthrough | None, str | None]:
     """The table, and a sentence on what the first wrong step shows, if the evidence allows one."""
     if not problem.has_reference or caller.seconds_left <= 0 or failure.case.request.count(b" ") >= MAX_NUMBERS:
@@ -63,7 +63,9 @@ def _play(caller: Caller, cases: list[Case]) -> list[Outcome]:
     return outcomes
 
 
-def _telling_outcomes(problem: Problem, steps: list[Step], seen: list[Outcome], last: Outcome) -> list[Outcome | None]:
+def _telling_outcomes(
+    problem: SignatureProblem, steps: list[Step], seen: list[Outcome], last: Outcome
+) -> list[Outcome | None]:
     """An outcome for each step. It is None where the step was not played, or the submission refused it.
 
     A submission may refuse an input outside the constraints. That shows as a failure of another kind than the
@@ -94,13 +96,13 @@ def _first_wrong_step(outcomes: list[Outcome | None]) -> int | None:
     return None
 
 
-def _answer(problem: Problem, outcome: Outcome | None) -> Any:
+def _answer(problem: SignatureProblem, outcome: Outcome | None) -> Any:
     if outcome is None or outcome.reply.kind is not Kind.VALUE:
         return None
     return problem.signature.decode_answer(outcome.reply.payload)
 
 
-def _row(problem: Problem, step: Step, case: Case, outcome: Outcome | None) -> list[str]:
+def _row(problem: SignatureProblem, step: Step, case: Case, outcome: Outcome | None) -> list[str]:
     expected = shown(problem.signature.decode_answer(case.answer))
     if outcome is None:
         actual = UNSEEN

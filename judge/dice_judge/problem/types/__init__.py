@@ -1,9 +1,9 @@
-"""The value types. To add one, subclass `ValueType`, list it in `_SCALARS`, and teach it to the drivers."""
+"""The value types. To add one, subclass `Scalar` or `Compound`, name it in `type_called`, and teach the drivers."""
 
 from __future__ import annotations
 
-from .arrays import Array
-from .base import Notation, ValueType
+from .arrays import Array, element_type, elements_in
+from .base import Compound, Notation, Scalar, ValueType
 from .numbers import BOOLEAN, DOUBLE, INT, LONG, Number
 from .shaped import ShapedArray
 from .strings import CHAR, STRING, Char, String, Text
@@ -15,12 +15,16 @@ __all__ = [
     "TYPES",
     "Array",
     "Char",
+    "Compound",
     "Notation",
     "Number",
+    "Scalar",
     "ShapedArray",
     "String",
     "Text",
     "ValueType",
+    "element_type",
+    "elements_in",
     "type_called",
 ]
 

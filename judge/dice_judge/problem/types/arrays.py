@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, product
+from functools import cached_property, partial
+from itertools import chain, product, repeat
 from random import Random
 from typing import Any
 
 from ...text import clip
 from ..yaml_nodes import Node
-from .base import Declared, Notation, Trait, ValueType
+from .base import Compound, Declared, Notation, Trait, ValueType
 from .bounds import Earlier
-from .lengths import Length, capped, positions, sequence_traits
+from .lengths import Length, capped, positions, sequence_traits, sequences_at
 from .strings import Char
 
 
 @dataclass(frozen=True)
-class Array(ValueType):
+class Array(Compound):
     item: ValueType
     length: Length = Length()
     python_type = list
@@ -34,6 +34,13 @@ class Array(ValueType):
         """How many pairs of brackets its name has."""
         return 1 + self.item.depth if isinstance(self.item, Array) else 1
 
+    @property
+    def parts(self) -> Sequence[ValueType]:
+        return [self.item]
+
+    def pieces(self, value: list[Any]) -> Iterable[tuple[ValueType, Any]]:
+        return zip(repeat(self.item), value)
+
     def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
         length = Length.read(declared, length_key)
         return Array(self.item.constrained(declared, f"item_{length_key}"), length)
@@ -44,7 +51,7 @@ class Array(ValueType):
 
     @cached_property
     def depends(self) -> bool:
-        return self.length.formulas is not None or self.item.depends
+        return self.length.formulas is not None or super().depends
 
     def given(self, earlier: Earlier) -> ValueType:
         if not self.depends:
@@ -73,9 +80,6 @@ class Array(ValueType):
                     return violation
         return None
 
-    def matches(self, expected: list[Any], actual: list[Any]) -> bool:
-        return len(expected) == len(actual) and all(map(self.item.matches, expected, actual))
-
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
         yield from self.possible_length.missed_bounds(values, length_label)
         items = [item for value in values for item in value]
@@ -86,8 +90,8 @@ class Array(ValueType):
         if self.depth > 1:
             for trait in sequence_traits("element"):
                 traits += _of_parts(trait, "a row", iter)
-        for trait in self.scalar.traits():
-            traits += _of_parts(trait, "an element", self.scalars_in if self.depth > 1 else iter)
+        for trait in element_type(self).traits():
+            traits += _of_parts(trait, "an element", partial(elements_in, self))
         return traits
 
     @cached_property
@@ -129,8 +133,11 @@ class Array(ValueType):
         return [self.item.simplest] * self.length.shortest
 
     def weights(self, value: list[Any]) -> list[Any]:
+        if self.depth == 1:
+            return super().weights(value)
         # A row has a weight of its own, so that deleting an empty one is progress.
-        own = self.scalar.weights(self.scalar.simplest)[:1] if self.depth > 1 else []
+        element = element_type(self)
+        own = element.weights(element.simplest)[:1]
         return [weight for item in value for weight in own + self.item.weights(item)]
 
     def shorter(self, value: list[Any]) -> Iterator[list[Any]]:
@@ -147,16 +154,6 @@ class Array(ValueType):
     def conformed(self, value: list[Any]) -> list[Any]:
         items = self.length.fitted(value, self.item.simplest)
         return items if self.item.all_legal(items) else list(map(self.item.conformed, items))
-
-    @property
-    def scalar(self) -> ValueType:
-        return self.item.scalar
-
-    def scalars_in(self, value: list[Any]) -> list[Any]:
-        return [scalar for item in value for scalar in self.item.scalars_in(item)]
-
-    def replace_scalar(self, value: list[Any], old: Any, new: Any) -> list[Any]:
-        return [self.item.replace_scalar(item, old, new) for item in value]
 
     def encode(self, value: list[Any]) -> Sequence[int]:
         return [len(value), *self.item.encode_all(value)]
@@ -176,6 +173,16 @@ class Array(ValueType):
 
     def placeholder(self, notation: Notation) -> str:
         return self.literal([], notation)
+
+
+def element_type(type_: ValueType) -> ValueType:
+    """What an array holds within all its brackets. For any other type, this is the type itself."""
+    return element_type(type_.item) if isinstance(type_, Array) else type_
+
+
+def elements_in(type_: ValueType, value: Any) -> list[Any]:
+    """Those of `element_type`, in one list."""
+    return sequences_at(value, type_.depth if isinstance(type_, Array) else 0)
 
 
 def _of_parts(trait: Trait, part: str, parts_of: Callable[[Any], Any]) -> list[Trait]:

@@ -1,10 +1,11 @@
-"""What every value type can do."""
+"""What every value type can do, and what its two sorts, scalars and compounds, each have in common."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -50,11 +51,10 @@ class Declared(ABC):
 
 
 class ValueType(ABC):
-    """A type together with its constraints, such as "an int from 1 to 6". The defaults suit a scalar."""
+    """A type together with its constraints, such as "an int from 1 to 6"."""
 
     python_type: type
     has_length = False
-    zero = "0"  # An empty method returns this, as source code.
 
     @property
     @abstractmethod
@@ -81,17 +81,9 @@ class ValueType(ABC):
         """This type after those arguments. Raises Impossible if a formula has no value there."""
         return self
 
+    @abstractmethod
     def parse(self, node: Node, what: str) -> Any:
         """The value that a YAML node holds. `what` names it in an error."""
-        text = node.text(what, self.name)
-        value = self.from_text(text)
-        if value is None:
-            raise node.error(f"{what} must be of type {self.name}, not `{clip(text, 40)}`")
-        return value
-
-    def from_text(self, text: str) -> Any:
-        """The value that the text stands for, or None."""
-        return text
 
     def parse_legal(self, node: Node, what: str) -> Any:
         value = self.parse(node, what)
@@ -105,16 +97,9 @@ class ValueType(ABC):
 
     # Checking
 
+    @abstractmethod
     def violation(self, value: Any, what: str) -> str | None:
         """Why the value is not legal, or None."""
-        # Names are compared, so that NumPy's bool passes for Python's.
-        if type(value).__name__ != self.python_type.__name__:
-            return f"{what} must be of type {self.name}, not {clip(repr(value), 40)}"
-        return self.broken_constraint(value, what)
-
-    def broken_constraint(self, value: Any, what: str) -> str | None:
-        """As `violation`, for a value that is known to be of this type."""
-        return None
 
     def all_legal(self, values: list[Any]) -> bool:
         return not any(self.violation(value, "") for value in values)
@@ -182,16 +167,19 @@ class ValueType(ABC):
         """The nearest value that keeps to the bounds, after an earlier argument has changed. It may be illegal."""
         return value
 
+    # The scalars that it is made of
+
     @property
-    def scalar(self) -> ValueType:
-        """The type of what an array holds at its bottom, or else this type."""
-        return self
+    @abstractmethod
+    def leaf_types(self) -> list[Scalar]: ...
 
-    def scalars_in(self, value: Any) -> list[Any]:
-        return [value]
+    @abstractmethod
+    def leaves(self, value: Any) -> list[tuple[Scalar, Any]]:
+        """Each scalar in the value, after its type."""
 
-    def replace_scalar(self, value: Any, old: Any, new: Any) -> Any:
-        return new if value == old else value
+    @abstractmethod
+    def with_leaf_replaced(self, value: Any, leaf_type: Scalar, old: Any, new: Any) -> Any:
+        """Wherever it stands under a type of that name."""
 
     # Encoding, as problem/wire.py describes it
 
@@ -207,16 +195,62 @@ class ValueType(ABC):
     def decode_many(self, numbers: Iterator[int], count: int) -> list[Any]:
         return [self.decode(numbers) for _ in range(count)]
 
-    # As text for a whole program, whose lines problem/text_format.py lays out
+    # Writing as source code
+
+    @abstractmethod
+    def spelling(self, notation: Notation) -> str: ...
+
+    @abstractmethod
+    def literal(self, value: Any, notation: Notation) -> str: ...
+
+    def placeholder(self, notation: Notation) -> str:
+        """What an empty method returns."""
+        return self.literal(self.simplest, notation)
+
+
+class Scalar(ValueType):
+    """A number, a truth value or a text: what YAML and a whole program write as one piece."""
+
+    zero = "0"  # An empty method returns this, as source code.
+
+    def parse(self, node: Node, what: str) -> Any:
+        text = node.text(what, self.name)
+        value = self.from_text(text)
+        if value is None:
+            raise node.error(f"{what} must be of type {self.name}, not `{clip(text, 40)}`")
+        return value
+
+    def from_text(self, text: str) -> Any:
+        """The value that the text stands for, or None."""
+        return text
+
+    def violation(self, value: Any, what: str) -> str | None:
+        # Names are compared, so that NumPy's bool passes for Python's.
+        if type(value).__name__ != self.python_type.__name__:
+            return f"{what} must be of type {self.name}, not {clip(repr(value), 40)}"
+        return self.broken_constraint(value, what)
+
+    def broken_constraint(self, value: Any, what: str) -> str | None:
+        """As `violation`, for a value that is known to be of this type."""
+        return None
+
+    @property
+    def leaf_types(self) -> list[Scalar]:
+        return [self]
+
+    def leaves(self, value: Any) -> list[tuple[Scalar, Any]]:
+        return [(self, value)]
+
+    def with_leaf_replaced(self, value: Any, leaf_type: Scalar, old: Any, new: Any) -> Any:
+        return new if value == old and leaf_type.name == self.name else value
 
     def word(self, value: Any) -> str:
+        """As a whole program reads it."""
         return str(value)
 
     def from_word(self, word: str) -> Any:
-        """The value that a program means by the word, or None."""
+        """The value that a whole program means by the word, or None."""
         return word
-
-    # Writing as source code
 
     def spelling(self, notation: Notation) -> str:
         return notation.type_names.get(self.name, self.name)
@@ -226,3 +260,44 @@ class ValueType(ABC):
 
     def placeholder(self, notation: Notation) -> str:
         return notation.placeholders.get(self.name, self.zero)
+
+
+class Compound(ValueType):
+    """A type that is made of any others. It says how a value comes apart, and the rest follows from that."""
+
+    @property
+    @abstractmethod
+    def parts(self) -> Sequence[ValueType]:
+        """The types that it is made of."""
+
+    @abstractmethod
+    def pieces(self, value: Any) -> Iterable[tuple[ValueType, Any]]:
+        """The values that lie directly in this one, each after its type."""
+
+    def assembled(self, pieces: list[Any]) -> Any:
+        """The inverse of `pieces`."""
+        return self.python_type(pieces)
+
+    @cached_property
+    def depends(self) -> bool:
+        return any(part.depends for part in self.parts)
+
+    def matches(self, expected: Any, actual: Any) -> bool:
+        if len(expected) != len(actual):
+            return False
+        pairs = zip(self.pieces(expected), self.pieces(actual), strict=True)
+        return all(type_.matches(wanted, given) for (type_, wanted), (_, given) in pairs)
+
+    def weights(self, value: Any) -> list[Any]:
+        return [weight for type_, piece in self.pieces(value) for weight in type_.weights(piece)]
+
+    @property
+    def leaf_types(self) -> list[Scalar]:
+        return [leaf for part in self.parts for leaf in part.leaf_types]
+
+    def leaves(self, value: Any) -> list[tuple[Scalar, Any]]:
+        return [leaf for type_, piece in self.pieces(value) for leaf in type_.leaves(piece)]
+
+    def with_leaf_replaced(self, value: Any, leaf_type: Scalar, old: Any, new: Any) -> Any:
+        pieces = [type_.with_leaf_replaced(piece, leaf_type, old, new) for type_, piece in self.pieces(value)]
+        return self.assembled(pieces)

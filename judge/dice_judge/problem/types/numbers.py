@@ -12,7 +12,7 @@ from itertools import islice
 from random import Random
 from typing import Any, TypeVar
 
-from .base import MANY, Declared, Notation, Trait, ValueType
+from .base import MANY, Declared, Notation, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 
 TOLERANCE = 1e-9
@@ -23,7 +23,7 @@ _Self = TypeVar("_Self", bound="Number")
 
 
 @dataclass(frozen=True)
-class Number(ValueType):
+class Number(Scalar):
     """What whole numbers and doubles share: a range may be declared."""
 
     range: Bounds | None = None
@@ -246,7 +246,7 @@ class Double(Number):
         return float(word) if is_number else None
 
 
-class Boolean(ValueType):
+class Boolean(Scalar):
     name = "boolean"
     python_type = bool
     simplest = False

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from ...text import clip
-from .base import Declared, Notation, Trait, ValueType
+from .base import Declared, Notation, Scalar, Trait, ValueType
 from .bounds import Earlier
 from .lengths import Length, capped, positions, sequence_traits
 from .numbers import INT
@@ -22,7 +22,7 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 @dataclass(frozen=True)
-class Text(ValueType):
+class Text(Scalar):
     """What a char and a String share: an alphabet may be declared."""
 
     alphabet: str | None = None

@@ -8,8 +8,9 @@ from pathlib import Path
 from ... import sanitizers
 from ...build import Toolchain, compiler_installation, compilers_called
 from ...compile_errors import ASSERT_PLACE
-from ...language import Language, WholeProgram
-from ...source import QUOTED
+from ...language import Driver, Language, WholeProgram
+from ...parsing import Grammar
+from ...source import QUOTED, Syntax
 from .compiling import HEADERS, LEAD_BYTE, compile_library, compile_program
 from .writing import TEMPLATE, call, stub
 
@@ -17,6 +18,22 @@ from .writing import TEMPLATE, call, stub
 _COMMENT = rf"(?P<comment>//(?:(?<!{LEAD_BYTE})\\\n|[^\n])*|/\*.*?(?:\*/|\Z))"
 _NUMBER = r"(?P<code>\b\d[\w']*)"  # Its digit separators are no quotes.
 _RAW_STRING = r'\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\(.*?(?:\)\3"|\Z)'
+_GRAMMAR = Grammar(
+    "tree_sitter_cpp",
+    functions=("function_definition", "lambda_expression"),
+    classes=("class_specifier", "struct_specifier", "union_specifier", "enum_specifier"),
+    imports=("preproc_include",),
+    namespaces=("namespace_definition",),
+)
+_RESERVED = (
+    "EOF NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t "
+    "class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue "
+    "decltype default delete do double dynamic_cast else enum errno explicit export extern false float for friend "
+    "goto if inline int linux long mutable namespace new noexcept not not_eq nullptr operator or or_eq private "
+    "protected public register reinterpret_cast requires return short signed sizeof static static_assert "
+    "static_cast string struct switch template this thread_local throw true try typedef typeid typename typeof "
+    "union unix unsigned using vector virtual void volatile wchar_t while xor xor_eq"
+)
 
 
 def _find() -> Toolchain | None:
@@ -32,14 +49,13 @@ LANGUAGE = Language(
     title="C++",
     suffixes=(".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h"),
     install="install g++ 9 or later (apt install g++, or xcode-select --install)",
-    syntax="|".join((_COMMENT, _NUMBER, _RAW_STRING, QUOTED)),
     find=_find,
-    compile=compile_library,
+    driver=Driver(compile_library, call, partial(sanitizers.with_lines_of, "submission.so"), forks=True),
     stub=stub,
-    call=call,
-    whole=WholeProgram(
+    syntax=Syntax("|".join((_COMMENT, _NUMBER, _RAW_STRING, QUOTED)), _GRAMMAR.outline),
+    reserved=_RESERVED,
+    program=WholeProgram(
         compile_program,
-        entry=r"\bmain\s*\(",
         template=TEMPLATE,
         message=r"(?P<text>Assertion .* failed|(?<=what\(\):  ).*)",
         frame=ASSERT_PLACE,
@@ -47,9 +63,7 @@ LANGUAGE = Language(
     ),
     marks=(r"^\s*#\s*include\s*<[\w/+]+(\+\.h)?>", r"\bstd::|\busing namespace\b", r"\bvector ?<", r"\bpublic:"),
     headers=HEADERS,
-    clarify=partial(sanitizers.with_lines_of, "submission.so"),
     interruption=sanitizers.INTERRUPTION,
     has_sanitizers=True,
     out_of_memory=b"std::bad_alloc",
-    forks=True,
 )

@@ -10,14 +10,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ....model import CompileError
+from ....model import CompileError, Fault
+from ....problem.signature import Signature
 from ... import sanitizers
 from ...build import Build, ToolRun
-from ...compile_errors import GCC_ERROR, NOT_AVAILABLE, compiler_error, errors_in, linker_error
+from ...compile_errors import GCC_ERROR, MISSING_IMPORT, Hints, compiler_error, errors_in, linker_error
 from ...form_errors import Flaw, form_error
 from ...language import Launch, file_beside
 from ...outline import as_offered
-from ...replies import Fault
 from ...source import Source, ending_of, rewrite, with_int_main, without_line_directives
 from .headers import Dialect, Headers, dialect_of, include_flags
 from .writing import adapter, stub
@@ -53,8 +53,8 @@ _MENTION = r"^(?:[ \w]* from |\S*ld: )?(?P<file>[^:\n]+):(?P<line>\d+)(?P<text>)
 _GNU_MIN_MAX = r"[\w\])] ?[<>]\?=? ?[\w(-]"
 _GNU_ADVICE = "The operators `>?=`, `<?=`, `>?` and `<?` were removed in g++ 4.3. For `a >?= b` write `a = max(a, b)`."
 _SPELLING = "Check the spelling, and that it is declared before this line."
-_HINTS = {
-    "No such file or directory|file not found|Permission denied": NOT_AVAILABLE,
+_HINTS: Hints = {
+    "No such file or directory|file not found|Permission denied": MISSING_IMPORT,
     "not declared|does not name a type|undeclared identifier|unknown type name": _SPELLING,
 }
 # An error in the adapter shows what the submission lacks. The words of g++ come first, and then those of clang.
@@ -74,27 +74,34 @@ class _Attempt:
     as_cpp_20: bool = False
 
 
-def compile_library(build: Build) -> Launch:
+def compile_library(build: Build, signature: Signature) -> Launch:
     driver = _prebuilt_driver(build)
-    build.write("adapter.cpp", adapter(build))
+    build.write("adapter.cpp", adapter(build, signature))
     flags = ["-shared", "-o", "submission.so", "adapter.cpp"]
     if sys.platform == "linux":
         flags.append("-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new,-z,relro,-z,now")
         if build.is_sanitized and dialect_of(build).is_clang:  # clang links the sanitizers into the driver alone.
             flags.append("-Wl,--unresolved-symbols=ignore-all")
-    output = _link(build, build.source, flags, _quick_linker(build))
+    succeeded, output = _link(build, build.source, flags, _quick_linker(build))
+    if not succeeded:
+        first = re.search(GCC_ERROR, output, re.MULTILINE)
+        if first and first["file"] == "adapter":
+            raise _error_in_adapter(build, signature, first["text"])
+        raise _rejection(build, output)
     return Launch([str(driver / "driver"), str(build.folder / "submission.so")], [driver], compiler_output=output)
 
 
 def compile_program(build: Build) -> Launch:
     build.write("empty.cpp", "")
     flags = ["-pthread", "-o", "program", "empty.cpp", *(sanitizers.FIXED_ADDRESS if build.is_sanitized else ())]
-    output = _link(build, with_int_main(build.source), flags)
+    succeeded, output = _link(build, with_int_main(build.source), flags)
+    if not succeeded:
+        raise _rejection(build, output)
     return Launch([build.made_executable("program")], compiler_output=output)
 
 
-def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[str] = ()) -> str:
-    """What the compiler printed. The quick flags choose another linker, whose failure is never the last word."""
+def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[str] = ()) -> ToolRun:
+    """The quick flags choose another linker, whose failure is never the last word."""
     build.tree.lay_out(build.sources)
     dialect = dialect_of(build)
     shared_flags = [*_code_flags(build, dialect), *dialect.flags, *include_flags(build)]
@@ -117,9 +124,7 @@ def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[st
         attempt, run = compile_file(attempt, flags)
     while not run.succeeded and units.add_for(run.output):
         attempt, run = compile_file(attempt, [*flags, ARCHIVE])
-    if not run.succeeded:
-        raise rejection(build, units.cause_of(run.output))
-    return run.output
+    return run if run.succeeded else ToolRun(False, units.cause_of(run.output))
 
 
 def _quick_linker(build: Build) -> list[str]:
@@ -166,7 +171,7 @@ def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt, flags: list
 def _next_attempt(build: Build, attempt: _Attempt, output: str) -> _Attempt:
     """Another way to compile the file, or the same again if the errors suggest none."""
     clashes = {"".join(groups) for groups in re.findall(_CLASHES, output)}
-    clashes -= {build.signature.target.class_name, build.signature.target.name}
+    clashes -= {build.target.class_name, build.target.name}
     if clashes:
         attempt = replace(attempt, source=_renamed(attempt.source, clashes))
     if "a type specifier is required" in output:  # This is clang, which wants one even for `main`.
@@ -253,10 +258,8 @@ def _may_define(unit: Source, linker_output: str) -> bool:
     return False
 
 
-def rejection(build: Build, output: str) -> CompileError:
+def _rejection(build: Build, output: str) -> CompileError:
     first = re.search(GCC_ERROR, output, re.MULTILINE)
-    if first and first["file"] == "adapter":
-        return _error_in_adapter(build, first["text"])
     errors = errors_in(output, GCC_ERROR, build.tree)
     if not errors and (message := first["text"] if first else linker_error(output)):
         # An error from inside the library or from the linker is laid on the line that led there.
@@ -267,19 +270,19 @@ def rejection(build: Build, output: str) -> CompileError:
     return compiler_error(errors, output, _HINTS)
 
 
-def _error_in_adapter(build: Build, message: str) -> CompileError:
+def _error_in_adapter(build: Build, signature: Signature, message: str) -> CompileError:
     source = build.class_source
-    target = build.signature.target
+    target = build.target
     if source.code.count("{") != source.code.count("}") or message.startswith("expected"):
         advice = "The file ends inside a declaration. Close every brace, and end the class with `};`."
         return CompileError(advice, source.end_of_code)
     flaw = _flaw_behind(message, target.class_name)
-    offered = as_offered(target, build.sources)
+    offered = as_offered(target, build.outlines)
     if target.is_function and (offered.is_function or offered.class_name != target.class_name):
         # The library may have a function of that name, so the compiler's words do not tell.
-        is_there = offered.is_function and target.is_declared_in(source.code)
+        is_there = offered.is_function and source.outline.declares(target)
         flaw = Flaw.OTHER_SIGNATURE if is_there else Flaw.NO_METHOD
-    return form_error(flaw, source, target, stub(build.signature))
+    return form_error(flaw, source, target, stub(signature))
 
 
 def _flaw_behind(message: str, class_name: str) -> Flaw:

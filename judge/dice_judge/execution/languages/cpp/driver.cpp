@@ -273,10 +273,10 @@ void __ubsan_on_report() {
 }
 #endif
 
-int main(int argc, char** argv) {
+int main(int, char** argv) {
     path = argv[1];
     folder = getcwd(nullptr, 0);
-    memory = (std::atoll(argv[argc - 1]) + 8) << 20;
+    memory = (std::atoll(argv[2]) + 8) << 20;
     answered = static_cast<bool*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     catch_crashes();
     send("ready\n", 6);

@@ -10,7 +10,7 @@ from ....problem.types import Notation
 from ... import stubs
 from ...build import Build
 from ...language import file_beside
-from ...outline import as_offered
+from ...outline import Definition, as_offered
 from ...source import Source
 from ...stubs import Template
 
@@ -90,9 +90,8 @@ def call(signature: Signature, args: Args) -> str:
     return stubs.call(signature, args, _NOTATION)
 
 
-def adapter(build: Build) -> str:
+def adapter(build: Build, signature: Signature) -> str:
     """What the compiler reads after the submission."""
-    signature = build.signature
     fields = {f"a{index}": type_.spelling(_ADAPTER_INPUT) for index, type_ in enumerate(signature.types)}
     result = signature.returns.spelling(_ADAPTER_RESULT)
     all_types = " ".join([result, *fields.values()])
@@ -111,13 +110,29 @@ def adapter(build: Build) -> str:
 
 
 def _callee(build: Build) -> dict[str, str]:
-    target = build.signature.target
-    offered = as_offered(target, build.sources)
-    if offered.is_function or offered.class_name != target.class_name:
-        qualified = _qualified_name(build.class_source, target.method, rf"\b{target.method}\s*[(=]")
+    target = build.target
+    if target.is_function and not _is_in_its_class(build):
+        functions = [found for outline in build.outlines for found in outline.functions_called(target.method)]
+        class_names = {found.name for outline in build.outlines for found in outline.classes}
+        # In `a::f`, the first name is a namespace unless a class has it.
+        plain = [found for found in functions if class_names.isdisjoint(found.classes)]
+        qualified = _qualified_name(plain[0]) if plain else f"::{target.method}"
         return {"FORWARDER": _FORWARDER.format(name=target.method, qualified=qualified), "CLASS": "Forwarder"}
-    declaration = rf"\b(?:class|struct)\s+{target.class_name}\b"
-    return {"FORWARDER": "", "CLASS": _qualified_name(build.class_source, target.class_name, declaration)}
+    declared = build.class_source.outline.class_called(target.class_name)
+    return {
+        "FORWARDER": "",
+        "CLASS": _qualified_name(declared._replace(classes=())) if declared else f"::{target.class_name}",
+    }
+
+
+def _is_in_its_class(build: Build) -> bool:
+    """For a function. Macros can hide a class or a method from the parser, and then the class's name decides."""
+    target = build.target
+    offered = as_offered(target, build.outlines)
+    if not offered.is_function:
+        return offered.class_name == target.class_name
+    unsure = [source for source in build.sources if source.outline.has_errors]
+    return any(source.has(rf"\b(class|struct)\s+{target.class_name}\b") for source in unsure)
 
 
 def _undefines(sources: list[Source], signature: Signature) -> str:
@@ -127,16 +142,5 @@ def _undefines(sources: list[Source], signature: Signature) -> str:
     return "".join(f"#undef {name}\n" for name in sorted(macros) if not name.startswith("_"))
 
 
-def _qualified_name(source: Source, name: str, declaration: str) -> str:
-    """The name, after the namespaces around the first match of the pattern `declaration`."""
-    open_braces: list[str | None] = []  # Each is a namespace's name, or None for any other brace.
-    pattern = rf"\bnamespace\s+(?P<name>[\w:]+)\s*\{{|[{{}}]|{declaration}"
-    for match in re.finditer(pattern, source.code):
-        if match[0].endswith("{"):
-            open_braces.append(match["name"])
-        elif match[0] != "}":
-            namespaces = "".join(f"::{space}" for space in open_braces if space)
-            return f"{namespaces}::{name}"
-        elif open_braces:
-            open_braces.pop()
-    return f"::{name}"
+def _qualified_name(definition: Definition) -> str:
+    return "".join(f"::{name}" for name in (*definition.namespaces, *definition.classes, definition.name))

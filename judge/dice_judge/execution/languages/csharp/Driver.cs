@@ -44,10 +44,10 @@ sealed class Driver
     {
         image = File.ReadAllBytes(args[0]);
         symbols = File.Exists(args[0] + ".mdb") ? File.ReadAllBytes(args[0] + ".mdb") : null;
-        className = args[1];
-        methodName = args[2];
-        types = args[3].Split(',').Select(TypeOf).ToArray();
+        className = args[2];
+        methodName = args[3];
         returns = TypeOf(args[4]);
+        types = args.Skip(5).Select(TypeOf).ToArray();
     }
 
     void Serve()

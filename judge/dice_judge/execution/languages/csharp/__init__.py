@@ -6,11 +6,26 @@ from ....model import Args
 from ....problem.signature import Signature
 from ....problem.types import Notation
 from ... import stubs
-from ...language import Interruption, Language, WholeProgram
-from ...source import QUOTED, SLASH_COMMENTS
+from ...language import Driver, Interruption, Language, WholeProgram
+from ...parsing import Grammar
+from ...source import QUOTED, SLASH_COMMENTS, Syntax
 from ...stubs import Template
 from .compiling import MAIN_METHOD, compile_class, compile_program, find
 
+_GRAMMAR = Grammar(
+    "tree_sitter_c_sharp",
+    functions=("method_declaration", "constructor_declaration", "local_function_statement"),
+    classes=tuple(f"{kind}_declaration" for kind in ("class", "struct", "interface", "enum", "record")),
+    imports=("using_directive",),
+    namespaces=("namespace_declaration", "file_scoped_namespace_declaration"),
+)
+_RESERVED = (
+    "abstract as base bool break byte case catch char checked class const continue decimal default delegate do "
+    "double else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface "
+    "internal is lock long namespace new null object operator out override params private protected public readonly "
+    "ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint "
+    "ulong unchecked unsafe ushort using virtual void volatile while"
+)
 _NOTATION = Notation({"String": "string", "boolean": "bool"}, array_value="new {type} {{{items}}}")
 _VERBATIM_STRING = r'@\$?"(?:[^"]|"")*"?'
 _RAW_STRING = r'("{3,9}).*?(?:\2|\Z)'
@@ -83,12 +98,13 @@ LANGUAGE = Language(
     title="C#",
     suffixes=(".cs",),
     install="install the .NET SDK, 6 or later, or else Mono (apt install mono-mcs)",
-    syntax="|".join((SLASH_COMMENTS, _VERBATIM_STRING, _RAW_STRING, QUOTED)),
     find=find,
-    compile=compile_class,
+    # On .NET about one process in fifty runs the same code a fifth slower, so more pairs are timed.
+    driver=Driver(compile_class, _call, timing_pairs=12, timing_environment={"DOTNET_TieredCompilation": "0"}),
     stub=_stub,
-    call=_call,
-    whole=WholeProgram(
+    syntax=Syntax("|".join((SLASH_COMMENTS, _VERBATIM_STRING, _RAW_STRING, QUOTED)), _GRAMMAR.outline),
+    reserved=_RESERVED,
+    program=WholeProgram(
         compile_program,
         entry=rf"{MAIN_METHOD}|\bConsole\s*\.\s*(Read|In\b|OpenStandardInput)",
         template=_TEMPLATE,
@@ -105,6 +121,4 @@ LANGUAGE = Language(
     spare_seconds=0.3,
     stack_overflow=rb"Stack ?[Oo]verflow",
     tries_small_stack=True,
-    timing_pairs=12,  # On .NET about one process in fifty runs the same code a fifth slower.
-    timing_environment={"DOTNET_TieredCompilation": "0"},
 )

@@ -10,9 +10,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ....model import JudgeError
+from ....model import FaultKind, JudgeError
+from ....problem.signature import Signature
 from ...build import Build, Toolchain, ToolRun, installation
-from ...compile_errors import NOT_AVAILABLE, Compiler, compile_together
+from ...compile_errors import NOT_AVAILABLE, THIS_LINE, Compiler, Hint, Hints, compile_together
 from ...language import Launch, file_beside
 from ...sandbox.view import interpreter
 from ...source import Source, without_line_directives
@@ -40,7 +41,14 @@ _JIT_PROFILE = "DOTNET_MultiCoreJitProfile"
 _KEEP_JIT_PROFILE = "DOTNET_MultiCoreJitNoProfileGather"
 _TOP_LEVEL_STATEMENTS = "CS8805"  # This error says that they need an executable.
 _ERROR = r"^(?P<file>\S+\.cs)\((?P<line>\d+),\d+\): error (?P<text>.*)"
-_HINTS = {"CS0246|CS0234": f"Check the spelling and the `using` lines. {NOT_AVAILABLE}"}
+_USINGS = f"Check the spelling and the `using` lines. {NOT_AVAILABLE}"
+# A type and a library that are not found draw the same error, so a mend must go by the line.
+_HINTS: Hints = {
+    r"CS0246(?:: .*? name [`'](\w+))?": Hint(_USINGS, FaultKind.UNKNOWN_NAME),
+    "CS0234": Hint(_USINGS, FaultKind.MISSING_IMPORT),
+    r"CS0103: .*? name [`'](\w+)": Hint(THIS_LINE, FaultKind.UNKNOWN_NAME),
+}
+_DOTNET = ".NET"
 
 
 @dataclass(frozen=True)
@@ -60,8 +68,9 @@ def find() -> Toolchain | None:
 
 
 def runtime_of(toolchain: Toolchain, megabytes: int) -> Runtime:
-    is_dotnet = len(toolchain.programs) == 3
-    return _dotnet(Path(toolchain.programs[2]).parent, megabytes) if is_dotnet else _mono(megabytes)
+    if toolchain.variant == _DOTNET:
+        return _dotnet(Path(toolchain.programs[2]).parent, megabytes)
+    return _mono(megabytes)
 
 
 def _find_dotnet() -> Toolchain | None:
@@ -82,7 +91,7 @@ def _sdk_around(dotnet: Path) -> Toolchain | None:
     if home.parent.name == "lib" and home.parent != Path("/usr/lib"):
         paths += home.parent.glob("lib*.so*")  # conda keeps the libraries that .NET needs there.
     programs = (str(dotnet), str(compiler), str(framework_file))
-    return Toolchain(programs, tuple(map(str, paths)), _DOTNET_ENVIRONMENT)
+    return Toolchain(programs, tuple(map(str, paths)), _DOTNET_ENVIRONMENT, variant=_DOTNET)
 
 
 def _newest(folder: Path, pattern: str) -> Path | None:
@@ -126,7 +135,7 @@ def _mono(megabytes: int) -> Runtime:
     )
 
 
-def compile_class(build: Build) -> Launch:
+def compile_class(build: Build, signature: Signature) -> Launch:
     runtime = runtime_of(build.toolchain, build.limits.megabytes)
     driver = _prebuilt_driver(build, runtime)
     build.make(lambda: _compile_all(build, runtime, driver, build.helpers, "library"))

@@ -53,12 +53,11 @@ public final class Driver implements Runnable {
 
     private Driver(String[] args) throws IOException {
         readClasses(new File(args[0]), "");
-        className = args[1];
-        methodName = args[2];
-        String[] names = args[3].split(",");
-        types = new Class<?>[names.length];
-        for (int i = 0; i < names.length; i++) types[i] = typeOf(names[i]);
+        className = args[2];
+        methodName = args[3];
         returns = typeOf(args[4]);
+        types = new Class<?>[args.length - 5];
+        for (int i = 0; i < types.length; i++) types[i] = typeOf(args[5 + i]);
     }
 
     @Override

@@ -12,15 +12,16 @@ from glob import glob
 from pathlib import Path
 from signal import SIGQUIT
 
-from ....model import Args, JudgeError
+from ....model import Args, FaultKind, JudgeError
 from ....problem.signature import Signature
 from ....problem.types import Notation
 from ... import stubs
 from ...build import Build, Toolchain, ToolRun
-from ...compile_errors import NOT_AVAILABLE, Compiler, compile_together
-from ...language import Interruption, Language, Launch, WholeProgram, file_beside
-from ...outline import classes_around
-from ...source import QUOTED, SLASH_COMMENTS, Source, rewrite
+from ...compile_errors import MISSING_IMPORT, Compiler, Hint, Hints, compile_together
+from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
+from ...outline import Definition
+from ...parsing import Grammar
+from ...source import QUOTED, SLASH_COMMENTS, Source, Syntax, rewrite
 from ...stubs import Template
 
 MAIN_METHOD = r"\bvoid\s+main\s*\("
@@ -38,16 +39,31 @@ _JVM_FLAGS = (
 _JAVAC_JVM_FLAGS = (*_JVM_FLAGS, "-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx1g", "-Xss16m")
 _JAVAC_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-g", "-XDstringConcat=inline")
 _YOUNG_MEGABYTES = 16
-_BRACE_OR_PUBLIC_TYPE = r"[{}]|\bpublic(?=(?:\s+[a-z-]+){0,3}?\s+(?:class|interface|enum|record|@interface)\s+(\w+))"
+_LONGEST_FILE_NAME = 60
 _ERROR = r"^(?P<file>\S+\.java):(?P<line>\d+): error: (?P<text>.*)"
-_HINTS = {
-    "package .* does not exist": NOT_AVAILABLE,
-    "cannot find symbol": "Check the spelling and the imports, and that every class of yours was handed in.",
+_HINTS: Hints = {
+    "package .* does not exist": MISSING_IMPORT,
+    r"cannot find symbol(?:: \w+ (\w+))?": Hint(
+        "Check the spelling and the imports, and that every class of yours was handed in.", FaultKind.UNKNOWN_NAME
+    ),
     "reached end of file": "A closing brace is missing.",
 }
 _DRIVER_FILES = ("Driver.java", "Channel.java")
 _CLASSES = "classes"
 
+_GRAMMAR = Grammar(
+    "tree_sitter_java",
+    functions=("method_declaration", "constructor_declaration"),
+    classes=tuple(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")),
+    imports=("import_declaration",),
+    package_clause="package_declaration",
+)
+_RESERVED = (
+    "_ abstract assert boolean break byte case catch char class const continue default do double else enum extends "
+    "false final finally float for goto if implements import instanceof int interface long native new null package "
+    "private protected public return short static strictfp super switch synchronized this throw throws transient "
+    "true try void volatile while"
+)
 _NOTATION = Notation(array_value="new {type} {{{items}}}")
 _TEXT_BLOCK = r'"""(?:[^\\]|\\.?)*?(?:"""|\Z)'
 _FRAME = """\
@@ -93,32 +109,29 @@ _TEMPLATE = Template(
 )
 
 
-def compile_class(build: Build) -> Launch:
+def compile_class(build: Build, signature: Signature) -> Launch:
     driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), *_DRIVER_FILES])
-    build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), build.signature.target.class_name))
+    build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), signature.target.class_name))
     return Launch([*_java(build), "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)], [driver])
 
 
 def compile_program(build: Build) -> Launch:
     source = build.source
-    mains = re.finditer(MAIN_METHOD, source.code)
-    nestings = [[block.name for block in classes_around(source, main.start())] for main in mains]
-    classes = min(nestings, key=len, default=[]) or ["Main"]  # From Java 25, the file itself may be the class.
+    mains = [main for main in source.outline.functions_called("main") if "void" in _modifiers(source, main)]
+    nestings = [main.classes for main in mains]
+    classes = min(nestings, key=len, default=()) or ("Main",)  # From Java 25, the file itself may be the class.
     _compile_all(build, classes[0])
-    package = re.findall(r"\bpackage\s+([\w.]+)\s*;", source.code)[:1]
-    name = ".".join([*package, "$".join(classes)])
+    package = source.outline.package
+    name = f"{package.module}.{'$'.join(classes)}" if package else "$".join(classes)
     return Launch([*_java(build), "-cp", str(build.folder / _CLASSES), name])
 
 
 def _as_on_leetcode(build: Build) -> Source:
     """LeetCode imports java.util for its users, so a `class Solution` from there has no imports."""
-    target = build.signature.target
     source = build.source
-    if (
-        target.is_function
-        and source.has(rf"\bclass\s+{target.class_name}\b")
-        and not source.has(r"\b(import|package)\b")
-    ):
+    outline = source.outline
+    has_header = outline.imports or outline.package
+    if build.target.is_function and outline.class_called(build.target.class_name) and not has_header:
         return rewrite(source, r"\A", "import java.util.*; ")
     return source
 
@@ -154,11 +167,18 @@ def _write(build: Build, source: Source, folder: str, public_type: str) -> str:
     return build.write_source(f"{folder}{public_type}.java", replace(source, text=_without_false_escapes(source.text)))
 
 
+def _modifiers(source: Source, definition: Definition) -> list[str]:
+    """The words before its name."""
+    return re.findall(r"\w+", source.code[definition.span.start : definition.at])
+
+
+def _public_types(source: Source) -> list[Definition]:
+    """Those at the top level."""
+    return [found for found in source.outline.classes if not found.classes and "public" in _modifiers(source, found)]
+
+
 def _public_type(source: Source) -> str | None:
-    for match in re.finditer(_BRACE_OR_PUBLIC_TYPE, source.code):
-        if match[1] and len(match[1]) <= 60 and not classes_around(source, match.start()):
-            return match[1]
-    return None
+    return next((found.name for found in _public_types(source) if len(found.name) <= _LONGEST_FILE_NAME), None)
 
 
 def _driver_files() -> dict[str, str]:
@@ -183,19 +203,9 @@ def _run_javac(build: Build, files: Sequence[str]) -> ToolRun:
 
 def _with_one_public_type(source: Source, class_name: str) -> Source:
     """javac wants each public top-level type in a file of its own name, so the others lose the word."""
-    depth = 0
-
-    def visit(match: re.Match[str]) -> str:
-        nonlocal depth
-        if match[0] == "{":
-            depth += 1
-        elif match[0] == "}":
-            depth -= 1
-        elif depth == 0 and match[1] != class_name:
-            return " " * len("public")
-        return match[0]
-
-    return rewrite(source, _BRACE_OR_PUBLIC_TYPE, visit)
+    others = [found for found in _public_types(source) if found.name != class_name]
+    offsets = {source.code.rindex("public", found.span.start, found.at) for found in others}
+    return rewrite(source, r"\bpublic\b", lambda word: "" if word.start() in offsets else word[0])
 
 
 def _without_false_escapes(text: str) -> str:
@@ -244,12 +254,12 @@ LANGUAGE = Language(
     title="Java",
     suffixes=(".java",),
     install="install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)",
-    syntax="|".join((SLASH_COMMENTS, _TEXT_BLOCK, QUOTED)),
     find=_find,
-    compile=compile_class,
+    driver=Driver(compile_class, _call, warm_calls=12_000, timing_environment={"JAVA_TOOL_OPTIONS": "-Xbatch"}),
     stub=_stub,
-    call=_call,
-    whole=WholeProgram(
+    syntax=Syntax("|".join((SLASH_COMMENTS, _TEXT_BLOCK, QUOTED)), _GRAMMAR.outline),
+    reserved=_RESERVED,
+    program=WholeProgram(
         compile_program,
         entry=MAIN_METHOD,
         template=_TEMPLATE,
@@ -264,6 +274,4 @@ LANGUAGE = Language(
     interruption=Interruption(SIGQUIT),
     spare_megabytes=192,
     spare_seconds=0.3,
-    warm_calls=12_000,
-    timing_environment={"JAVA_TOOL_OPTIONS": "-Xbatch"},
 )

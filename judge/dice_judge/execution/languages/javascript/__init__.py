@@ -5,28 +5,42 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from signal import SIGINT
 
-from ....model import Args, CompileError, Place
+from ....model import Args, CompileError, Fault, FaultKind, Place
 from ....problem.signature import Signature
 from ....problem.types import Notation
 from ... import stubs
 from ...build import Build, Toolchain, installation
-from ...compile_errors import NOT_AVAILABLE, THIS_LINE, with_hint
-from ...fractions import has_fraction_from_division
-from ...language import Interruption, Language, Launch, WholeProgram, file_beside
-from ...replies import Fault
-from ...source import QUOTED, SLASH_COMMENTS
+from ...compile_errors import NOT_AVAILABLE, THIS_LINE
+from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
+from ...parsing import Grammar
+from ...source import QUOTED, SLASH_COMMENTS, Syntax
 from ...stubs import Template
 
 _MAIN = ".submission"
 _IMPORT = r"^\s*import\b(?!\s*\()"
 _EXPORT = r"^\s*export\b"
-_ONLY_GAPS = r"Returned \[(?: (?:NaN|<\d+ empty items?>),?)+ \]"
+_ONLY_GAPS = r"\[(?: (?:NaN|<\d+ empty items?>),?)+ \]"
 _UNFILLED = "No element is a number. One that was never set is undefined, and adding to that gives NaN: fill with 0."
 _MOST_CHECKS = 10
 
+_GRAMMAR = Grammar(
+    "tree_sitter_javascript",
+    functions=(
+        *("function_declaration", "function_expression", "arrow_function", "method_definition"),
+        *("generator_function_declaration", "generator_function"),
+    ),
+    classes=("class_declaration", "class"),
+    imports=("import_statement", "call_expression"),
+)
+_RESERVED = (
+    "arguments await break case catch class const continue debugger default delete do else enum eval export extends "
+    "false finally for function if implements import in instanceof interface let new null package private protected "
+    "public return static super switch this throw true try typeof var void while with yield"
+)
 _NOTATION = Notation(array_value="[{items}]", long_suffix="n")
 _BACKQUOTED = r"`(?:[^`\\]|\\.)*`?"
 # A slash starts a regular expression where no value has just ended.
@@ -65,9 +79,9 @@ _TEMPLATE = Template(
 )
 
 
-def compile_class(build: Build) -> Launch:
+def compile_class(build: Build, signature: Signature) -> Launch:
     """Node's own loader compiles the file, as a script or as a module, when the driver loads it."""
-    target = build.signature.target
+    target = signature.target
     names = target.names if target.is_function else [target.class_name]
     values = ", ".join(f'typeof {name} === "undefined" ? undefined : {name}' for name in names)
     main = _lay_out(build, f"\n;__diceJudgeDeclare({values});\n")
@@ -87,8 +101,7 @@ def compile_program(build: Build) -> Launch:
         if error is None:
             return Launch([*_node(build), path])
         errors.append(error)
-    fault = clarify(build, errors[0])
-    raise CompileError(fault.text, *fault.places)
+    raise CompileError(clarify(build, errors[0]))
 
 
 def _node(build: Build) -> list[str]:
@@ -112,25 +125,26 @@ def _lay_out(build: Build, appended: str = "") -> Path:
 
 def clarify(build: Build, fault: Fault) -> Fault:
     if missing := re.search(r"Cannot find (?:module|package) '(.*?)'", fault.text):
-        return Fault(with_hint(missing[0], NOT_AVAILABLE), fault.places or _place_that_imports(build, missing[1]))
-    if has_fraction_from_division(build, fault):
-        return Fault(with_hint(fault.text, "`/` does not round in JavaScript. Use Math.floor or Math.ceil."))
-    if re.match(_ONLY_GAPS, fault.text):
-        return Fault(with_hint(fault.text, _UNFILLED))
+        places = fault.places or _place_that_imports(build, missing[1])
+        return Fault(missing[0], places, FaultKind.MISSING_IMPORT).with_hint(NOT_AVAILABLE)
+    if fault.kind is FaultKind.FRACTION and any(source.divides for source in build.sources):
+        return fault.with_hint("`/` does not round in JavaScript. Use Math.floor or Math.ceil.")
+    if fault.kind is FaultKind.WRONG_TYPE and re.match(_ONLY_GAPS, fault.subject):
+        return fault.with_hint(_UNFILLED)
     if not fault.text.startswith("SyntaxError"):
         return fault
     places = fault.places or _place_of_syntax_error(build, fault.text)
     end = build.source.end_of_code
     if places and places[0].file == end.file and places[0].line > end.line:
-        return Fault("SyntaxError: the file ends too early. Close every brace and bracket.", (end,))
-    return Fault(with_hint(fault.text, THIS_LINE), places)
+        return Fault("SyntaxError: the file ends too early", (end,)).with_hint("Close every brace and bracket.")
+    return replace(fault, places=places).with_hint(THIS_LINE)
 
 
 def _place_that_imports(build: Build, name: str) -> tuple[Place, ...]:
-    pattern = rf"""\b(from|import)[^'"\n]{{0,9}}['"][^'"\n]{{0,200}}{re.escape(Path(name).name)}['"]"""
     for source in build.sources:
-        if found := re.search(pattern, source.text):
-            return (source.place_at(found.end()),)
+        for found in source.outline.imports:
+            if Path(found.module).name == Path(name).name:
+                return (source.place_at(found.span.stop),)
     return ()
 
 
@@ -171,7 +185,7 @@ def _find() -> Toolchain | None:
 def _stub(signature: Signature) -> str:
     target = signature.target
     lines = []
-    if any(type_.scalar.name == "long" for type_ in signature.types):
+    if any(leaf.name == "long" for type_ in signature.types for leaf in type_.leaf_types):
         lines.append("// A long is a BigInt.")
     keyword = "function " if target.is_function else ""
     lines += [
@@ -193,12 +207,12 @@ LANGUAGE = Language(
     title="JavaScript",
     suffixes=(".js", ".mjs", ".cjs"),
     install="install Node.js 18 or later (apt install nodejs, or brew install node)",
-    syntax="|".join((SLASH_COMMENTS, _BACKQUOTED, _REGEX, QUOTED)),
     find=_find,
-    compile=compile_class,
+    driver=Driver(compile_class, _call, clarify, warm_calls=6000),
     stub=_stub,
-    call=_call,
-    whole=WholeProgram(
+    syntax=Syntax("|".join((SLASH_COMMENTS, _BACKQUOTED, _REGEX, QUOTED)), _GRAMMAR.outline),
+    reserved=_RESERVED,
+    program=WholeProgram(
         compile_program,
         entry=r"\bprocess\.stdin\b|\breadFileSync\s*\(|\bcreateInterface\b",
         template=_TEMPLATE,
@@ -209,12 +223,10 @@ LANGUAGE = Language(
         starts_slowly=True,
     ),
     marks=(r"\b(const|let) \w+ =", r"===|!==", r"\bfunction\b|\bmodule\.exports\b", r"^\s+\w+\([\w, ]*\) ?\{"),
-    clarify=clarify,
     interruption=Interruption(SIGINT, {"NODE_OPTIONS": "--trace-sigint"}),
     tries_small_stack=True,
     spare_megabytes=96,
     spare_seconds=0.1,
-    warm_calls=6000,
     out_of_memory=b"JavaScript heap out of memory|Array buffer allocation failed",
     stack_overflow=b"RangeError: Maximum call stack size",
 )

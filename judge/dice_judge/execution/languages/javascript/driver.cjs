@@ -11,12 +11,11 @@ const MAX_ITEMS = Number(process.env.DICE_JUDGE_MAX_ITEMS);
 const YOUNG_GARBAGE_MEGABYTES = 40;
 // `root` holds the submission's files, and `main` is a path from there, which exists with both endings.
 // `ending` is ".js" if the submission's name leaves that open. `className` is empty if a function is wanted.
-const [root, main, ending, helperCount, className, methodName, typeList, returns, megabytes] = process.argv.splice(2);
+const [root, main, ending, helperCount, megabytes, className, methodName, returns, ...types] = process.argv.splice(2);
 const scriptPath = `${root}/${main}.cjs`;
 const scriptFolder = dirname(scriptPath);
 const scriptRequire = Module.createRequire(scriptPath);
 const scriptSearchPaths = scriptRequire.resolve.paths("any");
-const types = typeList.split(",");
 const folder = process.cwd();
 const now = process.hrtime.bigint;
 const bits = new DataView(new ArrayBuffer(8));

@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import functools
+import keyword
 import marshal
 import re
 import sys
+from dataclasses import replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from signal import SIGABRT
 
-from ....model import HASH_SEED, Args
+from ....model import HASH_SEED, Args, Fault, FaultKind
 from ....problem.signature import SOLUTION, Signature
 from ....problem.types import Notation
 from ...build import Build, Toolchain
-from ...compile_errors import NOT_AVAILABLE, THIS_LINE, first_match, with_hint
-from ...fractions import divides, has_fraction_from_division
-from ...language import Interruption, Language, Launch, WholeProgram, file_beside
-from ...replies import Fault
+from ...compile_errors import MISSING_IMPORT, THIS_LINE, Hint, Hints, advised
+from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
+from ...outline import Use
 from ...sandbox.view import interpreter
-from ...source import QUOTED, Source
+from ...source import QUOTED, Source, Syntax
 from ...stubs import Template
+from .parsing import outline_of
 
 _NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
 _COMMENT = r"(?P<comment>#[^\n]*)"
@@ -69,18 +71,18 @@ _NAMES = {
 
 _PYTHON_2_LINE = r"^(print|exec)\s+[^\s(=]|^except\s+[\w.]+\s*,|^raise\s+\w+\s*,|<>|`.*`|\b\d+L\b|\bur['\"]"
 _PYTHON_2_SYNTAX = "That is Python 2 syntax; the judge runs Python 3. Write print(x), `except E as e` and !=."
+_PYTHON_2_NAME = "That is Python 2; the judge runs Python 3 (range for xrange, items() for iteritems())."
 _DIVISION = "`/` gives a float in Python 3, where Python 2 divided whole numbers. Write `//` for that."
 _FLOAT_FOR_INT = (
     r"^TypeError: .*(integers.*not float|slice indices|'float' object cannot be interpreted|non-int of type 'float')"
 )
-_HINTS = {
-    r"NameError: name '(xrange|raw_input|unicode|long|reduce|cmp)'|'(iteritems|has_key|maxint)'": (
-        "That is Python 2; the judge runs Python 3 (range for xrange, items() for iteritems())."
-    ),
-    "^NameError": "Check the spelling and the imports.",
+_HINTS: Hints = {
+    r"NameError: name '(?:xrange|raw_input|unicode|long|cmp)'|'(?:iteritems|has_key|maxint)'": _PYTHON_2_NAME,
+    "NameError: name '(reduce)'": Hint(_PYTHON_2_NAME, FaultKind.UNKNOWN_NAME),
+    r"^NameError(?:: name '(\w+)')?": Hint("Check the spelling and the imports.", FaultKind.UNKNOWN_NAME),
     "^EOFError": "Nothing comes on standard input: the judge passes arguments. Remove input().",
-    "^(ModuleNotFoundError|ImportError)": NOT_AVAILABLE,
-    "^(IndentationError|TabError)": "Indent each block evenly, with spaces only.",
+    r"^(?:ModuleNotFoundError|ImportError)(?:: No module named '(\w+))?": MISSING_IMPORT,
+    "^(?:IndentationError|TabError)": "Indent each block evenly, with spaces only.",
     "^SyntaxError": THIS_LINE,
 }
 
@@ -89,7 +91,7 @@ def _find() -> Toolchain:
     return Toolchain((interpreter(),))
 
 
-def _compile(build: Build) -> Launch:
+def _compile(build: Build, signature: Signature) -> Launch:
     """The driver compiles the file when it loads it."""
     driver = build.folder / "driver.pyc"
     driver.write_bytes(_driver_bytecode())
@@ -109,7 +111,7 @@ def _compile_program(build: Build) -> Launch:
 
 
 def _launch(build: Build, runner: str) -> Launch:
-    prelude = prelude_for(build.source) if build.signature.target.is_function else ""
+    prelude = prelude_for(build.source) if build.target.is_function else ""
     if ".ipynb" in build.tree.main_name.lower() or any(source.has(_EXPORTED_MAGIC) for source in build.sources):
         build.write("dice_judge_kernel.py", file_beside(__file__, "kernel.py"))
         prelude += "\nfrom dice_judge_kernel import display, get_ipython"
@@ -125,10 +127,7 @@ def _launch(build: Build, runner: str) -> Launch:
 
 def _forking_starter(build: Build) -> Launch:
     """The library's modules that the program names are imported once, before the forks."""
-    names: set[str] = set()
-    for source in build.sources:
-        for statement in re.findall(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]([\w \t,.]+))", source.code, re.MULTILINE):
-            names.update(re.findall(r"\w+", " ".join(statement)))
+    names = {found.module.partition(".")[0] for outline in build.outlines for found in outline.imports}
     own_names = {Path(helper.name).stem for helper in build.helpers}
     imports = (names & sys.stdlib_module_names) - own_names - _ACT_WHEN_IMPORTED
     command = [interpreter(), *_FLAGS, str(build.folder / "script"), "--serve"]
@@ -152,9 +151,9 @@ def _call(signature: Signature, args: Args) -> str:
 
 def prelude_for(source: Source) -> str:
     """The imports of those that the file mentions. Its own definitions come first all the same."""
-    if not source.has(rf"^class\s+{SOLUTION}\b"):
+    if source.outline.class_called(SOLUTION) is None:
         return ""
-    words = set(re.findall(r"(?<![\w.])\w+", source.code))
+    words = source.outline.names_in(None, Use.READ)
     lines = [f"import {module}" for module in _NAMES if module in words]
     for module, names in _NAMES.items():
         lines += [f"from {module} import {name}" for name in names.split() if name in words]
@@ -162,18 +161,18 @@ def prelude_for(source: Source) -> str:
 
 
 def clarify(build: Build, fault: Fault) -> Fault:
-    hint = first_match(fault.text, _HINTS)
+    fault = replace(fault, text=build.tree.shortened(fault.text))
     if _is_python_2_syntax(build, fault):
-        hint = _PYTHON_2_SYNTAX
-    elif has_fraction_from_division(build, fault) or (re.search(_FLOAT_FOR_INT, fault.text) and divides(build)):
-        hint = _DIVISION
-    text = build.tree.shortened(fault.text)
-    return Fault(with_hint(text, hint) if hint else text, fault.places)
+        return fault.with_hint(_PYTHON_2_SYNTAX)
+    has_fraction = fault.kind is FaultKind.FRACTION or re.search(_FLOAT_FOR_INT, fault.text)
+    if has_fraction and any(source.divides for source in build.sources):
+        return fault.with_hint(_DIVISION)
+    return advised(fault, _HINTS)
 
 
 def clarify_program(build: Build, fault: Fault) -> Fault:
     if fault.text.startswith("EOFError"):
-        return Fault(with_hint(fault.text, "The program reads more lines than the input has."), fault.places)
+        return fault.with_hint("The program reads more lines than the input has.")
     return clarify(build, fault)
 
 
@@ -189,12 +188,13 @@ LANGUAGE = Language(
     title="Python",
     suffixes=(".py", ".py3", ".pyw"),
     install="",
-    syntax="|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)),
     find=_find,
-    compile=_compile,
+    # Arrays come as lists, or as tuples as they did on TopCoder.
+    driver=Driver(_compile, _call, clarify, forks=True, array_forms=2, warm_calls=100),
     stub=_stub,
-    call=_call,
-    whole=WholeProgram(
+    syntax=Syntax("|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)), outline_of),
+    reserved=" ".join([*keyword.kwlist, "self"]),
+    program=WholeProgram(
         _compile_program,
         entry=r"(?<![\w.])input\s*\(|\bstdin\b|\bfileinput\b|\bopen\(0\b",
         template=_TEMPLATE,
@@ -205,12 +205,8 @@ LANGUAGE = Language(
         starter=_forking_starter,
     ),
     marks=(r"^\s*def \w+\(.*:", r"^class \w+(\(.*\))?:", r"^\s*(for \w.* in |elif |if ).*:\s*$", r"^print\(.*\)\s*$"),
-    clarify=clarify,
     interruption=Interruption(SIGABRT, {"PYTHONFAULTHANDLER": "1"}, r'^  File "(?P<file>.+)", line (?P<line>\d{1,9})'),
-    forks=True,
-    conventions=2,  # Arrays come as lists, or as tuples as they did on TopCoder.
     spare_megabytes=16,
-    warm_calls=100,
     out_of_memory=b"\nraised MemoryError",
     stack_overflow=b"\nraised RecursionError",
 )

@@ -273,12 +273,12 @@ def prepare_built_ins() -> None:
 
 
 class Driver:
-    def __init__(self, path: str, class_name: str, method: str, types: str, returns: str, megabytes: str) -> None:
+    def __init__(self, path: str, megabytes: str, class_name: str, method: str, returns: str, *types: str) -> None:
         with open(path, encoding="utf-8", newline="") as file:
             self.text = file.read()
         self.class_name = class_name  # This is empty for a plain function.
         self.method = method
-        self.types = types.split(",")
+        self.types = types
         self.returns = returns
         self.memory_limit = int(megabytes) * 2**20 + peak_bytes()
         self.folder = os.getcwd()

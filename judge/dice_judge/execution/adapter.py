@@ -1,0 +1,137 @@
+"""What differs between the ways to run a submission. `calls.py` and `stdio.py` each hold one."""
+
+from __future__ import annotations
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from ..model import Counterexample, Fault, FaultKind, SourceFile, Submission
+from ..problem.base import Case, Checker, Difference
+from ..problem.signature import Signature, Target
+from ..text import shown
+from .build import Build
+from .language import FEWEST_PAIRS, Language, Launch
+from .replies import Kind, Reply, text_of
+
+ONLY_DIFFERS = Fault("The answer differs from the reference's.", kind=FaultKind.ONLY_DIFFERS)
+
+
+class Reset(IntEnum):
+    """What separates a call from the one before it. Each is stronger and slower than the last."""
+
+    CHEAP = 0  # The submission is loaded anew in the same process.
+    STRICT = 1  # The call is made in a fork, or after the best reset that the driver has.
+    PROCESS = 2  # The call is made in a fork, or in a new process.
+
+
+class Lane(NamedTuple):
+    """Which of two runners makes a call, and after which reset."""
+
+    is_clean: bool  # That runner's processes make one call each, or none but in forks.
+    reset: Reset
+
+
+class Timed(NamedTuple):
+    nanoseconds: int
+    peak: int = 0  # Where the submission had a process of its own, that had so many resident bytes.
+
+
+class Adapter(ABC):
+    """One language, with one way to run its submissions. `Driver` says what these fields mean."""
+
+    language: Language
+    target: Target  # A submission must offer this.
+    spare_megabytes: int
+    forks = True
+    starts_slowly = False
+    array_forms = 1
+    warm_calls = 0
+    timing_pairs = FEWEST_PAIRS
+    timing_environment: Mapping[str, str] = {}
+
+    # Building
+
+    @abstractmethod
+    def stub(self) -> str:
+        """An empty solution. Raises JudgeError if the judge cannot write one."""
+
+    @abstractmethod
+    def compile(self, build: Build) -> Launch: ...
+
+    def baseline(self, file: SourceFile, its_language: Language) -> Submission:
+        """One of the problem's own solutions, in the form that it is timed in."""
+        return Submission(file)
+
+    # Requests, replies and resets
+
+    def input_text(self, request: bytes) -> str:
+        """What the submission finds on standard input."""
+        return ""
+
+    @abstractmethod
+    def payload(self, request: bytes) -> bytes:
+        """What the driver is sent for a case."""
+
+    @abstractmethod
+    def timing_payload(self, requests: Sequence[bytes]) -> bytes: ...
+
+    def understood(self, reply: Reply, build: Build) -> Reply:
+        return reply
+
+    @abstractmethod
+    def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
+        """What the reply to a timing request measured, or None unless all its answers are right."""
+
+    @abstractmethod
+    def lane(self, reset: Reset, index: int) -> Lane:
+        """For the call at this index of a batch, which needs at least that reset."""
+
+    # Wording
+
+    @abstractmethod
+    def clarify(self, build: Build, fault: Fault) -> Fault:
+        """With the language's hints."""
+
+    @abstractmethod
+    def wrong_answer(self, difference: Difference) -> Fault: ...
+
+    @abstractmethod
+    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+        """`text` shows what came back. `prints` makes the call again, to see whether it prints anything."""
+
+    def hint_on_printing(self, prints: Callable[[], bool]) -> str:
+        """For a submission that gave no answer. It starts with a space, unless it is empty."""
+        return ""
+
+    @abstractmethod
+    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+        """The input, and the right answer beside the given one."""
+
+
+def example_of_values(signature: Signature, case: Case, reply: Reply) -> Counterexample:
+    args = signature.named(signature.decode_args(case.request))
+    return Counterexample(args, signature.decode_answer(case.answer), *_returned(reply, signature))
+
+
+def _returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
+    """What came back, as a JSON value and as text."""
+    if reply.kind in (Kind.WRONG_TYPE, Kind.HUGE):
+        text = text_of(reply.payload)
+        return text, text
+    if reply.kind is not Kind.VALUE:
+        return None, "nothing"
+    value = signature.decode_answer(reply.payload)
+    try:
+        return value, json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        return shown(value), shown(value)  # JSON has no NaN and no infinity.
+
+
+def of_wrong_type(sentence: str, text: str, signature: Signature) -> Fault:
+    wants_whole_numbers = all(leaf.python_type is int for leaf in signature.returns.leaf_types)
+    has_fraction = wants_whole_numbers and re.search(r"\d\.\d", text)
+    return Fault(sentence, kind=FaultKind.FRACTION if has_fraction else FaultKind.WRONG_TYPE, subject=text)

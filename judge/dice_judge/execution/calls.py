@@ -1,0 +1,85 @@
+"""The adapter for a class or a function, which its language's driver loads and calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..model import Counterexample, Fault
+from ..problem.base import Case, Checker, Difference
+from ..problem.signature import Signature
+from ..text import clip, counted
+from .adapter import ONLY_DIFFERS, Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
+from .build import Build
+from .language import Driver, Language, Launch
+from .outline import as_offered
+from .replies import Kind, Reply
+from .stubs import with_legal_names
+
+_PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."
+_EVERY_PATH = "Every path through the method must end in a `return` with the answer."
+_NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
+
+
+class CallAdapter(Adapter):
+    def __init__(self, language: Language, driver: Driver, signature: Signature) -> None:
+        self.language = language
+        self.target = replace(signature.target, is_program=False)
+        self.spare_megabytes = language.spare_megabytes
+        self.forks = driver.forks
+        self.array_forms = driver.array_forms
+        self.warm_calls = driver.warm_calls
+        self.timing_pairs = driver.timing_pairs
+        self.timing_environment = driver.timing_environment
+        self._driver = driver
+        self._signature = signature
+
+    def stub(self) -> str:
+        return self.language.stub(with_legal_names(self._signature, self.language.reserved))
+
+    def compile(self, build: Build) -> Launch:
+        signature = self._signature
+        launch = self._driver.compile(build, signature)
+        types = [type_.name for type_ in (signature.returns, *signature.types)]
+        arguments = [str(build.limits.megabytes), *self.target.driver_arguments, *types]
+        return replace(launch, command=[*launch.command, *arguments])
+
+    def payload(self, request: bytes) -> bytes:
+        return request
+
+    def timing_payload(self, requests: Sequence[bytes]) -> bytes:
+        return b" ".join([b"%d" % len(requests), *requests])
+
+    def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
+        nanoseconds, _, values = reply.payload.partition(b" ")
+        is_well_formed = reply.kind is Kind.TIMED and re.fullmatch(rb"\d{1,15}", nanoseconds)
+        return Timed(int(nanoseconds)) if is_well_formed and checker.accepts_values(cases, values) else None
+
+    def lane(self, reset: Reset, index: int) -> Lane:
+        is_fork = reset is Reset.STRICT and self.forks
+        return Lane(is_clean=is_fork or reset is Reset.PROCESS, reset=reset)
+
+    def clarify(self, build: Build, fault: Fault) -> Fault:
+        return self._driver.clarify(build, fault)
+
+    def wrong_answer(self, difference: Difference) -> Fault:
+        if miscount := difference.miscount:
+            return Fault(f"Returned {counted(miscount.given, 'element')} instead of {miscount.wanted:,}.")
+        return Fault(difference.sentence) if difference.sentence else ONLY_DIFFERS
+
+    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+        sentence = f"Returned {clip(text, 120)}, which is not the expected {self._signature.returns.name}."
+        if text in _NOTHING:
+            # Java and C# do not compile without their `return`, so their null was meant.
+            sentence += self.hint_on_printing(prints) or ("" if text == "null" else f" {_EVERY_PATH}")
+        return of_wrong_type(sentence, text, self._signature)
+
+    def hint_on_printing(self, prints: Callable[[], bool]) -> str:
+        return f" {_PRINTING_IS_IGNORED}" if prints() else ""
+
+    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+        """The call is one that a student can paste, in the form that their own file has."""
+        example = example_of_values(self._signature, case, reply)
+        offered = replace(self._signature, target=as_offered(self.target, build.outlines))
+        return replace(example, call=self._driver.call(offered, tuple(example.args.values())))

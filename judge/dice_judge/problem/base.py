@@ -1,0 +1,157 @@
+"""What every problem is: a suite of cases, and a checker for the answers to them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..model import Group, JudgeError
+from .signature import Signature, Target
+
+EXTRA = "--cases"  # This group and the next are named after the options that add them.
+EXHAUSTIVE = "--exhaustive"
+HIDDEN_ID = "(hidden)"
+
+
+class Case(NamedTuple):
+    """With a signature, the first two hold the arguments and the answer in wire form. Otherwise they name files."""
+
+    request: bytes
+    answer: bytes
+    group: str = ""
+    id: str = ""
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Suite:
+    written: list[Case]  # These come from case files, and are played first.
+    generated: list[Case]
+    groups: Mapping[str, Group]  # These say how the cases count, but not yet how many there are.
+    digest: str
+    answer_bytes: int  # The longest answer has this many.
+    moves: dict[str, int] | None = None  # Under --exhaustive, this counts the moves `played`, and their `total`.
+    subtasks: frozenset[str] = frozenset()  # Failures in one of these groups cost no other group its cases.
+    hidden: frozenset[str] = frozenset()  # These groups must not be shown.
+    withheld: frozenset[bytes] = frozenset()  # In the visible part, these are the inputs that only hidden cases have.
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return self.written + self.generated
+
+    @cached_property
+    def visible_part(self) -> Suite:
+        if not self.hidden:
+            return self
+        written = [case for case in self.written if case.group not in self.hidden]
+        generated = [case for case in self.generated if case.group not in self.hidden]
+        withheld = {case.request for case in self.cases} - {case.request for case in written + generated}
+        return replace(self, written=written, generated=generated, hidden=frozenset(), withheld=frozenset(withheld))
+
+    @cached_property
+    def hidden_part(self) -> Suite:
+        """An id or a purpose may tell the input, so the cases have none."""
+
+        def nameless(cases: list[Case]) -> list[Case]:
+            return [case._replace(id=HIDDEN_ID, why="") for case in cases if case.group in self.hidden]
+
+        return replace(self, written=nameless(self.written), generated=nameless(self.generated), moves=None)
+
+
+class Answer(Enum):
+    """What a checker finds an answer to be."""
+
+    RIGHT = auto()
+    WRONG = auto()
+    OTHER_TYPE = auto()
+    HUGE = auto()  # It is wrong, and so long that every such case would take a while.
+    MALFORMED = auto()  # No driver writes this.
+
+
+class Checked(NamedTuple):
+    answer: Answer
+    kept: bytes = b""  # A report needs no more of the answer than this.
+    reason: str = ""  # The checker may say this of a wrong one.
+
+
+class Miscount(NamedTuple):
+    given: int
+    wanted: int
+    counts_rows: bool
+    has_extras_first: bool  # The right answer is there, after something else.
+
+
+class Difference(NamedTuple):
+    """How a wrong answer differs from the right one. The default says that nothing more is known."""
+
+    sentence: str = ""
+    is_empty: bool = False
+    miscount: Miscount | None = None
+
+
+class Checker(ABC):
+    """The only code that says whether an answer is right. Raises JudgeError if it fails itself."""
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether it lets every answer pass, since it cannot tell. One that differs then gets no verdict."""
+        return False
+
+    @abstractmethod
+    def check_output(self, case: Case, output: bytes) -> Checked:
+        """For what a whole program printed."""
+
+    def check_value(self, case: Case, value: bytes) -> Checked:
+        """For what a call returned, in wire form."""
+        return Checked(Answer.MALFORMED)
+
+    def accepts_values(self, cases: Sequence[Case], values: bytes) -> bool:
+        """For what several calls returned, one after the other."""
+        return False
+
+    def same_kept(self, one: bytes, other: bytes) -> bool:
+        """Whether what was kept of two answers shows them to be the same, be it right or wrong."""
+        return one == other
+
+    def difference(self, case: Case, kept: bytes) -> Difference:
+        """For a wrong answer that has no reason."""
+        return Difference(is_empty=not kept.strip())
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 2.0
+    megabytes: int = 256
+    total_seconds: float = 60.0
+    answer_bytes: int = 0  # The longest answer of a run's cases has this many.
+
+
+class Problem:
+    """All that judging needs, with the suite that `loading.py` gives. A subclass fills it in from a folder."""
+
+    folder: Path
+    name: str
+    digest: str
+    target: Target
+    checker: Checker
+    signature: Signature | None = None
+    limits = Limits()
+    allows_tuples = False  # A Python submission that fails with lists may then try again with tuples.
+
+
+@contextmanager
+def hiding_faults(is_hidden: bool = True) -> Iterator[None]:
+    """An error's message may quote a case, and Gradescope would show it to the student."""
+    try:
+        yield
+    except JudgeError as error:
+        if not is_hidden:
+            raise
+        advice = "`dice-judge check`, or `run` with --show-hidden, names it"
+        raise JudgeError(f"a hidden group met a fault of the problem or the machine; {advice}") from error
