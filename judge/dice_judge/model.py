@@ -197,7 +197,7 @@ class Mended:
 
 @dataclass(frozen=True)
 class Report:
-    """What judging found. `to_json()` is the stable form; docs/reports.md lists its fields."""
+    """What judging found. `to_json()` is the stable form; docs/ci.md lists its fields."""
 
     submission: str
     language: str | None

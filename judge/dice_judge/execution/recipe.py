@@ -1,4 +1,4 @@
-"""A language without a driver, from a few lines of data. docs/programs.md shows how to add one."""
+"""A language without a driver, from a few lines of data. docs/submissions.md shows how to add one."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The text that a whole program reads and prints. docs/programs.md describes it."""
+"""The text that a whole program reads and prints. docs/submissions.md describes it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Hands the times measured in the sandbox to pytest-benchmark. docs/pytest.md says how they are compared."""
+"""Hands the times measured in the sandbox to pytest-benchmark. docs/ci.md says how they are compared."""
 
 from __future__ import annotations
 

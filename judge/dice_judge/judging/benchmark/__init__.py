@@ -1,4 +1,4 @@
-"""Times an accepted submission against the baseline. docs/benchmark.md gives the method and its reasons."""
+"""Times an accepted submission against the baseline. docs/speed.md gives the method and its reasons."""
 
 from __future__ import annotations
 
