@@ -11,7 +11,7 @@ from dice_judge.judging.verdict import decide
 from dice_judge.model import Options, SourceFile, Submission, Verdict
 from dice_judge.problem import yaml_nodes
 from dice_judge.problem.generation import generate
-from dice_judge.uploads.texts import typed_code
+from dice_judge.uploads.embedded import typed_code
 
 GAMES = {
     "shortest": (3, [2, 5, 6, 3, 1, 3, 2, 5, 5, 6]),

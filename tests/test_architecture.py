@@ -13,7 +13,7 @@ from support import ROOT
 pytestmark = pytest.mark.core
 PACKAGE = ROOT / "judge/dice_judge"
 # Each may import only from those before it.
-SHARED = ["model", "grades", "text", "faults", "decoding", "files", "cache"]
+SHARED = ["model", "grades", "text", "faults", "decoding", "file_kinds", "files", "cache"]
 FRONTS = ["commands", "cli", "pytest_plugin"]
 LAYERS = [*SHARED, "reports", "problem", "execution", "uploads", "judging", "classroom", *FRONTS]
 MODULES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
@@ -68,5 +68,5 @@ def test_accepting_one_file_imports_nothing_that_only_other_work_needs(quick):
     command = [sys.executable, "-c", script, "run", ROOT / "solution/Dice.py", "--problem", quick, "--no-bench"]
     words = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "Accepted" in words
-    assert {"jinja2", "rich", "distributed", "tarfile", "html.parser"}.isdisjoint(words)
+    assert {"jinja2", "rich", "distributed", "tarfile", "zipfile", "html.parser", "IPython"}.isdisjoint(words)
     assert {"dice_judge.classroom", "dice_judge.judging.explain", "dice_judge.judging.autofix"}.isdisjoint(words)

@@ -16,8 +16,7 @@ from dice_judge.problem.checker import Case
 from dice_judge.problem.signature import Target
 from dice_judge.problem.types import TYPES
 from dice_judge.text import printable
-from dice_judge.uploads.entries import Unreadable
-from dice_judge.uploads.zips import zip_entries
+from dice_judge.uploads.archives import Unreadable, zip_entries
 from support import RIGHT, checker_for, solution, when, zipped
 
 

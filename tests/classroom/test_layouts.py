@@ -13,7 +13,7 @@ from dice_judge.classroom.layouts import inner_zips, sort_by_student
 from dice_judge.classroom.layouts.attempts import attempt_in
 from dice_judge.classroom.layouts.claims import Ambiguous
 from dice_judge.problem.loading import Problem
-from dice_judge.uploads.zips import zip_entries
+from dice_judge.uploads.archives import zip_entries
 from support import write, zipped
 
 pytestmark = pytest.mark.core

@@ -9,7 +9,7 @@ from dice_judge.model import Options
 from dice_judge.problem.loading import Problem
 from dice_judge.problem.suite import load_suite
 from dice_judge.reports.lines import cells_of, report_text
-from dice_judge.uploads.notebooks import MAX_MAGIC_WORK
+from dice_judge.uploads.embedded import MAX_MAGIC_WORK
 from support import baseline, line_of, notebook, problem_in, write
 
 TOTAL = "def total(a):\n    return sum(a)\n"

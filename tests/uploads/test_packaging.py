@@ -5,8 +5,8 @@ import tarfile
 
 import pytest
 
+from dice_judge.uploads.embedded import MAX_NOTEBOOK_BYTES
 from dice_judge.uploads.main_file import MAX_HELPERS
-from dice_judge.uploads.notebooks import MAX_NOTEBOOK_BYTES
 from dice_judge.uploads.upload import MAX_UNPACKED
 from support import (
     LANGUAGES,

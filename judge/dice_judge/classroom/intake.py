@@ -10,7 +10,7 @@ from ..grades import Ignored, Notice, Student
 from ..model import CompileError, JudgeError, Submission, Verdict
 from ..problem.signature import Target
 from ..text import listed
-from ..uploads.entries import Entry
+from ..uploads.archives import Entry
 from ..uploads.main_file import submission_in
 from ..uploads.upload import Upload, entries_at, holds_code
 from .layouts import Sorting, Work, sort_by_student

@@ -15,7 +15,7 @@ from pathlib import Path
 from ..files import as_bytes, write_atomic
 from ..grades import Notice
 from ..model import FORMAT, JudgeError
-from ..uploads.entries import Entry, folder_entries
+from ..uploads.archives import Entry, folder_entries
 from ..uploads.upload import may_hold_code
 
 SAVED = ".saved"

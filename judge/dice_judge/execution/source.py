@@ -8,25 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from ..decoding import SAVE_AS_UTF_8, file_text
+from ..file_kinds import kind_of
 from ..model import CompileError, Place
 from ..problem.signature import Target
 
 MAX_BYTES = 2**20
-_NOT_SOURCE = {
-    b"%PDF-": "a PDF document",
-    b"{\\rtf": "a rich text (RTF) document",
-    b"PK\x03\x04": "a Word document or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a Word document",
-    b"\xca\xfe\xba\xbe": "a compiled Java class",
-    b"\x7fELF": "a compiled program",
-    b"\xcf\xfa\xed\xfe": "a compiled program",
-    b"MZ\x90": "a compiled program",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"Rar!": "a RAR archive",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"\x1f\x8b": "a gzip archive",
-}
 
 # A language's `syntax` is a pattern that is made of parts like these. Its matches are comments (the group `comment`),
 # code that would otherwise be mistaken for a literal (the group `code`), or else literals. Unclosed ones match too.
@@ -74,9 +60,8 @@ def source_text(data: bytes, may_be_empty: bool = False) -> str:
     """A file's text. Raises CompileError if it is no source code."""
     if len(data) > MAX_BYTES:
         raise CompileError(f"The file is larger than the limit of {MAX_BYTES // 2**20} MiB. Hand in only the source.")
-    for magic, kind in _NOT_SOURCE.items():
-        if data.startswith(magic):
-            raise _not_source(kind)
+    if kind := kind_of(start=data):
+        raise CompileError(f"This is {kind.value}, not source code. Hand in the source as plain text.")
     text = file_text(data)
     if "\0" in text:
         raise CompileError(f"This is a binary file, not source code. {SAVE_AS_UTF_8}.")
@@ -86,10 +71,6 @@ def source_text(data: bytes, may_be_empty: bool = False) -> str:
         line = fence[0].count("\n") + 1
         raise CompileError("The code stands in a Markdown fence. Remove the ``` lines.", Place(line))
     return text
-
-
-def _not_source(kind: str) -> CompileError:
-    return CompileError(f"This is {kind}, not source code. Hand in the source as plain text.")
 
 
 def scan(text: str, syntax: str) -> Source:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ..decoding import file_text, is_unicode
 from ..execution.replies import Fault
+from ..file_kinds import FileKind, kind_of
 from ..model import Place, SourceFile, Submission
 from ..problem.signature import Target
 from ..text import clip
 from ..uploads.main_file import Candidate
-from ..uploads.notebooks import is_notebook, place_in_cells
 
 _MOST_LINES = 4
 
@@ -24,7 +24,11 @@ def with_lines(fault: Fault, submission: Submission) -> str:
 
 
 def _where(file: SourceFile, lines: list[str], number: int) -> str:
-    return f"{file.name}, {place_in_cells(lines, number)}" if is_notebook(file.name) else f"{file.name}:{number}"
+    if kind_of(file.name) is not FileKind.NOTEBOOK:
+        return f"{file.name}:{number}"
+    from ..uploads.embedded import place_in_cells  # A plain file is judged without this module and its imports.
+
+    return f"{file.name}, {place_in_cells(lines, number)}"
 
 
 def encoding_advice(submission: Submission, place: Place) -> list[str]:

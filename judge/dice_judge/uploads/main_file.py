@@ -15,6 +15,7 @@ from ..decoding import file_text
 from ..execution.languages import is_source, language_of
 from ..execution.outline import Block, meant_for_method
 from ..execution.source import MAX_BYTES, Source, ending_of, prepare
+from ..file_kinds import OPENED_ARCHIVES, TEXTS, FileKind, kind_of
 from ..files import read_bounded
 from ..model import CompileError, SourceFile, Submission
 from ..problem.signature import Target
@@ -74,16 +75,13 @@ def solutions_in(upload: Upload, target: Target) -> list[Candidate]:
 
 
 def _needs_opening(path: Path) -> bool:
-    from .entries import is_archive
-    from .notebooks import is_notebook
-    from .texts import is_text
-
-    return is_archive(path.name) or (path.is_file() and (is_notebook(path.name) or is_text(path.name)))
+    kind = kind_of(path.name)
+    return kind in OPENED_ARCHIVES or (path.is_file() and kind in (FileKind.NOTEBOOK, *TEXTS))
 
 
 def _typed_candidates(upload: Upload, target: Target) -> tuple[list[Candidate], dict[str, str]]:
     """The text files that hold a solution, and for each a note on how it was read."""
-    from .texts import typed_code
+    from .embedded import typed_code
 
     candidates = []
     notes = {}

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..decoding import file_text
 from ..execution.languages import is_manifest, is_source
 from ..execution.source import MAX_BYTES
+from ..file_kinds import TEXTS, FileKind, kind_of, stem_of
 from ..files import read_bounded
 from ..model import CompileError, JudgeError, SourceFile
-from .archives import download_entries, opened
-from .entries import MAX_INNER_FILES, Entry, Unreadable, folder_entries, tidy_name
-from .notebooks import MAX_NOTEBOOK_BYTES, is_notebook, notebook_code
-from .texts import is_text, typed_code
+from .archives import (
+    MAX_INNER_FILES,
+    Entry,
+    UnclearNames,
+    Unreadable,
+    download_entries,
+    folder_entries,
+    opened,
+    other_spellings,
+    tidy_name,
+)
+from .embedded import MAX_NOTEBOOK_BYTES, notebook_code, typed_code
 
 MAX_DEPTH = 3  # Archives may lie this deep within archives.
 MAX_UNPACKED = 64 * 2**20  # One student's inner archives and source files may add up to this.
@@ -22,7 +34,7 @@ _MOST_TEXTS = 30  # Only this many text files are searched for code.
 
 def entries_at(path: Path, skip: Path | None = None) -> list[Entry]:
     """Those of a folder or an archive that the user named. A file with code stands for itself."""
-    if path.is_file() and (is_source(path.name) or is_notebook(path.name) or is_text(path.name)):
+    if path.is_file() and (is_source(path.name) or kind_of(path.name) in (FileKind.NOTEBOOK, *TEXTS)):
         return [Entry((tidy_name(path.name),), partial(read_bounded, path))]
     if path.exists() and not path.is_file() and not path.is_dir():
         raise JudgeError(f"{path}: not a regular file")  # Opening a pipe would wait for a writer.
@@ -37,13 +49,15 @@ def entries_at(path: Path, skip: Path | None = None) -> list[Entry]:
 def may_hold_code(entry: Entry) -> bool:
     """By its name alone."""
     name = entry.parts[-1]
-    return entry.is_archive or (entry.is_file and (is_source(name) or is_notebook(name)))
+    return entry.is_archive or (entry.is_file and (is_source(name) or kind_of(name) is FileKind.NOTEBOOK))
 
 
 def holds_code(entry: Entry) -> bool:
     """As `may_hold_code`, but it also reads a text file, whose name does not tell."""
-    if entry.read is None or not is_text(entry.parts[-1]):
-        return may_hold_code(entry)
+    if may_hold_code(entry):
+        return True
+    if entry.read is None or kind_of(entry.parts[-1]) not in TEXTS:
+        return False
     try:
         return typed_code(SourceFile(entry.path, entry.read(MAX_BYTES))).is_likely_code
     except (Unreadable, JudgeError):
@@ -51,7 +65,7 @@ def holds_code(entry: Entry) -> bool:
 
 
 class Upload:
-    """What one student handed in. Making it raises CompileError if it breaks a limit."""
+    """What one student handed in. A broken limit raises CompileError, and a zip with unclear names JudgeError."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self.sources: list[SourceFile] = []
@@ -63,6 +77,7 @@ class Upload:
         self._files_left = MAX_INNER_FILES
         self._written: list[SourceFile] = []  # A notebook writes these. One that was also handed in counts as that.
         self._add_all(entries, depth=0)
+        self.sources = _named_as_imported(self.sources)
         by_name = {file.name: file for file in self._written}
         for file in self.sources:
             by_name.pop(file.name, None)
@@ -77,6 +92,8 @@ class Upload:
                 raise CompileError(f"The upload holds more than the limit of {MAX_INNER_FILES:,} files.")
             try:
                 self._add(entry, depth)
+            except UnclearNames as error:
+                raise JudgeError(f"{entry.path} {error}") from error
             except Unreadable as error:
                 self.unreadable.append(f"{entry.path} {error}")
 
@@ -92,14 +109,14 @@ class Upload:
             self._add_all([replace(member, parts=entry.parts + member.parts) for member in members], depth + 1)
         elif is_source(name):
             self.sources.append(SourceFile(entry.path, self._read(entry, MAX_BYTES)))
-        elif is_notebook(name):
+        elif kind_of(name) is FileKind.NOTEBOOK:
             notebook, *written = notebook_code(entry.path, self._read(entry, MAX_NOTEBOOK_BYTES))
             self.sources.append(notebook)
             self._written += written
         elif is_manifest(name):
             self.manifests.append(SourceFile(entry.path, self._read(entry, MAX_BYTES)))
             self.other_files.append(entry.path)
-        elif is_text(name) and len(self.texts) < _MOST_TEXTS:
+        elif kind_of(name) in TEXTS and len(self.texts) < _MOST_TEXTS:
             self.texts.append(SourceFile(entry.path, entry.read(MAX_BYTES)))
             self.other_files.append(entry.path)
         else:
@@ -116,3 +133,17 @@ class Upload:
         self._bytes_left -= size
         if self._bytes_left < 0:
             raise CompileError(f"The upload unpacks to more than the limit of {MAX_UNPACKED // 2**20} MiB.")
+
+
+def _named_as_imported(sources: list[SourceFile]) -> list[SourceFile]:
+    """A zip may not say how a helper's name is spelt, but the file that imports the helper does."""
+    if all(posixpath.basename(file.name).isascii() for file in sources):
+        return sources
+    words = {word for file in sources for word in re.findall(r"\w+", file_text(file.data))}
+    renamed = []
+    for file in sources:
+        folder, name = posixpath.split(file.name)
+        spellings = [name, *other_spellings(name)]
+        in_use = (spelling for spelling in spellings if stem_of(spelling) in words)
+        renamed.append(replace(file, name=posixpath.join(folder, next(in_use, name))))
+    return renamed

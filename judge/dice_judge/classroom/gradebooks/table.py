@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...decoding import file_text
+from ...file_kinds import FileKind, kind_of
 from ...files import read_bounded
 from ...model import JudgeError
 from ...text import clip, folded
 
 MAX_BYTES = 32 * 2**20
 _SEPARATORS = ",;\t"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FEWEST_COLUMNS = 3  # A row with fewer cells, above the header, is a title.
 _MOST_TITLE_ROWS = 20
 
@@ -63,7 +63,7 @@ def readings_of(path: Path) -> Iterator[Table]:
     data = read_bounded(path, MAX_BYTES)
     if len(data) > MAX_BYTES:
         raise JudgeError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MiB")
-    if data.startswith(_WORKBOOKS):
+    if kind_of(start=data) in (FileKind.ZIP, FileKind.OFFICE):
         raise JudgeError(f"{path}: it is a workbook or a zip; save the gradebook as CSV")
     text = file_text(data)
     csv.field_size_limit(MAX_BYTES)  # Moodle's worksheet holds whatever text the students typed.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ...grades import Ignored, Notice, Student
 from ...problem.signature import Target
-from ...uploads.entries import Entry
+from ...uploads.archives import Entry
 from .attempts import newest_of
 from .choosing import Reading, read_as, read_by_names
 from .claims import Ambiguous, Claim

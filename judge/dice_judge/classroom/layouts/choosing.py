@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ...grades import CANVAS, MOODLE, Notice
 from ...problem.signature import Target
-from ...uploads.entries import Entry
+from ...uploads.archives import Entry
 from ...uploads.upload import may_hold_code
 from .claims import Claim
 from .inner_zips import with_zips_opened

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ...grades import Student
-from ...uploads.entries import Entry
+from ...uploads.archives import Entry
 
 Parts = tuple[str, ...]
 

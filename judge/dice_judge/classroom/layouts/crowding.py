@@ -7,9 +7,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ...decoding import file_text
+from ...file_kinds import ARCHIVES, DOCUMENTS, OPENED_ARCHIVES, kind_of, stem_of
 from ...model import CompileError, JudgeError
 from ...problem.signature import Target
-from ...uploads.entries import Entry, is_archive, stem_of
+from ...uploads.archives import Entry
 from ...uploads.main_file import Candidate, rivals_among, solutions_in
 from ...uploads.upload import Upload, may_hold_code
 from .claims import shared_folders
@@ -19,8 +20,6 @@ _USUAL_WORDS = (
     "src|sources?|code|main|solution|project|docs?|report|tests?|lib|utils?|helpers?|data|build|target|out|bin|obj|"
     "hw|homework|lab|assignment|copy|old|new|final|backup|fixed|version|attempt|v"
 )
-_ARCHIVE = r"(?i)\.(zip|tar|t?gz|rar|7z)$"
-_DOCUMENT = r"(?i)\.(ipynb|pdf|docx?)$"
 
 
 class Crowd(NamedTuple):
@@ -59,9 +58,9 @@ def _failed_solutions(entries: list[Entry], upload: Upload, solutions: list[str]
     failed = [file.name for file in upload.sources if target.is_misnamed_in(file_text(file.data))]
     around_solutions = {str(folder) for path in solutions for folder in PurePath(path).parents}
     for path in [entry.path for entry in entries] + upload.other_files:
-        is_other_archive = re.search(_ARCHIVE, path) and path not in around_solutions
+        is_other_archive = kind_of(path) in ARCHIVES and path not in around_solutions
         # A student's own report lies beside the solution, or above it.
-        is_other_document = re.search(_DOCUMENT, path) and str(PurePath(path).parent) not in around_solutions
+        is_other_document = kind_of(path) in DOCUMENTS and str(PurePath(path).parent) not in around_solutions
         if is_other_archive or is_other_document:
             failed.append(path)
     return failed
@@ -72,7 +71,7 @@ def _people_among(solutions: list[str], others: list[str], target: Target) -> Cr
     depth = _parting_depth(solutions + others)
     parts = {path: path.split("/")[depth - 1] for path in solutions + others}
     # An archive may lie beside the folder that was unpacked from it.
-    name_of = {path: stem_of(part) if is_archive(part) else part for path, part in parts.items()}
+    name_of = {path: stem_of(part) if kind_of(part) in OPENED_ARCHIVES else part for path, part in parts.items()}
     names = {name for name in name_of.values() if not _is_usual(name, target)}
     has_solution = any(name_of[path] in names for path in solutions)
     return Crowd(sorted(names), depth) if len(names) > 1 and has_solution else None

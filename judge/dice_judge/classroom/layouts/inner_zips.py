@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...model import JudgeError
-from ...uploads.archives import MAX_DOWNLOAD_BYTES, opened
-from ...uploads.entries import MAX_FILES, Entry, Unreadable
+from ...uploads.archives import MAX_DOWNLOAD_BYTES, MAX_FILES, Entry, Unreadable, opened
 
 
 def with_zips_opened(

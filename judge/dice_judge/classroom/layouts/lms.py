@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ...grades import MOODLE
-from ...uploads.entries import Entry
+from ...uploads.archives import Entry
 from ...uploads.upload import may_hold_code
 from .claims import Ambiguous, Claim, Parts
 from .lms_names import lms_of, owners_of

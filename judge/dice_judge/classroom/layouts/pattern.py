@@ -6,9 +6,10 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from ...file_kinds import stem_of
 from ...grades import Student
 from ...model import JudgeError
-from ...uploads.entries import Entry, stem_of
+from ...uploads.archives import Entry
 from .attempts import attempt_in
 from .claims import Claim
 from .plain import is_paperwork

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ...file_kinds import FileKind, kind_of, stem_of
 from ...grades import MOODLE, Student
 from ...problem.signature import Target
-from ...uploads.entries import Entry, stem_of
-from ...uploads.notebooks import is_notebook
+from ...uploads.archives import Entry
 from ...uploads.upload import may_hold_code
 from .claims import Claim, Parts, shared_folders
 from .crowding import crowd_in
@@ -69,7 +69,7 @@ def _with_essays_moved(tops: dict[Entry, Parts], stems: dict[Parts, str]) -> dic
 
 def _is_companion(entry: Entry) -> bool:
     name = entry.parts[-1]
-    return not may_hold_code(entry) or is_notebook(name) or name.lower().endswith((".h", ".hpp"))
+    return not may_hold_code(entry) or kind_of(name) is FileKind.NOTEBOOK or name.lower().endswith((".h", ".hpp"))
 
 
 def _told_apart(stems: dict[Parts, str]) -> dict[Parts, str]:
