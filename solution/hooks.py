@@ -1,9 +1,8 @@
 """What the judge asks of Dice beyond the reference. docs/problems.md describes each hook."""
 
-from dice_diagnosis import find_slips, known_slips
-from dice_games import clear_inputs, generate
-from dice_moves import count_moves, exhaustive, moves
-from dice_trace import explain, trace
+from dice_hooks.diagnosis import find_slips, known_slips
+from dice_hooks.games import clear_inputs, count_moves, exhaustive, generate, moves
+from dice_hooks.walkthrough import explain, trace
 
 __all__ = [
     "clear_inputs",

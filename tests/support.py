@@ -32,7 +32,7 @@ COMMAND = [str(Path(sys.executable).with_name("dice-judge"))]
 ECHO = Target("Echo", "echo")
 RIGHT = (ROOT / "solution/Dice.py").read_text()
 WRONG = (ROOT / "examples/submissions/wrong.py").read_text()
-FINDS_SLIPS = "from dice_diagnosis import find_slips\n"  # A hooks.py may start with this.
+FINDS_SLIPS = "from dice_hooks.diagnosis import find_slips\n"  # A hooks.py may start with this.
 
 
 def need_language(name):

@@ -15,7 +15,10 @@ from support import FINDS_SLIPS, RIGHT, WRONG, baseline, changed, cli, edit, sig
 def tracing(problem):
     """Dice with a walkthrough, but with no clear inputs and no slips."""
     return write(
-        problem, {"solution/hooks.py": "from dice_games import generate\nfrom dice_trace import explain, trace"}
+        problem,
+        {
+            "solution/hooks.py": "from dice_hooks.games import generate\nfrom dice_hooks.walkthrough import explain, trace"
+        },
     )
 
 
@@ -176,7 +179,9 @@ def test_a_step_of_the_explanation_that_fails_changes_no_verdict(judge, monkeypa
 BROKEN_HOOK = "def trace(*args): return 1 / 0"
 
 
-@pytest.mark.parametrize("hook", [BROKEN_HOOK, "from dice_trace import trace; explain = lambda *args: 1 / 0"])
+@pytest.mark.parametrize(
+    "hook", [BROKEN_HOOK, "from dice_hooks.walkthrough import trace; explain = lambda *args: 1 / 0"]
+)
 def test_a_broken_hook_costs_the_walkthrough_and_names_its_line(judge, problem, hook):
     report = judge("python", WRONG, problem=write(problem, {"solution/hooks.py": f"{hook}\n{FINDS_SLIPS}"}))
     assert (report.verdict, report.walkthrough, report.mistake) == ("WA", None, "multiplier_too_high")
@@ -189,7 +194,7 @@ def small(problem):
     shutil.rmtree(problem / "solution/known")
     for path in (problem / "solution").glob("Dice.[!p]*"):
         path.unlink()
-    write(problem, {"solution/hooks.py": "from dice_games import generate"})
+    write(problem, {"solution/hooks.py": "from dice_hooks.games import generate"})
     return write(problem, {"solution/known/WA/high.py": '"""Too high."""\n' + WRONG})
 
 
@@ -203,7 +208,7 @@ def test_a_sound_problem_passes_the_audit(small):
 
 
 ONE_SLIP = "from Dice import Dice\ndef known_slips(): return [('mine', {})]"
-DEAF = "import random, dice_games\ndef generate(rng): return dice_games.generate(random.Random({}))"
+DEAF = "import random, dice_hooks.games\ndef generate(rng): return dice_hooks.games.generate(random.Random({}))"
 
 
 @pytest.mark.parametrize(

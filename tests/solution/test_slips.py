@@ -8,9 +8,8 @@ import pytest
 import yaml
 from solution.Dice import Dice
 
-from dice_rules import Rules
-from dice_slips import SLIPS
-from dice_slips.slip import rules_with
+from dice_hooks.rules import Rules, rules_with
+from dice_hooks.slips import SLIPS
 from solution import hooks
 from support import RIGHT, ROOT, WRONG, changed, cli, write
 

@@ -91,9 +91,10 @@ class Host:
                 send(replies, reply)
 
     def load(self, module: dict[str, Any], path: str, text: str) -> None:
-        """The neighbours that it imports are loaded anew too."""
-        for name in self._neighbours:
-            sys.modules.pop(name, None)
+        """The neighbours that it imports are loaded anew too, and so is each module of one that is a package."""
+        for name in list(sys.modules):
+            if name.partition(".")[0] in self._neighbours:
+                del sys.modules[name]
         loaded = type(sys)("_dice_judge_problem")
         loaded.__file__ = path
         sys.modules[loaded.__name__] = loaded

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from dice_rules import SKIPPED, Cell, Credits, Rolls, added, by_parity, same_as_before
-
-from .slip import Slip
+from ..rules import SKIPPED, Cell, Credits, Rolls, Slip, added, by_parity, same_as_before
 
 Picks = Callable[[Rolls, int], bool]  # This says whether the roll at an index is a special one.
 
@@ -85,7 +83,7 @@ def _skipping_chains_end(is_remembered: bool) -> Slip:
 _FIRST = "The first roll of the game"
 _END = "The new face that ends a chain"
 
-SLIPS = [
+SPECIAL_ROLL_SLIPS = [
     *_turn_slips("first_roll", _FIRST, _is_first),
     _scored("first_roll_not_scored", f"{_FIRST} passes the turn, but gains nothing.", _is_first, times=0),
     _scored("first_roll_scored_twice", f"{_FIRST} gains its points twice.", _is_first, times=2),

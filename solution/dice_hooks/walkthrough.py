@@ -3,8 +3,9 @@
 from typing import Any
 
 from Dice import Dice
-from dice_games import Game
-from dice_rules import has_points
+
+from .games import Game
+from .rules import has_points
 
 _NAMES = ("a new face", "a first repeat", "a second or later repeat")
 

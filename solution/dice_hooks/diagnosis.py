@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from dice_gains import Observation, gains_behind, other_bases, other_first_repeats, other_later_repeats, slips_behind
-from dice_games import Game, clear_inputs
-from dice_rules import Scores, has_points, same_as_before
-from dice_slips import SLIPS, special_rolls
-from dice_slips.slip import Slip, rules_with
-from dice_slips.turns import OTHER_DIRECTIONS, reversed_for
+from .games import FACES, LONGEST, Game, clear_inputs
+from .rules import Cell, Rules, Scores, Slip, has_points, listed, rules_with, same_as_before
+from .slips import SLIPS
+from .slips.scoring import GAIN_SLIPS
+from .slips.special_rolls import SPECIAL_ROLL_SLIPS
+from .slips.turns import OTHER_DIRECTIONS, reversed_for
 
+Observation = tuple[Game, Scores | None]  # None stands for an error.
 Reading = Sequence[Slip]  # These slips together may be how the submission plays.
 _SINGLES = [*SLIPS, *OTHER_DIRECTIONS]
 _GAINS = {"base", "first", "later"}
@@ -43,7 +44,11 @@ def find_slips(calls: list[tuple[Game, str, Any]]) -> dict[str, Any]:
 
 def known_slips() -> list[tuple[str, Callable[[int, list[int]], Scores | None]]]:
     """Any gains can be read off, so one example stands for each stage's unnamed ones."""
-    unnamed = [other_bases({(3, 0): 3, (4, 0): 3}), other_first_repeats({(6, 1): 1}), other_later_repeats({(2, 3): 1})]
+    unnamed = [
+        _other_bases({(3, 0): 3, (4, 0): 3}),
+        _other_first_repeats({(6, 1): 1}),
+        _other_later_repeats({(2, 3): 1}),
+    ]
     return [(slip.name, rules_with([slip]).play) for slip in [*SLIPS, *unnamed, reversed_for((2, 5))]]
 
 
@@ -59,7 +64,7 @@ def _scores_of(ending: str, result: Any) -> Scores | None:
 def _rule_of(slip: Slip) -> str:
     """Code that goes wrong only on special rolls has the general rule right."""
     fields = list(slip.changes)
-    return _RULES.get(fields[0], "") if len(fields) == 1 and slip not in special_rolls.SLIPS else ""
+    return _RULES.get(fields[0], "") if len(fields) == 1 and slip not in SPECIAL_ROLL_SLIPS else ""
 
 
 def _without_repeats(observations: list[Observation]) -> str | None:
@@ -149,11 +154,131 @@ def _with_gains_read_off(observations: list[Observation]) -> list[Reading]:
     for sample in (observations[:_FIRST_LOOK], observations):
         readings = []
         for turns in [[], *([slip] for slip in others)]:
-            gains = gains_behind(rules_with(turns), sample)
+            gains = _gains_behind(rules_with(turns), sample)
             if gains is not None:
-                readings.append([*turns, *slips_behind(gains)])
+                readings.append([*turns, *_slips_behind(gains)])
         for count in sorted(set(map(len, readings))):
             if found := _fitting((reading for reading in readings if len(reading) == count), observations):
                 return found
         others = [slip for slip in others if any(slip in reading for reading in readings)]
     return []
+
+
+# Reading off a submission's scores what each face gains, for gains that no named slip need have foreseen
+
+Gains = dict[Cell, float]
+_TRUE = Rules()
+
+
+def _gains_behind(rules: Rules, observations: Sequence[Observation]) -> Gains | None:
+    """The gains that the scores settle if the turns go by these rules, or None if no gains could give those scores.
+
+    Each score is a sum of gains. One that has a single unknown gain in it settles that gain.
+    """
+    gains: Gains = {}
+    unsettled = []
+    for game, scores in observations:
+        rows = rules.rows(*game)
+        if rows is None and scores is None:
+            continue
+        if rows is None or scores is None or len(rows) != len(scores):
+            return None
+        for row, score in zip(rows, scores, strict=True):
+            holds = _settle(gains, row, score)
+            if holds is False:
+                return None
+            if holds is None:
+                unsettled.append((row, score))
+    while True:
+        results = [_settle(gains, row, score) for row, score in unsettled]
+        if False in results:
+            return None
+        if True not in results:
+            return gains
+        unsettled = [equation for equation, holds in zip(unsettled, results, strict=True) if holds is None]
+
+
+def _settle(gains: Gains, row: list[Cell], score: float) -> bool | None:
+    """Whether the row adds up to the score, or None while that is open."""
+    unknown = [cell for cell in row if cell not in gains]
+    rest = score - sum([gains.get(cell, 0) for cell in row])
+    if not unknown:
+        return rest == 0
+    if len(set(unknown)) > 1:
+        return None
+    gains[unknown[0]] = rest / len(unknown)
+    return True
+
+
+def _slips_behind(gains: Gains) -> list[Slip]:
+    """One slip for each stage of a chain whose gains are wrong. It is a named one if all that fit gain alike."""
+    slips: list[Slip] = []
+    for field, stage, unnamed in _STAGES:
+        seen = {(face, k): gain for (face, k), gain in gains.items() if min(k, 2) == stage}
+        if _gives(slips, seen):
+            continue
+        if stage == 1 and _gives([], seen):  # The wrong base values serve new faces alone.
+            new_faces = _other_bases({cell: gain for cell, gain in gains.items() if cell[1] == 0})
+            slips = [new_faces.variant(first=lambda face, base: _TRUE.gain(face, 1))]
+            continue
+        named = [slip for slip in GAIN_SLIPS if list(slip.changes) == [field] and _gives([*slips, slip], seen)]
+        is_settled = len({_every_gain([*slips, slip]) for slip in named}) == 1
+        slips.append(named[0] if is_settled else unnamed(seen, rules_with(slips)))
+    return slips
+
+
+def _every_gain(slips: list[Slip]) -> tuple[float, ...]:
+    rules = rules_with(slips)
+    return tuple(rules.gain(face, k) for face in FACES for k in range(LONGEST))
+
+
+def _gives(slips: list[Slip], gains: Gains) -> bool:
+    rules = rules_with(slips)
+    return all(rules.gain(*cell) == gain for cell, gain in gains.items())
+
+
+def _other_bases(seen: Gains, rules: Rules = _TRUE) -> Slip:
+    faces = [face for face in FACES if _differs(seen, rules, (face, 0))]
+    found, due = _found_and_due(seen, rules, [(face, 0) for face in faces])
+    if len(faces) == 1:
+        sentence = f"Face {faces[0]} gains {found}; it should gain {due}."
+    else:
+        sentence = f"Faces {listed(faces)} gain {found}; they should gain {due}."
+    return Slip("other_base_values", sentence, base=lambda face: seen.get((face, 0), rules.gain(face, 0)))
+
+
+def _other_first_repeats(seen: Gains, rules: Rules = _TRUE) -> Slip:
+    faces = [face for face in FACES if _differs(seen, rules, (face, 1))]
+    found, due = _found_and_due(seen, rules, [(face, 1) for face in faces])
+    sentence = f"A first repeat of {listed(faces)} gains {found}; the base value plus the face would be {due}."
+    return Slip("other_first_repeats", sentence, first=lambda face, base: seen.get((face, 1), base + face))
+
+
+def _other_later_repeats(seen: Gains, rules: Rules = _TRUE) -> Slip:
+    wrong = [cell for cell in seen if _differs(seen, rules, cell)]
+    faces = {face for face, _ in wrong}
+    example = 5 if 5 in faces else max(faces)  # No small multiple of a 5 looks like anything else.
+    cells = sorted(cell for cell in wrong if cell[0] == example)[:3]
+    found, due = _found_and_due(seen, rules, cells)
+    counts = listed([k for _, k in cells])
+    sentence = f"A later repeat should gain k times the face, but for a {example} with k = {counts} you add {found}"
+    return Slip(
+        "other_later_repeats",
+        f"{sentence} instead of {due}.",
+        later=lambda face, base, k: seen.get((face, k), k * face),
+    )
+
+
+def _differs(seen: Gains, rules: Rules, cell: Cell) -> bool:
+    return cell in seen and seen[cell] != rules.gain(*cell)
+
+
+def _found_and_due(seen: Gains, rules: Rules, cells: list[Cell]) -> tuple[str, str]:
+    return listed([seen[cell] for cell in cells]), listed([rules.gain(*cell) for cell in cells])
+
+
+_STAGES: list[tuple[str, int, Callable[[Gains, Rules], Slip]]] = [
+    ("base", 0, _other_bases),
+    ("first", 1, _other_first_repeats),
+    ("later", 2, _other_later_repeats),
+]

@@ -1,7 +1,7 @@
 """The game with every rule replaceable, so that it can be played as a wrong submission plays it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Rolls = list[int]
 Cell = tuple[int, int]  # A roll's face and its k decide what it gains.
@@ -117,3 +117,32 @@ def added(scorers: list[int], cells: list[Cell]) -> Credits:
     for seat, cell in zip(scorers, cells, strict=True):
         credits.setdefault(seat, []).append(cell)
     return credits
+
+
+class Slip:
+    """One way to depart from the rules.
+
+    Its sentence describes behaviour, never code, since any submission that answers alike gets it.
+    Policies and saved results use the names, so a name keeps its meaning. Variants of one slip share it.
+    """
+
+    def __init__(self, name: str, sentence: str, **changes: Any) -> None:
+        self.name = name
+        self.sentence = sentence
+        self.changes = changes  # These replace fields of `Rules`.
+
+    def variant(self, **changes: Any) -> "Slip":
+        return Slip(self.name, self.sentence, **{**self.changes, **changes})
+
+
+def rules_with(slips: Iterable[Slip]) -> Rules:
+    changes: dict[str, Any] = {}
+    for slip in slips:
+        changes.update(slip.changes)
+    return Rules(**changes)
+
+
+def listed(numbers: Iterable[float]) -> str:
+    """Numbers that are all equal are named once."""
+    *others, last = [f"{number:.15g}" for number in numbers]
+    return f"{', '.join(others)} and {last}" if set(others) - {last} else last

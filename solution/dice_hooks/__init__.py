@@ -1,0 +1,1 @@
+"""All that `hooks.py` offers the judge: games to play, their walkthrough, and the diagnosis of a wrong answer."""

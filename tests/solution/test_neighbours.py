@@ -1,0 +1,17 @@
+"""A package beside a reference, as Dice has one."""
+
+import pytest
+
+from dice_judge.problem.loading import Problem
+from support import problem_in, write
+
+pytestmark = pytest.mark.core
+SPEC = "params: [{name: n, type: int, range: [0, 9]}]\nreturns: int"
+COUNTING = "from parts.state import calls\ndef f(n):\n    calls.append(n)\n    return len(calls)\n"
+
+
+def test_a_reference_that_is_loaded_anew_gets_the_modules_of_its_package_anew(tmp_path):
+    problem_in(tmp_path, SPEC, COUNTING, cases={"examples": [{"args": {"n": 1}, "expected": 1}]})
+    write(tmp_path, {"solution/parts/__init__.py": "", "solution/parts/state.py": "calls = []"})
+    problem = Problem(tmp_path)
+    assert [problem.solve((1,)), problem.solve((1,)), problem.solve((1,), afresh=True)] == [1, 2, 1]
