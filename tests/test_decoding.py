@@ -36,6 +36,11 @@ def test_a_coding_line_counts_unless_the_file_is_utf_8(encoding):
     assert file_text(text.encode(encoding)) == text
 
 
+def test_a_coding_line_counts_below_a_comment_in_its_code_page():
+    text = "# Автор\n# coding: cp1251\nname = 'Игрок'"
+    assert file_text(text.encode("cp1251")) == text
+
+
 @pytest.mark.parametrize("encoding", ["gbk", "shift_jis", "euc-kr"])
 def test_a_comment_in_another_code_page_spoils_only_itself(encoding):
     assert file_text(f"# 表示 日本\n{RIGHT}".encode(encoding)).partition("\n")[2] == RIGHT

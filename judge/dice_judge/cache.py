@@ -21,7 +21,9 @@ T = TypeVar("T")
 KEPT_VALUES = 40
 _MANIFEST = ".manifest"
 _CHECKSUM_BYTES = 4
-_QUICKLY_READ = 2**21  # A larger file of a folder is read for its checksum only if its time of change is another.
+# A larger file is read for its checksum only if its time of change is another. Reading the 99 MB of a precompiled
+# <bits/stdc++.h> would add 50 ms to each C++ submission.
+_QUICKLY_READ = 2**21
 
 
 def root() -> Path:
@@ -103,6 +105,11 @@ def _keep_folder(built: Path, kept: Path) -> None:
 
 
 def _is_whole(entry: Path) -> bool:
+    """Whether the folder still matches its manifest.
+
+    This guards verdicts, for less than 1 ms. A driver or a header that a disk cleaner removed, or a full disk cut
+    short, would otherwise fail right submissions in every later run.
+    """
     try:
         listing = _unpacked(entry / _MANIFEST)
         return all(_is_intact(entry / name, *facts) for name, facts in listing.items())
@@ -111,6 +118,7 @@ def _is_whole(entry: Path) -> bool:
 
 
 def _listing(entry: Path) -> dict[str, tuple[int, int, int, int]]:
+    """The manifest: for each file, the facts that `_is_intact` takes."""
     listing = {}
     for path in filter(Path.is_file, entry.rglob("*")):
         status = path.stat()

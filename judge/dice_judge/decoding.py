@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
@@ -31,16 +30,21 @@ def _encoding_of(data: bytes) -> str:
         _, encoding = guess_bytes(data)
     except UnicodeDecodeError:  # It has the mark of UTF-16, and is cut short or damaged.
         return "utf-16"
-    return encoding if encoding.startswith("utf") else _declared_encoding(data) or encoding
+    if encoding.startswith("utf"):
+        return encoding
+    return _declared_encoding(data) or encoding
 
 
 def _declared_encoding(data: bytes) -> str | None:
     """The code page that a Python file names in a coding line, on which the meaning of its strings rests."""
     from tokenize import detect_encoding
 
-    lines = (line.decode("ascii", "ignore").encode() for line in data[:400].splitlines())
-    with suppress(SyntaxError, LookupError, ValueError):
-        encoding, _ = detect_encoding(lambda: next(lines, b""))
+    # A coding line is one of the first two. tokenize refuses them if a comment there has letters of that code page.
+    start = data[:400].decode("ascii", "ignore").encode()
+    lines = iter(start.splitlines())
+    try:
+        encoding, _ = detect_encoding(lines.__next__)  # Without a coding line, this is UTF-8.
         data.decode(encoding)
-        return encoding
-    return None
+    except (SyntaxError, LookupError, ValueError):
+        return None  # The file is not in that encoding, or there is none of that name.
+    return encoding

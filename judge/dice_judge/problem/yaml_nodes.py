@@ -85,8 +85,12 @@ def parse(file: str, data: bytes) -> Node:
 
 
 def parse_with_cache(file: str, data: bytes) -> Node:
-    """For a file that every run reads, and which would be its only reason to import PyYAML."""
-    return _from_plain(file, *cache.value(("yaml", digest(data)), lambda: _as_plain(parse(file, data))))
+    """For a file that every run reads, and which would be its only reason to import PyYAML.
+
+    That import and the parsing take 15 to 35 ms, which is about a twentieth of judging one Python file.
+    """
+    plain = cache.value(("yaml", digest(data)), lambda: _as_plain(parse(file, data)))
+    return _from_plain(file, *plain)
 
 
 def _as_plain(node: Node) -> tuple[int, Any, int]:
