@@ -1,6 +1,7 @@
 """The parsers that read what others wrote."""
 
 import pytest
+import yaml
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
@@ -74,13 +75,15 @@ FRAMES = "import os, sys\ndef frames():\n    f = sys._getframe()\n    while f :=
     ],
 )
 @pytest.mark.usefixtures("briefly")
-def test_whatever_a_submission_writes_to_the_channel_goes_against_it(judge, statement):
-    assert judge("python", solution("python", when("python", statement), top=FRAMES)).verdict in ("RE", "OLE")
+def test_whatever_a_submission_writes_to_the_channel_goes_against_it(judge, tiny, statement):
+    source = solution("python", when("python", statement), top=FRAMES)
+    assert judge("python", source, problem=tiny).verdict in ("RE", "OLE")
 
 
 @pytest.mark.parametrize("reply", [b" K\n", b" = 0\n", b" C\n", b" C x y\n", b" C load 99999 \xff\n", b" ? \n"])
-def test_a_reply_forged_while_loading(judge, reply):
-    assert judge("python", f"{FRAMES}\n{FORGE.format(reply)}\n{RIGHT}").verdict in ("RE", "CE")
+@pytest.mark.usefixtures("briefly")
+def test_a_reply_forged_while_loading(judge, tiny, reply):
+    assert judge("python", f"{FRAMES}\n{FORGE.format(reply)}\n{RIGHT}", problem=tiny).verdict in ("RE", "CE")
 
 
 @settings(max_examples=500)
@@ -95,40 +98,30 @@ def test_the_wire_format_either_refuses_or_reads_back(data, type_):
     assert repr(wire.decode([type_], wire.encode([type_], values))) == repr(values)
 
 
-@settings(max_examples=500)
-@given(
-    st.binary()
-    | made_of(
-        *(
-            piece.encode()
-            for piece in [
-                "a: ",
-                "- ",
-                "[",
-                "]",
-                "{",
-                "}",
-                ",",
-                "&x ",
-                "*x ",
-                "<<: ",
-                "? ",
-                "\n",
-                "  ",
-                "'",
-                '"\\ud800"',
-                "---\n",
-                "!t ",
-                "1",
-            ]
-        )
-    )
-)
-def test_yaml_is_read_or_refused(data):
+YAML_PIECES = ["a: ", "- ", "[", "]", "{", "}", ",", "&x ", "*x ", "<<: ", "? ", "\n", "  ", "'", '"\\ud800"', "---\n", "!t ", "1"]  # fmt: skip
+WORDS = st.text("ab1é :#'-[", min_size=1, max_size=5)
+DOCUMENTS = st.recursive(WORDS, lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner), max_leaves=8)
+
+
+def content_of(node):
+    if isinstance(node.content, dict):
+        return {key: content_of(child) for key, child in node.content.items()}
+    return list(map(content_of, node.content)) if isinstance(node.content, list) else node.content
+
+
+@settings(max_examples=700)
+@given(st.binary() | made_of(*map(str.encode, YAML_PIECES)) | DOCUMENTS)
+def test_yaml_is_read_or_refused(drawn):
+    """Bytes may be refused. A document that PyYAML wrote must be read back."""
+    is_junk = isinstance(drawn, bytes)
+    data = drawn if is_junk else yaml.safe_dump(drawn, allow_unicode=True).encode()
     try:
-        assert yaml_nodes.parse("f", data).line >= 1
+        node = yaml_nodes.parse("f", data)
     except JudgeError as error:
-        assert str(error).startswith("f:")
+        assert is_junk and str(error).startswith("f:")
+        return
+    assert node.line >= 1
+    assert is_junk or content_of(node) == drawn
 
 
 @settings(max_examples=500)
@@ -164,16 +157,26 @@ def test_any_bytes_become_text_that_can_be_shown(data):
 
 
 ARCHIVE = zipped({"a/Dice.py": RIGHT, "é": ""})
+# The first file's header and its record in the directory each hold its time of change, which no reader needs.
+HARMLESS = {*range(10, 14), *range(ARCHIVE.index(b"PK\1\2") + 12, ARCHIVE.index(b"PK\1\2") + 16)}
 
 
-@settings(max_examples=500)
-@given(st.lists(st.tuples(st.integers(0, len(ARCHIVE) - 1), st.integers(0, 255)), min_size=1, max_size=4))
+def damage_at(places):
+    return st.lists(st.tuples(st.sampled_from(sorted(places)), st.integers(0, 255)), min_size=1, max_size=4)
+
+
+@settings(max_examples=700)
+@given(damage_at(range(len(ARCHIVE))) | damage_at(HARMLESS))
 def test_a_damaged_zip_is_refused_or_read_intact(damage):
     data = bytearray(ARCHIVE)
     for index, byte in damage:
         data[index] = byte
+    is_harmless = all(index in HARMLESS for index, _ in damage)
     try:
-        contents = [entry.read(2**20) for entry in zip_entries(bytes(data)) if entry.is_file]
+        contents = {entry.path: entry.read(2**20) for entry in zip_entries(bytes(data)) if entry.is_file}
     except Unreadable:
+        assert not is_harmless
         return
-    assert set(contents) <= {RIGHT.encode(), b""}
+    assert set(contents.values()) <= {RIGHT.encode(), b""}
+    if is_harmless:
+        assert contents == {"a/Dice.py": RIGHT.encode(), "é": b""}

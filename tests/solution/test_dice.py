@@ -80,16 +80,17 @@ def play_with_fault(players, rolls, target, points, seats):
 
 
 def test_exhaustive_games_expose_a_fault_at_any_single_move():
-    games_with = {}
-    for game in hooks.exhaustive():
-        assert PROBLEM.violation(game) is None
-        for index, move in enumerate(hooks.moves(*game)):
-            if len(found := games_with.setdefault(move, [])) < 20 or index < 49 <= min(i for i, _ in found):
-                found.append((index, game))
-    assert len(games_with) == 88_392
+    all_games = list(hooks.exhaustive())
+    assert not any(map(PROBLEM.violation, all_games))
+    played = {move for game in all_games for move in hooks.moves(*game)}
+    assert len(played) == 88_392
     rng = random.Random(1)
-    for move in rng.sample(sorted(games_with), 3000):
-        found = games_with[move]
+    games_with = {move: [] for move in rng.sample(sorted(played), 3000)}
+    for game in all_games:
+        for index, move in enumerate(hooks.moves(*game)):
+            if move in games_with:
+                games_with[move].append((index, game))
+    for move, found in games_with.items():
         faults = [(1, 0)] + [(0, rng.randrange(1, move[0]))] * any(index < 49 for index, _ in found)
         for fault in faults:
             assert any(play_with_fault(*game, move, *fault) != Dice().getScores(*game) for _, game in found), move

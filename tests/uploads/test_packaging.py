@@ -5,9 +5,10 @@ import tarfile
 
 import pytest
 
+from dice_judge import JudgeError
 from dice_judge.uploads.embedded import MAX_NOTEBOOK_BYTES
 from dice_judge.uploads.main_file import MAX_HELPERS
-from dice_judge.uploads.upload import MAX_UNPACKED
+from dice_judge.uploads.upload import MAX_UNPACKED, entries_at
 from support import (
     LANGUAGES,
     RIGHT,
@@ -178,6 +179,7 @@ def test_a_notebook_that_cannot_be_read_says_why(judge, text, cause):
     assert f"Dice.ipynb {cause}" in judge("Dice.ipynb", text).message
 
 
+@pytest.mark.usefixtures("briefly")
 def test_the_size_of_a_notebook_at_its_limit(judge):
     assert judge("Dice.ipynb", notebook(WRONG).ljust(MAX_NOTEBOOK_BYTES)).verdict == "WA"
     assert "limit of 16 MiB" in judge("Dice.ipynb", notebook(WRONG).ljust(MAX_NOTEBOOK_BYTES + 1)).message
@@ -232,17 +234,14 @@ def test_a_tar_is_opened(judge, name):
     ],
     ids=["cut before a header", "cut within it", "spoilt", "blanked"],
 )
-def test_no_student_vanishes_from_a_damaged_tar(tiny, tmp_path, damage):
+def test_no_student_vanishes_from_a_damaged_tar(tmp_path, damage):
     headers = [tarfile.TarInfo(name) for name in ("ann.py", "bob.py", "cy.py")]
     for header in headers:
         header.size = 512
     whole = b"".join(header.tobuf(tarfile.USTAR_FORMAT) + b"#" * 512 for header in headers) + bytes(1024)
     write(tmp_path, {"all.tar": damage(whole)})
-    result = cli("grade", "all.tar", "--out", "out", "--problem", tiny, cwd=tmp_path)
-    assert (result.returncode, "all.tar: it is damaged or cut short after its first 1 file" in result.stderr) == (
-        2,
-        True,
-    )
+    with pytest.raises(JudgeError, match="all.tar: it is damaged or cut short after its first 1 file"):
+        entries_at(tmp_path / "all.tar")
 
 
 @pytest.mark.core
@@ -261,6 +260,7 @@ def test_a_class_in_a_tar_of_tars_and_text_entries(tiny, tmp_path):
 
 
 @pytest.mark.parametrize(("filler", "verdict"), [(MAX_UNPACKED - 2**16, "WA"), (MAX_UNPACKED, "CE")])
+@pytest.mark.usefixtures("briefly")
 def test_a_tar_at_the_limit_of_what_is_unpacked(judge_files, filler, verdict):
     report = judge_files({"a.tar.gz": tarred({"Dice.py": WRONG, "filler": bytes(filler)})})
     assert report.verdict == verdict
