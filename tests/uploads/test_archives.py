@@ -51,7 +51,7 @@ def in_cp437(encoding, *parts):
 # In the first three code pages, 能, 表, 錦, 許 and 功 end in the byte of a backslash.
 CLASSES = {
     "cp932": ["能登", "能美", "山田表", "ｱ表"],
-    "gbk": ["张伟", "王錦", "李明"],
+    "gbk": ["张伟", "王錦", "李明", "李娜", "刘洋"],
     "big5": ["許功蓋", "陳大文", "林成功"],
     "cp949": ["김민준", "이서연"],
     "cp437": ["José", "Josè", "André"],
@@ -60,10 +60,15 @@ CLASSES = {
 
 
 @pytest.mark.parametrize("encoding", CLASSES)
-@pytest.mark.parametrize("path", ["{}/Dice.py", "{}.py", "class/{}_hw1.py"])
+@pytest.mark.parametrize("path", ["{}/Dice.py", "class/{}_hw1.py"])
 def test_a_zip_from_windows_explorer_has_the_right_folders_in_any_code_page(encoding, path):
     names = [path.format(student) for student in CLASSES[encoding]]
     assert paths_in(encoding, names) == {in_cp437(encoding, *name.split("/")) for name in names}
+
+
+def test_a_zip_without_folders_keeps_the_backslashes_that_can_end_none():
+    names = ["能登.py", "能美.py", "山田表.py", "得能_hw1.py"]
+    assert paths_in("cp932", names) == {in_cp437("cp932", name) for name in names}
 
 
 @pytest.mark.parametrize(
@@ -83,7 +88,7 @@ def test_backslashes_separate_where_no_code_page_reads_them_otherwise(encoding, 
 
 
 @pytest.mark.parametrize("encoding", CLASSES)
-@pytest.mark.parametrize("path", ["{}\\Dice.py", "class\\{}\\Dice.py", "class\\{}.py"])
+@pytest.mark.parametrize("path", ["{}\\Dice.py", "class\\{}\\Dice.py", "class\\{}.py", "{0}\\{0}.py", "{}\\1.py"])
 def test_backslashes_never_give_the_wrong_folders(encoding, path):
     for count in (1, 2, 3):
         for students in combinations(CLASSES[encoding], count):

@@ -307,8 +307,9 @@ def _do_backslashes_separate(names: bytes, has_slashes: bool) -> bool:
     fewest = min(reading.count("\\") for reading in _readings_of(names))
     if fewest == names.count(b"\\"):
         return True  # No code page takes any of them for half of a letter.
-    starts_a_name = re.search(rb"\\[A-Za-z]", names)
-    if fewest == 0 and not starts_a_name:
+    # Nobody's folder has a name of one byte, or holds only files whose names start with a dot or an underscore.
+    may_end_a_folder = re.search(rb"..\\[^._]", names)
+    if fewest == 0 and not may_end_a_folder:
         return False  # The zip has no folders, and a file such as Visual Studio's ソース.cpp.
     raise UnclearNames(
         "has names that are not in UTF-8, in which a backslash may end a folder or be half of a letter; "
