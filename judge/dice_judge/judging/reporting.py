@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from ..decoding import file_text, is_unicode
 from ..execution.program import adapter_of
+from ..file_kinds import FileKind, kind_of
 from ..model import VERSION, CompileError, Fault, Group, Note, NoteKind, Place, Report, SourceFile, Submission, Verdict
 from ..problem.base import Case, Suite
 from ..problem.loading import with_signature
 from ..text import clip
 from ..uploads.main_file import mismatch
-from ..uploads.notebooks import is_notebook, place_in_cells
 from .play import Results, SuiteRun
 from .setup import Setup
 from .verdict import Outcome, score
@@ -87,7 +87,11 @@ def with_lines(fault: Fault, submission: Submission) -> str:
 
 
 def _where(file: SourceFile, lines: list[str], number: int) -> str:
-    return f"{file.name}, {place_in_cells(lines, number)}" if is_notebook(file.name) else f"{file.name}:{number}"
+    if kind_of(file.name) is not FileKind.NOTEBOOK:
+        return f"{file.name}:{number}"
+    from ..uploads.embedded import place_in_cells  # A plain file is judged without this module and its imports.
+
+    return f"{file.name}, {place_in_cells(lines, number)}"
 
 
 def _encoding_advice(submission: Submission, place: Place) -> list[str]:
