@@ -12,7 +12,7 @@ from dice_judge.classroom.comparing import with_same_code_marked
 from dice_judge.execution.languages import language_of
 from dice_judge.grades import Grade, Student
 from dice_judge.model import VERSION
-from dice_judge.reports.summary import class_lines
+from dice_judge.reports.classes import class_lines
 from support import (
     COMMAND,
     RIGHT,

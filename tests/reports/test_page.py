@@ -6,8 +6,7 @@ import shutil
 import pytest
 
 from dice_judge.grades import ClassResult, Grade, Student
-from dice_judge.reports.page import class_page
-from dice_judge.reports.page.listing import MOST_LINES, listings_of
+from dice_judge.reports.page import MOST_LINES, class_page, listings_of
 from support import RIGHT, WRONG, changed, grade, line_of, report_of, solution, write
 
 HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"

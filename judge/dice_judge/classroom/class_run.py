@@ -13,7 +13,6 @@ from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
 from ..judging.judge import unjudged
 from ..judging.setup import Setup
 from ..model import JudgeError, NoteKind, Verdict
-from ..reports.class_folder import RESULTS_FILE, class_files
 from .comparing import ranked, with_same_code_marked
 from .earlier import (
     Past,
@@ -30,7 +29,7 @@ from .gradebooks.base import Gradebook
 from .gradebooks.roster import GRADES_FILE, Roster
 from .grading import Grader, Pool, Progress
 from .intake import take_in
-from .output import SAVED, OutputFolder
+from .output import RESULTS_FILE, SAVED, OutputFolder, class_files
 from .policy import Policy, read_policy
 from .remembered import Remembered, given_input, read_remembered
 from .saved import SavedReports

@@ -11,11 +11,12 @@ from ..decoding import file_text
 from ..files import digest
 from ..grades import ClassResult, Grade, Notice, Student, notices_of
 from ..model import JudgeError, Report, Submission, report_from_json
-from ..reports.class_folder import RESULTS_FILE, class_files, files_of_version_0_1
+from ..reports.classes import feedback_paths, judging_text
+from ..reports.exports import class_junit
 from .baseline import read_baseline
 from .intake import HandIn
 from .naming import student_called, students_called
-from .output import OutputFolder
+from .output import RESULTS_FILE, OutputFolder, class_files
 from .remembered import Regrade
 from .saved import SavedReports
 
@@ -61,6 +62,12 @@ def read_earlier(folder: OutputFolder) -> ClassResult | None:
         return result
     except (JudgeError, OSError, ValueError, KeyError, TypeError, AttributeError, IndexError):
         return None
+
+
+def files_of_version_0_1(grades: Sequence[Grade]) -> dict[str, str]:
+    """Those that can be made again to the byte, which shows that nobody has changed them."""
+    feedback = {path: judging_text(grade) for path, grade in feedback_paths(grades).items()}
+    return {"junit.xml": class_junit(grades), **feedback}
 
 
 def regrades_of_version_0_2(grades: Sequence[Grade], hand_ins: list[HandIn], saved: SavedReports) -> list[Regrade]:

@@ -13,16 +13,31 @@ from itertools import count
 from pathlib import Path
 
 from ..files import as_bytes, write_atomic
-from ..grades import Notice
+from ..grades import ClassResult, Notice
 from ..model import FORMAT, JudgeError
+from ..reports.classes import feedback_paths, feedback_text, grades_csv
+from ..reports.exports import class_junit, results_json
+from ..reports.page import class_page
 from ..uploads.entries import Entry, folder_entries
 from ..uploads.upload import may_hold_code
 
+RESULTS_FILE = "results.json"
 SAVED = ".saved"
 REMEMBERED = ".remembered"
 _LEDGER = ".written.json"  # It holds the digests of what we wrote under each name.
-_RESULT = (_LEDGER, REMEMBERED, "grades.csv", "junit.xml", "report.html", "results.json", "feedback", "upload")
+_RESULT = (_LEDGER, REMEMBERED, "grades.csv", "junit.xml", "report.html", RESULTS_FILE, "feedback", "upload")
 Files = Mapping[str, str | bytes]
+
+
+def class_files(result: ClassResult) -> dict[str, str | bytes]:
+    """The files that `grade` writes, by their paths in the folder."""
+    return {
+        "grades.csv": grades_csv(result.grades),
+        "junit.xml": class_junit(result.grades),
+        "report.html": class_page(result),
+        **{path: feedback_text(grade) for path, grade in feedback_paths(result.grades).items()},
+        RESULTS_FILE: results_json(result),
+    }
 
 
 class OutputFolder:

@@ -15,10 +15,9 @@ from ..files import write_atomic
 from ..grades import Grade
 from ..judging.setup import Setup, set_up
 from ..model import JudgeError, Options
-from ..reports.class_folder import class_junit
-from ..reports.exports import publish, results_json
+from ..reports.classes import class_lines, intake_lines, notice_lines
+from ..reports.exports import class_junit, publish, results_json
 from ..reports.lines import UNCONFINED, Line, as_text
-from ..reports.summary import class_lines, intake_lines, notice_lines
 from ..reports.terminal import progress, show
 from ..text import listed
 from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite, too_slow

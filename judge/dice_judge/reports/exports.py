@@ -81,6 +81,10 @@ def _dump(data: object) -> str:
     return json.dumps(data, indent=1, allow_nan=False) + "\n"
 
 
+def class_junit(grades: Sequence[Grade]) -> str:
+    return junit_xml([(grade.student.label, grade.report) for grade in grades])
+
+
 def junit_xml(named: Sequence[tuple[str, Report]]) -> str:
     """One test case a submission."""
     tags = Counter(_tag_for(report) for _, report in named)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from ...grades import CANVAS, Grade, Student
-from ...reports.spreadsheet import text_cell
+from ...reports.classes import text_cell
 from ...text import clip, folded, listed
 from ..layouts.lms_names import canvas_file_id
 from .base import FeedbackNames, Gradebook, Member

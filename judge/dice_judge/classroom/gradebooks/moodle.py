@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...grades import MOODLE, Grade, Student
-from ...reports.feedback import SIGNATURE, short_comment
-from ...reports.spreadsheet import text_cell
+from ...reports.classes import SIGNATURE, short_comment, text_cell
 from ...text import clip, folded
 from .base import FeedbackNames, Gradebook, Member
 from .table import Row, Table, csv_text, has_decimal_comma, number_in

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...grades import CANVAS, Grade, Notice, Student, notices_of
-from ...reports.feedback import feedback_text
+from ...reports.classes import feedback_text
 from ...text import listed
 from .base import Gradebook, Member
 

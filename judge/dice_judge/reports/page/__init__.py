@@ -4,23 +4,54 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
-from ...grades import ClassResult
+from ...grades import ClassResult, Grade
 from ...model import Report
-from ...text import counted, listed, printable
-from ..feedback import grade_lines
+from ...text import clip, counted, listed, printable
+from ..classes import by_mistake, by_same_code, grade_lines, isolation_levels, mistakes_of, tally
 from ..lines import TITLES, cells_of, headline, key_to, report_lines
-from ..summary import by_same_code, isolation_levels, mistakes_of
-from . import charts
-from .listing import listings_of
 
+MOST_LINES = 400
+_MOST_FILES = 6
+_LONGEST_LINE = 300
 _FOLDER = Path(__file__).parent
+# Each band holds the ratios from the first figure up to, but not including, the second.
+_SPEED_BANDS = {
+    "under 0.8×": (0, 0.8),
+    "0.8× to 1.25×": (0.8, 1.25),
+    "1.25× to 2×": (1.25, 2),
+    "2× to 5×": (2, 5),
+    "over 5×": (5, math.inf),
+}
+
+
+class Bar(NamedTuple):
+    """A click on it sets the filter of its chart."""
+
+    label: str
+    students: int
+    choice: str  # This is the value that its filter takes.
+    css_class: str = ""
+
+
+class Listing(NamedTuple):
+    """The part of a student's file that the page shows."""
+
+    name: str
+    faulty_line: int | None
+    first: int  # This is the number of the first line that is shown.
+    lines: list[str]
+    total: int
 
 
 def class_page(result: ClassResult) -> str:
@@ -44,7 +75,11 @@ def class_page(result: ClassResult) -> str:
         isolation=isolation_levels(grades),
         languages=sorted({grade.report.language for grade in grades if grade.report.language}),
         same_code={number: listed([one.student.label for one in same], 20) for number, same in same_code.items()},
-        charts=charts,
+        verdicts=_verdict_bars(grades),
+        bands=_grade_bars(grades),
+        mistakes=_mistake_bars(grades),
+        speeds=_speed_bars(grades),
+        band_of=_band_of,
         titles=TITLES,
         headline=headline,
         key_to=key_to,
@@ -69,3 +104,50 @@ def _as_shown(value: object) -> str:
     if isinstance(value, Markup):
         return value
     return "" if value is None else printable(str(value))
+
+
+def _verdict_bars(grades: Sequence[Grade]) -> list[Bar]:
+    return [Bar(TITLES[verdict], count, verdict.value, verdict.value) for verdict, count in tally(grades).items()]
+
+
+def _mistake_bars(grades: Sequence[Grade]) -> list[Bar]:
+    return [Bar(mistake, len(makers), mistake, "WA") for mistake, makers in by_mistake(grades)]
+
+
+def _grade_bars(grades: Sequence[Grade]) -> list[Bar]:
+    counts = Counter(_band_of(grade.percent) for grade in grades)
+    bands = [_band_of(percent) for percent in range(100, -1, -10)]
+    return [Bar(band, counts[band], band) for band in bands]
+
+
+def _band_of(percent: float | None) -> str:
+    if percent is None:
+        return ""
+    low = int(percent // 10 * 10)
+    return "100" if low == 100 else f"{low} to {low + 9.9:g}"
+
+
+def _speed_bars(grades: Sequence[Grade]) -> list[Bar]:
+    ratios = [grade.report.benchmark.ratio for grade in grades if grade.report.benchmark]
+    bars = []
+    for label, (low, high) in _SPEED_BANDS.items():
+        in_band = [ratio for ratio in ratios if low <= ratio < high]
+        bars.append(Bar(label, len(in_band), label, "AC"))
+    return bars
+
+
+def listings_of(grade: Grade) -> list[Listing]:
+    """The main file, the one with the fault, and the nearest others."""
+    report = grade.report
+    faulty_file = report.file or report.submission
+    names = sorted(grade.sources, key=lambda name: name not in (report.submission, faulty_file))[:_MOST_FILES]
+    return [_listing_of(name, grade.sources[name], report.line if name == faulty_file else None) for name in names]
+
+
+def _listing_of(name: str, source: str, faulty_line: int | None) -> Listing:
+    """A long file is cut to the lines around the faulty one."""
+    lines = source.rstrip().split("\n")
+    start = min((faulty_line or 0) - MOST_LINES // 2, len(lines) - MOST_LINES)
+    start = max(start, 0)
+    shown = [clip(line.expandtabs(4), _LONGEST_LINE) for line in lines[start : start + MOST_LINES]]
+    return Listing(name, faulty_line, start + 1, shown, len(lines))

@@ -1,0 +1,205 @@
+"""What is written about a class: the summary, each student's feedback, and grades.csv."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..grades import MOODLE, Grade, Ignored, Notice, Student
+from ..model import Group, Report, Verdict
+from ..text import clip, counted, listed, printable
+from .lines import TITLES, Line, as_text, headline, report_text
+
+SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
+_MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
+_MOST_NAMED = 8
+
+
+def tally(grades: Sequence[Grade]) -> dict[Verdict, int]:
+    counts = Counter(grade.report.verdict for grade in grades)
+    return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
+
+
+def isolation_levels(grades: Sequence[Grade]) -> str:
+    return ", ".join(sorted({grade.report.isolation or "unknown" for grade in grades}))
+
+
+def by_mistake(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
+    """The rejected, the most common mistake first. A student is listed under each of theirs."""
+    groups = defaultdict(list)
+    for grade in grades:
+        for mistake in mistakes_of(grade):
+            groups[mistake].append(grade)
+    return sorted(groups.items(), key=lambda group: -len(group[1]))
+
+
+def mistakes_of(grade: Grade) -> list[str]:
+    report = grade.report
+    if report.accepted or not grade.handed_in:
+        return []
+    return [mistake["sentence"] for mistake in report.mistakes] or [_kind_of_failure(report)]
+
+
+def _kind_of_failure(report: Report) -> str:
+    """Without a named mistake, the verdict stands in. Its title alone would seem to count those with one too."""
+    if report.verdict is Verdict.JE:
+        return headline(report)
+    if report.mended:
+        return "A fault of form"
+    if report.verdict in (Verdict.WA, Verdict.RE):
+        return f"Another {TITLES[report.verdict].lower()}"
+    return TITLES[report.verdict]
+
+
+def by_same_code(grades: Sequence[Grade]) -> dict[int, list[Grade]]:
+    sets = defaultdict(list)
+    for grade in grades:
+        if grade.same_code:
+            sets[grade.same_code].append(grade)
+    return sets
+
+
+def intake_lines(layout: str, students: int, ignored: Sequence[Ignored]) -> Iterator[Line]:
+    yield Line(f"Layout {layout}: {counted(students, 'student')}", "bold")
+    for path, why in ignored:
+        yield Line(f"Ignored {clip(path, 300)}: {why}", "dim")
+
+
+def notice_lines(notices: Sequence[Notice]) -> Iterator[Line]:
+    for notice in notices:
+        yield Line(f"{notice.sentence}:" if notice.items else notice.sentence, "yellow")
+        for item in notice.items:
+            yield Line(f"       {clip(item, 300)}")
+
+
+def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in tally(grades).items())
+    yield Line(f"{counted(len(grades), 'student')}: {verdicts} (isolation {isolation_levels(grades)})", "bold")
+    for mistake, its_grades in by_mistake(grades):
+        yield Line(f"{len(its_grades):5}  {clip(mistake, 300)}")
+        yield Line(f"       {_names(its_grades)}", "dim")
+    yield from _fastest_lines(grades)
+    sets = list(by_same_code(grades).values())
+    for same in sets[:_MOST_SETS]:
+        yield Line(f"Identical but for white space and comments: {_names(same)}")
+    if len(sets) > _MOST_SETS:
+        yield Line(f"The page and results.json have {counted(len(sets) - _MOST_SETS, 'more such set')}.")
+
+
+def _fastest_lines(grades: Sequence[Grade]) -> Iterator[Line]:
+    fastest = defaultdict(list)
+    for grade in grades:
+        if grade.rank == 1 and grade.report.benchmark:
+            fastest[grade.report.language, grade.report.benchmark.ratio].append(grade)
+    for (language, ratio), tied in fastest.items():
+        yield Line(f"Fastest in {language}: {_names(tied)}, {ratio:.3g}x the baseline")
+
+
+def _names(grades: Sequence[Grade]) -> str:
+    return listed([clip(grade.student.label, 40) for grade in grades], _MOST_NAMED)
+
+
+def feedback_paths(grades: Sequence[Grade]) -> dict[str, Grade]:
+    paths = {}
+    taken: set[str] = set()  # These names are case-folded, since some file systems ignore case.
+    for grade in grades:
+        name = _free_name(grade.student, taken)
+        taken.add(name.casefold())
+        paths[f"feedback/{name}"] = grade
+    return paths
+
+
+def _free_name(student: Student, taken: set[str]) -> str:
+    label = f"{student.name[:40]} {(student.id or '')[:20]}"
+    stem = re.sub(r"[^\w-]+", "_", label).strip("_-") or "student"
+    name = f"{stem}.txt"
+    number = 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem}-{number}.txt"
+    return name
+
+
+def feedback_text(grade: Grade) -> str:
+    """What a student is told: the report, and how it led to the grade. It holds nothing about the others."""
+    return f"{judging_text(grade)}\n{as_text(map(Line, grade_lines(grade)))}"
+
+
+def judging_text(grade: Grade) -> str:
+    late = " (late)" if grade.student.late else ""
+    return f"dice-judge feedback for {printable(grade.student.label)}{late}\n\n{report_text(grade.report)}"
+
+
+def grade_lines(grade: Grade) -> list[str]:
+    if grade.percent is None:
+        return ["No grade yet."]
+    steps = [*_score_sentences(grade.report), *grade.arithmetic]
+    return [f"Grade: {grade.percent:g} of 100", *(f"  {step}" for step in steps)]
+
+
+def short_comment(grade: Grade) -> str:
+    report = grade.report
+    score = "" if report.score is None else f", score {report.score:g}"
+    return " ".join([f"{SIGNATURE}{TITLES[report.verdict]}{score}.", *grade.arithmetic])
+
+
+def _score_sentences(report: Report) -> list[str]:
+    if report.score is None:
+        return ["The judge gave no score."]
+    if report.verdict in (Verdict.AC, Verdict.CE):
+        return [f"Score: {report.score:g}, since {'every' if report.accepted else 'no'} case passed."]
+    terms = " + ".join(map(_term, report.groups))
+    weights = sum(group.weight for group in report.groups)
+    rules = ["Each group earns its weight times the share of its cases passed. A rejection scores at most 99."]
+    if strict := [group.name for group in report.groups if group.all_or_nothing]:
+        rules.append(f"These earn nothing unless every case passes: {', '.join(strict)}.")
+    return [*rules, f"Score: ({terms}) / {weights:g} gives {report.score:g}%."]
+
+
+def _term(group: Group) -> str:
+    is_lost = group.all_or_nothing and group.passed < group.total
+    return f"{group.weight:g} x 0" if is_lost else f"{group.weight:g} x {group.passed}/{group.total}"
+
+
+def grades_csv(grades: Sequence[Grade]) -> str:
+    """For one grade or more."""
+    rows = [_csv_row(grade) for grade in grades]
+    out = io.StringIO()
+    out.write("\ufeff")  # Without this mark, Excel does not read UTF-8.
+    writer = csv.DictWriter(out, fieldnames=list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return out.getvalue()
+
+
+def _csv_row(grade: Grade) -> dict[str, object]:
+    student = grade.student
+    report = grade.report
+    is_participant = student.lms == MOODLE and student.id and not student.is_team
+    return {
+        "Student": text_cell(student.name),
+        "ID": text_cell(student.id or ""),
+        "Identifier": f"Participant {student.id}" if is_participant else "",
+        "Score": "" if report.score is None else f"{report.score:g}",
+        "Verdict": report.verdict.value,
+        "Late": "yes" if student.late else "no",
+        "Language": report.language,
+        "File": text_cell(report.submission),
+        "Passed": report.cases["passed"],
+        "Total": report.cases["total"],
+        "Ratio": f"{report.benchmark.ratio:.3f}" if report.benchmark else "",
+        "Rank": grade.rank,
+        "Comment": text_cell(headline(report)),
+        "Grade": "" if grade.percent is None else f"{grade.percent:g}",
+        "Arithmetic": text_cell(" ".join(grade.arithmetic)),
+        "Same code": grade.same_code,
+        "Mended": f"{report.mended.verdict} {report.mended.score:g}" if report.mended else "",
+    }
+
+
+def text_cell(value: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and some locales start a cell at each semicolon."""
+    return re.sub(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])", r"\1'", printable(clip(value, 1000)))
