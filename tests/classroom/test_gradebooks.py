@@ -7,8 +7,7 @@ import zipfile
 import pytest
 
 from dice_judge import JudgeError
-from dice_judge.classroom.gradebooks import read_gradebook, table
-from dice_judge.classroom.gradebooks.roster import Roster
+from dice_judge.classroom.gradebooks import Roster, gradebook, read_gradebook
 from dice_judge.classroom.layouts.lms_names import lms_of, owners_of
 from dice_judge.grades import Grade, Student
 from lms_importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
@@ -284,7 +283,7 @@ def test_a_roster_that_does_not_fit_is_refused(upload, roster, scores, assignmen
 
 
 def test_the_limit_of_size_at_its_edge(upload, monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", len(CANVAS.encode()))
+    monkeypatch.setattr(gradebook, "MAX_BYTES", len(CANVAS.encode()))
     assert canvas_grades(upload(CANVAS, CANVAS_SCORES)[0])[1] == CANVAS_CELLS
     with pytest.raises(JudgeError, match="larger than the limit"):
         upload(CANVAS + "\n", CANVAS_SCORES)

@@ -24,9 +24,8 @@ from .earlier import (
     regrades_of_version_0_2,
     worse_with_other_files,
 )
-from .gradebooks import read_gradebook
-from .gradebooks.base import Gradebook
-from .gradebooks.roster import GRADES_FILE, Roster
+from .gradebooks import GRADES_FILE, Roster, read_gradebook
+from .gradebooks.gradebook import Gradebook
 from .grading import Grader, Pool, Progress
 from .intake import take_in
 from .output import RESULTS_FILE, SAVED, OutputFolder, class_files

@@ -13,7 +13,7 @@ from typing import Any
 from ..files import read_bounded
 from ..grades import Notice, Student
 from ..model import FORMAT, JudgeError, SourceFile, Submission
-from .gradebooks.table import MAX_BYTES
+from .gradebooks.gradebook import MAX_BYTES
 from .output import REMEMBERED, OutputFolder
 
 _INDEX = f"{REMEMBERED}/index.json"

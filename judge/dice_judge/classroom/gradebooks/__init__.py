@@ -1,19 +1,32 @@
-"""The LMS's own export (`--roster`), and the files that go back into it."""
+"""The LMS's own export (`--roster`): which upload belongs to whom in it, and the files that go back into the LMS."""
 
 from __future__ import annotations
 
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from ...grades import CANVAS, Grade, Notice, Student, notices_of
 from ...model import JudgeError
-from .base import Gradebook
+from ...reports.classes import feedback_text
+from ...text import listed
 from .canvas import CanvasGradebook, is_canvas_export
+from .gradebook import Gradebook, Member, possible_tables
 from .moodle import MoodleWorksheet, is_moodle_worksheet
-from .table import readings_of
+
+GRADES_FILE = "upload/grades.csv"
+FEEDBACK_FILE = "upload/feedback.zip"
+_PASS_FAIL = (
+    "If Canvas shows this assignment as complete or incomplete, it takes any grade above 0 for complete. "
+    "Set `pass_mark` in a --policy before you upload."
+)
 
 
 def read_gradebook(path: Path, assignment: str | None, last_title: str | None = None) -> Gradebook:
     """A Moodle worksheet is for one assignment, so it needs no `assignment`. Without one, the last run's counts."""
-    for table in readings_of(path):
+    for table in possible_tables(path):
         if is_canvas_export(table):
             table.refuse_shifted_rows()
             return CanvasGradebook(table, assignment or (last_title if last_title in table.header else None))
@@ -24,3 +37,107 @@ def read_gradebook(path: Path, assignment: str | None, last_title: str | None = 
         f"{path}: neither Canvas's gradebook export, which has the columns Student, ID and Section, "
         "nor Moodle's grading worksheet, whose rows start like `Participant 12`"
     )
+
+
+class Roster:
+    """Pairs the students with a gradebook's members. Making it raises JudgeError if they do not fit."""
+
+    def __init__(self, book: Gradebook, students: Sequence[Student]) -> None:
+        self._book = book
+        self._members: dict[str, list[Member]] = {}
+        self._students: dict[Member, Student] = {}
+        self._unmatched = []
+        for student in students:
+            if student.lms not in (None, book.lms):
+                raise book.table.error(
+                    f"it is from {book.lms}, but the upload of {student.label} is from {student.lms}"
+                )
+            team = book.team_of(student)
+            members = team or book.author_of(student)
+            self._members[student.key] = members
+            if not members:
+                other = book.by_id.get(student.id or "")
+                self._unmatched.append(f"{student.label}: that id is {other.name}'s" if other else student.label)
+            for member in members:
+                self._assign(member, replace(student, is_team=bool(team), late=student.late or member.late))
+        if not self._students:
+            raise book.table.error(f"it lists nobody who is in the download, such as {listed(self._unmatched)}")
+
+    def described(self, student: Student) -> Student:
+        """With what the gradebook adds: whether the upload is a team's, and whether it was late."""
+        members = self._members[student.key]
+        return self._students[members[0]] if members else student
+
+    @property
+    def absent(self) -> list[Student]:
+        """The members who handed in nothing. A Moodle team may have the id of one, who then goes by name."""
+        students = []
+        for member in self._book.members:
+            if member not in self._students:
+                student = Student(member.name, member.id, lms=self._book.lms)
+                students.append(Student(member.name) if student.key in self._members else student)
+        return students
+
+    def with_points(self, grade: Grade) -> Grade:
+        if grade.percent is None or all(member.closed for member in self._members[grade.student.key]):
+            return grade
+        points = self._book.points_for(grade.percent)
+        sentence = f"{grade.percent:g}% of {float(self._book.points):g} points is {float(points):g}."
+        return replace(grade, arithmetic=(*grade.arithmetic, sentence))
+
+    def files(self, grades: Sequence[Grade]) -> dict[str, str | bytes]:
+        graded = self._graded(grades)
+        open_cells = {member: grade for member, grade in graded.items() if not member.closed}
+        names = self._book.feedback_names(self._students)
+        feedback = {name: feedback_text(grade) for member, grade in graded.items() for name in names[member].paths}
+        return {GRADES_FILE: self._book.grades_csv(open_cells), FEEDBACK_FILE: _zipped(feedback)}
+
+    def notices(self, grades: Sequence[Grade]) -> list[Notice]:
+        graded = self._graded(grades)
+        names = self._book.feedback_names(self._students)
+        found = {
+            "Handed in nothing, so their cells stay as they were": [
+                member.label for member in self._book.members if member not in self._students
+            ],
+            f"Uploads that match nobody on the roster, or several, and so are not in {GRADES_FILE}": self._unmatched,
+            "Matched by id, although the names differ": [
+                f"{student.label}: {member.name}"
+                for member, student in self._students.items()
+                if self._book.lms == CANVAS and not member.resembles(student.name)
+            ],
+            "Handed in, but have no grade, so their cells stay as they were": [
+                member.label for member in self._students if member not in graded
+            ],
+            "Graded, but their cells stay as they were": [
+                f"{member.label}: {member.closed}" for member in graded if member.closed
+            ],
+            "Graded as they stand, although Moodle holds only a draft of theirs": [
+                member.label for member in graded if member.is_draft
+            ],
+            f"{FEEDBACK_FILE} may not reach these, so pass on their files from feedback/": [
+                member.label for member in graded if not names[member].will_arrive
+            ],
+        }
+        notices = notices_of(found)
+        if self._book.may_be_pass_fail and any(0 < (grade.percent or 0) < 100 for grade in graded.values()):
+            notices.append(Notice(_PASS_FAIL))
+        return notices
+
+    def _assign(self, member: Member, student: Student) -> None:
+        if member in self._students:
+            uploads = f"{self._students[member].label} and {student.label}"
+            raise self._book.table.error(f"{member.label} has two uploads, {uploads}; remove one", member.row)
+        self._students[member] = student
+
+    def _graded(self, grades: Sequence[Grade]) -> dict[Member, Grade]:
+        graded = [grade for grade in grades if grade.percent is not None]
+        return {member: grade for grade in graded for member in self._members[grade.student.key]}
+
+
+def _zipped(files: dict[str, str]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in files.items():
+            # A bare ZipInfo has no date, so the same feedback gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -9,8 +9,7 @@ from ...grades import CANVAS, Grade, Student
 from ...reports.classes import text_cell
 from ...text import clip, folded, listed
 from ..layouts.lms_names import canvas_file_id
-from .base import FeedbackNames, Gradebook, Member
-from .table import Row, Table, csv_text, has_decimal_comma, number_in
+from .gradebook import FeedbackNames, Gradebook, Member, Row, Table, csv_text, has_decimal_comma, number_in
 
 _NAME_TITLES = ("Student", "LastName", "FirstName")
 _LOGIN_TITLES = ("SIS User ID", "SIS Login ID", "Integration ID")

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from ...grades import MOODLE, Grade, Student
 from ...reports.classes import SIGNATURE, short_comment, text_cell
 from ...text import clip, folded
-from .base import FeedbackNames, Gradebook, Member
-from .table import Row, Table, csv_text, has_decimal_comma, number_in
+from .gradebook import FeedbackNames, Gradebook, Member, Row, Table, csv_text, has_decimal_comma, number_in
 
 _IDENTIFIER = re.compile(r"(?P<word>\D+)(?P<id>[0-9]+)")  # In English the word is `Participant `.
 # The importer takes these only in its own spelling.
