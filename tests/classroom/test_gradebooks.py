@@ -8,8 +8,9 @@ import pytest
 
 from dice_judge import JudgeError
 from dice_judge.classroom.gradebooks import Roster, gradebook, read_gradebook
-from dice_judge.classroom.layouts.lms_names import lms_of, owners_of
+from dice_judge.classroom.layouts.lms import lms_files
 from dice_judge.grades import Grade, Student
+from dice_judge.uploads.entries import Entry
 from lms_importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
 from support import RIGHT, WRONG, grade, report_of, results, write
 
@@ -95,8 +96,9 @@ def upload(tmp_path):
 
     def run(roster, scores, assignment="Dice"):
         book = read_gradebook(write(tmp_path, {"r.csv": roster}) / "r.csv", assignment)
-        owners = owners_of(filter(lms_of, scores), book.by_id, insist=True)
-        students = [owners[name].student if name in owners else Student(name) for name in scores]
+        from_lms = lms_files([Entry((name,), None) for name in scores], 0, book.by_id, insist=True)
+        owners = {file.entry.path: file.student for file in from_lms}
+        students = [owners.get(name, Student(name)) for name in scores]
         matched = Roster(book, students)
         pairs = zip(students, scores.values(), strict=True)
         grades = [Grade(matched.described(student), report_of(score), percent=score) for student, score in pairs]

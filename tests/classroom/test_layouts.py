@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dice_judge import JudgeError
-from dice_judge.classroom.intake import take_in
-from dice_judge.classroom.layouts import inner_zips, sort_by_student
-from dice_judge.classroom.layouts.attempts import attempt_in
-from dice_judge.classroom.layouts.claims import Ambiguous
+from dice_judge.classroom import layouts
+from dice_judge.classroom.intake import HandIn, download_of, take_in
+from dice_judge.classroom.layouts.pattern import attempt_in
+from dice_judge.classroom.layouts.student_file import Ambiguous
 from dice_judge.problem.loading import Problem
 from dice_judge.uploads.zips import zip_entries
 from support import write, zipped
@@ -303,10 +304,10 @@ def test_a_faulty_layout(intake, layout):
 
 def test_a_section_past_the_limit_for_inner_zips_still_gets_noticed(monkeypatch):
     entries = zip_entries(zipped(packed({path: path for path in CLEAR["two downloads"][1].values()})))
-    monkeypatch.setattr(inner_zips, "MAX_DOWNLOAD_BYTES", sum(len(entry.read(10**6)) for entry in entries))
-    assert len(sort_by_student(entries, TARGET).works) == 3
-    monkeypatch.setattr(inner_zips, "MAX_DOWNLOAD_BYTES", len(entries[0].read(10**6)))
-    assert sort_by_student(entries, TARGET).notices[0].items == ("B",)
+    monkeypatch.setattr(layouts, "MAX_DOWNLOAD_BYTES", sum(len(entry.read(10**6)) for entry in entries))
+    assert len(download_of(entries, TARGET).hand_ins) == 3
+    monkeypatch.setattr(layouts, "MAX_DOWNLOAD_BYTES", len(entries[0].read(10**6)))
+    assert download_of(entries, TARGET).notices[0].items == ("B",)
 
 
 PIECES = [
@@ -331,27 +332,46 @@ PIECES = [
 LAYOUTS = [None, "canvas", "moodle", "plain", "{student}", "*/{student}", BLACKBOARD, BRIGHTSPACE]
 
 
-@settings(max_examples=600)
-@given(
-    st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=1),
-    st.sampled_from(LAYOUTS),
-)
-def test_with_any_names_each_file_is_one_students_or_is_listed(names, layout):
-    paths = {"/".join(part for part in name.split("/") if part.strip(".")) for name in names} - {""}
-    # No file system has a file and a folder under one name.
-    paths = {path for path in paths if not any(other.startswith(f"{path}/") for other in paths)}
-    entries = zip_entries(zipped({path: solution(path) for path in paths}))
-    try:
-        sorting = sort_by_student(entries, TARGET, layout)
-    except Ambiguous as error:
-        assert "--layout" in str(error)
-        return
-    places = Counter(entry.read(10**4).decode() for work in sorting.works for entry in work.entries if entry.read)
-    places += Counter(solution(path) for path, _ in sorting.ignored)
-    for entry in entries:
-        is_students_clutter = entry.is_clutter and any(own.is_clutter for work in sorting.works for own in work.entries)
-        assert places[solution(entry.path)] == 1 or is_students_clutter
-    assert len({work.student.key for work in sorting.works}) == len(sorting.works)
+def taken_in(entries, layout=None):
+    """The download, and the entries that count for each student. No submission is sought among them."""
+    counted = []
+
+    def hand_in(files, target, has_earlier_attempts):
+        counted.append([file.entry for file in files])
+        return HandIn(files[0].student, None)
+
+    with mock.patch("dice_judge.classroom.intake._hand_in", hand_in):
+        return download_of(entries, TARGET, layout), counted
+
+
+def test_with_any_names_each_file_is_one_students_or_is_listed():
+    outcomes = Counter()
+
+    @settings(max_examples=600)
+    @given(
+        st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=1),
+        st.sampled_from(LAYOUTS),
+    )
+    def check(names, layout):
+        paths = {"/".join(part for part in name.split("/") if part.strip(".")) for name in names} - {""}
+        # No file system has a file and a folder under one name.
+        paths = {path for path in paths if not any(other.startswith(f"{path}/") for other in paths)}
+        entries = zip_entries(zipped({path: solution(path) for path in paths}))
+        try:
+            download, counted = taken_in(entries, layout)
+        except Ambiguous as error:
+            assert "--layout" in str(error)
+            outcomes["refused"] += 1
+            return
+        places = Counter(entry.path for own in counted for entry in own)
+        places += Counter(path for path, _ in download.ignored)
+        assert places == Counter(entry.path for entry in entries)
+        assert len({one.student.key for one in download.hand_ins}) == len(counted)
+        outcomes["students" if counted else "nobody"] += 1
+
+    check()
+    # Refusing every download, or ignoring every file, would also lose nothing in silence.
+    assert outcomes["refused"] < outcomes.total() / 10 and outcomes["students"] > outcomes.total() / 4, outcomes
 
 
 NAMINGS = {
@@ -382,9 +402,10 @@ def test_no_real_layout_merges_two_students_or_loses_one(naming, students, folde
     files = packed({path: "the same" if are_copies else path for path in paths}) | dict.fromkeys(extras, "")
     entries = zip_entries(zipped(files))
     try:
-        sorting = sort_by_student(entries, TARGET)
+        download, counted = taken_in(entries)
     except Ambiguous:
+        assert NAMINGS[naming] or "{section}" in folder, "one download from an LMS needs no --layout"
         layout = "*/" * folder.count("/") + NAMINGS[naming] if NAMINGS[naming] else "canvas"
-        sorting = sort_by_student(entries, TARGET, layout)
-    assert [sum(entry.is_file for entry in work.entries) for work in sorting.works] == [1] * len(students)
-    assert len(sorting.ignored) == len(extras)
+        download, counted = taken_in(entries, layout)
+    assert [sum(entry.is_file for entry in own) for own in counted] == [1] * len(students)
+    assert len(download.ignored) == len(extras)

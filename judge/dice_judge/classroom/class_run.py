@@ -75,10 +75,10 @@ class ClassRun:
 
         self._book = self._gradebook(remembered.assignment)
         known_ids = self._book.by_id if self._book else ()
-        self.intake = take_in(choices.download, setup.target, choices.out.resolve(), choices.layout, known_ids)
+        self.download = take_in(choices.download, setup.target, choices.out.resolve(), choices.layout, known_ids)
 
         before = self._earlier.grades if self._earlier and not self._is_another_problem else []
-        regrades = [*regrades_of_version_0_2(before, self.intake.hand_ins, self._saved), *remembered.regrades]
+        regrades = [*regrades_of_version_0_2(before, self.download.hand_ins, self._saved), *remembered.regrades]
         self._past = Past(before, regrades, self._person)
         self._plan = self._plan_for_some() if choices.only else self._plan_for_all()
         self._policy, self._overridden = self._read_policy()
@@ -94,9 +94,9 @@ class ClassRun:
         grades += [Grade(student, nothing, handed_in=False) for student in self._overridden]
         grades.sort(key=lambda grade: grade.student.sort_key)
         grades = [self._with_grade(grade) for grade in with_same_code_marked(ranked(grades))]
-        notices = self.intake.notices + self._plan.notices + self._notices_about(grades)
+        notices = self.download.notices + self._plan.notices + self._notices_about(grades)
         name = self._setup.problem.name
-        return ClassResult(name, grades, self.intake.layout, self.intake.ignored, notices, self._terms)
+        return ClassResult(name, grades, self.download.layout, self.download.ignored, notices, self._terms)
 
     def write(self, result: ClassResult) -> list[Notice]:
         """Returns what the folder remembered, and what became of the files that were in the way."""
@@ -160,11 +160,11 @@ class ClassRun:
         return members[0] if members else student.key
 
     def _plan_for_all(self) -> Plan:
-        return plan_for_all(self.intake.hand_ins, self._past, self._setup.target.is_program)
+        return plan_for_all(self.download.hand_ins, self._past, self._setup.target.is_program)
 
     def _plan_for_some(self) -> Plan:
         roster = self._roster_of([grade.student for grade in self._past.grades])
-        plan = plan_for_some(self._choices.only, self.intake.hand_ins, self._past, roster.absent if roster else [])
+        plan = plan_for_some(self._choices.only, self.download.hand_ins, self._past, roster.absent if roster else [])
         if plan.kept and self._earlier:
             refuse_other_terms(self._folder.path / RESULTS_FILE, self._earlier.terms, self._terms)
         return plan

@@ -33,12 +33,15 @@ def main(args: Namespace) -> Status:
 
     with held(args.out, on_wait=lambda: _warn(f"Waiting for another run that is grading into {args.out}")):
         run = ClassRun(setup, _choices_of(args))
-        intake = run.intake
-        before = [*intake_lines(intake.layout, len(intake.hand_ins), intake.ignored), *notice_lines(intake.notices)]
+        download = run.download
+        before = [
+            *intake_lines(download.layout, len(download.hand_ins), download.ignored),
+            *notice_lines(download.notices),
+        ]
         show(before)
         with progress() as show_progress:
             result = run.grade(pool, show_progress, bench_seconds(args))
-        notices = [notice for notice in result.notices if notice not in intake.notices]
+        notices = [notice for notice in result.notices if notice not in download.notices]
         notices += run.write(result)
     if args.json:
         write_atomic(args.json, results_json(result))

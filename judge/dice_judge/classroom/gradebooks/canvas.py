@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from ...grades import CANVAS, Grade, Student
 from ...reports.classes import text_cell
 from ...text import clip, folded, listed
-from ..layouts.lms_names import canvas_file_id
+from ..layouts.lms import canvas_file_id
 from .gradebook import FeedbackNames, Gradebook, Member, Row, Table, csv_text, has_decimal_comma, number_in
 
 _NAME_TITLES = ("Student", "LastName", "FirstName")

@@ -9,12 +9,18 @@ from dataclasses import replace
 from ...grades import Student
 from ...model import JudgeError
 from ...uploads.entries import Entry, stem_of
-from .attempts import attempt_in
-from .claims import Claim
-from .plain import is_paperwork
+from .student_file import StudentFile, is_paperwork
 
 _WILDCARD = r"(\*|\{student\}|\{id\})"
 _MOST_WILDCARDS = 8
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_YEAR_FIRST = r"(?<!\d)(\d{4})-(\d\d)-(\d\d)" + r"(?:[-_ T.:]?(\d\d))?" * 3
+# Brightspace writes `Oct 1, 2026 911 PM` or `01 October, 2026 911 PM`.
+_IN_WORDS = re.compile(
+    rf"(?:(?P<day_first>\d\d?) )?(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?(?: (?P<day>\d\d?))?,? (?P<year>\d{{4}})"
+    r",? (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?:\s?(?P<half>[AP]M))?",
+    re.IGNORECASE,
+)
 
 
 class Pattern:
@@ -34,19 +40,21 @@ class Pattern:
         # In de_la_cruz_101_x the id is 101 and not `la`, so an id that starts with a digit is sought first.
         self._regexes = [_compiled(pieces, id_regex) for id_regex in (r"\d[^/]*?", "[^/]+?")]
 
-    def claims(self, entries: list[Entry], wrappers: int = 0) -> list[Claim]:
+    def files_among(self, entries: list[Entry], wrappers: int = 0) -> list[StudentFile]:
         """The first `wrappers` parts of each path are passed over."""
-        claims = []
+        files = []
         sections = {}
         for entry in entries:
             match = self._match(entry, wrappers)
             if match is None:
                 continue
             student = Student(match["student"], match.groupdict().get("id"))
-            before, after = match.string[: match.start("student")], match.string[match.end("student") :]
-            claims.append(Claim(entry, student, wrappers + self.depth, attempt=attempt_in(after) or attempt_in(before)))
+            before = match.string[: match.start("student")]
+            after = match.string[match.end("student") :]
+            attempt = attempt_in(after) or attempt_in(before)
+            files.append(StudentFile(entry, student, wrappers + self.depth, attempt=attempt))
             sections[entry] = before.rpartition("/")[0]
-        return _with_namesakes_apart(claims, sections)
+        return _with_namesakes_apart(files, sections)
 
     def _match(self, entry: Entry, wrappers: int) -> re.Match[str] | None:
         parts = entry.parts[wrappers:]
@@ -68,17 +76,32 @@ def _compiled(pieces: list[str], id_regex: str) -> re.Pattern[str]:
     return re.compile("".join(regexes.get(piece) or re.escape(piece) for piece in pieces))
 
 
-def _with_namesakes_apart(claims: list[Claim], sections: dict[Entry, str]) -> list[Claim]:
+def _with_namesakes_apart(files: list[StudentFile], sections: dict[Entry, str]) -> list[StudentFile]:
     """One name in two folders is two students, unless an id or the dates say otherwise."""
     sections_of = defaultdict(set)
     attempts_of = defaultdict(set)
-    for claim in claims:
-        sections_of[claim.student].add(sections[claim.entry])
-        attempts_of[claim.student].add(claim.attempt)
+    for file in files:
+        sections_of[file.student].add(sections[file.entry])
+        attempts_of[file.student].add(file.attempt)
     apart = []
-    for claim in claims:
-        student = claim.student
+    for file in files:
+        student = file.student
         if student.id is None and len(sections_of[student]) > len(attempts_of[student]):
-            claim = replace(claim, student=Student(f"{sections[claim.entry]}/{student.name}"))
-        apart.append(claim)
+            file = replace(file, student=Student(f"{sections[file.entry]}/{student.name}"))
+        apart.append(file)
     return apart
+
+
+def attempt_in(name: str) -> tuple[int, ...]:
+    """The date or the attempt's number that a name holds, in a form that sorts by time."""
+    if match := re.search(_YEAR_FIRST, name):
+        return tuple(int(number or 0) for number in match.groups())
+    if match := _IN_WORDS.search(name):
+        hour = int(match["hour"])
+        if match["half"]:
+            hour = hour % 12 + (12 if match["half"].upper() == "PM" else 0)
+        day = int(match["day"] or match["day_first"] or 0)
+        return int(match["year"]), _MONTHS.index(match["month"].lower()) + 1, day, hour, int(match["minute"]), 0
+    if match := re.search(r"attempt[-_ ]?(\d{1,4})", name, re.IGNORECASE):
+        return (int(match[1]),)
+    return ()

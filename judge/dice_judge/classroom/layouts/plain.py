@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,28 +11,20 @@ from ...problem.signature import Target
 from ...uploads.entries import Entry, stem_of
 from ...uploads.notebooks import is_notebook
 from ...uploads.upload import may_hold_code
-from .claims import Claim, Parts, shared_folders
-from .crowding import crowd_in
-from .lms_names import lms_of
+from .lms import lms_of
+from .merged_students import students_within
+from .student_file import Parts, StudentFile, is_paperwork, shared_folders
 
-_PAPERWORK = re.compile(
-    r"(readme|licen[cs]e)(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?|ods|ya?ml|json|xml)", re.IGNORECASE
-)
 _MAX_WRAPPERS = 10
 
 
-def is_paperwork(entry: Entry) -> bool:
-    """Beside the students' folders, such a file is the instructor's. A PDF may well be a student's."""
-    return entry.is_file and not may_hold_code(entry) and bool(_PAPERWORK.fullmatch(entry.parts[-1]))
-
-
-def plain_claims(depths: Mapping[Entry, int]) -> list[Claim]:
+def plain_files(depths: Mapping[Entry, int]) -> list[StudentFile]:
     """Each entry comes with the depth at which students' names stand in its path."""
     tops = {entry: entry.parts[:depth] for entry, depth in depths.items() if _is_a_students(entry, depth)}
     stems = {top: stem_of(top[-1]) if _is_lone_file(entry, top) else top[-1] for entry, top in tops.items()}
     tops = _with_essays_moved(tops, stems)
     names = _told_apart({top: stems[top] for top in tops.values()})
-    return [Claim(entry, Student(names[top]), len(top)) for entry, top in tops.items()]
+    return [StudentFile(entry, Student(names[top]), len(top)) for entry, top in tops.items()]
 
 
 def count_wrappers(entries: list[Entry], target: Target) -> int:
@@ -91,4 +82,4 @@ def _holds_a_class(name: str, inner: list[Entry], target: Target) -> bool:
         return False
     stems = {stem_of(entry.parts[0]).lower() for entry in inner}
     looks_like_own_work = target.name.lower() in stems or "src" in stems
-    return not looks_like_own_work or crowd_in(inner, target) is not None
+    return not looks_like_own_work or students_within(inner, target) is not None
