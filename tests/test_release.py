@@ -11,7 +11,7 @@ import sys
 import pytest
 
 import dice_judge
-from dice_judge.model import report_from_json
+from dice_judge.classroom.migration import open_report as report_from_json
 from lms_importers import canvas_grades, moodle_grades
 from support import RIGHT, ROOT, WRONG, cli, edit, write
 

@@ -262,6 +262,7 @@ class Report:
 
 
 def report_from_json(data: dict[str, Any]) -> Report:
+    """For what `to_json` gives. What an earlier release stored goes through classroom/migration.py first."""
     fields = {name: value for name, value in data.items() if name in Report.__dataclass_fields__}
     records = {"counterexample": Counterexample, "walkthrough": Walkthrough, "benchmark": Benchmark}
     for name, record in records.items():
@@ -269,10 +270,8 @@ def report_from_json(data: dict[str, Any]) -> Report:
             fields[name] = record(**fields[name])
     fields["groups"] = [Group(**group) for group in fields["groups"]]
     fields["verdict"] = Verdict(fields["verdict"])
-    kinds = map(NoteKind, data.get("note_kinds") or [NoteKind.OTHER] * len(fields["notes"]))
-    fields["notes"] = list(map(Note, fields["notes"], kinds))
-    if mended := fields.get("mended"):
+    notes = zip(data["notes"], data["note_kinds"], strict=True)
+    fields["notes"] = [Note(sentence, NoteKind(kind)) for sentence, kind in notes]
+    if mended := fields["mended"]:
         fields["mended"] = Mended(Verdict(mended["verdict"]), float(mended["score"]))
-    if "mistakes" not in fields and fields["mistake"]:  # A report from before that field names one at most.
-        fields["mistakes"] = [{"name": fields["mistake"], "sentence": fields["diagnosis"]}]
     return Report(**fields)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dice_judge.classroom.comparing import with_same_code_marked
+from dice_judge.classroom.grading import with_same_code_marked
 from dice_judge.execution.languages import language_of
 from dice_judge.grades import Grade, Student
 from dice_judge.model import VERSION

@@ -16,13 +16,13 @@ from ..model import FORMAT, JudgeError
 MAX_BYTES = 256 * 2**20
 
 
-class EarlierResult(NamedTuple):
+class BaselineRow(NamedTuple):
     student: Student
     verdict: str
     score: float | None
 
 
-def read_baseline(path: Path) -> list[EarlierResult]:
+def read_baseline(path: Path) -> list[BaselineRow]:
     data = read_bounded(path, MAX_BYTES)
     if len(data) > MAX_BYTES:
         raise JudgeError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MiB")
@@ -30,7 +30,7 @@ def read_baseline(path: Path) -> list[EarlierResult]:
         stored = json.loads(file_text(data))
         if str(stored["format"]) != str(FORMAT):
             raise JudgeError(f"{path}: this judge reads format {FORMAT}, not {stored['format']!r}")
-        results = [_result_of(row) for row in stored["results"]]
+        results = [_row_of(row) for row in stored["results"]]
     except json.JSONDecodeError as error:
         raise JudgeError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from error
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
@@ -39,7 +39,7 @@ def read_baseline(path: Path) -> list[EarlierResult]:
     return results
 
 
-def regressions(baseline: Sequence[EarlierResult], grades: Sequence[Grade]) -> Iterator[str]:
+def regressions(baseline: Sequence[BaselineRow], grades: Sequence[Grade]) -> Iterator[str]:
     """Who scores less than before, or is gone. A JE on either side shows nothing."""
     reports = {grade.student.key: grade.report for grade in grades}
     for student, verdict, score in baseline:
@@ -52,14 +52,14 @@ def regressions(baseline: Sequence[EarlierResult], grades: Sequence[Grade]) -> I
             yield f"{student.label}: {verdict} {score:g} -> {report.verdict} {report.score:g}"
 
 
-def _result_of(row: Any) -> EarlierResult:
+def _row_of(row: Any) -> BaselineRow:
     name = str(row["student"])
     id_ = str(row["id"]) if row.get("id") else None
     score = None if row["score"] is None else float(row["score"])
-    return EarlierResult(Student(name, id_), str(row["verdict"]), score)
+    return BaselineRow(Student(name, id_), str(row["verdict"]), score)
 
 
-def _check(path: Path, results: list[EarlierResult]) -> None:
+def _check(path: Path, results: list[BaselineRow]) -> None:
     seen = set()
     for student, _, score in results:
         if student.key in seen:

@@ -13,26 +13,25 @@ from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
 from ..judging.judge import unjudged
 from ..judging.setup import Setup
 from ..model import JudgeError, NoteKind, Verdict
-from .comparing import ranked, with_same_code_marked
-from .earlier import (
-    Past,
-    Plan,
-    plan_for_all,
-    plan_for_some,
-    read_earlier,
-    refuse_to_keep,
-    regrades_of_version_0_2,
-    worse_with_other_files,
-)
-from .gradebooks import GRADES_FILE, Roster, read_gradebook
+from . import migration
+from .gradebooks import Roster, read_gradebook
 from .gradebooks.gradebook import Gradebook
-from .grading import Grader, Pool, Progress
+from .grading import Grader, Pool, Progress, SavedReports, ranked, with_same_code_marked
 from .intake import take_in
 from .output import RESULTS_FILE, SAVED, OutputFolder, class_files
 from .policy import Policy, read_policy
-from .remembered import Remembered, given_input, read_remembered
-from .saved import SavedReports
-from .terms import refuse_other_scores, refuse_other_terms, terms_of
+from .regrade import (
+    Past,
+    Plan,
+    Remembered,
+    given_input,
+    plan_for_all,
+    plan_for_some,
+    refuse_other_terms,
+    refuse_to_keep,
+    terms_of,
+    worse_with_other_files,
+)
 
 _DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
@@ -65,11 +64,17 @@ class ClassRun:
             self._folder.refuse_to_displace(path)
         self._saved = SavedReports(choices.out / SAVED, setup)
 
-        self._earlier = read_earlier(self._folder)
+        self._earlier = migration.open_result(self._folder, setup.problem.name)
         if choices.only:
             refuse_to_keep(self._folder, self._earlier, setup.problem.name)
-        self._is_another_problem = self._earlier is not None and self._earlier.problem not in ("", setup.problem.name)
-        remembered = Remembered() if self._is_another_problem else self._recall()
+        self._is_another_problem = self._earlier is not None and self._earlier.problem != setup.problem.name
+        if self._is_another_problem:
+            before = []
+            remembered = Remembered()
+        else:
+            before = self._earlier.grades if self._earlier else []
+            remembered = migration.open_remembered(self._folder, before, named=choices.inputs)
+
         self._inputs = {option: kept for option, kept in remembered.inputs.items() if option not in choices.inputs}
         self._inputs |= {option: given_input(option, path) for option, path in choices.inputs.items() if path}
 
@@ -77,8 +82,7 @@ class ClassRun:
         known_ids = self._book.by_id if self._book else ()
         self.download = take_in(choices.download, setup.target, choices.out.resolve(), choices.layout, known_ids)
 
-        before = self._earlier.grades if self._earlier and not self._is_another_problem else []
-        regrades = [*regrades_of_version_0_2(before, self.download.hand_ins, self._saved), *remembered.regrades]
+        regrades = [*migration.unlisted_regrades(before, self.download.hand_ins, self._saved), *remembered.regrades]
         self._past = Past(before, regrades, self._person)
         self._plan = self._plan_for_some() if choices.only else self._plan_for_all()
         self._policy, self._overridden = self._read_policy()
@@ -86,8 +90,9 @@ class ClassRun:
 
     def grade(self, pool: Pool, progress: Progress, bench_seconds: float | None) -> ClassResult:
         grader = Grader(self._setup, pool, self._saved, progress)
-        if self._plan.kept and self._earlier and self._earlier.terms != self._terms:
-            refuse_other_scores(self._folder.path / RESULTS_FILE, self._plan.kept, grader)
+        if self._plan.kept and self._earlier:
+            results_file = self._folder.path / RESULTS_FILE
+            migration.check_unstated_terms(results_file, self._earlier, self._terms, self._plan.kept, grader)
         grades = replace(grader, anew=bool(self._choices.only)).grade(self._plan.to_judge, bench_seconds)
         grades += grader.with_sources(self._plan.kept)
         nothing = unjudged(self._setup, "", Verdict.CE, "Nothing was handed in.")
@@ -126,20 +131,6 @@ class ClassRun:
     @cached_property
     def _terms(self) -> dict[str, Any]:
         return terms_of(self._setup)
-
-    def _recall(self) -> Remembered:
-        """An older folder shows that it had a policy or a roster, but holds no copy."""
-        if remembered := read_remembered(self._folder):
-            return remembered
-        before = self._earlier.grades if self._earlier else []
-        had = {
-            "policy": any(grade.percent != grade.report.score for grade in before),
-            "roster": self._folder.has_written(GRADES_FILE),
-        }
-        if lacking := [option for option in had if had[option] and option not in self._choices.inputs]:
-            advice = ", and ".join(f"--{option} FILE or --no-{option}" for option in lacking)
-            raise JudgeError(f"{self._folder.path}: it holds no copy of its {' and '.join(lacking)}; pass {advice}")
-        return Remembered()
 
     def _using(self, option: str) -> AbstractContextManager[None]:
         return self._inputs[option].in_use() if option in self._inputs else nullcontext()

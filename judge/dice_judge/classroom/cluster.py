@@ -22,8 +22,7 @@ from ..judging.setup import Setup, set_up
 from ..model import JudgeError, Options, Report, Submission, Verdict
 from ..problem.yaml_nodes import MAX_BYTES
 from ..text import clip
-from .grading import Finished, Pool
-from .saved import toolchain_mark, toolchain_marks
+from .grading import Finished, Pool, toolchain_mark, toolchain_marks
 
 _WAIT_SECONDS = 30  # We wait this long for the scheduler, and for a first or a new worker.
 _CARRY_ON = "Once it is reachable, the same command carries on from the results so far."

@@ -1,22 +1,30 @@
-"""Grades a class, saving each result as it comes and reusing those that still hold."""
+"""Grades a class. Each result is saved as it comes, so that the next run judges only what has changed."""
 
 from __future__ import annotations
 
+import json
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
-from ..execution.source import source_text
-from ..files import digest
+from .. import cache
+from ..execution.languages import languages
+from ..execution.source import source_text, tokens_of
+from ..files import digest, write_atomic
 from ..grades import Grade
 from ..judging.judge import add_benchmark, unjudged
 from ..judging.setup import Setup
-from ..model import CompileError, Report, Submission
+from ..model import CompileError, Report, SourceFile, Submission, Verdict, report_from_json
 from .intake import HandIn, Refusal
-from .saved import SavedReports, toolchain_marks
+from .output import DAMAGED_FILE
 
 Progress = Callable[[str, int, int], None]  # This takes the stage, the number done and the total.
+_WORD_OR_SIGN = re.compile(r"\w+|\S")
 
 
 class Finished(NamedTuple):
@@ -116,3 +124,104 @@ def _text_of(data: bytes | None) -> str | None:
         return source_text(data) if data else None
     except CompileError:
         return None
+
+
+class SavedReports:
+    """The reports and the sources in the output folder's `.saved/`."""
+
+    def __init__(self, folder: Path, setup: Setup) -> None:
+        self.folder = folder
+        self.setup = setup
+
+    def open(self) -> None:
+        write_atomic(self.folder / "README", "Results kept for the next run of dice-judge grade. Safe to delete.\n")
+
+    def key_of(self, submission: Submission) -> str:
+        """It changes with anything but the toolchain that could change the submission's report."""
+        setup = self.setup
+        run = (cache.judge_digest(), setup.load_suite().digest, setup.sandbox.level, setup.options.sanitize)
+        files = [(file.name, file.read_as, file.data) for file in submission.files]
+        return digest(run, files, submission.is_program, submission.notes)
+
+    def load(self, key: str, toolchains: Collection[str]) -> Report | None:
+        """None if there is none, if it is not as it was saved, or if none of these toolchains gave it."""
+        try:
+            stored = json.loads((self.folder / f"{key}.json").read_bytes())
+            checksum = stored.pop("checksum")
+            holds = checksum == digest(key, json.dumps(stored)) and stored["toolchain"] in toolchains
+            return report_from_json(stored) if holds else None
+        except DAMAGED_FILE:
+            return None
+
+    def save(self, key: str, report: Report, toolchain: str) -> None:
+        if report.verdict is not Verdict.JE:  # The next run tries such a submission again.
+            stored = report.to_json() | {"toolchain": toolchain}
+            stored["checksum"] = digest(key, json.dumps(stored))
+            write_atomic(self.folder / f"{key}.json", json.dumps(stored))
+
+    def save_source(self, file: SourceFile) -> None:
+        """A student whom --only keeps may be missing from the download, but still has a source on the page."""
+        if self.load_source(file.sha256) is None:
+            write_atomic(self.folder / f"{file.sha256}.source", file.data)
+
+    def load_source(self, sha256: str | None) -> bytes | None:
+        try:
+            data = (self.folder / f"{sha256}.source").read_bytes()
+        except (OSError, ValueError):
+            return None
+        return data if SourceFile("", data).sha256 == sha256 else None
+
+
+def toolchain_mark(language: str | None) -> str:
+    """It changes when this machine's toolchain for the language does."""
+    toolchain = languages()[language].find() if language else None
+    return digest(language, toolchain and toolchain.identity)
+
+
+def toolchain_marks() -> dict[str | None, str]:
+    return {language: toolchain_mark(language) for language in (None, *languages())}
+
+
+def ranked(grades: list[Grade]) -> list[Grade]:
+    ratios_by_language = defaultdict(list)
+    for grade in grades:
+        if grade.report.benchmark:
+            ratios_by_language[grade.report.language].append(grade.report.benchmark.ratio)
+    for ratios in ratios_by_language.values():
+        ratios.sort()
+    with_ranks = []
+    for grade in grades:
+        if grade.report.benchmark:
+            faster = bisect_left(ratios_by_language[grade.report.language], grade.report.benchmark.ratio)
+            grade = replace(grade, rank=faster + 1)
+        with_ranks.append(grade)
+    return with_ranks
+
+
+def with_same_code_marked(grades: list[Grade]) -> list[Grade]:
+    fingerprints = [_fingerprint(grade) for grade in grades]
+    shared = [fingerprint for fingerprint, uses in Counter(fingerprints).items() if fingerprint and uses > 1]
+    numbers: dict[str | None, int] = {fingerprint: number for number, fingerprint in enumerate(shared, 1)}
+    pairs = zip(grades, fingerprints, strict=True)
+    return [replace(grade, same_code=numbers.get(fingerprint)) for grade, fingerprint in pairs]
+
+
+def _fingerprint(grade: Grade) -> str | None:
+    language = languages().get(grade.report.language or "")
+    if language is None:
+        return None
+    tokens = sorted(filter(None, (_tokens(text, language.syntax) for text in grade.sources.values())))
+    # White space can have a meaning, as in Python. Two files that score differently are not the same code.
+    return digest(grade.report.language, grade.report.score, tokens) if tokens else None
+
+
+def _tokens(text: str, syntax: str) -> list[str]:
+    """Literals stay whole, with their white space."""
+    tokens = []
+    position = 0
+    for match in tokens_of(syntax).finditer(text):
+        tokens += _WORD_OR_SIGN.findall(text, position, match.start())
+        if match.lastgroup != "comment":
+            tokens.append(match[0])
+        position = match.end()
+    return tokens + _WORD_OR_SIGN.findall(text, position)

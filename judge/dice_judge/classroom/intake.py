@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from ..execution.source import first_name
 from ..grades import Ignored, Notice, Student
 from ..model import CompileError, JudgeError, Submission, Verdict
 from ..problem.signature import Target
-from ..text import listed
+from ..text import folded, listed, suggest
 from ..uploads.entries import Entry
 from ..uploads.main_file import is_test, submission_in
 from ..uploads.upload import Upload, entries_at, holds_code, may_hold_code
@@ -182,3 +182,28 @@ def _student_of(files: list[StudentFile]) -> Student:
     """One late file makes the whole upload late."""
     newest = max(files, key=lambda file: file.file_number)
     return replace(newest.student, late=any(file.student.late for file in files))
+
+
+def students_called(wanted: str, students: Sequence[Student]) -> list[Student]:
+    """Whom the instructor means by an id, a name or both. Case and accents count only to tell two apart."""
+    found = [student for student in students if wanted in _names_of(student)]
+    return found or [student for student in students if folded(wanted) in map(folded, _names_of(student))]
+
+
+def student_called(wanted: str, students: Sequence[Student]) -> Student:
+    found = students_called(wanted, students)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise JudgeError(f"`{wanted}` may be any of {listed([student.label for student in found])}; give one of these")
+    close = suggest(wanted, [student.name for student in students])
+    advice = f"did you mean `{close}`?" if close else f"there are {listed([student.label for student in students])}"
+    raise JudgeError(f"no upload has the name or id `{wanted}`; {advice}")
+
+
+def _names_of(student: Student) -> list[str]:
+    """A team goes by its name alone, since its id may also be a participant's."""
+    names = [student.name, student.label]
+    if student.id and not student.is_team:
+        names.append(student.id)
+    return names

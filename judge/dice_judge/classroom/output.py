@@ -26,6 +26,8 @@ SAVED = ".saved"
 REMEMBERED = ".remembered"
 _LEDGER = ".written.json"  # It holds the digests of what we wrote under each name.
 _RESULT = (_LEDGER, REMEMBERED, "grades.csv", "junit.xml", "report.html", RESULTS_FILE, "feedback", "upload")
+# Reading a damaged file of ours raises one of these.
+DAMAGED_FILE = (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
 Files = Mapping[str, str | bytes]
 
 
@@ -68,7 +70,7 @@ class OutputFolder:
                 raise JudgeError(f"{input_file}: grade writes its own files there; move this one out of {self.path}")
 
     def recognise(self, files: Files) -> None:
-        """Take files with this content for ours. Version 0.1.0 kept no ledger."""
+        """Take files with this content for ours."""
         for name, content in files.items():
             self._written.setdefault(name, []).append(_digest(as_bytes(content)))
 
@@ -173,7 +175,7 @@ def _read_ledger(path: Path) -> dict[str, list[str]]:
     try:
         files = json.loads(path.read_bytes())["files"]
         return {name: list(digests) for name, digests in files.items() if _is_in_result(name)}
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except DAMAGED_FILE:
         return {}
 
 

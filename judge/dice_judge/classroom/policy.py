@@ -16,7 +16,7 @@ from ..problem.loading import Problem
 from ..problem.spec import check_format
 from ..problem.types import DOUBLE
 from ..problem.yaml_nodes import Node
-from .naming import student_called, students_called
+from .intake import student_called, students_called
 
 _DEFAULT = "default"
 _FIGURES = ("late_penalty", "form_penalty", "pass_mark")

@@ -15,8 +15,7 @@ from functools import partial
 from ..judging.judge import judge_submission
 from ..judging.setup import Setup
 from ..model import JudgeError, Report, Submission
-from .grading import Finished, Pool
-from .saved import toolchain_marks
+from .grading import Finished, Pool, toolchain_marks
 
 # Each worker has its own copy of these.
 _setup: Setup

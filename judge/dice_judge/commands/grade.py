@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
-from ..classroom.baseline import EarlierResult, read_baseline, regressions
+from ..classroom.baseline import BaselineRow, read_baseline, regressions
 from ..classroom.class_run import Choices, ClassRun
 from ..classroom.grading import Pool
 from ..classroom.output import held
@@ -78,7 +78,7 @@ def _refuse_to_overwrite_uploads(args: Namespace) -> None:
             raise JudgeError(f"{path}: the report would overwrite a file of the download")
 
 
-def _failures(grades: list[Grade], baseline: list[EarlierResult], args: Namespace) -> list[Line]:
+def _failures(grades: list[Grade], baseline: list[BaselineRow], args: Namespace) -> list[Line]:
     """What makes the command exit with 1."""
     failures = [Line(f"Worse than the baseline: {change}", "red") for change in regressions(baseline, grades)]
     for grade in grades:
@@ -98,7 +98,7 @@ def _on_this_machine(options: Options) -> tuple[Setup, Pool]:
 
 
 def _on_cluster(args: Namespace, options: Options) -> tuple[Setup, Pool]:
-    from ..classroom.cluster import checked_address, cluster_pool
+    from ..classroom.cluster import checked_address, cluster_pool  # It brings asyncio, which slows every start.
 
     if options.isolation == "limits":
         raise JudgeError("--scheduler cannot go with --isolation limits: a submission could reach the scheduler")
