@@ -8,7 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from dice_judge import JudgeError
+from dice_judge.classroom.baseline import read_baseline
 from dice_judge.classroom.grading import with_same_code_marked
+from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.execution.languages import language_of
 from dice_judge.grades import Grade, Student
 from dice_judge.model import VERSION
@@ -147,6 +150,12 @@ def test_baseline_lists_who_got_worse(tmp_path, quick):
 def test_a_faulty_baseline(tmp_path, quick, text):
     result = grade(write(tmp_path, {"class/a.py": RIGHT, "old.json": text}), quick, "--baseline", "old.json")
     assert (result.returncode, "old.json" in result.stderr) == (2, True)
+
+
+def test_a_baseline_in_an_encoding_that_is_not_read_says_how_to_save_it(tmp_path):
+    write(tmp_path, {"old.json": '{"format": 1, "results": []}'.encode("utf-16-le")})
+    with pytest.raises(JudgeError, match=f"old.json: .*{SAVE_AS_UTF_8}"):
+        read_baseline(tmp_path / "old.json")
 
 
 def test_require_accepted_fails_on_a_new_wrong_file_that_the_baseline_lets_through(tmp_path, quick):

@@ -9,6 +9,7 @@ import pytest
 from dice_judge import JudgeError
 from dice_judge.classroom.gradebooks import Roster, gradebook, read_gradebook
 from dice_judge.classroom.layouts.lms import lms_files
+from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.uploads.entries import Entry
 from lms_importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
@@ -282,6 +283,13 @@ def test_nor_does_it_where_a_spreadsheet_has_spoilt_the_names(upload):
 def test_a_roster_that_does_not_fit_is_refused(upload, roster, scores, assignment, words):
     with pytest.raises(JudgeError, match=f"r.csv.*{words}"):
         upload(roster, scores, assignment)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("roster", [CANVAS, MOODLE], ids=["canvas", "moodle"])
+def test_a_roster_in_an_encoding_that_is_not_read_says_how_to_save_it(upload, roster, encoding):
+    with pytest.raises(JudgeError, match=f"r.csv: .*{SAVE_AS_UTF_8}"):
+        upload(roster.encode(encoding), {})
 
 
 def test_the_limit_of_size_at_its_edge(upload, monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 
 from dice_judge import JudgeError
 from dice_judge.classroom.policy import read_policy
+from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.problem.loading import Problem
 from support import RIGHT, WRONG, grade, judged, report_of, results, write
@@ -70,6 +71,13 @@ def test_the_arithmetic(policy, text, student, score, mistake, percent, steps):
 def test_a_faulty_policy(policy, text, words):
     with pytest.raises(JudgeError, match=f"p.yaml:2: .*{words}"):
         policy(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+def test_a_policy_in_an_encoding_that_is_not_read_says_how_to_save_it(tmp_path, encoding):
+    write(tmp_path, {"p.yaml": "format: 1\nlate_penalty: 10\n".encode(encoding)})
+    with pytest.raises(JudgeError, match=f"p.yaml:1: .*{SAVE_AS_UTF_8}"):
+        read_policy(tmp_path / "p.yaml", Problem(), STUDENTS)
 
 
 def test_a_penalty_that_reaches_nobody_is_pointed_out(policy):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..decoding import file_text
+from ..decoding import SAVE_AS_UTF_8, file_text
 from ..files import read_bounded
 from ..grades import Grade, Student
 from ..model import FORMAT, JudgeError
@@ -26,8 +26,11 @@ def read_baseline(path: Path) -> list[BaselineRow]:
     data = read_bounded(path, MAX_BYTES)
     if len(data) > MAX_BYTES:
         raise JudgeError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MiB")
+    text = file_text(data)
+    if "\0" in text:
+        raise JudgeError(f"{path}: not valid JSON: it holds a character that is not text. {SAVE_AS_UTF_8}")
     try:
-        stored = json.loads(file_text(data))
+        stored = json.loads(text)
         if str(stored["format"]) != str(FORMAT):
             raise JudgeError(f"{path}: this judge reads format {FORMAT}, not {stored['format']!r}")
         results = [_row_of(row) for row in stored["results"]]

@@ -13,7 +13,7 @@ from decimal import ROUND_DOWN, Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from ...decoding import file_text
+from ...decoding import SAVE_AS_UTF_8, file_text
 from ...files import read_bounded
 from ...grades import Grade, Student
 from ...model import JudgeError
@@ -24,6 +24,7 @@ _SEPARATORS = ",;\t"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FEWEST_COLUMNS = 3  # A row with fewer cells, above the header, is a title.
 _MOST_TITLE_ROWS = 20
+_START_CHARACTERS = 50  # In UTF-16 and UTF-32, this much of the header holds zeros.
 
 
 class Row(NamedTuple):
@@ -148,6 +149,8 @@ def possible_tables(path: Path) -> Iterator[Table]:
     if data.startswith(_WORKBOOKS):
         raise JudgeError(f"{path}: it is a workbook or a zip; save the gradebook as CSV")
     text = file_text(data)
+    if "\0" in text[:_START_CHARACTERS]:  # Further down, a zero is only part of what somebody typed.
+        raise JudgeError(f"{path}: not a CSV file: it holds a character that is not text. {SAVE_AS_UTF_8}")
     csv.field_size_limit(MAX_BYTES)  # Moodle's worksheet holds whatever text the students typed.
     for separator in _SEPARATORS:
         rows = _rows(path, text, separator)
