@@ -7,6 +7,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
+from in_process import grade
 
 from dice_judge import JudgeError
 from dice_judge.classroom.baseline import read_baseline
@@ -16,21 +17,7 @@ from dice_judge.execution.languages import language_of
 from dice_judge.grades import Grade, Student
 from dice_judge.model import VERSION
 from dice_judge.reports.classes import class_lines
-from support import (
-    COMMAND,
-    RIGHT,
-    WRONG,
-    cli,
-    edit,
-    eventually,
-    grade,
-    judged,
-    report_of,
-    results,
-    solution,
-    write,
-    zipped,
-)
+from support import COMMAND, RIGHT, WRONG, cli, edit, eventually, judged, report_of, results, solution, write, zipped
 
 HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
 CLASS = {
@@ -129,7 +116,7 @@ def test_it_carries_on_after_a_full_disk(tmp_path, quick):
 def test_a_judge_error_has_no_score_exits_2_and_is_tried_again(tmp_path, quick):
     write(tmp_path, {"class/a.py": RIGHT, "class/b.java": "class B {}"})
     for count in (2, 1):
-        result = grade(tmp_path, quick, PATH="")
+        result = cli("grade", "class", "--out", "out", "--problem", quick, "--no-bench", cwd=tmp_path, PATH="")
         assert (result.returncode, judged(result), results(tmp_path / "out")["b"]["score"]) == (2, count, None)
 
 

@@ -5,6 +5,7 @@ import io
 import zipfile
 
 import pytest
+from in_process import grade
 
 from dice_judge import JudgeError
 from dice_judge.classroom.gradebooks import Roster, gradebook, read_gradebook
@@ -13,7 +14,7 @@ from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.uploads.entries import Entry
 from lms_importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
-from support import RIGHT, WRONG, grade, report_of, results, write
+from support import RIGHT, WRONG, report_of, results, write
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Notes,Essay (54),Dice (55),Current Score (2026),Final Score

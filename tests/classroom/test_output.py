@@ -3,10 +3,11 @@
 import shutil
 
 import pytest
+from in_process import cli, grade
 
 from dice_judge.classroom import output
 from dice_judge.classroom.output import OutputFolder
-from support import RIGHT, ROOT, WRONG, cli, edit, grade, judged, results, write
+from support import RIGHT, ROOT, WRONG, edit, judged, results, write
 
 
 def contents(folder):

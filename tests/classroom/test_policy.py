@@ -1,13 +1,14 @@
 """`--policy`: from a score to a grade."""
 
 import pytest
+from in_process import grade
 
 from dice_judge import JudgeError
 from dice_judge.classroom.policy import read_policy
 from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.problem.loading import Problem
-from support import RIGHT, WRONG, grade, judged, report_of, results, write
+from support import RIGHT, WRONG, judged, report_of, results, write
 
 STUDENTS = [Student("Zoë", "1"), Student("b", "2", late=True), Student("b", "3"), Student("Blue", "4", is_team=True)]
 SLIPS = "slips: {default: 25, directions_swapped: 10}"

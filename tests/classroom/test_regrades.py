@@ -4,10 +4,11 @@ import shutil
 import subprocess
 
 import pytest
+from in_process import cli
 
 from dice_judge.classroom.output import held
 from lms_importers import canvas_grades
-from support import COMMAND, ROOT, cli, edit, problem_in, results, write
+from support import COMMAND, ROOT, edit, problem_in, results, write
 
 RIGHT = "def f(n): return n\n"
 HALF = "def f(n): return 1\n"
