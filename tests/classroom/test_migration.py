@@ -16,23 +16,27 @@ pytestmark = pytest.mark.core
 RELEASE = ROOT / "tests/release"
 ONLY_DIFFERS = "The answer differs from the reference's."
 TUPLES = "Judged with tuples, as TopCoder passed arrays. With lists it gets RE on the case a."
-OLD_NOTES = {
-    "Time ran out: it used more than 60 s (limits.total_seconds).": NoteKind.OUT_OF_TIME,
-    "A whole program in this language starts slowly, so it is judged on the case files.": NoteKind.SLOW_START,
-    "The sanitizers could not check 3 cases within the limits. This is about the hidden groups.": NoteKind.UNSANITIZED,
-    TUPLES: NoteKind.TUPLES,
-    "The explanation is incomplete: the hook failed": NoteKind.INCOMPLETE,
-    "Not benchmarked: Time ran out: twice": NoteKind.OTHER,
-}
 
 
 def without_kinds(stored):
     return {name: value for name, value in stored.items() if name not in ("note_kinds", "only_differs")}
 
 
-def test_a_note_gets_its_kind_from_its_old_sentence():
-    stored = without_kinds(report_of().to_json()) | {"notes": list(OLD_NOTES)}
-    assert {str(note): note.kind for note in open_report(stored).notes} == OLD_NOTES
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("Time ran out: it used more than 60 s (limits.total_seconds).", "out_of_time"),
+        ("A whole program in this language starts slowly, so it is judged on the case files.", "slow_start"),
+        ("The sanitizers could not check 3 cases within the limits. This is about the hidden groups.", "unsanitized"),
+        (TUPLES, "tuples"),
+        ("The explanation is incomplete: the hook failed", "incomplete"),
+        ("Not benchmarked: Time ran out: twice", "other"),
+    ],
+)
+def test_a_note_gets_its_kind_from_its_old_sentence(sentence, kind):
+    stored = without_kinds(report_of().to_json()) | {"notes": [sentence]}
+    (note,) = open_report(stored).notes
+    assert (note, note.kind.value) == (sentence, kind)
 
 
 @pytest.mark.parametrize(("message", "is_shown"), [(ONLY_DIFFERS, False), ("Returned 1 element instead of 2.", True)])
