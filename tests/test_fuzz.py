@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from dice_judge.decoding import file_text
 from dice_judge.execution import replies
+from dice_judge.execution.adapter import returned
 from dice_judge.execution.languages import languages
 from dice_judge.execution.source import prepare
-from dice_judge.judging.explain.describing import returned
 from dice_judge.judging.verdict import decide
 from dice_judge.model import JudgeError
 from dice_judge.problem import wire, yaml_nodes

@@ -5,14 +5,16 @@ import io
 import zipfile
 
 import pytest
+from in_process import grade
 
 from dice_judge import JudgeError
-from dice_judge.classroom.gradebooks import read_gradebook, table
-from dice_judge.classroom.gradebooks.roster import Roster
-from dice_judge.classroom.layouts.lms_names import lms_of, owners_of
+from dice_judge.classroom.gradebooks import Roster, gradebook, read_gradebook
+from dice_judge.classroom.layouts.lms import lms_files
+from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
+from dice_judge.uploads.archives import Entry
 from lms_importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
-from support import RIGHT, WRONG, grade, report_of, results, write
+from support import RIGHT, WRONG, report_of, results, write
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Notes,Essay (54),Dice (55),Current Score (2026),Final Score
@@ -96,8 +98,9 @@ def upload(tmp_path):
 
     def run(roster, scores, assignment="Dice"):
         book = read_gradebook(write(tmp_path, {"r.csv": roster}) / "r.csv", assignment)
-        owners = owners_of(filter(lms_of, scores), book.by_id, insist=True)
-        students = [owners[name].student if name in owners else Student(name) for name in scores]
+        from_lms = lms_files([Entry((name,), None) for name in scores], 0, book.by_id, insist=True)
+        owners = {file.entry.path: file.student for file in from_lms}
+        students = [owners.get(name, Student(name)) for name in scores]
         matched = Roster(book, students)
         pairs = zip(students, scores.values(), strict=True)
         grades = [Grade(matched.described(student), report_of(score), percent=score) for student, score in pairs]
@@ -283,8 +286,15 @@ def test_a_roster_that_does_not_fit_is_refused(upload, roster, scores, assignmen
         upload(roster, scores, assignment)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("roster", [CANVAS, MOODLE], ids=["canvas", "moodle"])
+def test_a_roster_in_an_encoding_that_is_not_read_says_how_to_save_it(upload, roster, encoding):
+    with pytest.raises(JudgeError, match=f"r.csv: .*{SAVE_AS_UTF_8}"):
+        upload(roster.encode(encoding), {})
+
+
 def test_the_limit_of_size_at_its_edge(upload, monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", len(CANVAS.encode()))
+    monkeypatch.setattr(gradebook, "MAX_BYTES", len(CANVAS.encode()))
     assert canvas_grades(upload(CANVAS, CANVAS_SCORES)[0])[1] == CANVAS_CELLS
     with pytest.raises(JudgeError, match="larger than the limit"):
         upload(CANVAS + "\n", CANVAS_SCORES)

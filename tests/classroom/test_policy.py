@@ -1,12 +1,14 @@
 """`--policy`: from a score to a grade."""
 
 import pytest
+from in_process import grade
 
 from dice_judge import JudgeError
 from dice_judge.classroom.policy import read_policy
+from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.problem.signature_problem import SignatureProblem
-from support import RIGHT, WRONG, grade, judged, report_of, results, write
+from support import RIGHT, WRONG, judged, report_of, results, write
 
 STUDENTS = [Student("Zoë", "1"), Student("b", "2", late=True), Student("b", "3"), Student("Blue", "4", is_team=True)]
 SLIPS = "slips: {default: 25, directions_swapped: 10}"
@@ -70,6 +72,13 @@ def test_the_arithmetic(policy, text, student, score, mistake, percent, steps):
 def test_a_faulty_policy(policy, text, words):
     with pytest.raises(JudgeError, match=f"p.yaml:2: .*{words}"):
         policy(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+def test_a_policy_in_an_encoding_that_is_not_read_says_how_to_save_it(tmp_path, encoding):
+    write(tmp_path, {"p.yaml": "format: 1\nlate_penalty: 10\n".encode(encoding)})
+    with pytest.raises(JudgeError, match=f"p.yaml:1: .*{SAVE_AS_UTF_8}"):
+        read_policy(tmp_path / "p.yaml", SignatureProblem(), STUDENTS)
 
 
 def test_a_penalty_that_reaches_nobody_is_pointed_out(policy):

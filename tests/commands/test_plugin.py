@@ -53,8 +53,8 @@ def test_each_named_submission_is_a_test_that_fails_with_its_explanation(project
 def test_configured_submissions_join_the_tests_and_the_problem_is_loaded_once(project, pytest_in):
     counting = """
 from dice_judge.judging import setup
-loads, load = [], setup.Problem
-setup.Problem = lambda folder: loads.append(1) or load(folder)
+loads, load = [], setup.load_problem
+setup.load_problem = lambda folder: loads.append(1) or load(folder)
 def pytest_terminal_summary(terminalreporter): terminalreporter.write_line(f"loads: {len(loads)}")
 """
     files = {"all/a.py": RIGHT, "all/b/Dice.py": RIGHT, "all/b/test_own.py": "assert 0", "conftest.py": counting}

@@ -1,7 +1,6 @@
 """The runner's states, seen from a real program that reports on its own process."""
 
 from contextlib import ExitStack, closing
-from dataclasses import replace
 
 import pytest
 
@@ -40,7 +39,7 @@ def runner_of():
 
         def start(source=COUNTER, forks=True):
             program = stack.enter_context(probe_program(source))
-            program = replace(program, language=replace(program.language, forks=forks))
+            program.adapter.forks = forks
             return stack.enter_context(closing(Runner(program))), program
 
         yield start

@@ -47,13 +47,13 @@ def test_the_verdict_of_each_way_to_end_without_a_value(kind):
     verdicts = {"WRONG_TYPE": "WA", "HUGE": "WA", "CPU": "TLE", "WALL": "TLE", "MEMORY": "MLE"}
     verdicts |= {"OUTPUT": "OLE", "DISK": "OLE"}
     outcome = decide(Reply(kind, b"7" * 2000, fresh=True), Case(b"", b"7" * 2000), checker_for("int"))
-    assert outcome == (verdicts.get(kind.name, "RE"), Reply(kind, b"7" * 1000, fresh=True))
+    assert outcome == Outcome(verdicts.get(kind.name, "RE"), Reply(kind, b"7" * 1000, fresh=True))
     assert not outcome.passed
 
 
 def test_a_malformed_value_is_never_excused_by_leftovers():
     outcome = decide(Reply(Kind.VALUE, b"3 1 2"), Case(b"", b"2 1 2"), checker_for("int[]"))
-    assert outcome == ("RE", Reply(Kind.PROTOCOL, fresh=True))
+    assert outcome == Outcome("RE", Reply(Kind.PROTOCOL, fresh=True))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_malformed_value_is_never_excused_by_leftovers():
 )
 def test_a_value_that_is_far_too_long_is_not_kept(size, kind):
     payload = (b"2000" + b" 1" * 2000).ljust(size)
-    verdict, reply = decide(Reply(Kind.VALUE, payload), Case(b"", b"1 1"), checker_for("int[]"))
+    verdict, reply, _ = decide(Reply(Kind.VALUE, payload), Case(b"", b"1 1"), checker_for("int[]"))
     assert (verdict, reply.kind) == ("WA", kind)
     assert reply.payload == (payload if kind is Kind.VALUE else b"a value of length 2000")
 
@@ -104,7 +104,7 @@ def test_decide(returns, expected, actual, verdict):
     checker = checker_for(returns)
     reply = Reply(Kind.VALUE, checker.signature.encode_answer(actual))
     case = Case(b"", checker.signature.encode_answer(expected))
-    assert decide(reply, case, checker) == (verdict, reply)
+    assert decide(reply, case, checker) == Outcome(verdict, reply)
 
 
 @pytest.mark.parametrize(

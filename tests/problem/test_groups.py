@@ -126,18 +126,18 @@ def test_a_fault_of_the_problem_does_not_quote_a_hidden_case(exam, tmp_path, fil
 
 def test_a_file_that_fails_to_load_for_hidden_cases_is_not_quoted(exam, monkeypatch):
     """Code at the top level could read the waiting inputs. That is a race, so the error is planted here."""
-    send = Session.send
+    send = Session.ask_to_call
 
     def refusing():
         raise CompileError("876543")
 
-    def sending(session, requests):
+    def sending(session, requests, *how):
         requests = list(requests)
         if any(b"876543" in request for request in requests):
             session.await_load = refusing
-        send(session, requests)
+        send(session, requests, *how)
 
-    monkeypatch.setattr(Session, "send", sending)
+    monkeypatch.setattr(Session, "ask_to_call", sending)
     report = judged(exam, RIGHT)
     assert (report.verdict, report.message) == ("CE", "The file loaded at first, but not for the hidden cases.")
 

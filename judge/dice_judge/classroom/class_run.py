@@ -13,28 +13,25 @@ from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
 from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import JudgeError, NoteKind, Verdict
-from ..reports.class_folder import RESULTS_FILE, class_files
-from .comparing import ranked, with_same_code_marked
-from .earlier import (
+from . import migration
+from .gradebooks import Roster, read_gradebook
+from .gradebooks.gradebook import Gradebook
+from .grading import Grader, Pool, Progress, SavedReports, ranked, with_same_code_marked
+from .intake import take_in
+from .output import RESULTS_FILE, SAVED, OutputFolder, class_files
+from .policy import Policy, read_policy
+from .regrade import (
     Past,
     Plan,
+    Remembered,
+    given_input,
     plan_for_all,
     plan_for_some,
-    read_earlier,
+    refuse_other_terms,
     refuse_to_keep,
-    regrades_of_version_0_2,
+    terms_of,
     worse_with_other_files,
 )
-from .gradebooks import read_gradebook
-from .gradebooks.base import Gradebook
-from .gradebooks.roster import GRADES_FILE, Roster
-from .grading import Grader, Pool, Progress
-from .intake import take_in
-from .output import SAVED, OutputFolder
-from .policy import Policy, read_policy
-from .remembered import Remembered, given_input, read_remembered
-from .saved import SavedReports
-from .terms import refuse_other_scores, refuse_other_terms, terms_of
 
 _DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
@@ -67,20 +64,25 @@ class ClassRun:
             self._folder.refuse_to_displace(path)
         self._saved = SavedReports(choices.out / SAVED, setup)
 
-        self._earlier = read_earlier(self._folder)
+        self._earlier = migration.open_result(self._folder, setup.problem.name)
         if choices.only:
             refuse_to_keep(self._folder, self._earlier, setup.problem.name)
-        self._is_another_problem = self._earlier is not None and self._earlier.problem not in ("", setup.problem.name)
-        remembered = Remembered() if self._is_another_problem else self._recall()
+        self._is_another_problem = self._earlier is not None and self._earlier.problem != setup.problem.name
+        if self._is_another_problem:
+            before = []
+            remembered = Remembered()
+        else:
+            before = self._earlier.grades if self._earlier else []
+            remembered = migration.open_remembered(self._folder, before, named=choices.inputs)
+
         self._inputs = {option: kept for option, kept in remembered.inputs.items() if option not in choices.inputs}
         self._inputs |= {option: given_input(option, path) for option, path in choices.inputs.items() if path}
 
         self._book = self._gradebook(remembered.assignment)
         known_ids = self._book.by_id if self._book else ()
-        self.intake = take_in(choices.download, setup.target, choices.out.resolve(), choices.layout, known_ids)
+        self.download = take_in(choices.download, setup.target, choices.out.resolve(), choices.layout, known_ids)
 
-        before = self._earlier.grades if self._earlier and not self._is_another_problem else []
-        regrades = [*regrades_of_version_0_2(before, self.intake.hand_ins, self._saved), *remembered.regrades]
+        regrades = [*migration.unlisted_regrades(before, self.download.hand_ins, self._saved), *remembered.regrades]
         self._past = Past(before, regrades, self._person)
         self._plan = self._plan_for_some() if choices.only else self._plan_for_all()
         self._policy, self._overridden = self._read_policy()
@@ -88,17 +90,18 @@ class ClassRun:
 
     def grade(self, pool: Pool, progress: Progress, bench_seconds: float | None) -> ClassResult:
         grader = Grader(self._setup, pool, self._saved, progress)
-        if self._plan.kept and self._earlier and self._earlier.terms != self._terms:
-            refuse_other_scores(self._folder.path / RESULTS_FILE, self._plan.kept, grader)
+        if self._plan.kept and self._earlier:
+            results_file = self._folder.path / RESULTS_FILE
+            migration.check_unstated_terms(results_file, self._earlier, self._terms, self._plan.kept, grader)
         grades = replace(grader, anew=bool(self._choices.only)).grade(self._plan.to_judge, bench_seconds)
         grades += grader.with_sources(self._plan.kept)
         nothing = blank_report(self._setup, "", Verdict.CE, "Nothing was handed in.")
         grades += [Grade(student, nothing, handed_in=False) for student in self._overridden]
         grades.sort(key=lambda grade: grade.student.sort_key)
         grades = [self._with_grade(grade) for grade in with_same_code_marked(ranked(grades))]
-        notices = self.intake.notices + self._plan.notices + self._notices_about(grades)
+        notices = self.download.notices + self._plan.notices + self._notices_about(grades)
         name = self._setup.problem.name
-        return ClassResult(name, grades, self.intake.layout, self.intake.ignored, notices, self._terms)
+        return ClassResult(name, grades, self.download.layout, self.download.ignored, notices, self._terms)
 
     def write(self, result: ClassResult) -> list[Notice]:
         """Returns what the folder remembered, and what became of the files that were in the way."""
@@ -129,20 +132,6 @@ class ClassRun:
     def _terms(self) -> dict[str, Any]:
         return terms_of(self._setup)
 
-    def _recall(self) -> Remembered:
-        """An older folder shows that it had a policy or a roster, but holds no copy."""
-        if remembered := read_remembered(self._folder):
-            return remembered
-        before = self._earlier.grades if self._earlier else []
-        had = {
-            "policy": any(grade.percent != grade.report.score for grade in before),
-            "roster": self._folder.has_written(GRADES_FILE),
-        }
-        if lacking := [option for option in had if had[option] and option not in self._choices.inputs]:
-            advice = ", and ".join(f"--{option} FILE or --no-{option}" for option in lacking)
-            raise JudgeError(f"{self._folder.path}: it holds no copy of its {' and '.join(lacking)}; pass {advice}")
-        return Remembered()
-
     def _using(self, option: str) -> AbstractContextManager[None]:
         return self._inputs[option].in_use() if option in self._inputs else nullcontext()
 
@@ -162,11 +151,11 @@ class ClassRun:
         return members[0] if members else student.key
 
     def _plan_for_all(self) -> Plan:
-        return plan_for_all(self.intake.hand_ins, self._past, self._setup.target.is_program)
+        return plan_for_all(self.download.hand_ins, self._past, self._setup.target.is_program)
 
     def _plan_for_some(self) -> Plan:
         roster = self._roster_of([grade.student for grade in self._past.grades])
-        plan = plan_for_some(self._choices.only, self.intake.hand_ins, self._past, roster.absent if roster else [])
+        plan = plan_for_some(self._choices.only, self.download.hand_ins, self._past, roster.absent if roster else [])
         if plan.kept and self._earlier:
             refuse_other_terms(self._folder.path / RESULTS_FILE, self._earlier.terms, self._terms)
         return plan

@@ -13,16 +13,33 @@ from itertools import count
 from pathlib import Path
 
 from ..files import as_bytes, write_atomic
-from ..grades import Notice
+from ..grades import ClassResult, Notice
 from ..model import FORMAT, JudgeError
+from ..reports.classes import feedback_paths, feedback_text, grades_csv
+from ..reports.exports import class_junit, results_json
+from ..reports.page import class_page
 from ..uploads.archives import Entry, folder_entries
 from ..uploads.upload import may_hold_code
 
+RESULTS_FILE = "results.json"
 SAVED = ".saved"
 REMEMBERED = ".remembered"
 _LEDGER = ".written.json"  # It holds the digests of what we wrote under each name.
-_RESULT = (_LEDGER, REMEMBERED, "grades.csv", "junit.xml", "report.html", "results.json", "feedback", "upload")
+_RESULT = (_LEDGER, REMEMBERED, "grades.csv", "junit.xml", "report.html", RESULTS_FILE, "feedback", "upload")
+# Reading a damaged file of ours raises one of these.
+DAMAGED_FILE = (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
 Files = Mapping[str, str | bytes]
+
+
+def class_files(result: ClassResult) -> dict[str, str | bytes]:
+    """The files that `grade` writes, by their paths in the folder."""
+    return {
+        "grades.csv": grades_csv(result.grades),
+        "junit.xml": class_junit(result.grades),
+        "report.html": class_page(result),
+        **{path: feedback_text(grade) for path, grade in feedback_paths(result.grades).items()},
+        RESULTS_FILE: results_json(result),
+    }
 
 
 class OutputFolder:
@@ -53,7 +70,7 @@ class OutputFolder:
                 raise JudgeError(f"{input_file}: grade writes its own files there; move this one out of {self.path}")
 
     def recognise(self, files: Files) -> None:
-        """Take files with this content for ours. Version 0.1.0 kept no ledger."""
+        """Take files with this content for ours."""
         for name, content in files.items():
             self._written.setdefault(name, []).append(_digest(as_bytes(content)))
 
@@ -158,7 +175,7 @@ def _read_ledger(path: Path) -> dict[str, list[str]]:
     try:
         files = json.loads(path.read_bytes())["files"]
         return {name: list(digests) for name, digests in files.items() if _is_in_result(name)}
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except DAMAGED_FILE:
         return {}
 
 

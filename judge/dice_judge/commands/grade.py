@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
-from ..classroom.baseline import EarlierResult, read_baseline, regressions
+from ..classroom.baseline import BaselineRow, read_baseline, regressions
 from ..classroom.class_run import Choices, ClassRun
 from ..classroom.grading import Pool
 from ..classroom.output import held
@@ -15,10 +15,9 @@ from ..files import write_atomic
 from ..grades import Grade
 from ..judging.setup import Setup, set_up
 from ..model import JudgeError, Options
-from ..reports.class_folder import class_junit
-from ..reports.exports import publish, results_json
+from ..reports.classes import class_lines, intake_lines, notice_lines
+from ..reports.exports import class_junit, publish, results_json
 from ..reports.lines import UNCONFINED, Line, as_text
-from ..reports.summary import class_lines, intake_lines, notice_lines
 from ..reports.terminal import progress, show
 from ..text import listed
 from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite, too_slow
@@ -34,12 +33,15 @@ def main(args: Namespace) -> Status:
 
     with held(args.out, on_wait=lambda: _warn(f"Waiting for another run that is grading into {args.out}")):
         run = ClassRun(setup, _choices_of(args))
-        intake = run.intake
-        before = [*intake_lines(intake.layout, len(intake.hand_ins), intake.ignored), *notice_lines(intake.notices)]
+        download = run.download
+        before = [
+            *intake_lines(download.layout, len(download.hand_ins), download.ignored),
+            *notice_lines(download.notices),
+        ]
         show(before)
         with progress() as show_progress:
             result = run.grade(pool, show_progress, bench_seconds(args))
-        notices = [notice for notice in result.notices if notice not in intake.notices]
+        notices = [notice for notice in result.notices if notice not in download.notices]
         notices += run.write(result)
     if args.json:
         write_atomic(args.json, results_json(result))
@@ -76,7 +78,7 @@ def _refuse_to_overwrite_uploads(args: Namespace) -> None:
             raise JudgeError(f"{path}: the report would overwrite a file of the download")
 
 
-def _failures(grades: list[Grade], baseline: list[EarlierResult], args: Namespace) -> list[Line]:
+def _failures(grades: list[Grade], baseline: list[BaselineRow], args: Namespace) -> list[Line]:
     """What makes the command exit with 1."""
     failures = [Line(f"Worse than the baseline: {change}", "red") for change in regressions(baseline, grades)]
     for grade in grades:
@@ -96,7 +98,7 @@ def _on_this_machine(options: Options) -> tuple[Setup, Pool]:
 
 
 def _on_cluster(args: Namespace, options: Options) -> tuple[Setup, Pool]:
-    from ..classroom.cluster import checked_address, cluster_pool
+    from ..classroom.cluster import checked_address, cluster_pool  # It brings asyncio, which slows every start.
 
     if options.isolation == "limits":
         raise JudgeError("--scheduler cannot go with --isolation limits: a submission could reach the scheduler")

@@ -114,10 +114,10 @@ class Adapter(ABC):
 
 def example_of_values(signature: Signature, case: Case, reply: Reply) -> Counterexample:
     args = signature.named(signature.decode_args(case.request))
-    return Counterexample(args, signature.decode_answer(case.answer), *_returned(reply, signature))
+    return Counterexample(args, signature.decode_answer(case.answer), *returned(reply, signature))
 
 
-def _returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
+def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
     """What came back, as a JSON value and as text."""
     if reply.kind in (Kind.WRONG_TYPE, Kind.HUGE):
         text = text_of(reply.payload)
