@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -87,8 +86,8 @@ class Adapter(ABC):
         """What the reply to a timing request measured, or None unless all its answers are right."""
 
     @abstractmethod
-    def lane(self, reset: Reset, index: int) -> Lane:
-        """For the call at this index of a batch, which needs at least that reset."""
+    def lanes(self, reset: Reset) -> Sequence[Lane]:
+        """Calls that need at least this reset take turns on these."""
 
     # Wording
 
@@ -119,6 +118,8 @@ def example_of_values(signature: Signature, case: Case, reply: Reply) -> Counter
 
 def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
     """What came back, as a JSON value and as text."""
+    import json
+
     if reply.kind in (Kind.WRONG_TYPE, Kind.HUGE):
         text = text_of(reply.payload)
         return text, text

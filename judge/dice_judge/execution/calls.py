@@ -56,9 +56,9 @@ class CallAdapter(Adapter):
         is_well_formed = reply.kind is Kind.TIMED and re.fullmatch(rb"\d{1,15}", nanoseconds)
         return Timed(int(nanoseconds)) if is_well_formed and checker.accepts_values(cases, values) else None
 
-    def lane(self, reset: Reset, index: int) -> Lane:
+    def lanes(self, reset: Reset) -> Sequence[Lane]:
         is_fork = reset is Reset.STRICT and self.forks
-        return Lane(is_clean=is_fork or reset is Reset.PROCESS, reset=reset)
+        return [Lane(is_clean=is_fork or reset is Reset.PROCESS, reset=reset)]
 
     def clarify(self, build: Build, fault: Fault) -> Fault:
         return self._driver.clarify(build, fault)

@@ -89,9 +89,9 @@ class StdioAdapter(Adapter):
         is_right = checker.check_output(case, run.output).answer is Answer.RIGHT
         return Timed(run.nanoseconds, run.peak) if is_right else None
 
-    def lane(self, reset: Reset, index: int) -> Lane:
+    def lanes(self, reset: Reset) -> Sequence[Lane]:
         """No case can touch another, so the two runners take turns, on a core each."""
-        return Lane(is_clean=index % 2 == 0, reset=Reset.PROCESS)
+        return [Lane(is_clean=True, reset=Reset.PROCESS), Lane(is_clean=False, reset=Reset.PROCESS)]
 
     def clarify(self, build: Build, fault: Fault) -> Fault:
         return self.language.program.clarify(build, fault)

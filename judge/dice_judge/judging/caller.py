@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import cycle, islice
 
 from ..execution.adapter import Reset
 from ..execution.program import Program
@@ -36,7 +38,7 @@ class Caller:
 
     def call(self, cases: Sequence[Case], reset: Reset = Reset.CHEAP) -> Iterator[Outcome]:
         """The work starts at once."""
-        return self._outcomes(cases, [reset] * len(cases))
+        return self._outcomes(cases, self._queues_for(reset, len(cases)))
 
     def call_alone(self, case: Case) -> Outcome:
         (outcome,) = self.call([case], Reset.PROCESS)
@@ -44,8 +46,8 @@ class Caller:
 
     def call_suite(self, suite: Suite, start: int = 0) -> Iterator[Outcome]:
         """The case files get the strict reset, and the many generated cases the weakest that is allowed."""
-        resets = [Reset.STRICT] * len(suite.written) + [Reset.CHEAP] * len(suite.generated)
-        return self._outcomes(suite.cases[start:], resets[start:])
+        keys = self._queues_for(Reset.STRICT, len(suite.written)) + self._queues_for(Reset.CHEAP, len(suite.generated))
+        return self._outcomes(suite.cases[start:], keys[start:])
 
     def stop(self) -> None:
         """End the calls that are under way. A later call starts a new process."""
@@ -70,25 +72,27 @@ class Caller:
     def has_one_runner(self) -> bool:
         return self.warm is self.clean
 
-    def _outcomes(self, cases: Sequence[Case], resets: Sequence[Reset]) -> Iterator[Outcome]:
+    def _queues_for(self, reset: Reset, count: int) -> list[_Queue]:
+        """One for each of so many calls."""
+        lanes = self.program.adapter.lanes(max(reset, self.weakest_reset))
+        queues = [(self.clean if lane.is_clean else self.warm, lane.reset) for lane in lanes]
+        return list(islice(cycle(queues), count))
+
+    def _outcomes(self, cases: Sequence[Case], keys: Sequence[_Queue]) -> Iterator[Outcome]:
         """Each runner starts on its first queue at once, so that two processes can use two cores."""
-        keys = [self._queue_for(reset, index) for index, reset in enumerate(resets)]
-        queues: dict[_Queue, list[bytes]] = {}
+        requests: dict[_Queue, list[bytes]] = defaultdict(list)
         for key, case in zip(keys, cases, strict=True):
-            queues.setdefault(key, []).append(case.request)
+            requests[key].append(case.request)
 
         @cache
         def replies_of(key: _Queue) -> Iterator[Reply]:
             runner, reset = key
-            return runner.run(queues[key], reset, self.array_form)
+            return runner.run(requests[key], reset, self.array_form)
 
-        for runner in dict.fromkeys(runner for runner, _ in queues):
-            replies_of(next(key for key in queues if key[0] is runner))
+        first_keys: dict[Runner, _Queue] = {}
+        for key in requests:
+            replies_of(first_keys.setdefault(key[0], key))
         return (decide(next(replies_of(key)), case, self.checker) for key, case in zip(keys, cases, strict=True))
-
-    def _queue_for(self, reset: Reset, index: int) -> _Queue:
-        lane = self.program.adapter.lane(max(reset, self.weakest_reset), index)
-        return self.clean if lane.is_clean else self.warm, lane.reset
 
 
 @contextmanager

@@ -130,7 +130,7 @@ class SuiteRun:
     first_try: SuiteRun | None = None  # This one had the usual form of array, and did worse.
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
 
-    @property
+    @cached_property
     def played(self) -> list[tuple[Case, Outcome]]:
         return [(self.suite.cases[index], outcome) for index, outcome in self.outcomes.items()]
 
