@@ -135,8 +135,9 @@ def test_a_solution_is_judged_and_not_the_stub_beside_it(name, text):
         f"class Solution {{ public: int f(int n)\n{NOTE}{NOTE}{{ return n; }} }};",
         "#define BEGIN {\nclass Solution BEGIN public: int f(int n) BEGIN return n; } };",
         "namespace a { int f(int); }\nint a::f(int n) { return n; }",
+        "#define BEGIN {\nstruct Solution {};\nint f(int n) BEGIN return n; }",
     ],
-    ids=["comments", "macros", "a namespace"],
+    ids=["comments", "macros", "a namespace", "macros beside the class"],
 )
 def test_a_cpp_function_is_called_where_it_stands(judge, tmp_path, text):
     need_language("cpp")

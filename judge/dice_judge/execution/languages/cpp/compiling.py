@@ -20,7 +20,7 @@ from ...language import Launch, file_beside
 from ...outline import as_offered
 from ...source import Source, ending_of, rewrite, with_int_main, without_line_directives
 from .headers import Dialect, Headers, dialect_of, include_flags
-from .writing import adapter, stub
+from .writing import adapters, stub
 
 _STANDARD = "-std=gnu++17"
 # In DWARF 5, older versions of addr2line name the wrong file, or none.
@@ -76,19 +76,23 @@ class _Attempt:
 
 def compile_library(build: Build, signature: Signature) -> Launch:
     driver = _prebuilt_driver(build)
-    build.write("adapter.cpp", adapter(build, signature))
     flags = ["-shared", "-o", "submission.so", "adapter.cpp"]
     if sys.platform == "linux":
         flags.append("-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new,-z,relro,-z,now")
         if build.is_sanitized and dialect_of(build).is_clang:  # clang links the sanitizers into the driver alone.
             flags.append("-Wl,--unresolved-symbols=ignore-all")
-    succeeded, output = _link(build, build.source, flags, _quick_linker(build))
-    if not succeeded:
+    errors = []
+    for adapter in adapters(build, signature):
+        build.write("adapter.cpp", adapter)
+        succeeded, output = _link(build, build.source, flags, _quick_linker(build))
+        if succeeded:
+            command = [str(driver / "driver"), str(build.folder / "submission.so")]
+            return Launch(command, [driver], compiler_output=output)
         first = re.search(GCC_ERROR, output, re.MULTILINE)
-        if first and first["file"] == "adapter":
-            raise _error_in_adapter(build, signature, first["text"])
-        raise _rejection(build, output)
-    return Launch([str(driver / "driver"), str(build.folder / "submission.so")], [driver], compiler_output=output)
+        if not first or first["file"] != "adapter":
+            raise _rejection(build, output)
+        errors.append(first["text"])
+    raise _error_in_adapter(build, signature, errors[0])
 
 
 def compile_program(build: Build) -> Launch:

@@ -10,7 +10,7 @@ from ....problem.types import Notation
 from ... import stubs
 from ...build import Build
 from ...language import file_beside
-from ...outline import Definition, as_offered
+from ...outline import as_offered
 from ...source import Source
 from ...stubs import Template
 
@@ -90,14 +90,26 @@ def call(signature: Signature, args: Args) -> str:
     return stubs.call(signature, args, _NOTATION)
 
 
-def adapter(build: Build, signature: Signature) -> str:
-    """What the compiler reads after the submission."""
+def adapters(build: Build, signature: Signature) -> list[str]:
+    """What the compiler reads after the submission. Where macros confuse the parser, it may try two."""
+    target = build.target
+    if not target.is_function:
+        return [_adapter(build, signature, _as_method(build))]
+    offered = as_offered(target, build.outlines)
+    callees = [_as_function(build), _as_method(build)]
+    if not offered.is_function and offered.class_name == target.class_name:
+        callees.reverse()
+    is_sure = not any(outline.has_errors for outline in build.outlines)
+    return [_adapter(build, signature, callee) for callee in (callees[:1] if is_sure else callees)]
+
+
+def _adapter(build: Build, signature: Signature, callee: dict[str, str]) -> str:
     fields = {f"a{index}": type_.spelling(_ADAPTER_INPUT) for index, type_ in enumerate(signature.types)}
     result = signature.returns.spelling(_ADAPTER_RESULT)
     all_types = " ".join([result, *fields.values()])
     words = {
         "INCLUDES": "\n".join(f"#include <{header}>" for header in ("string", "vector") if header in all_types),
-        **_callee(build),
+        **callee,
         "METHOD": signature.target.method,
         "FIELDS": " ".join(f"{type_} {name};" for name, type_ in fields.items()),
         "EACH_FIELD": ", ".join(f"in.{name}" for name in fields),
@@ -109,30 +121,21 @@ def adapter(build: Build, signature: Signature) -> str:
     return f'#line 1 "adapter"\n{_undefines(build.sources, signature)}{text}'
 
 
-def _callee(build: Build) -> dict[str, str]:
-    target = build.target
-    if target.is_function and not _is_in_its_class(build):
-        functions = [found for outline in build.outlines for found in outline.functions_called(target.method)]
-        class_names = {found.name for outline in build.outlines for found in outline.classes}
-        # In `a::f`, the first name is a namespace unless a class has it.
-        plain = [found for found in functions if class_names.isdisjoint(found.classes)]
-        qualified = _qualified_name(plain[0]) if plain else f"::{target.method}"
-        return {"FORWARDER": _FORWARDER.format(name=target.method, qualified=qualified), "CLASS": "Forwarder"}
-    declared = build.class_source.outline.class_called(target.class_name)
-    return {
-        "FORWARDER": "",
-        "CLASS": _qualified_name(declared._replace(classes=())) if declared else f"::{target.class_name}",
-    }
+def _as_function(build: Build) -> dict[str, str]:
+    name = build.target.method
+    functions = [found for outline in build.outlines for found in outline.functions_called(name)]
+    class_names = {found.name for outline in build.outlines for found in outline.classes}
+    # In `a::f`, the first name is a namespace unless a class has it.
+    plain = [found for found in functions if class_names.isdisjoint(found.classes)]
+    qualified = _qualified(*plain[0].namespaces, *plain[0].classes, name) if plain else _qualified(name)
+    return {"FORWARDER": _FORWARDER.format(name=name, qualified=qualified), "CLASS": "Forwarder"}
 
 
-def _is_in_its_class(build: Build) -> bool:
-    """For a function. Macros can hide a class or a method from the parser, and then the class's name decides."""
-    target = build.target
-    offered = as_offered(target, build.outlines)
-    if not offered.is_function:
-        return offered.class_name == target.class_name
-    unsure = [source for source in build.sources if source.outline.has_errors]
-    return any(source.has(rf"\b(class|struct)\s+{target.class_name}\b") for source in unsure)
+def _as_method(build: Build) -> dict[str, str]:
+    name = build.target.class_name
+    declared = build.class_source.outline.class_called(name)
+    namespaces = declared.namespaces if declared else ()
+    return {"FORWARDER": "", "CLASS": _qualified(*namespaces, name)}
 
 
 def _undefines(sources: list[Source], signature: Signature) -> str:
@@ -142,5 +145,5 @@ def _undefines(sources: list[Source], signature: Signature) -> str:
     return "".join(f"#undef {name}\n" for name in sorted(macros) if not name.startswith("_"))
 
 
-def _qualified_name(definition: Definition) -> str:
-    return "".join(f"::{name}" for name in (*definition.namespaces, *definition.classes, definition.name))
+def _qualified(*names: str) -> str:
+    return "".join(f"::{name}" for name in names)

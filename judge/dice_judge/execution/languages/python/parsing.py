@@ -109,7 +109,7 @@ class _Reader:
 
     def _name(self, at: int, parsed: str, use: Use = Use.BOUND) -> Name:
         """The parser saw letters outside ASCII as underscores."""
-        return Name(at, parsed if "_" not in parsed else self._text[at : at + len(parsed)], use)
+        return Name(at, parsed if self._text.isascii() or "_" not in parsed else self._text[at : at + len(parsed)], use)
 
     def _span(self, node: Any) -> range:
         start = self._offset(node.lineno, node.col_offset)
