@@ -4,12 +4,15 @@ import struct
 import zipfile
 import zlib
 from contextlib import suppress
+from dataclasses import astuple
 from io import BytesIO
 from itertools import combinations
 
 import pytest
 
 from dice_judge import JudgeError
+from dice_judge.classroom.intake import download_of
+from dice_judge.problem.signature import Target
 from dice_judge.uploads.archives import UnclearNames, zip_entries
 from dice_judge.uploads.upload import Upload, entries_at
 from support import RIGHT, tarred, write, zipped
@@ -141,3 +144,11 @@ def test_an_archive_is_opened_as_what_it_is(tmp_path, name, data):
 def test_a_renamed_rar_is_named_as_one(tmp_path):
     upload = Upload(entries_at(write(tmp_path, {"a.zip": b"Rar!\x1a\x07\0"})))
     assert upload.unreadable == ["a.zip is a RAR archive, which is not read; make an ordinary zip"]
+
+
+@pytest.mark.parametrize(("encoding", "named"), [("gbk", ["王伟".encode("gbk").decode("cp437")]), ("utf-8", [])])
+def test_a_student_whose_name_may_be_garbled_is_graded_and_pointed_out(encoding, named):
+    data = zip_of_raw_names({f"{name}/Dice.py".encode(encoding): RIGHT for name in ("王伟", "ann")})
+    download = download_of(zip_entries(data), Target("Dice", "getScores"))
+    assert len(download.hand_ins) == 2
+    assert [name for _, names in map(astuple, download.notices) for name in names] == named

@@ -74,6 +74,7 @@ def download_of(
         hand_ins.append(hand_in)
 
     notices = [] if layout else _notices_of_strays(files)
+    notices += _notices_of_garbled_names(files)
     for doubt in doubts_about(counted, target):
         if layout is None:
             raise Ambiguous(f"{doubt.finding}. {doubt.advice}")
@@ -117,6 +118,12 @@ def _notices_of_strays(files: list[StudentFile]) -> list[Notice]:
         return []
     sentence = f"Taken for students, although {_layout_of(from_lms)} did not name their files"
     return [Notice(sentence, tuple(sorted(others)))]
+
+
+def _notices_of_garbled_names(files: list[StudentFile]) -> list[Notice]:
+    names = {file.student.name for file in files if file.entry.may_be_garbled and not file.student.name.isascii()}
+    sentence = "The zip's names are not in UTF-8. If these look wrong, unpack it where they look right, and grade that"
+    return [Notice(sentence, tuple(sorted(names)))] if names else []
 
 
 def _by_student(files: list[StudentFile]) -> list[list[StudentFile]]:

@@ -14,7 +14,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -47,6 +47,7 @@ class Entry:
     read: Callable[[int], bytes] | None  # This returns at most that many bytes and one more. A folder has None.
     on_disk: Path | None = None
     is_clutter: bool = False  # Such an entry is never read. If it is a folder, it stands for all that is in it.
+    may_be_garbled: bool = False  # Its name is in some code page that its zip does not name.
 
     @property
     def path(self) -> str:
@@ -227,8 +228,9 @@ def zip_entries(source: Path | bytes) -> list[Entry]:
         raise Unreadable("is not a zip archive, or is damaged") from error
     members = archive.infolist()
     _check_count(len(members), source)
-    names = _names_of(members)
-    return _in_order(_zip_entry(archive, member, name) for member, name in zip(members, names, strict=True))
+    names, encoding = _names_of(members)
+    entries = [_zip_entry(archive, member, name) for member, name in zip(members, names, strict=True)]
+    return _in_order(replace(entry, may_be_garbled=encoding == "cp437") for entry in entries)
 
 
 def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Entry:
@@ -276,8 +278,8 @@ def _readings_of(data: bytes) -> Iterator[str]:
             yield data.decode(code_page)
 
 
-def _names_of(members: list[zipfile.ZipInfo]) -> list[str]:
-    """With slashes between their folders. One tool wrote all the names, so the undeclared ones are decoded alike."""
+def _names_of(members: list[zipfile.ZipInfo]) -> tuple[list[str], str]:
+    """With slashes between their folders, and the one encoding of all those that declare none."""
     declared = [_declared_name(member) for member in members]
     undeclared = [_raw_name(member) for member, name in zip(members, declared, strict=True) if name is None]
     all_undeclared = b"\n".join(undeclared)
@@ -296,7 +298,7 @@ def _names_of(members: list[zipfile.ZipInfo]) -> list[str]:
         if declared_name or backslashes_separate:
             name = name.replace("\\", "/")
         names.append(name)
-    return names
+    return names, encoding
 
 
 def _do_backslashes_separate(names: bytes, has_slashes: bool) -> bool:

@@ -266,7 +266,9 @@ class Candidate:
 
     @cached_property
     def function(self) -> Definition | None:
-        """The function that is meant for the problem's method."""
+        """The function that is meant for the problem's method. A library, as in a venv, is not read for a near name."""
+        if self.is_built and not self._names_the_method:
+            return None
         return max(self.source.outline.meant_for(self._target), key=_length_of_body, default=None)
 
     def uses(self, other: Candidate) -> bool:
@@ -306,11 +308,17 @@ class Candidate:
     @property
     def _is_unread(self) -> bool:
         wanted = {self._target.name, self._target.method}
-        return self.source.outline.has_errors and wanted <= set(re.findall(r"\w+", self.source.code))
+        is_named = self._names_the_method and wanted <= set(re.findall(r"\w+", self.source.code))
+        return is_named and self.source.outline.has_errors
+
+    @property
+    def _names_the_method(self) -> bool:
+        """Most files of a large upload do not, and so need no parser."""
+        return self._target.method in self.text
 
     @property
     def _is_test(self) -> bool:
-        looks_like_one = is_test(self.file.name) or self.source.has(_TEST_CODE)
+        looks_like_one = self._names_the_method and (is_test(self.file.name) or self.source.has(_TEST_CODE))
         return looks_like_one and self.source.outline.calls(self._target)
 
 
