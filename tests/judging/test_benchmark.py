@@ -48,14 +48,14 @@ def test_the_ratio_is_the_submissions_time_over_the_baselines(judge, problem, na
     assert f"): {word}" in report_text(report)
 
 
-# This clock stands still, except in `work`.
+# This clock stands still, except in `work`. Its step is far longer than a real call, or it would pass for a forgery.
 WORK_CLOCK = """
 import sys
 clock = [0]
 if __name__ == "submission":
     sys.modules["__main__"].perf_counter_ns = lambda: clock[0]
 def work(*args):
-    clock[0] += 1000
+    clock[0] += 1_000_000
     yield from play(*args)
 play, Dice.getScores = Dice.getScores, {}
 """
@@ -65,7 +65,7 @@ play, Dice.getScores = Dice.getScores, {}
 def test_the_body_of_a_generator_is_timed(judge, problem):
     write(problem, {"solution/Dice.py": RIGHT + WORK_CLOCK.format("lambda *args: list(work(*args))")})
     report = judge("python", RIGHT + WORK_CLOCK.format("work"), problem=problem, bench=True)
-    assert (report.benchmark.ratio, report.benchmark.seconds_per_call) == pytest.approx((1, 1e-6))
+    assert (report.benchmark.ratio, report.benchmark.seconds_per_call) == pytest.approx((1, 1e-3))
 
 
 @pytest.mark.parametrize("rounds", [2, 7, 12])
