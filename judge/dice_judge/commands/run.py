@@ -47,8 +47,9 @@ def main(args: Namespace) -> Status:
         raise
     try:
         if shown is None:
+            shown = report
             _show_verdict(report)
-        show(timing_lines(report, notes_shown=len((report if shown is None else shown).notes)))
+        show(timing_lines(report, notes_shown=len(shown.notes)))
     finally:
         _write_reports(args, report)
     if report.counterexample and report.verdict is not Verdict.JE:

@@ -16,8 +16,6 @@ from .build import Build
 from .language import FEWEST_PAIRS, Language, Launch
 from .replies import Kind, Reply, text_of
 
-ONLY_DIFFERS = Fault("The answer differs from the reference's.", kind=FaultKind.ONLY_DIFFERS)
-
 
 class Reset(IntEnum):
     """What separates a call from the one before it. Each is stronger and slower than the last."""
@@ -95,8 +93,10 @@ class Adapter(ABC):
     def clarify(self, build: Build, fault: Fault) -> Fault:
         """With the language's hints."""
 
-    @abstractmethod
-    def wrong_answer(self, difference: Difference) -> Fault: ...
+    def wrong_answer(self, difference: Difference) -> Fault:
+        if difference.sentence:
+            return Fault(difference.sentence)
+        return Fault("The answer differs from the reference's.", kind=FaultKind.ONLY_DIFFERS)
 
     @abstractmethod
     def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:

@@ -173,8 +173,9 @@ class Build:
         return [self.source, *self.helpers]
 
     @property
-    def outlines(self) -> list[Outline]:
-        return [source.outline for source in self.sources]
+    def outlines(self) -> Iterator[Outline]:
+        """A file is parsed only when it is reached."""
+        return (source.outline for source in self.sources)
 
     @property
     def class_source(self) -> Source:

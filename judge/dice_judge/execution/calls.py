@@ -10,7 +10,7 @@ from ..model import Counterexample, Fault
 from ..problem.base import Case, Checker, Difference
 from ..problem.signature import Signature
 from ..text import clip, counted
-from .adapter import ONLY_DIFFERS, Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
+from .adapter import Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
 from .build import Build
 from .language import Driver, Language, Launch
 from .outline import as_offered
@@ -66,7 +66,7 @@ class CallAdapter(Adapter):
     def wrong_answer(self, difference: Difference) -> Fault:
         if miscount := difference.miscount:
             return Fault(f"Returned {counted(miscount.given, 'element')} instead of {miscount.wanted:,}.")
-        return Fault(difference.sentence) if difference.sentence else ONLY_DIFFERS
+        return super().wrong_answer(difference)
 
     def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
         sentence = f"Returned {clip(text, 120)}, which is not the expected {self._signature.returns.name}."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -104,7 +104,7 @@ class Outline:
         return self.functions_called(nearest) if nearest else []
 
 
-def as_offered(target: Target, outlines: Sequence[Outline]) -> Target:
+def as_offered(target: Target, outlines: Iterable[Outline]) -> Target:
     """A function that these files have as a method becomes that method. Solution comes first, then no class."""
     if not target.is_function:
         return target

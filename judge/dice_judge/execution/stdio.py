@@ -15,7 +15,7 @@ from ..problem.signature import ANY_PROGRAM, Signature, Target
 from ..problem.text_format import input_text, output_text
 from ..text import clip, counted, shown
 from . import sanitizers
-from .adapter import ONLY_DIFFERS, Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
+from .adapter import Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
 from .build import Build
 from .language import Language, Launch, file_beside
 from .outline import as_offered
@@ -73,8 +73,9 @@ class StdioAdapter(Adapter):
 
     def understood(self, reply: Reply, build: Build) -> Reply:
         run = _run_of(reply)
-        if run is None:
-            return reply
+        return reply if run is None else self._reply_for(run, build)
+
+    def _reply_for(self, run: Run, build: Build) -> Reply:
         if run.peak > (build.limits.megabytes + self.spare_megabytes) * MIB:
             return Reply(Kind.MEMORY)
         if run.status == 0 and not _has_lost_its_thread(run):
@@ -84,7 +85,7 @@ class StdioAdapter(Adapter):
     def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
         (case,) = cases
         run = _run_of(reply)
-        if run is None or self.understood(reply, build).kind is not Kind.PRINTED:
+        if run is None or self._reply_for(run, build).kind is not Kind.PRINTED:
             return None
         is_right = checker.check_output(case, run.output).answer is Answer.RIGHT
         return Timed(run.nanoseconds, run.peak) if is_right else None
@@ -103,7 +104,7 @@ class StdioAdapter(Adapter):
             noun = "row" if miscount.counts_rows else "value"
             sentence = f"Printed {counted(miscount.given, noun)} instead of {miscount.wanted:,}."
             return Fault(f"{sentence} {_ONLY_THE_ANSWER}" if miscount.has_extras_first else sentence)
-        return Fault(difference.sentence) if difference.sentence else ONLY_DIFFERS
+        return super().wrong_answer(difference)
 
     def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
         return Fault(f"Printed {clip(shown(text.strip()), 120)}." if text.strip() else _NOTHING_PRINTED)
