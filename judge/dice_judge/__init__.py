@@ -27,6 +27,10 @@ def judge(
     bench: bool = False,
     program: bool = False,
     sanitize: bool = False,
+    tolerance: float | None = None,
+    checker: str | PathLike[str] | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
     from .judging.judge import judge_path, with_benchmark
@@ -42,6 +46,10 @@ def judge(
         isolation=isolation,
         program=program,
         sanitize=sanitize,
+        tolerance=tolerance,
+        checker=Path(checker) if checker else None,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
     )
     timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
     return judge_path(set_up(keeping_apart([path], options)), path, timing)

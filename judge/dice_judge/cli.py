@@ -68,7 +68,7 @@ def _exit_tidily(number: int, frame: object) -> None:
 def parser() -> ArgumentParser:
     top = ArgumentParser(
         prog="dice-judge",
-        description="A judge for TopCoder-style problems.",
+        description="A judge for TopCoder-style and contest problems.",
         epilog="Exit status: 0 accepted, 1 rejected, 2 the call, the problem or the machine is at fault.",
     )
     _add_common_options(top)
@@ -88,6 +88,9 @@ def parser() -> ArgumentParser:
     run.add_argument("--low-memory", action="store_true", help="for a small container: one process at a time")
     run.add_argument("--show-hidden", action="store_true", help="for the instructor: explain hidden groups too")
 
+    stress = add_command("stress", "run a solution beside a brute force until they differ")
+    _add_stress_options(stress)
+
     grade = add_command("grade", "judge a folder or zip of submissions")
     _add_judging_options(grade)
     _add_class_options(grade)
@@ -102,6 +105,7 @@ def parser() -> ArgumentParser:
 
     kit = add_command("kit", "write the student's copy of the problem")
     _add_problem_option(kit)
+    _add_replacing_options(kit)
     kit.add_argument("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
     kit.add_argument("--program", action="store_true", help="ask for whole programs")
     kit.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
@@ -122,7 +126,42 @@ def _add_common_options(command: ArgumentParser) -> None:
 
 
 def _add_problem_option(command: ArgumentParser) -> None:
-    command.add_argument("--problem", type=Path, metavar="DIR", help="the problem's folder (default: Dice)")
+    purpose = "the problem's folder, a folder of test files or a Kattis package (default: Dice)"
+    command.add_argument("--problem", type=Path, metavar="DIR", help=purpose)
+
+
+def _add_replacing_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--tolerance", type=float, metavar="X", help="fractions match within this absolute or relative error")
+    add("--checker", type=Path, metavar="FILE", help="decides on test files, run as `checker INPUT OUTPUT ANSWER`")
+    add("--time-limit", type=_positive, metavar="S", help="CPU seconds for a case, in place of the problem's")
+    add("--memory-limit", type=int, metavar="MB", help="in place of the problem's")
+
+
+def _add_isolation_option(command: ArgumentParser) -> None:
+    purpose = "insist on this level (default: the best that works)"
+    command.add_argument("--isolation", choices=ISOLATION_LEVELS, help=purpose)
+
+
+def _add_report_options(command: ArgumentParser) -> None:
+    command.add_argument("--json", type=Path, metavar="FILE", help="write the result as JSON")
+    command.add_argument("--junit", type=Path, metavar="FILE", help="write the result as JUnit XML")
+
+
+def _add_stress_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", type=Path, metavar="FILE", help="the solution")
+    add("brute", type=Path, metavar="BRUTE", help="a solution that is surely right, however slow")
+    add("--gen", type=Path, help="gets a seed as its first argument, and prints one input (default: the constraints)")
+    add("--seconds", type=_positive, default=10.0, metavar="S", help="search for this long (default: 10)")
+    add("--seed", type=int, default=0, metavar="N", help="the generator's seeds start after this one (default: 0)")
+    add("--save", type=Path, metavar="DIR", help="where a finding goes (default: the test files, or stress-NAME)")
+    add("--program", action="store_true", help="without --gen: both are whole programs")
+    _add_problem_option(command)
+    _add_replacing_options(command)
+    _add_isolation_option(command)
+    _add_report_options(command)
+    command.set_defaults(gradescope=None)
 
 
 def _add_suite_options(command: ArgumentParser) -> None:
@@ -131,7 +170,8 @@ def _add_suite_options(command: ArgumentParser) -> None:
     add("--cases", type=Path, action="append", default=[], metavar="FILE", help="more cases; may be repeated")
     add("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
     add("--exhaustive", action="store_true", help="also play every move that the problem has")
-    add("--isolation", choices=ISOLATION_LEVELS, help="insist on this level (default: the best that works)")
+    _add_replacing_options(command)
+    _add_isolation_option(command)
 
 
 def _add_judging_options(command: ArgumentParser) -> None:
@@ -139,8 +179,7 @@ def _add_judging_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--program", action="store_true", help="judge whole programs, which read standard input and print the answer")
     add("--sanitize", action="store_true", help="run C and C++ under ASan and UBSan too; a finding is an RE")
-    add("--json", type=Path, metavar="FILE", help="write the result as JSON")
-    add("--junit", type=Path, metavar="FILE", help="write the result as JUnit XML")
+    _add_report_options(command)
     add("--bench-seconds", type=_positive, default=BENCH_SECONDS, metavar="S", help="time longer, for more precision")
     either = command.add_mutually_exclusive_group()
     either.add_argument("--no-bench", action="store_true", help="skip the benchmark")

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import re
+from collections.abc import Iterator
+from typing import IO
 
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
+CHUNK_BYTES = 2**18
+_NOT_ASCII = bytes(range(128, 256))
 SAVE_AS_UTF_8 = "UTF-32, and UTF-16 without a byte order mark, are not read: save it as UTF-8"
 
 
@@ -16,6 +21,22 @@ def file_text(data: bytes) -> str:
     text = text.encode(errors="replace").decode()  # No file can hold half a surrogate pair.
     text = re.sub(_BYTE_ORDER_MARKS, "", text).rstrip(_PADDING)
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
+
+
+def file_chunks(file: IO[bytes]) -> Iterator[bytes]:
+    """As `file_text`, but in UTF-8 and in pieces. The start of a long file tells its encoding."""
+    start = file.read(CHUNK_BYTES + 1)
+    if len(start) <= CHUNK_BYTES:
+        yield file_text(start).encode()
+        return
+    encoding = _encoding_of(start.rstrip(_NOT_ASCII)).removeprefix("sloppy-")  # Its last letter may be cut in two.
+    file.seek(0)
+    text = io.TextIOWrapper(file, "utf-8" if encoding.startswith("utf-8") else encoding, "replace")
+    chunk = re.sub(_BYTE_ORDER_MARKS, "", text.read(CHUNK_BYTES))
+    while following := text.read(CHUNK_BYTES):
+        yield chunk.encode()
+        chunk = following
+    yield chunk.rstrip(_PADDING).encode()
 
 
 def is_unicode(data: bytes) -> bool:

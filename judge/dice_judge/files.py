@@ -41,16 +41,22 @@ def as_bytes(content: str | bytes) -> bytes:
 
 
 def write_atomic(path: Path, content: str | bytes) -> None:
-    data = as_bytes(content)
+    with written_atomically(path) as draft:
+        draft.write_bytes(as_bytes(content))
+
+
+@contextmanager
+def written_atomically(path: Path) -> Iterator[Path]:
+    """Yields the path to write, whose file then takes the place of the one at `path`."""
     try:
         if path.exists() and not path.is_file():
-            path.write_bytes(data)  # A pipe or a device, such as /dev/stdout, cannot be replaced.
+            yield path  # A pipe or a device, such as /dev/stdout, cannot be replaced.
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         with staging_folder(target.parent) as staging:
             draft = Path(staging, "draft")
-            draft.write_bytes(data)
+            yield draft
             draft.replace(target)
     except OSError as error:
         raise JudgeError(f"{path}: cannot write it: {error.strerror}") from error
@@ -112,3 +118,11 @@ def _is_wanted(name: str) -> bool:
 def digest(*parts: object) -> str:
     """A name for plain data: equal parts give an equal digest."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def digest_of_file(path: Path) -> str:
+    sha256 = hashlib.sha256()
+    with path.open("rb") as file:
+        while data := file.read(2**18):
+            sha256.update(data)
+    return sha256.hexdigest()

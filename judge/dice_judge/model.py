@@ -14,6 +14,7 @@ FORMAT = 1  # Problem files, case files and reports carry this number.
 ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
 BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
 HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
+EXCERPT_CHARACTERS = 4096  # A report has no more than this of a test file, or of the output for one.
 Args = tuple[Any, ...]
 UNSEEN = "?"  # A walkthrough has this where it does not know the submission's answer.
 
@@ -121,6 +122,11 @@ class Options:
     program: bool = False
     sanitize: bool = False
     show_hidden: bool = False
+    # Each of these four replaces what the problem says.
+    tolerance: float | None = None
+    checker: Path | None = None
+    time_limit: float | None = None
+    memory_limit: int | None = None
 
 
 @dataclass(frozen=True)
@@ -198,6 +204,9 @@ class Counterexample:
     expected_output: str | None = None  # A whole program should have printed this.
     why: str = ""  # The first case that failed says this of itself.
     chosen: bool = False  # The problem offers this input as a clear one, so it need not be the smallest.
+    from_files: bool = (
+        False  # The input and the outputs are those of test files, and only their starts if they are long.
+    )
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,12 @@ import asyncio
 import ipaddress
 import logging
 import marshal
+import os
 import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,11 +22,16 @@ from ..judging.judge import judge
 from ..judging.reporting import blank_report
 from ..judging.setup import Setup, set_up
 from ..model import Fault, JudgeError, Options, Report, Submission, Verdict
+from ..problem.base import Problem
+from ..problem.file_problem import FileProblem
 from ..problem.loading import with_signature
 from ..problem.yaml_nodes import MAX_BYTES
 from ..text import clip
 from .grading import Finished, Pool, toolchain_mark, toolchain_marks
 
+MAX_PROBLEM_BYTES = 64 * 2**20  # Each task carries the test files.
+_PROBLEM = "problem"  # A worker puts the files into these two folders.
+_CHECKER = "checker"
 _WAIT_SECONDS = 30  # We wait this long for the scheduler, and for a first or a new worker.
 _CARRY_ON = "Once it is reachable, the same command carries on from the results so far."
 
@@ -188,11 +195,29 @@ class _PackedSetup:
 
 
 def _packed(setup: Setup, isolation: str | None) -> _PackedSetup:
-    files = dict(with_signature(setup.problem, "a cluster").files)
+    files = _files_of(setup.problem)
     for number, path in enumerate(setup.options.cases):
         files[_extra_file(number)] = read_bounded(path, MAX_BYTES)
-    options = replace(setup.options, isolation=isolation, private=())
+    checker = setup.checker_program
+    for file in checker.submission.files if checker else ():
+        files[f"{_CHECKER}/{file.name}"] = file.data
+    options = replace(
+        setup.options,
+        isolation=isolation,
+        private=(),
+        checker=Path(_CHECKER, checker.submission.name) if checker else None,
+        time_limit=setup.problem.limits.seconds,  # One that was inferred must be the same on every worker.
+    )
     return _PackedSetup(cache.judge_digest(), zlib.compress(marshal.dumps(files)), options)
+
+
+def _files_of(problem: Problem) -> dict[str, bytes]:
+    if not isinstance(problem, FileProblem):
+        return {f"{_PROBLEM}/{name}": data for name, data in with_signature(problem, "a cluster").files.items()}
+    if sum(path.stat().st_size for path in problem.paths) > MAX_PROBLEM_BYTES:
+        limit = f"the limit of {MAX_PROBLEM_BYTES // 2**20} MiB for --scheduler"
+        raise JudgeError(f"{problem.folder}: its files pass {limit}; grade on this machine")
+    return {f"{_PROBLEM}/{os.path.relpath(path, problem.folder)}": path.read_bytes() for path in problem.paths}
 
 
 def _extra_file(number: int) -> str:
@@ -220,7 +245,8 @@ def _judge(packed: _PackedSetup, submission: Submission) -> Report:
         for name, data in marshal.loads(zlib.decompress(packed.packed_files)).items():
             write_atomic(folder / name, data)
         cases = tuple(folder / _extra_file(number) for number in range(len(packed.options.cases)))
-        setup = set_up(replace(packed.options, problem=folder, cases=cases))
+        checker = packed.options.checker and folder / packed.options.checker
+        setup = set_up(replace(packed.options, problem=folder / _PROBLEM, cases=cases, checker=checker))
         if setup.sandbox.level == "limits":
             # A submission could then reach the scheduler, which runs whatever it is sent.
             raise JudgeError("the worker cannot confine submissions; `dice-judge doctor` there says why")

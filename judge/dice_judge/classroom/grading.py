@@ -140,7 +140,8 @@ class SavedReports:
     def key_of(self, submission: Submission) -> str:
         """It changes with anything but the toolchain that could change the submission's report."""
         setup = self.setup
-        run = (cache.judge_digest(), setup.load_suite().digest, setup.sandbox.level, setup.options.sanitize)
+        problem = (setup.problem.digest, setup.load_suite().digest, setup.replaced_terms)
+        run = (cache.judge_digest(), problem, setup.sandbox.level, setup.options.sanitize)
         files = [(file.name, file.read_as, file.data) for file in submission.files]
         return digest(run, files, submission.is_program, submission.notes)
 

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ..decoding import file_text
 from ..execution.languages import languages
 from ..execution.program import adapter_for
 from ..files import read_bounded
+from ..judging.setup import Setup
 from ..model import JudgeError
 from ..problem.base import Case, Suite
 from ..problem.checker import Comparison
+from ..problem.file_problem import ANSWER, INPUT, FileProblem, entries_of, files_in
+from ..problem.kattis import LACKS_VALIDATOR, flags_for, metadata_for
+from ..problem.kattis.data import SAMPLE
+from ..problem.loading import with_signature
 from ..problem.signature import SOLUTION, Signature
 from ..problem.signature_problem import STORED_FOLDER, SignatureProblem
 from ..problem.spec import GENERATED
+from ..problem.tokens import TokenChecker, TokenRule
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, node_count
 from ..text import counted
 
@@ -34,9 +42,19 @@ Start from a file in `stubs/`. With dice-judge installed, run this here:
 
 `problem.yaml` has the types and the constraints, and `cases/` the cases with their answers.
 """
+_README_OF_PACKAGE = """\
+# {name}
+
+Write a program that reads standard input and prints the answer. With dice-judge installed, run this here:
+
+    dice-judge run FILE --problem . --no-bench
+
+`problem.yaml` has the limits, and `data/sample/` the cases with their answers.
+"""
+_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 _HIDDEN = "\nYour work is also graded on hidden cases, so the score here need not be your grade.\n"
 _UNKNOWN = (
-    "\nThis problem has several right answers, and `cases/` has one for each case. Errors and time-outs show here, "
+    "\nThis problem has several right answers, and one is stored for each case. Errors and time-outs show here, "
     "but another answer gets no verdict.\n"
 )
 
@@ -44,10 +62,49 @@ _UNKNOWN = (
 @dataclass
 class Kit:
     files: dict[str, str | bytes] = field(default_factory=dict)
+    test_files: dict[str, bytes] = field(default_factory=dict)  # Each name has the path of the file to copy.
     notes: list[str] = field(default_factory=list)  # These tell the instructor what it lacks.
 
 
-def make_kit(problem: SignatureProblem, suite: Suite, is_program: bool) -> Kit:
+def make_kit(setup: Setup) -> Kit:
+    if isinstance(setup.problem, FileProblem):
+        return _package(setup.problem, setup.load_suite())
+    for option, value in setup.replaced_terms.items():
+        raise JudgeError(f"--{option} {value} is for test files; a kit with a signature takes what problem.yaml says")
+    return _with_signature(with_signature(setup.problem, "`kit`"), setup.load_suite(), setup.target.is_program)
+
+
+def _package(problem: FileProblem, suite: Suite) -> Kit:
+    """A Kattis package that has only samples. A checker stays behind, since it may hold a solution."""
+    kit = Kit()
+    is_undecided = not isinstance(problem.checker, TokenChecker) or problem.checker.is_undecided
+    checker = problem.checker if isinstance(problem.checker, TokenChecker) else TokenChecker()
+
+    def settings_for(rule: TokenRule) -> str:
+        flags = [*flags_for(rule), LACKS_VALIDATOR] if is_undecided else flags_for(rule)
+        return yaml.safe_dump({"output_validator_args": flags})
+
+    cases = suite.visible_part.cases
+    if not cases:
+        raise JudgeError(f"{problem.folder}: it has no samples, and a kit must hold no secret data")
+    folder = "data" if {case.group for case in cases} == {SAMPLE} else f"data/{SAMPLE}"
+    for case in cases:
+        name = f"{folder}/{case.id}"
+        kit.test_files |= {name + INPUT: case.request, name + ANSWER: case.answer}
+        if (rule := checker.own_rules.get(case.request, checker.rule)) != checker.rule:
+            kit.files[f"{name}.yaml"] = settings_for(rule)
+    kit.files[f"data/{SAMPLE}/test_group.yaml"] = settings_for(checker.rule)
+    kit.files["problem.yaml"] = yaml.safe_dump(metadata_for(problem), sort_keys=False)
+    attachments = problem.folder / "attachments"
+    _add_statement(kit, problem.folder, files_in(attachments) if attachments.is_dir() else ())
+    readme = _README_OF_PACKAGE.format(name=problem.name)
+    kit.files["README.md"] = readme + (_HIDDEN if suite.hidden else "") + (_UNKNOWN if is_undecided else "")
+    if is_undecided:
+        kit.notes.append("It lacks the checker, so at home an answer other than the stored one gets no verdict.")
+    return kit
+
+
+def _with_signature(problem: SignatureProblem, suite: Suite, is_program: bool) -> Kit:
     kit = Kit()
     visible = suite.visible_part
     groups = _add_cases(kit, "cases", problem.signature, visible.written)
@@ -55,7 +112,7 @@ def make_kit(problem: SignatureProblem, suite: Suite, is_program: bool) -> Kit:
     if not groups:
         raise JudgeError(f"{problem.folder}: no visible case fits in a kit; add a group that is not hidden")
     kit.files["problem.yaml"] = _problem_file(problem, groups, is_program)
-    _add_statement(kit, problem)
+    _add_statement(kit, problem.folder)
     _add_stubs(kit, problem.signature, is_program)
 
     readme = _README.format(name=problem.name, stub=f"{problem.name}.py")
@@ -145,13 +202,25 @@ def _as_yaml(value: Any, depth: int) -> yaml.Node:
     return yaml.ScalarNode("tag:yaml.org,2002:str", value)
 
 
-def _add_statement(kit: Kit, problem: SignatureProblem) -> None:
-    paths = [path for path in sorted(problem.folder.iterdir()) if path.is_file() and path.stem.lower() == "statement"]
-    for path in paths:
+def _statement_in(folder: Path) -> list[Path]:
+    """A package's statement comes with the pictures that it names. A write-up of the solution may lie beside it."""
+    paths = [path for path in entries_of(folder) if path.is_file() and path.stem.lower() == "statement"]
+    for statements in filter(Path.is_dir, (folder / "statement", folder / "problem_statement")):
+        texts = [path for path in entries_of(statements) if path.name.startswith("problem.") and path.is_file()]
+        sources = [file_text(read_bounded(path, MAX_STATEMENT_BYTES)) for path in texts if path.suffix != ".pdf"]
+        named = set(re.findall(r"[{(/]([\w-]+)", "".join(sources)))
+        pictures = [path for path in files_in(statements) if path.suffix.lower() in _PICTURES and path.stem in named]
+        paths += texts + pictures
+    return paths
+
+
+def _add_statement(kit: Kit, folder: Path, attachments: Sequence[Path] = ()) -> None:
+    paths = _statement_in(folder)
+    for path in (*paths, *attachments):
         data = read_bounded(path, MAX_STATEMENT_BYTES)
         if len(data) > MAX_STATEMENT_BYTES:
             raise JudgeError(f"{path}: larger than the limit of {MAX_STATEMENT_BYTES // 2**20} MiB")
-        kit.files[path.name] = data
+        kit.files[path.relative_to(folder).as_posix()] = data
     if not paths:
         kit.notes.append("It has no statement, since the problem has no file such as statement.md or statement.pdf.")
 

@@ -42,8 +42,9 @@ class Policy:
         percent = grade.report.score
         steps = []
         mended = grade.report.mended
-        if mended and self.form_penalty is not None:
-            percent = rounded_down(mended.score * (100 - self.form_penalty) / 100)
+        for_logic = rounded_down(mended.score * (100 - (self.form_penalty or 0)) / 100) if mended else 0.0
+        if mended and self.form_penalty is not None and for_logic >= (percent or 0):
+            percent = for_logic
             steps.append(
                 f"With its form mended it gets {mended.verdict}, so instead: "
                 f"{mended.score:g} less {self.form_penalty:g}% = {percent:g}."

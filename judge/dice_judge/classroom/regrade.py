@@ -21,6 +21,7 @@ from .output import DAMAGED_FILE, REMEMBERED, RESULTS_FILE, OutputFolder
 
 _INDEX = f"{REMEMBERED}/index.json"
 _COPIES = {"policy": f"{REMEMBERED}/policy.yaml", "roster": f"{REMEMBERED}/roster.csv"}
+_REPLACING = ("tolerance", "checker", "time-limit", "memory-limit")  # A result names these only where they were set.
 _PROBLEM = "problem_sha256"
 _STANDING = "Graded on the file that came with --only, since they have uploaded nothing new"
 
@@ -295,7 +296,7 @@ def refuse_to_keep(folder: OutputFolder, earlier: EarlierResult | None, problem:
 def terms_of(setup: Setup) -> dict[str, Any]:
     """Each but the last is named after its option. The last covers the problem's files and all the cases."""
     sha256 = hashlib.sha256(setup.problem.digest.encode())
-    for case in setup.load_suite().cases:
+    for case in setup.load_suite().cases if setup.problem.signature else ():  # The digest covers test files.
         sha256.update(b"%s=%s\n" % (case.request, case.answer))
     options = setup.options
     return {
@@ -303,19 +304,22 @@ def terms_of(setup: Setup) -> dict[str, Any]:
         "program": setup.target.is_program,
         "exhaustive": options.exhaustive,
         "sanitize": options.sanitize,
+        **setup.replaced_terms,
         _PROBLEM: sha256.hexdigest(),
     }
 
 
 def refuse_other_terms(results_file: Path, earlier: dict[str, Any], now: dict[str, Any]) -> None:
     """Keeps --only from mixing scores that were earned on different terms."""
-    for name, value in earlier.items():
+    for name, value in (dict.fromkeys(_REPLACING) | earlier).items():
         if value == now.get(name):
             continue
         if name == _PROBLEM:
             raise mixed_scales(results_file, "the problem or its cases have changed since the others were judged")
-        if isinstance(value, bool):
+        if value is None or isinstance(value, bool):
             how = f"with --{name}" if value else f"without --{name}"
+        elif name == "checker":
+            how = "with a --checker that is now another, or missing"
         else:
             how = f"with --{name} {value}"
         raise mixed_scales(results_file, f"the others were judged {how}", way_out="do the same, or ")

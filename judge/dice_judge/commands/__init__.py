@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+import sys
 from argparse import Namespace
-from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model import JudgeError, Options, Report
+
+if TYPE_CHECKING:
+    from ..judging.setup import Setup
 
 
 class Status(IntEnum):
@@ -19,10 +23,15 @@ class Status(IntEnum):
 
 
 def options_of(args: Namespace) -> Options:
-    options = Options(args.problem, tuple(args.cases), args.seed, args.exhaustive, args.isolation)
-    if args.command == "check":
-        return replace(options, show_hidden=True)
-    return replace(options, program=args.program, sanitize=args.sanitize)
+    """Each command has some of them, under the same names."""
+    given = {name: value for name, value in vars(args).items() if name in Options.__dataclass_fields__}
+    return Options(**{**given, "cases": tuple(given.get("cases", ()))})
+
+
+def loaded(setup: Setup) -> Setup:
+    """With its cases. A long wait for them is announced."""
+    setup.load_suite(on_wait=lambda sentence: print(sentence, file=sys.stderr))
+    return setup
 
 
 def refuse_to_overwrite(inputs: list[Path], reports: list[Path | None]) -> None:

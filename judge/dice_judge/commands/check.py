@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..judging.audit import Check, audit
+from ..judging.audit_files import audit_files
 from ..judging.setup import set_up
+from ..problem.file_problem import FileProblem
 from ..reports.lines import Line
 from ..reports.terminal import show
-from . import Status, options_of
+from . import Status, loaded, options_of
 
 
 def main(args: Namespace) -> Status:
-    setup = set_up(options_of(args))
+    setup = set_up(replace(options_of(args), show_hidden=True))
     show([Line(f"Checking {setup.problem.name} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
     status = Status.OK
-    for check in audit(setup):
+    problem = loaded(setup).problem
+    for check in audit_files(setup, problem) if isinstance(problem, FileProblem) else audit(setup):
         show(_lines(check))
         if check.faults:
             status = Status.FAULT

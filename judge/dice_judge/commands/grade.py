@@ -20,19 +20,19 @@ from ..reports.exports import class_junit, publish, results_json
 from ..reports.lines import UNCONFINED, Line, as_text
 from ..reports.terminal import progress, show
 from ..text import listed
-from . import Status, bench_seconds, on_github, options_of, refuse_to_overwrite, too_slow
+from . import Status, bench_seconds, loaded, on_github, options_of, refuse_to_overwrite, too_slow
 
 
 def main(args: Namespace) -> Status:
     inputs = [path for path in (args.path, args.roster, args.policy) if path]
-    refuse_to_overwrite([*inputs, *args.cases], reports=[args.json, args.junit])
+    refuse_to_overwrite([*inputs, *args.cases, *filter(None, [args.checker])], reports=[args.json, args.junit])
     _refuse_to_overwrite_uploads(args)
     baseline = read_baseline(args.baseline) if args.baseline else []
     options = replace(options_of(args), private=(*inputs, args.out))
     setup, pool = _on_cluster(args, options) if args.scheduler else _on_this_machine(options)
 
     with held(args.out, on_wait=lambda: _warn(f"Waiting for another run that is grading into {args.out}")):
-        run = ClassRun(setup, _choices_of(args))
+        run = ClassRun(loaded(setup), _choices_of(args))
         download = run.download
         before = [
             *intake_lines(download.layout, len(download.hand_ins), download.ignored),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -19,39 +18,40 @@ from ..problem.base import Problem
 from ..problem.loading import with_signature
 from ..reports.lines import UNCONFINED, Line, report_lines, report_text, timing_lines
 from ..reports.terminal import show, status_line
-from . import Status, on_github, options_of, refuse_to_overwrite, too_slow
+from . import Status, loaded, on_github, options_of, refuse_to_overwrite, too_slow
 
 
 def main(args: Namespace) -> Status:
-    refuse_to_overwrite([args.file, *args.cases], reports=[args.json, args.junit, args.gradescope])
+    refuse_to_overwrite(
+        [args.file, *args.cases, *filter(None, [args.checker])], reports=[args.json, args.junit, args.gradescope]
+    )
     if args.show_hidden and args.gradescope:
         raise JudgeError("--show-hidden cannot go with --gradescope, whose output the student reads")
-    options = replace(options_of(args), low_memory=args.low_memory, show_hidden=args.show_hidden)
     shown: Report | None = None
 
     def show_and_time(setup: Setup, accepted: Report, program: Program) -> Report:
         nonlocal shown
         shown = accepted
-        _show_verdict(accepted)
+        show_verdict(accepted)
         return _timed(setup, accepted, program, args)
 
     try:
-        setup, report = _judge(args.file, options, None if args.no_bench else show_and_time)
+        setup, report = _judge(args.file, options_of(args), None if args.no_bench else show_and_time)
     except JudgeError as error:
         # A report left by an earlier run must not pass for this one's.
-        _write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
+        write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
         raise
     except BaseException:
         if shown is not None:  # A benchmark that is interrupted takes nothing from the verdict.
-            _write_reports(args, shown)
+            write_reports(args, shown)
         raise
     try:
         if shown is None:
             shown = report
-            _show_verdict(report)
+            show_verdict(report)
         show(timing_lines(report, notes_shown=len(shown.notes)))
     finally:
-        _write_reports(args, report)
+        write_reports(args, report)
     if report.counterexample and report.verdict is not Verdict.JE:
         _keep_or_offer(setup.problem, report.counterexample, args.save_case)
     if report.verdict is Verdict.JE:
@@ -63,14 +63,18 @@ def _judge(path: Path, options: Options, if_accepted: IfAccepted | None) -> tupl
     """The submission's own processes are the trial of the isolation. If none may have started, the levels are tried."""
     options = keeping_apart([path], options)
     setup = set_up_untried(options)
-    report = judge_path(setup, path, if_accepted)
-    if report.verdict in (Verdict.CE, Verdict.JE) and choose_level(options.isolation) != setup.sandbox.level:
-        setup = set_up(options)
-        report = judge_path(setup, path, if_accepted)
-    return setup, report
+    try:
+        report = judge_path(loaded(setup), path, if_accepted)
+        if report.verdict not in (Verdict.CE, Verdict.JE) or choose_level(options.isolation) == setup.sandbox.level:
+            return setup, report
+    except JudgeError:  # The problem's own checker or reference may have been the first to need the isolation.
+        if choose_level(options.isolation) == setup.sandbox.level:
+            raise
+    setup = set_up(options)
+    return setup, judge_path(loaded(setup), path, if_accepted)
 
 
-def _show_verdict(report: Report) -> None:
+def show_verdict(report: Report) -> None:
     if report.isolation == "limits":
         show([UNCONFINED], sys.stderr)
     show(report_lines(report))
@@ -85,9 +89,11 @@ def _timed(setup: Setup, accepted: Report, program: Program, args: Namespace) ->
 
 
 def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | None) -> None:
+    if problem.signature is None:
+        show([Line(f"--save-case is not needed: {example.case} is a test file already.", "dim")] if case_file else [])
+        return
     if case_file is None:
-        if problem.signature:
-            show([Line("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
+        show([Line("To keep this input as a regression case, add --save-case FILE.yaml", "dim")])
         return
     from ..problem.case_files import save_case
 
@@ -95,7 +101,7 @@ def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | 
     show([Line(f"Saved as {id_}; run it again with --cases {case_file}")])
 
 
-def _write_reports(args: Namespace, report: Report) -> None:
+def write_reports(args: Namespace, report: Report) -> None:
     named = [(report.submission, report)]
     if args.json:
         from ..reports.exports import report_json

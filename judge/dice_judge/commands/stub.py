@@ -8,7 +8,7 @@ from ..execution.language import Language
 from ..execution.languages import language_of, languages
 from ..execution.program import adapter_for
 from ..model import JudgeError
-from ..problem.signature_problem import SignatureProblem
+from ..problem.loading import load_problem, with_signature
 from . import Status
 
 
@@ -16,7 +16,7 @@ def main(args: Namespace) -> Status:
     language = _language_called(args.language.lower())
     if language is None:
         raise JudgeError(f"unknown language {args.language!r}; choose from {', '.join(languages())}")
-    signature = SignatureProblem(args.problem).signature
+    signature = with_signature(load_problem(args.problem), "`stub`").signature
     adapter = adapter_for(language, signature, is_program=args.program or signature.target.is_program)
     print(adapter.stub(), end="")
     return Status.OK

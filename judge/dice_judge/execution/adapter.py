@@ -6,15 +6,17 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model import Counterexample, Fault, FaultKind, SourceFile, Submission
-from ..problem.base import Case, Checker, Difference
+from ..problem.base import Case, Checker, Difference, Limits
 from ..problem.signature import Signature, Target
 from ..text import shown
 from .build import Build
 from .language import FEWEST_PAIRS, Language, Launch
 from .replies import Kind, Reply, text_of
+from .sandbox.process import Job
 
 
 class Reset(IntEnum):
@@ -49,6 +51,8 @@ class Adapter(ABC):
     warm_calls = 0
     timing_pairs = FEWEST_PAIRS
     timing_environment: Mapping[str, str] = {}
+    works_ahead = True  # A process may be sent several requests at once.
+    subject = "A call"  # A sentence about a broken limit starts with this.
 
     # Building
 
@@ -65,16 +69,20 @@ class Adapter(ABC):
 
     # Requests, replies and resets
 
-    def input_text(self, request: bytes) -> str:
-        """What the submission finds on standard input."""
-        return ""
+    def prepared(self, job: Job, limits: Limits) -> Job:
+        """With what its process needs besides the program. The methods below get that job's folder."""
+        return job
 
     @abstractmethod
-    def payload(self, request: bytes) -> bytes:
+    def payload(self, request: bytes, folder: Path) -> bytes:
         """What the driver is sent for a case."""
 
     @abstractmethod
-    def timing_payload(self, requests: Sequence[bytes]) -> bytes: ...
+    def timing_payload(self, requests: Sequence[bytes], folder: Path) -> bytes: ...
+
+    def collected(self, reply: Reply, folder: Path, limits: Limits) -> Reply:
+        """With what the call left in the folder."""
+        return reply
 
     def understood(self, reply: Reply, build: Build) -> Reply:
         return reply
@@ -86,6 +94,20 @@ class Adapter(ABC):
     @abstractmethod
     def lanes(self, reset: Reset) -> Sequence[Lane]:
         """Calls that need at least this reset take turns on these."""
+
+    # Whole programs
+
+    def write_input(self, request: bytes, path: Path) -> None:
+        """What the submission finds on standard input."""
+        raise NotImplementedError
+
+    def answer_text(self, case: Case) -> str:
+        """The start of what the submission should print."""
+        raise NotImplementedError
+
+    def editing(self, edit: Callable[[bytes], bytes]) -> Adapter:
+        """A copy that changes each output before it is checked."""
+        raise NotImplementedError
 
     # Wording
 

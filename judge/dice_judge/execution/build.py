@@ -237,7 +237,7 @@ class Build:
             compile_into_folder()
             shutil.copytree(self.folder, folder, dirs_exist_ok=True)
 
-        key = (self.toolchain.identity, cache.judge_digest(), self.source.text, self.target)
+        key = (self.toolchain.identity, cache.judge_digest(), [source.text for source in self.sources], self.target)
         shutil.copytree(cache.folder("baseline", key, fill, self.scratch), self.folder, dirs_exist_ok=True)
 
     def _run(self, command: Sequence[str], folder: Path, readable: Sequence[Path], disk_megabytes: int) -> ToolRun:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..model import Counterexample, Fault
 from ..problem.base import Case, Checker, Difference
@@ -45,10 +46,10 @@ class CallAdapter(Adapter):
         arguments = [str(build.limits.megabytes), *self.target.driver_arguments, *types]
         return replace(launch, command=[*launch.command, *arguments])
 
-    def payload(self, request: bytes) -> bytes:
+    def payload(self, request: bytes, folder: Path) -> bytes:
         return request
 
-    def timing_payload(self, requests: Sequence[bytes]) -> bytes:
+    def timing_payload(self, requests: Sequence[bytes], folder: Path) -> bytes:
         return b" ".join([b"%d" % len(requests), *requests])
 
     def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:

@@ -59,7 +59,8 @@ def _call(request: bytes, array_form: int, session: Session) -> tuple[Reply, End
 
 
 def _run_whole(program: Program, request: bytes, job: Job) -> Ending:
-    its_input = program.build.write("dice_judge_input", program.adapter.input_text(request))
+    its_input = program.build.folder / "dice_judge_input"
+    program.adapter.write_input(request, its_input)
     command = program.with_stack_size(program.launch.watched)
-    job = replace(job, command=command, input=its_input, startup_seconds=job.seconds)
+    job = replace(job, command=command, input=str(its_input), startup_seconds=job.seconds)
     return Process(program.build.sandbox, job).wait()

@@ -13,6 +13,7 @@ from .source import Syntax
 from .stubs import Template
 
 MAIN_FUNCTION = r"\bmain\s*\("
+NATIVE_MEGABYTES = 8  # Even a program with no interpreter or virtual machine has so many to spare.
 FEWEST_PAIRS = 6  # A benchmark never times fewer pairs of processes, however slow they are.
 
 
@@ -54,6 +55,8 @@ class WholeProgram:
     # These patterns search what a failing program prints. They have the group `text`, and `file` and `line`.
     message: str | None = None
     frame: str | None = None
+    # This one finds the runtime's report of an uncaught error, where that ends in status 1 or 2 as a rejection does.
+    traceback: str | None = None
     clarify: Callable[[Build, Fault], Fault] = _as_reported
     is_script: bool = False  # It needs no `main`.
     starts_slowly: bool = False  # It then plays fewer cases.
@@ -102,7 +105,7 @@ class Language:
     tries_small_stack: bool = False
 
     # The runtime's own needs come on top of the problem's limits.
-    spare_megabytes: int = 8
+    spare_megabytes: int = NATIVE_MEGABYTES
     spare_seconds: float = 0.0
 
     # These patterns match what the runtime prints when it dies, and leaves the driver no chance to reply.

@@ -20,9 +20,10 @@ from .build import Build, FileTree, Toolchain
 from .calls import CallAdapter
 from .language import Language, Launch
 from .languages import language_of, languages
+from .on_files import FileAdapter
 from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox
 from .source import Source, ending_of, prepare, source_text
-from .stdio import ArgumentsAdapter, FileAdapter
+from .stdio import ArgumentsAdapter
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _SMALL_STACK_MEGABYTES = 32
@@ -70,7 +71,7 @@ class Program:
         environment["DICE_JUDGE_STACK"] = str(self.stack_megabytes * MIB)
         if self.build.is_sanitized:
             environment.update(sanitizers.ENVIRONMENT)
-        return Job(
+        job = Job(
             self.with_stack_size(self.launch.command),
             folder,
             seconds=self.limits.seconds + self.language.spare_seconds,
@@ -81,6 +82,7 @@ class Program:
             readable=[self.build.folder, self.build.tree.root, *self.launch.readable],
             environment=environment,
         )
+        return self.adapter.prepared(job, self.limits)
 
 
 def toolchain_of(language: Language) -> Toolchain:
@@ -128,6 +130,7 @@ def compiled(
         source_text(submission.main.data)  # This names what the file is, if it is no text.
         raise _unknown_language(submission.name)
     language = adapter.language
+    _hold_to_limits(submission, language, limits)
     source, *helpers = sources_of(submission, adapter)
     toolchain = toolchain_of(language)
     if debug and (obstacle := sanitizers.obstacle(language, adapter.target, sandbox)):
@@ -153,6 +156,14 @@ def compiled(
                 raise JudgeError(f"{scratch.parent}: no space left to compile in") from error
             raise
         yield Program(adapter, build, launch)
+
+
+def _hold_to_limits(submission: Submission, language: Language, limits: Limits) -> None:
+    if limits.languages is not None and language.name not in limits.languages:
+        allowed = ", ".join(languages()[name].title for name in limits.languages)
+        raise CompileError(f"This problem does not allow {language.title}. Hand in a solution in one of: {allowed}.")
+    if limits.source_bytes and sum(len(file.data) for file in submission.files) > limits.source_bytes:
+        raise CompileError(f"The source is larger than this problem's limit of {limits.source_bytes // 1024} KiB.")
 
 
 def _unknown_language(file_name: str) -> CompileError:

@@ -80,6 +80,8 @@ class Runner:
                 self._program = replace(self._program, has_small_stack=True)
             overflow = None
             waiting.popleft()
+            if waiting and self._state is State.FORKED and not self._owes_replies():
+                self._send(waiting, reset, array_form)  # It then works while this reply is checked.
             yield reply
 
     def _send(self, waiting: deque[bytes], reset: Reset, array_form: int) -> None:

@@ -28,7 +28,7 @@ def require_working_toolchain(language: Language, is_program: bool, limits: Limi
     if terms in _passed or not has_stub:
         return
     file = SourceFile(f"stub{language.suffixes[0]}", adapter_for(language, PLAINEST, is_program).stub().encode())
-    failure = _failure_of(Submission(file, is_program=is_program), limits, sandbox)
+    failure = _failure_of(Submission(file, is_program=is_program), Limits(limits.seconds, limits.megabytes), sandbox)
     if failure:
         raise JudgeError(f"the {language.title} toolchain {failure}")
     _passed.add(terms)

@@ -39,6 +39,7 @@ class Session:
     def __init__(self, program: Program, adjust: Callable[[Job], Job] | None = None) -> None:
         self._program = program
         job = new_job(program)
+        self.folder = job.folder
         self._process = Process(program.build.sandbox, adjust(job) if adjust else job)
         self._secret = os.urandom(4).hex().encode()
         self._sent = 0
@@ -61,17 +62,18 @@ class Session:
     def ask_to_call(self, requests: Iterable[bytes], is_strict: bool, array_form: int) -> None:
         """It takes requests only until they fill a batch. The rest must be asked for once those are answered."""
         start = b"%s%d " % (b"F" if is_strict else b"R", array_form)
+        adapter = self._program.adapter
         lines = []
         size = 0
         for request in requests:
-            lines.append(start + self._program.adapter.payload(request))
+            lines.append(start + adapter.payload(request, self.folder))
             size += len(lines[-1])
-            if size > _BYTES_AT_ONCE:
+            if size > _BYTES_AT_ONCE or not adapter.works_ahead:
                 break
         self._send(lines)
 
     def ask_to_time(self, requests: Sequence[bytes], array_form: int) -> None:
-        self._send([b"B%d %s" % (array_form, self._program.adapter.timing_payload(requests))])
+        self._send([b"B%d %s" % (array_form, self._program.adapter.timing_payload(requests, self.folder))])
 
     def _send(self, requests: Iterable[bytes]) -> None:
         lines = []
@@ -86,13 +88,16 @@ class Session:
         """LOADED, or else what ended the loading. Raises CompileError for a file that cannot be used."""
         if self._process.receive() != b"ready\n":
             raise self._failure_to_start()
-        reply = self.receive()
+        reply = self._next_reply()
         if reply.kind is Kind.NOT_LOADED:
             raise self._failure_to_load(reply.payload)
         return reply
 
     def receive(self) -> Reply:
         """The reply to the oldest open request. If the process has ended, this says how, and no more are owed."""
+        return self._program.adapter.collected(self._next_reply(), self.folder, self._program.limits)
+
+    def _next_reply(self) -> Reply:
         line = self._process.receive()
         if line:
             self.own_seconds = self._process.own_seconds

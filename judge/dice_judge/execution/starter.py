@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    Start = Callable[[list[int]], int]  # This takes the program's three standard descriptors, and returns its id.
+    # This takes the program's three standard descriptors and its arguments, and returns its id.
+    Start = Callable[[list[int], list[str]], int]
 
 REQUESTS = 3
 REPLIES = 4
@@ -21,6 +22,7 @@ BYTES_AT_ONCE = 2**16
 KEPT_ERRORS = 4096  # This much is kept of each end of standard error.
 RESET_SIGNALS = (13, 25)  # Python ignores SIGPIPE and SIGXFSZ, and a program would inherit that.
 WAIT_SECONDS = 0.02
+OUTPUT_FILE = "dice_judge_output"  # execution/on_files.py knows this name too.
 
 
 def spawn(command: "list[str]", descriptors: "list[int]") -> int:
@@ -71,25 +73,34 @@ def read_all(pid: int, pipes: "list[int]") -> "list[bytearray] | None":
     return list(printed.values())
 
 
-def run(start: "Start", data: bytes) -> "Iterator[str]":
+def run(start: "Start", request: str) -> "Iterator[str]":
     """The reply comes in pieces, since this process's memory counts against the program's."""
     empty_folder()
-    its_input = input_file(data)
-    output, its_output = os.pipe()
     errors, its_errors = os.pipe()
+    pipes = [errors]
+    if request.startswith("@"):
+        path, *arguments = map(os.fsdecode, bytes.fromhex(request[1:]).split(b"\0"))
+        its_input = os.open(path, os.O_RDONLY)
+        its_output = os.open(OUTPUT_FILE, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    else:
+        arguments = []
+        its_input = input_file(bytes.fromhex(request))
+        output, its_output = os.pipe()
+        pipes.append(output)
     started = perf_counter_ns()
-    pid = start([its_input, its_output, its_errors])
+    pid = start([its_input, its_output, its_errors], arguments)
     for fd in (its_input, its_output, its_errors):
         os.close(fd)
-    printed = read_all(pid, [output, errors])
+    printed = read_all(pid, pipes)
     if printed is None:
         yield "O"  # The judge ends this process, and the program with it.
         return
     _, status, used = os.wait4(pid, 0)
     elapsed = perf_counter_ns() - started
-    os.close(output)
-    os.close(errors)
-    answer, complaint = printed
+    for fd in pipes:
+        os.close(fd)
+    complaint = printed[0]
+    answer = printed[1] if printed[1:] else b""
     del complaint[KEPT_ERRORS:-KEPT_ERRORS]
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {peak} "
@@ -107,8 +118,8 @@ def send(text: str) -> None:
 def serve(command: "list[str]", load: "Callable[[], str]" = lambda: "K", fork: "Start | None" = None) -> None:
     """`fork` is a quicker way to start the program. A benchmark does not use it."""
 
-    def start(descriptors: "list[int]") -> int:
-        return spawn(command, descriptors)
+    def start(descriptors: "list[int]", arguments: "list[str]") -> int:
+        return spawn([*command, *arguments], descriptors)
 
     os.set_inheritable(REQUESTS, False)
     os.set_inheritable(REPLIES, False)
@@ -117,7 +128,7 @@ def serve(command: "list[str]", load: "Callable[[], str]" = lambda: "K", fork: "
         tag, mode, *text = line.decode().split()
         way = start if fork is None or mode[0] == "B" else fork
         unsent = f"{tag} "
-        for piece in [load()] if mode[0] == "L" else run(way, bytes.fromhex("".join(text))):
+        for piece in [load()] if mode[0] == "L" else run(way, "".join(text)):
             unsent += piece
             if len(unsent) > BYTES_AT_ONCE:
                 send(unsent)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from ..decoding import file_text
 from ..model import CompileError, Counterexample, Fault, JudgeError, Place, SourceFile, Submission
 from ..problem.base import Answer, Case, Checker, Difference
-from ..problem.file_problem import SHOWN_BYTES, text_at
-from ..problem.signature import ANY_PROGRAM, Signature, Target
+from ..problem.signature import Signature, Target
 from ..problem.text_format import input_text, output_text
 from ..text import clip, counted, shown
 from . import sanitizers
@@ -25,6 +26,7 @@ from .sandbox.view import interpreter
 from .source import scan
 from .stubs import whole_program, with_legal_names
 
+LONGEST_EDITED = MIB  # A longer output is checked as it is.
 _STARTER_MEGABYTES = 12
 _NOTHING_PRINTED = "Printed nothing. Print the answer to standard output."
 _ONLY_THE_ANSWER = "Print only the answer: no prompt, label, bracket or length. Standard error is free for debugging."
@@ -47,6 +49,7 @@ class StdioAdapter(Adapter):
         self.target = replace(target, is_program=True)
         self.spare_megabytes = language.spare_megabytes + _STARTER_MEGABYTES
         self.starts_slowly = language.program.starts_slowly
+        self._edit: Callable[[bytes], bytes] | None = None
 
     def compile(self, build: Build) -> Launch:
         program = self.language.program
@@ -64,27 +67,37 @@ class StdioAdapter(Adapter):
             watched=once.watched or once.command,
         )
 
-    def payload(self, request: bytes) -> bytes:
-        return self.input_text(request).encode().hex().encode()
-
-    def timing_payload(self, requests: Sequence[bytes]) -> bytes:
+    def timing_payload(self, requests: Sequence[bytes], folder: Path) -> bytes:
         (request,) = requests  # With no warm calls, a batch is one case.
-        return self.payload(request)
+        return self.payload(request, folder)
+
+    def editing(self, edit: Callable[[bytes], bytes]) -> Adapter:
+        changed = copy(self)
+        changed._edit = edit
+        return changed
+
+    def _edited(self, output: bytes, edit: Callable[[bytes], bytes]) -> bytes:
+        return edit(output) if len(output) <= LONGEST_EDITED else output
+
+    def _is_blank(self, output: bytes) -> bool:
+        return not output.strip()
 
     def understood(self, reply: Reply, build: Build) -> Reply:
-        run = _run_of(reply)
+        run = run_of(reply)
         return reply if run is None else self._reply_for(run, build)
 
     def _reply_for(self, run: Run, build: Build) -> Reply:
         if run.peak > (build.limits.megabytes + self.spare_megabytes) * MIB:
             return Reply(Kind.MEMORY)
-        if run.status == 0 and not _has_lost_its_thread(run):
-            return Reply(Kind.PRINTED, run.output)
+        # To get a larger stack, a program may do its work in a thread, whose failure leaves the status at 0.
+        has_lost_its_thread = "Exception in thread" in run.errors and self._is_blank(run.output)
+        if run.status == 0 and not has_lost_its_thread:
+            return Reply(Kind.PRINTED, self._edited(run.output, self._edit) if self._edit else run.output)
         return _failure_of(run, self.language, build)
 
     def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
         (case,) = cases
-        run = _run_of(reply)
+        run = run_of(reply)
         if run is None or self._reply_for(run, build).kind is not Kind.PRINTED:
             return None
         is_right = checker.check_output(case, run.output).answer is Answer.RIGHT
@@ -110,25 +123,6 @@ class StdioAdapter(Adapter):
         return Fault(f"Printed {clip(shown(text.strip()), 120)}." if text.strip() else _NOTHING_PRINTED)
 
 
-class FileAdapter(StdioAdapter):
-    """The input is a case's file."""
-
-    def __init__(self, language: Language) -> None:
-        super().__init__(language, ANY_PROGRAM)
-
-    def stub(self) -> str:
-        raise JudgeError("a problem without a signature has no stub")
-
-    def input_text(self, request: bytes) -> str:
-        return text_at(request)
-
-    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
-        expected = clip(text_at(case.answer), SHOWN_BYTES).rstrip()
-        printed = reply.payload.decode(errors="replace").rstrip() if reply.kind is Kind.VALUE else None
-        its_input = clip(text_at(case.request), SHOWN_BYTES)
-        return Counterexample({}, expected, printed, printed or "nothing", call=its_input, expected_output=expected)
-
-
 class ArgumentsAdapter(StdioAdapter):
     """The input is a case's arguments, written as text."""
 
@@ -148,7 +142,16 @@ class ArgumentsAdapter(StdioAdapter):
         program = around(its_language, self._signature, file_text(file.data))
         return Submission(SourceFile(file.name, program.encode()), is_program=True)
 
-    def input_text(self, request: bytes) -> str:
+    def payload(self, request: bytes, folder: Path) -> bytes:
+        return self._input_text(request).encode().hex().encode()
+
+    def write_input(self, request: bytes, path: Path) -> None:
+        path.write_text(self._input_text(request), "utf-8")
+
+    def answer_text(self, case: Case) -> str:
+        return output_text(self._signature.returns, self._signature.decode_answer(case.answer))
+
+    def _input_text(self, request: bytes) -> str:
         return input_text(self._signature, self._signature.decode_args(request))
 
     def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
@@ -169,8 +172,7 @@ class ArgumentsAdapter(StdioAdapter):
             example = replace(
                 example, actual_text=output_text(signature.returns, signature.decode_answer(reply.payload))
             )
-        expected_output = output_text(signature.returns, example.expected)
-        return replace(example, call=self.input_text(case.request), expected_output=expected_output)
+        return replace(example, call=self._input_text(case.request), expected_output=self.answer_text(case))
 
 
 def around(language: Language, signature: Signature, solution: str) -> str:
@@ -188,8 +190,13 @@ class Run(NamedTuple):
     output: bytes
     errors: str
 
+    @property
+    def as_reply(self) -> Reply:
+        figures = f"{self.status} {self.nanoseconds} {self.peak}"
+        return Reply(Kind.RAN, f"{figures} {self.output.hex()} {self.errors.encode().hex()}".encode())
 
-def _run_of(reply: Reply) -> Run | None:
+
+def run_of(reply: Reply) -> Run | None:
     if reply.kind is not Kind.RAN:
         return None
     try:
@@ -219,11 +226,6 @@ def _failure_of(run: Run, language: Language, build: Build) -> Reply:
     if is_reported or has_filled_its_stack:
         return crash(STACK_OVERFLOW, places)
     return Reply(Kind.ERROR, payload_of(Fault(_message(status, errors, language), places)))
-
-
-def _has_lost_its_thread(run: Run) -> bool:
-    """To get a larger stack, a program may do its work in a thread, whose failure leaves the status at 0."""
-    return not run.output.strip() and "Exception in thread" in run.errors
 
 
 def _says(run: Run, pattern: bytes | None) -> bool:

@@ -27,6 +27,7 @@ from ..uploads.main_file import Candidate
 from .explain.counterexample import clear_inputs
 from .judge import judge
 from .known import WRONG, catalogue, known_submissions
+from .reference import solution_in
 from .setup import Setup
 from .verdict import score
 
@@ -70,7 +71,7 @@ def audit(setup: Setup) -> Iterator[Check]:
 
     expected = known_submissions(problem)
     skipped = _without_toolchain(list(expected))
-    reports = _judge_all(setup, {file: problem.files[file] for file in expected if file not in skipped})
+    reports = _judge_all(setup, problem, {file: problem.files[file] for file in expected if file not in skipped})
     yield _check_verdicts(reports, expected, skipped)
     yield _check_case_files(problem, {file: reports[file] for file in reports if expected[file] in WRONG})
     yield _check_catalogue(problem, reports)
@@ -135,8 +136,10 @@ def _without_toolchain(files: list[str]) -> dict[str, str]:
     return missing
 
 
-def _judge_all(setup: Setup, files: Mapping[str, bytes]) -> dict[str, Report]:
+def _judge_all(setup: Setup, problem: SignatureProblem, files: Mapping[str, bytes]) -> dict[str, Report]:
     def judge_file(file: str) -> Report:
+        if file == problem.reference_file and not file.endswith(".py"):
+            return judge(setup, solution_in(problem, file))
         source = SourceFile(file, files[file])
         is_program = setup.target.is_program and Candidate(source, setup.target).has_entry
         return judge(setup, Submission(source, is_program=is_program))

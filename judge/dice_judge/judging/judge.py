@@ -62,7 +62,18 @@ def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> 
 
         if report.accepted:
             return unless_undecided(report, results.visible)
-        return explained(report, setup, submission, results)
+        return _with_labels_mended(explained(report, setup, submission, results), setup, submission, results)
+
+
+def _with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:
+    if report.verdict is not Verdict.WA or not results.visible.caller.program.adapter.target.is_program:
+        return report
+    from .labels import with_labels_mended
+
+    try:
+        return with_labels_mended(report, setup, submission, results)
+    except (JudgeError, CompileError) as error:
+        return report.with_notes(f"It could not be judged without its prompts and labels: {message_of(error)}")
 
 
 def _explain_compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:
@@ -71,17 +82,19 @@ def _explain_compile_error(setup: Setup, submission: Submission, error: CompileE
 
     _rule_out_the_machine(setup, submission)
     report = report_of_compile_error(setup, submission, error)
+    mends_of_output = []
 
     def result_of(copy: Submission) -> Mended:
         with setup.compiled(copy) as program, played(setup, copy, program) as results:
-            its_report = report_of_results(setup, copy, results)
-        return Mended(its_report.verdict, its_report.score or 0.0)
+            its_report = _with_labels_mended(report_of_results(setup, copy, results), setup, copy, results)
+        mends_of_output.extend(its_report.mends)
+        return its_report.mended or Mended(its_report.verdict, its_report.score or 0.0)
 
     try:
         mended, mends = mend(submission, error, setup.problem.signature, result_of)
     except Exception as failure:
         return report.with_notes(f"Its logic could not be judged: {message_of(failure)}")
-    return replace(report, mended=mended, mends=mends)
+    return replace(report, mended=mended, mends=mends + mends_of_output)
 
 
 def _has_any_answer(results: Results) -> bool:

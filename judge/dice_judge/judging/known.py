@@ -10,6 +10,7 @@ from ..execution.languages import language_of
 from ..model import JudgeError, Verdict
 from ..problem.base import Problem
 from ..problem.signature_problem import SignatureProblem
+from .reference import own_solutions
 
 WRONG = (Verdict.WA, Verdict.RE)  # Submissions with these verdicts are wrong, and not only slow or large.
 
@@ -24,9 +25,10 @@ class Mistake:
 def known_submissions(problem: SignatureProblem) -> dict[str, Verdict]:
     """The reference, the baselines, and all in solution/known/<VERDICT>/."""
     found = {}
+    own = own_solutions(problem)
     for file in filter(language_of, problem.files):
         path = PurePath(file)
-        if path.parent == PurePath("solution") and path.stem == problem.name:
+        if file in own:
             found[file] = Verdict.AC
         elif path.parts[:2] == ("solution", "known"):
             folder = path.parts[2]

@@ -12,7 +12,7 @@ from ..file_kinds import FileKind, kind_of
 from ..model import VERSION, CompileError, Fault, Group, Note, NoteKind, Place, Report, SourceFile, Submission, Verdict
 from ..problem.base import Case, Suite
 from ..problem.loading import with_signature
-from ..text import clip
+from ..text import clip, listed
 from ..uploads.main_file import mismatch
 from .play import Results, SuiteRun
 from .setup import Setup
@@ -57,9 +57,9 @@ def report_of_results(setup: Setup, submission: Submission, results: Results) ->
         message = f"All {len(run.outcomes):,} cases passed."
     else:
         message = f"The case {run.suite.cases[first].id} failed."
-    groups = _groups(run.suite, run.counted, run.played)
+    groups, unearned = _with_requirements(_groups(run.suite, run.counted, run.played), run.suite)
     report = blank_report(setup, submission.name, run.verdict, message)
-    notes = _caveats(results, setup.load_suite())
+    notes = _caveats(results, setup.load_suite()) + unearned
     return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, results.visible), notes=notes)
 
 
@@ -114,6 +114,21 @@ def _groups(suite: Suite, counted: Sequence[Case], outcomes: Sequence[tuple[Case
         terms = suite.groups.get(name, Group(name, 0, 0, weight=0.0))
         groups.append(replace(terms, passed=passed[name], total=total))
     return groups
+
+
+def _with_requirements(groups: list[Group], suite: Suite) -> tuple[list[Group], list[Note]]:
+    """No case of a group counts as passed unless the groups that it requires pass in full."""
+    failed = {group.name for group in groups if group.passed < group.total}
+    counted = []
+    notes = []
+    for group in groups:
+        missing = [name for name in suite.requires.get(group.name, ()) if name in failed]
+        if missing and group.passed and group.weight:
+            notes.append(Note(f"The cases of {group.name} count as failed, since it requires {listed(missing)}."))
+            failed.add(group.name)
+            group = replace(group, passed=0)
+        counted.append(group)
+    return counted, notes
 
 
 def _coverage(setup: Setup, run: SuiteRun) -> dict[str, int] | None:

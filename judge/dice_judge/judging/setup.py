@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .. import cache
 from ..execution.program import Program, compiled
 from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
-from ..files import PACKAGE, temp_root
+from ..files import PACKAGE, digest, temp_root
 from ..model import Options, Submission
 from ..problem.base import Problem, Suite
-from ..problem.loading import load_problem, load_suite
+from ..problem.file_problem import FileProblem
+from ..problem.loading import apply_options, load_problem, load_suite
 from ..problem.signature import Target
-from ..problem.signature_problem import default_folder
+from ..problem.signature_problem import SignatureProblem, default_folder
+
+if TYPE_CHECKING:
+    from ..execution.tools import OwnProgram
 
 
 class Setup:
-    def __init__(self, options: Options, problem: Problem, sandbox: Sandbox) -> None:
+    def __init__(self, options: Options, problem: Problem, sandbox: Sandbox, suite: Suite | None = None) -> None:
         self.options = options
         self.problem = problem
         self.sandbox = sandbox
-        self._suite: Suite | None = None
+        self._suite = suite
 
     @property
     def target(self) -> Target:
@@ -32,11 +38,61 @@ class Setup:
         target = self.problem.target
         return replace(target, is_program=target.is_program or self.options.program)
 
-    def load_suite(self) -> Suite:
-        """The cases, which are loaded only once. Raises JudgeError for a faulty case file or reference."""
+    def load_suite(self, on_wait: Callable[[str], None] = lambda sentence: None) -> Suite:
+        """The cases, which are loaded only once. Raises JudgeError for a faulty case file, reference or checker."""
         if self._suite is None:
-            self._suite = load_suite(self.problem, self.options)
+            problem = self.problem
+            if isinstance(problem, FileProblem):
+                self._make_checker(problem)
+                self._infer_time_limit(problem, on_wait)
+            elif isinstance(problem, SignatureProblem) and not problem.can_solve:
+                from .reference import find_reference
+
+                find_reference(problem, self.sandbox)
+            self._suite = load_suite(problem, self.options)
         return self._suite
+
+    @cached_property
+    def checker_program(self) -> OwnProgram | None:
+        """That of --checker."""
+        if not (self.options.checker and isinstance(self.problem, FileProblem)):
+            return None
+        from .jury import own_program
+
+        return own_program("the checker", self.options.checker, self.problem)
+
+    @cached_property
+    def replaced_terms(self) -> dict[str, object]:
+        """What a verdict rests on besides the problem's files, each under the name of its option."""
+        self.load_suite()
+        is_inferred = isinstance(self.problem, FileProblem) and self.problem.time_rule
+        checker = self.checker_program
+        terms = {
+            "tolerance": self.options.tolerance,
+            "checker": checker and digest([file.data for file in checker.submission.files]),
+            "time-limit": self.problem.limits.seconds if is_inferred else self.options.time_limit,
+            "memory-limit": self.options.memory_limit,
+        }
+        return {name: value for name, value in terms.items() if value is not None}
+
+    def _make_checker(self, problem: FileProblem) -> None:
+        if not (self.checker_program or problem.validators):
+            return
+        from .checkers import ProgramChecker, Validators
+        from .jury import own_program
+
+        if self.checker_program:
+            problem.checker = ProgramChecker(self.checker_program, self.sandbox)
+        else:
+            programs = [own_program("the validator", path, problem) for path in problem.validators]
+            problem.checker = Validators(problem, programs, self.sandbox, for_jury=self.options.show_hidden)
+
+    def _infer_time_limit(self, problem: FileProblem, on_wait: Callable[[str], None]) -> None:
+        if problem.time_rule and self.options.time_limit is None:
+            from .jury import inferred_seconds
+
+            seconds = inferred_seconds(problem, problem.time_rule, self.sandbox, on_wait)
+            problem.limits = replace(problem.limits, seconds=seconds)
 
     def compiled(
         self, submission: Submission, debug: bool = False, is_baseline: bool = False
@@ -45,8 +101,9 @@ class Setup:
         return compiled(submission, self.problem.signature, limits, self.sandbox, debug, is_baseline)
 
 
-def set_up(options: Options) -> Setup:
-    return _set_up_at(choose_level(options.isolation), options)
+def set_up(options: Options, problem: Problem | None = None) -> Setup:
+    """Unless it is given, the problem is the one that the options name."""
+    return _set_up_at(choose_level(options.isolation), options, problem)
 
 
 def set_up_untried(options: Options) -> Setup:
@@ -59,7 +116,8 @@ def keeping_apart(paths: Iterable[Path], options: Options) -> Options:
     return replace(options, private=tuple({path.resolve().parent for path in paths}))
 
 
-def _set_up_at(level: str, options: Options) -> Setup:
-    problem = load_problem(options.problem)
+def _set_up_at(level: str, options: Options, problem: Problem | None = None) -> Setup:
+    problem = problem or load_problem(options.problem)
+    apply_options(problem, options)
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
     return Setup(options, problem, Sandbox(level, tuple(map(str, private)), options.low_memory))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,8 @@ from .signature import Signature, Target
 EXTRA = "--cases"  # This group and the next are named after the options that add them.
 EXHAUSTIVE = "--exhaustive"
 HIDDEN_ID = "(hidden)"
+SECONDS = (0.1, 600)  # A limit lies within these bounds, wherever it is given.
+MEGABYTES = (16, 65_536)
 
 
 class Case(NamedTuple):
@@ -34,10 +36,11 @@ class Suite:
     written: list[Case]  # These come from case files, and are played first.
     generated: list[Case]
     groups: Mapping[str, Group]  # These say how the cases count, but not yet how many there are.
-    digest: str
-    answer_bytes: int  # The longest answer has this many.
+    digest: str = ""  # This names what the options add to the problem's own digest.
+    answer_bytes: int = 0  # The longest answer in wire form has this many.
     moves: dict[str, int] | None = None  # Under --exhaustive, this counts the moves `played`, and their `total`.
     subtasks: frozenset[str] = frozenset()  # Failures in one of these groups cost no other group its cases.
+    requires: Mapping[str, Sequence[str]] = field(default_factory=dict)  # A group earns only if these pass in full.
     hidden: frozenset[str] = frozenset()  # These groups must not be shown.
     withheld: frozenset[bytes] = frozenset()  # In the visible part, these are the inputs that only hidden cases have.
 
@@ -105,7 +108,7 @@ class Checker(ABC):
 
     @abstractmethod
     def check_output(self, case: Case, output: bytes) -> Checked:
-        """For what a whole program printed."""
+        """For what a whole program printed. Where the case names files, `output` does too."""
 
     def check_value(self, case: Case, value: bytes) -> Checked:
         """For what a call returned, in wire form."""
@@ -130,19 +133,26 @@ class Limits:
     megabytes: int = 256
     total_seconds: float = 60.0
     answer_bytes: int = 0  # The longest answer of a run's cases has this many.
+    output_megabytes: int = 8
+    source_bytes: int | None = None  # A submission's files may have this many between them.
+    languages: Collection[str] | None = None  # Only these are allowed.
 
 
-class Problem:
+class Problem(ABC):
     """All that judging needs, with the suite that `loading.py` gives. A subclass fills it in from a folder."""
 
     folder: Path
     name: str
-    digest: str
     target: Target
     checker: Checker
     signature: Signature | None = None
     limits = Limits()
     allows_tuples = False  # A Python submission that fails with lists may then try again with tuples.
+
+    @cached_property
+    @abstractmethod
+    def digest(self) -> str:
+        """It changes with any of the problem's files."""
 
 
 @contextmanager

@@ -80,7 +80,7 @@ def _arguments(problem: SignatureProblem, signature: Signature, node: Node) -> A
 def _answered(problem: SignatureProblem, args: Args, case_node: Node) -> Case:
     signature = problem.signature
     node = case_node.mapping("a case").get("expected")
-    if not problem.has_reference:
+    if not (problem.can_solve if node is None else problem.has_reference):
         if node is None:
             raise case_node.error(f"the case needs `expected`, since there is no reference ({problem.reference_file})")
         return Case(

@@ -37,6 +37,7 @@ class ValueChecker(Checker):
     signature: Signature
     comparison: Comparison = Comparison.EXACT
     hooks: Hooks | None = None
+    tolerance: float = 1e-9  # This is TopCoder's.
 
     @property
     def is_undecided(self) -> bool:
@@ -55,7 +56,7 @@ class ValueChecker(Checker):
         """Whether two values are one and the same answer, be it right or wrong."""
         if self.comparison is Comparison.UNORDERED:
             return len(expected) == len(actual) and self.first_missing(expected, actual) is None
-        return self.signature.returns.matches(expected, actual)
+        return self.signature.returns.matches(expected, actual, self.tolerance)
 
     def first_missing(self, wanted: list[Any], given: list[Any]) -> Any:
         """An element that `wanted` has more often than `given`, or None. Doubles need not sort alike in both."""
@@ -79,7 +80,7 @@ class ValueChecker(Checker):
         return False
 
     def _is_like(self, item: Any, element: Any) -> bool:
-        return self.signature.returns.matches([item], [element])
+        return self.signature.returns.matches([item], [element], self.tolerance)
 
     def accepts(self, case: Case, actual: Any) -> bool:
         """Whether a value is a right answer to the case. Raises JudgeError if the hook fails."""

@@ -33,6 +33,10 @@ HOOK_NAMES = (
 )
 
 
+def seconds_for_own_code(limit_seconds: float) -> float:
+    return max(LEAST_SECONDS, _TIMES_THE_LIMIT * limit_seconds)
+
+
 class Call(NamedTuple):
     arguments: tuple[Any, ...] = ()
     given: Args | None = None  # An error names this input.
@@ -44,7 +48,7 @@ class ProblemCode:
     def __init__(self, folder: Path, files: Mapping[str, bytes], limit_seconds: float) -> None:
         self._folder = folder
         self._files = files
-        self._seconds = max(LEAST_SECONDS, _TIMES_THE_LIMIT * limit_seconds)
+        self._seconds = seconds_for_own_code(limit_seconds)
         self._texts: dict[str, str] = {}
         self._lock = threading.Lock()
         self._process: _Process | None = None

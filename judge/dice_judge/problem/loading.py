@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +11,69 @@ from .. import cache
 from ..files import digest, read_bounded
 from ..model import Args, Group, JudgeError, Options
 from . import yaml_nodes
-from .base import EXHAUSTIVE, EXTRA, Case, Problem, Suite, hiding_faults
-from .file_problem import FileProblem, holds_test_files
+from .base import EXHAUSTIVE, EXTRA, MEGABYTES, SECONDS, Case, Problem, Suite, hiding_faults
+from .file_problem import FileProblem, folder_of_test_files, plain_problem
 from .hooks import fault_at
 from .signature_problem import ReferenceFault, SignatureProblem
 from .spec import GroupSpec
+from .tokens import TokenChecker, TokenRule
 
+_PACKAGE_FOLDERS = ("data", "statement", "problem_statement")
 _Files = list[tuple[Path, bytes]]
 _Rows = list[tuple[Any, ...]]  # The cache keeps cases as plain tuples.
 
 
 def load_problem(folder: Path | None) -> Problem:
-    return FileProblem(folder) if folder and holds_test_files(folder) else SignatureProblem(folder)
+    if folder is None:
+        return SignatureProblem()
+    if any((folder / name).is_dir() for name in _PACKAGE_FOLDERS):
+        from . import kattis
+
+        if kattis.is_package(folder):
+            return kattis.read_package(folder)
+    if folder.is_file():
+        raise JudgeError(f"{folder}: a problem is a folder; if this is an archive of one, unpack it")
+    tests = None if (folder / "problem.yaml").exists() else folder_of_test_files(folder)
+    return plain_problem(folder, tests) if tests else SignatureProblem(folder)
+
+
+def apply_options(problem: Problem, options: Options) -> None:
+    """Those that replace what the problem says. `judging/` makes the checker of --checker."""
+    if options.time_limit is not None:
+        problem.limits = replace(problem.limits, seconds=_within("--time-limit", options.time_limit, *SECONDS))
+    if options.memory_limit is not None:
+        megabytes = int(_within("--memory-limit", options.memory_limit, *MEGABYTES))
+        problem.limits = replace(problem.limits, megabytes=megabytes)
+    if options.checker and not isinstance(problem, FileProblem):
+        raise JudgeError(f"{problem.folder}: --checker is for test files; with a signature, write the hook `accepts`")
+    if options.tolerance is not None:
+        _set_tolerance(problem, _within("--tolerance", options.tolerance, 0, 10**9), bool(options.checker))
+
+
+def _within(option: str, value: float, lowest: float, highest: float) -> float:
+    if not lowest <= value <= highest:
+        raise JudgeError(f"{option} is {value:g}; it must be from {lowest:,} to {highest:,}")
+    return value
+
+
+def _set_tolerance(problem: Problem, tolerance: float, has_checker: bool) -> None:
+    def tolerant(rule: TokenRule) -> TokenRule:
+        return replace(rule, absolute=tolerance, relative=tolerance, blurs_whole_numbers=False)
+
+    checker = problem.checker
+    if isinstance(problem, SignatureProblem) and not problem.hooks.has("accepts"):
+        problem.checker = replace(problem.checker, tolerance=tolerance)
+    elif (
+        isinstance(problem, FileProblem)
+        and isinstance(checker, TokenChecker)
+        and not (has_checker or problem.validators)
+    ):
+        own_rules = {request: tolerant(rule) for request, rule in checker.own_rules.items()}
+        problem.checker = replace(checker, rule=tolerant(checker.rule), own_rules=own_rules)
+    else:
+        raise JudgeError(
+            "--tolerance cannot go with a checker, a validator or `accepts`, which alone says what is right"
+        )
 
 
 def with_signature(problem: Problem, purpose: str) -> SignatureProblem:
@@ -34,14 +86,17 @@ def with_signature(problem: Problem, purpose: str) -> SignatureProblem:
 def load_suite(problem: Problem, options: Options) -> Suite:
     """Raises JudgeError for a faulty case file or reference."""
     if isinstance(problem, FileProblem) and not options.cases and not options.exhaustive:
-        return problem.suite
+        return replace(problem.suite, hidden=frozenset()) if options.show_hidden else problem.suite
     return _suite_of(with_signature(problem, EXTRA if options.cases else EXHAUSTIVE), options)
 
 
 def _suite_of(problem: SignatureProblem, options: Options) -> Suite:
     extra_files = _extra_files(problem, options.cases)
+    if problem.spec.generating and not problem.has_reference:
+        advice = "write it in any language, under that name; only a problem with `generated: 0` can do without"
+        raise JudgeError(f"{problem.folder / problem.reference_file}: the reference is missing; {advice}")
     hidden = frozenset() if options.show_hidden else problem.spec.hidden
-    key = digest(problem.digest, [data for _, data in extra_files], options.seed)
+    key = digest(problem.digest, [data for _, data in extra_files], options.seed, options.tolerance)
     written, generated = cache.value(key, lambda: _make_rows(problem, extra_files, options.seed, hidden))
     moves = None
     if options.exhaustive:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ from .spec import GENERATED, read_spec
 
 STORED_FOLDER = f"cases/{GENERATED}"  # A kit keeps its generated cases here.
 ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.
+# This takes inputs, and whether each needs a new process. For each it gives the answer, or else a JudgeError.
+Solver = Callable[[Sequence[Args], bool], list[Any]]
 
 
 class ReferenceFault(JudgeError):
@@ -34,7 +37,7 @@ def default_folder() -> Path:
 def read_files(folder: Path) -> dict[str, bytes]:
     """All that makes up the problem, by relative path."""
     if not (folder / "problem.yaml").exists():
-        raise JudgeError(f"{folder}: no problem.yaml here; `dice-judge new DIR` starts a problem")
+        raise JudgeError(f"{folder}: no problem.yaml here, and no NAME.in files; `dice-judge new DIR` starts a problem")
     files = {"problem.yaml": read_bounded(folder / "problem.yaml", yaml_nodes.MAX_BYTES)}
     for place in ("cases", STORED_FOLDER):
         for path in sorted((folder / place).glob("[!.]*")):
@@ -52,7 +55,6 @@ class SignatureProblem(Problem):
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or default_folder()
         self.files = read_files(self.folder)
-        self.digest = digest(self.files)
         self.case_files = [name for name in self.files if name.rpartition("/")[0] == "cases"]
         stored_files = [name for name in self.files if name.startswith(f"{STORED_FOLDER}/")]
 
@@ -66,7 +68,7 @@ class SignatureProblem(Problem):
         self.limits = self.spec.limits
         self.allows_tuples = self.spec.tuples
         self.reference_file = f"solution/{self.name}.py"
-        self.has_reference = self.reference_file in self.files
+        self._solver: Solver | None = None  # This stands in for a reference in Python.
         self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)
         self.hooks = Hooks(self.code, HOOKS_FILE in self.files)
         self.checker = ValueChecker(self.signature, self.spec.comparison, self.hooks)
@@ -76,11 +78,26 @@ class SignatureProblem(Problem):
             raise JudgeError(f"{self.folder / 'cases'}: no cases; add a .yaml file with at least one")
         if GENERATED in groups:
             raise JudgeError(f"{self.folder / 'cases'}: rename {GENERATED}.yaml; the judge uses that group name")
-        if self.spec.generating and not self.has_reference:
-            advice = "only a problem with `generated: 0` can do without"
-            raise JudgeError(f"{self.folder / self.reference_file}: the reference is missing; {advice}")
         if self.spec.comparison is not Comparison.EXACT and self.hooks.has("accepts"):
             raise JudgeError(f"{self.folder}: both `compare` and the hook `accepts` say what is right; keep one")
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.files)
+
+    @property
+    def has_reference(self) -> bool:
+        """Where nothing is generated, a solution in another language answers only cases that lack `expected`."""
+        return self.can_solve and (self._solver is None or bool(self.spec.generating))
+
+    @property
+    def can_solve(self) -> bool:
+        return self.reference_file in self.files or self._solver is not None
+
+    def use_reference(self, file: str, solver: Solver) -> None:
+        """For one that is not in Python, which only `judging/` can run."""
+        self.reference_file = file
+        self._solver = solver
 
     def violation(self, args: Args) -> str | None:
         """Why the input is not legal, by problem.yaml or by the `validate` hook; or None."""
@@ -121,7 +138,7 @@ class SignatureProblem(Problem):
     def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
         """If it fails on several of the inputs, the error names the shortest."""
         try:
-            answers = self.answers_of(self.reference_file, inputs, afresh)
+            answers = (self._solver or partial(self.answers_of, self.reference_file))(inputs, afresh)
         except JudgeError as error:
             raise ReferenceFault(str(error)) from error
         faults = []

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..model import FORMAT
-from .base import Limits
+from .base import MEGABYTES, SECONDS, Limits
 from .checker import Comparison
 from .constraints import read_params, read_type
 from .signature import Signature, Target, target_keys
@@ -24,8 +24,8 @@ _COUNT = INT.between(0, MAX_GENERATED)
 
 _OPTIONAL_KEYS = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
 _LIMIT_TYPES: dict[str, ValueType] = {
-    "seconds": DOUBLE.between(0.1, 600),
-    "megabytes": INT.between(16, 65_536),
+    "seconds": DOUBLE.between(*SECONDS),
+    "megabytes": INT.between(*MEGABYTES),
     "total_seconds": DOUBLE.between(1, 86_400),
 }
 

@@ -99,6 +99,23 @@ def read_output(returns: ValueType, text: str, expected: Any, has_one_answer: bo
     return items[0] if len(items) == 1 else None
 
 
+def read_answer(returns: ValueType, text: str) -> Any:
+    """As `read_output`, for a reference. Nothing is expected, so it must print as the stub does."""
+    element = word_type(returns)
+    depth = returns.depth if isinstance(returns, Array) else 0
+    if depth > (1 if isinstance(element, Text) else 2):
+        raise JudgeError(f"what a whole program prints does not tell the rows of a {returns.name}; write it as a class")
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+    if depth == 2:
+        rows = [read_answer(Array(element), line) for line in lines]
+        return None if None in rows else rows
+    is_a_line_each = isinstance(element, Text) and (may_hold_space(element) or len(text.split()) <= len(lines))
+    items = list(map(element.from_word, lines if is_a_line_each else text.split()))
+    if None in items or (depth == 0 and len(items) != 1):
+        return None
+    return items if depth else items[0]
+
+
 def _lines_in(text: str, wanted: list[str]) -> list[str]:
     """A blank line is an element only where the answer has one."""
     lines = text.removesuffix("\n").split("\n")

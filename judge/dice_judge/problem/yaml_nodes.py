@@ -73,10 +73,12 @@ class Node:
         return name
 
 
-def parse(file: str, data: bytes) -> Node:
+def parse(file: str, data: bytes, may_be_empty: bool = False) -> Node:
     if len(data) > MAX_BYTES:
         raise JudgeError(f"{file}: larger than the limit of {MAX_BYTES // 2**20} MiB")
     documents = _documents(file, _without_pasted_spaces(file_text(data)))
+    if not documents and may_be_empty:
+        return Node(file, 1, {})
     if not documents:
         raise JudgeError(f"{file}:1: the file is empty")
     if len(documents) > 1:

@@ -36,8 +36,16 @@ class Judging:
     @cached_property
     def setup(self) -> Setup:
         get = self._config.getoption
-        problem = self._absolute(get("dice_problem")) if get("dice_problem") else None
-        options = Options(problem, seed=get("dice_seed"), isolation=get("dice_isolation"), program=get("dice_program"))
+        options = Options(
+            problem=get("dice_problem") and self._absolute(get("dice_problem")),
+            seed=get("dice_seed"),
+            isolation=get("dice_isolation"),
+            program=get("dice_program"),
+            tolerance=get("dice_tolerance"),
+            checker=get("dice_checker") and self._absolute(get("dice_checker")),
+            time_limit=get("dice_time_limit"),
+            memory_limit=get("dice_memory_limit"),
+        )
         setup = set_up(keeping_apart(self.paths, options))
         if setup.sandbox.level == "limits":
             warnings.warn(UNCONFINED.text, stacklevel=1)

@@ -24,6 +24,7 @@ _LINES_AROUND_TABLE = 5  # These are a gap, its header, the key to it, the rule,
 _FEWEST_ROWS = 4
 _SCREEN_ROWS = 10
 _ROWS_AFTER_MARK = 2
+_SHORT_OUTPUT = 60
 
 
 class Line(NamedTuple):
@@ -144,6 +145,9 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
         yield from map(Line, _counterexample_title(example, why_width=100_000 if whole else 200))
     else:
         yield Line(f"The shortest such case: {example.case}:")
+    if example.from_files:
+        yield from _test_file(example, whole)
+        return
     if example.expected_output is not None:
         yield from _input_to_paste(example.call, whole)
         yield Line("  expected {}   printed {}".format(*told_apart(*_outputs_of(example), width)))
@@ -154,6 +158,26 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
     expected = _as_json(example.expected)
     actual = f"another type, shown as {expected}" if example.actual_text == expected else example.actual_text
     yield Line("  expected {}   actual {}".format(*told_apart(expected, actual, width)))
+
+
+def _test_file(example: Counterexample, whole: bool) -> Iterator[Line]:
+    """The input is not indented, since a program would read the indentation."""
+    yield from _excerpt(example.call, "", "cyan", None if whole else 2 * _SCREEN_ROWS)
+    outputs = {"expected": example.expected_output or "nothing", "printed": example.actual_text}
+    if all("\n" not in text and len(text) <= _SHORT_OUTPUT for text in outputs.values()):
+        yield Line("  expected {}   printed {}".format(*outputs.values()))
+        return
+    for title, text in outputs.items():
+        yield Line(f"  {title}:")
+        yield from _excerpt(text, "    ", "", None if whole else _SCREEN_ROWS // 2)
+
+
+def _excerpt(text: str, indent: str, style: str, most_lines: int | None) -> Iterator[Line]:
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    for line in lines[:most_lines]:
+        yield Line(indent + (clip(line, 200) if most_lines else line), style)
+    if lines[:most_lines] != lines:
+        yield Line(f"{indent}...", "dim")
 
 
 def _outputs_of(example: Counterexample) -> tuple[str, str]:
@@ -223,7 +247,8 @@ def _aligned(table: list[list[str]]) -> list[str]:
 
 
 def _benchmark(timing: Benchmark, language: str | None, is_program: bool) -> Iterator[Line]:
-    against = "the baseline" if timing.baseline == language else "the Python reference"
+    other = "the Python reference" if timing.baseline == "python" else f"the {timing.baseline} baseline"
+    against = "the baseline" if timing.baseline == language else other
     interval = f"95% interval {timing.low:.3g} to {timing.high:.3g}"
     unit = "process" if is_program else "call"
     times = f"{_duration(timing.seconds_per_call)} a {unit} against {_duration(timing.baseline_seconds_per_call)}"

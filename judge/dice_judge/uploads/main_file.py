@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
@@ -47,6 +47,31 @@ def submission_at(path: Path, target: Target) -> Submission:
         return submission_in(Upload(entries_at(path)), target)
     file = SourceFile(path.name, read_bounded(path, MAX_BYTES))
     return submission_among([Candidate(file, target)], target)
+
+
+def program_at(path: Path, target: Target) -> Submission:
+    """One of the user's own, such as a checker. A file comes with those beside it that it uses, such as testlib.h."""
+    if path.is_dir():
+        return submission_at(path, target)
+    main = SourceFile(path.name, read_bounded(path, MAX_BYTES))
+    beside = [other for other in sorted(path.parent.iterdir()) if is_source(other.name) and other.is_file()]
+    helpers = helpers_used(main, {other.name: partial(read_bounded, other, MAX_BYTES) for other in beside}, target)
+    return Submission(main, helpers, target.is_program)
+
+
+def helpers_used(main: SourceFile, nearby: Mapping[str, Callable[[], bytes]], target: Target) -> tuple[SourceFile, ...]:
+    """The files that it uses, and those that they use. Each is read only if its name is mentioned."""
+    users = [Candidate(main, target)]
+    language = users[0].language
+    endings = (*language.suffixes, *language.headers) if language else ()
+    waiting = [name for name in nearby if name != main.name and ending_of(name) in endings]
+    for user in users:
+        for name in [name for name in waiting if PurePath(name).stem in user.text]:
+            other = Candidate(SourceFile(name, nearby[name]()), target)
+            if user.uses(other):
+                users.append(other)
+                waiting.remove(name)
+    return tuple(user.file for user in users[1:])
 
 
 def submission_in(upload: Upload, target: Target) -> Submission:

@@ -143,6 +143,7 @@ LANGUAGE = Language(
         template=TEMPLATE,
         message=r"^(?:panic|fatal error): (?P<text>.*)",
         frame=r"^\t(?:.*/)?(?P<file>[^/\n]+\.go):(?P<line>\d{1,9})",
+        traceback=r"^goroutine \d+ .*\]:$",
     ),
     stub=function,
     syntax=Syntax(f"{SLASH_COMMENTS}|`[^`]*`?|{QUOTED}", _GRAMMAR.outline),

@@ -15,11 +15,13 @@ from ...execution.adapter import Adapter
 from ...execution.language import FEWEST_PAIRS
 from ...execution.languages import language_of
 from ...execution.program import Program
-from ...model import Args, Benchmark, JudgeError, SourceFile, Submission
-from ...problem.base import Case, Checker
+from ...model import Args, Benchmark, JudgeError, Submission
+from ...problem.base import Case, Checked, Checker, hiding_faults
+from ...problem.file_problem import FileProblem
 from ...problem.generation import generate, generate_sized, widest_group
 from ...problem.loading import with_signature
 from ...problem.signature_problem import SignatureProblem
+from ..reference import solution_in
 from ..setup import Setup
 from .timing import (
     BATCH,
@@ -42,6 +44,7 @@ _FEWEST_CASES = 8
 _SIZES = (0.0, 0.5, 1.0)
 _Rows = list[tuple[bytes, bytes]]  # The cache keeps each case as its request and its answer.
 
+_NO_BASELINE = "this copy of the problem has no solution to compare with"
 _RESAMPLES = 1000
 _CONFIDENCE = 0.95
 _WIDEST_MARGIN = 20  # Like the next figure, this is a logarithm. It keeps the interval's ends finite.
@@ -58,12 +61,18 @@ def benchmark(
 ) -> Benchmark:
     """The last samples that `on_sample` gets are those of the result. Any earlier ones did not count."""
     deadline = time.monotonic() + seconds
-    problem = with_signature(setup.problem, "a benchmark")
-    baseline_files = _baseline(problem, program.adapter)
-    if problem.spec.generating:
-        inputs = load_inputs(problem, program.adapter.warm_calls + ROUNDS * BATCH)
+    problem = setup.problem
+    if isinstance(problem, FileProblem):
+        # Samples would time only the start of a process. An accepted submission has nothing to gain from the rest.
+        baseline_files = _jury_baseline(problem, program.adapter)
+        inputs = inputs_among(problem.suite.cases, _Discreet(problem.checker, setup.load_suite().hidden))
     else:
-        inputs = inputs_among(setup.load_suite().visible_part.cases, problem.checker)
+        problem = with_signature(problem, "a benchmark")
+        baseline_files = _baseline(problem, program.adapter)
+        if problem.spec.generating:
+            inputs = load_inputs(problem, program.adapter.warm_calls + ROUNDS * BATCH)
+        else:
+            inputs = inputs_among(setup.load_suite().visible_part.cases, problem.checker)
     *preferred_modes, last_mode = _modes(program.adapter)
     with setup.compiled(baseline_files, is_baseline=True) as baseline:
         for mode in preferred_modes:
@@ -78,10 +87,37 @@ def _baseline(problem: SignatureProblem, adapter: Adapter) -> Submission:
     if file not in problem.files:
         file = problem.reference_file
     if file not in problem.files:
-        raise JudgeError("this copy of the problem has no solution to compare with")
+        raise JudgeError(_NO_BASELINE)
     its_language = language_of(file)
     assert its_language
-    return adapter.baseline(SourceFile(file, problem.files[file]), its_language)
+    solution = solution_in(problem, file)
+    if not solution.is_program:
+        return replace(adapter.baseline(solution.main, its_language), others=solution.others)
+    if not adapter.target.is_program:
+        raise JudgeError("the problem's only solution is a whole program, which cannot be compared with a call")
+    return solution
+
+
+def _jury_baseline(problem: FileProblem, adapter: Adapter) -> Submission:
+    """The first accepted submission in the same language, or else in any."""
+    from ..jury import submission_of, why_skipped
+
+    accepted = [submission_of(one, problem) for one in problem.jury if one.is_accepted and not why_skipped(one)]
+    if not accepted:
+        raise JudgeError(_NO_BASELINE)
+    return next((one for one in accepted if language_of(one.name) is adapter.language), accepted[0])
+
+
+@dataclass(frozen=True)
+class _Discreet(Checker):
+    """Its errors quote no hidden case."""
+
+    checker: Checker
+    hidden: frozenset[str]
+
+    def check_output(self, case: Case, output: bytes) -> Checked:
+        with hiding_faults(case.group in self.hidden):
+            return self.checker.check_output(case, output)
 
 
 def _modes(adapter: Adapter) -> list[TimingMode]:

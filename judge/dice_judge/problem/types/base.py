@@ -104,7 +104,7 @@ class ValueType(ABC):
     def all_legal(self, values: list[Any]) -> bool:
         return not any(self.violation(value, "") for value in values)
 
-    def matches(self, expected: Any, actual: Any) -> bool:
+    def matches(self, expected: Any, actual: Any, tolerance: float) -> bool:
         """Whether two values count as equal. Only the checker asks this."""
         return bool(expected == actual)
 
@@ -282,11 +282,11 @@ class Compound(ValueType):
     def depends(self) -> bool:
         return any(part.depends for part in self.parts)
 
-    def matches(self, expected: Any, actual: Any) -> bool:
+    def matches(self, expected: Any, actual: Any, tolerance: float) -> bool:
         if len(expected) != len(actual):
             return False
         pairs = zip(self.pieces(expected), self.pieces(actual), strict=True)
-        return all(type_.matches(wanted, given) for (type_, wanted), (_, given) in pairs)
+        return all(type_.matches(wanted, given, tolerance) for (type_, wanted), (_, given) in pairs)
 
     def weights(self, value: Any) -> list[Any]:
         return [weight for type_, piece in self.pieces(value) for weight in type_.weights(piece)]

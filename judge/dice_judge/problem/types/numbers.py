@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 from .base import MANY, Declared, Notation, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 
-TOLERANCE = 1e-9
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -207,9 +206,9 @@ class Double(Number):
             return f"{what} is {value}; it must be a finite number"
         return self._out_of_bounds(value, what) if self.range else None
 
-    def matches(self, expected: float, actual: float) -> bool:
+    def matches(self, expected: float, actual: float, tolerance: float) -> bool:
         """The tolerance is absolute or relative, whichever is wider. NaN never matches."""
-        return abs(actual - expected) <= TOLERANCE * max(1.0, abs(expected))
+        return abs(actual - expected) <= tolerance * max(1.0, abs(expected))
 
     def generate(self, rng: Random, size: float | None) -> Any:
         low, high = self._possible_bounds()

@@ -98,10 +98,16 @@ def compile_library(build: Build, signature: Signature) -> Launch:
 def compile_program(build: Build) -> Launch:
     build.write("empty.cpp", "")
     flags = ["-pthread", "-o", "program", "empty.cpp", *(sanitizers.FIXED_ADDRESS if build.is_sanitized else ())]
-    succeeded, output = _link(build, with_int_main(build.source), flags)
-    if not succeeded:
-        raise _rejection(build, output)
-    return Launch([build.made_executable("program")], compiler_output=output)
+    outputs = []
+
+    def link() -> None:
+        succeeded, output = _link(build, with_int_main(build.source), flags)
+        if not succeeded:
+            raise _rejection(build, output)
+        outputs.append(output)
+
+    build.make(link)  # A checker with testlib.h takes several seconds.
+    return Launch([build.made_executable("program")], compiler_output="".join(outputs))
 
 
 def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[str] = ()) -> ToolRun:

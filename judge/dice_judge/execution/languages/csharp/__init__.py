@@ -110,6 +110,7 @@ LANGUAGE = Language(
         template=_TEMPLATE,
         message=r"^Unhandled [Ee]xception[.:]\s+(?:\w+\.)*(?P<text>.*)",
         frame=r"\b(?P<file>\d+\.submitted\.cs):(?:line )?(?P<line>\d{1,9})",
+        traceback=r"^Unhandled [Ee]xception",
         starts_slowly=True,
     ),
     marks=(r"^using System\b|\bConsole\.", r"\bpublic \w+(\[\])? \w+\(", r"\.Length\b", r"\bforeach ?\("),

@@ -265,6 +265,7 @@ LANGUAGE = Language(
         template=_TEMPLATE,
         message=r'^(?:Exception in thread ".*?" (?:[a-z]+\.)*|Error: )(?P<text>.*)',
         frame=r"^\tat [\w.$<>]+\((?P<file>\w+\.java):(?P<line>\d{1,9})\)",
+        traceback=r'^Exception in thread "',
         starts_slowly=True,
     ),
     marks=(r"^import java\.|\bSystem\.(out|in)\b", r"\bpublic \w+(\[\])? \w+\(", r"\.length\b", r"\bfor ?\(\w+ \w+ ?:"),

@@ -218,6 +218,7 @@ LANGUAGE = Language(
         template=_TEMPLATE,
         message=r"^(?P<text>\w*Error\b.*)",
         frame=r"(?P<file>[^/\s(:]+\.[cm]?js)(?:\?\d+)?:(?P<line>\d{1,9})",
+        traceback=r"^Node\.js v\d",
         clarify=clarify,
         is_script=True,
         starts_slowly=True,

@@ -107,6 +107,7 @@ def _driver_bytecode() -> bytes:
 
 def _compile_program(build: Build) -> Launch:
     build.write("dice_judge_driver.py", file_beside(__file__, "driver.py"))
+    build.write("dice_judge_draws.py", file_beside(__file__, "draws.py"))
     return _launch(build, build.write("script", file_beside(__file__, "script.py")))
 
 
@@ -200,6 +201,7 @@ LANGUAGE = Language(
         template=_TEMPLATE,
         message=r"^raised (?P<text>.*)",
         frame=r"^at (?P<file>.+):(?P<line>\d{1,9})$",
+        traceback=r"^raised ",
         clarify=clarify_program,
         is_script=True,
         starter=_forking_starter,

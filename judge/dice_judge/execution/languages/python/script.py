@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     from ... import starter
-    from . import driver
+    from . import draws, driver
 else:
     import dice_judge_driver as driver
+
+ROLE = os.environ.get("DICE_JUDGE_ROLE")  # Only a checker or a generator has one.
 
 
 class InFork(Exception):
@@ -40,7 +42,10 @@ def status_of(code: "Any", namespace: "dict[str, Any]") -> int:
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             return (stop.code or 0) & 255
-        report(stop)
+        if ROLE:
+            print(stop.code, file=sys.stderr)  # This is how a checker gives its reason.
+        else:
+            report(stop)
         return 1
     except BaseException as error:
         report(error)
@@ -80,12 +85,13 @@ def import_early(names: "list[str]") -> None:
 def serve(command: "list[str]", code: "Any") -> None:
     """It returns only in a fork."""
 
-    def fork(descriptors: "list[int]") -> int:
+    def fork(descriptors: "list[int]", arguments: "list[str]") -> int:
         pid = os.fork()
         if pid == 0:
             for number, fd in enumerate(descriptors):
                 os.dup2(fd, number)
             os.closerange(3, max(descriptors) + 1)
+            sys.argv[1:] = arguments
             raise InFork
         return pid
 
@@ -106,9 +112,16 @@ if __name__ == "__main__":
     with open(arguments[-1], encoding="utf-8", newline="") as file:
         program = driver.compiled(file.read())
     driver.allow_deep_recursion()
+    if ROLE == "generator" and not TYPE_CHECKING:
+        import dice_judge_draws as draws
     if arguments[0] == "--serve":
         if not TYPE_CHECKING:
             import dice_judge_starter as starter
         serve(arguments[1:], program)
     frozen_objects = gc.get_freeze_count()
-    end(status_of(program, driver.new_module("__main__")), frozen_objects)
+    if ROLE == "generator":
+        draws.begin()
+    exit_status = status_of(program, driver.new_module("__main__"))
+    if ROLE == "generator":
+        draws.save()
+    end(exit_status, frozen_objects)

@@ -1,0 +1,96 @@
+"""`stress`: run a solution beside a brute force until they differ."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from ..execution.tools import OwnProgram
+from ..files import digest_of_file, scratch_folder, written_atomically
+from ..judging.setup import Setup, keeping_apart, set_up
+from ..judging.stress import Stress, stressed
+from ..model import CompileError, JudgeError, Report, Verdict
+from ..problem.base import Case, Suite
+from ..problem.case_files import save_case
+from ..problem.file_problem import INPUT, OUTPUT, FileProblem, copy_as_text, folder_of_test_files, path_of
+from ..problem.loading import with_signature
+from ..reports.lines import Line
+from ..reports.terminal import show, status_line
+from ..uploads.main_file import program_at
+from . import Status, options_of, refuse_to_overwrite
+from .run import show_verdict, write_reports
+
+_SECONDS_BETWEEN_UPDATES = 0.1
+
+
+def main(args: Namespace) -> Status:
+    programs = [path for path in (args.file, args.brute, args.gen, args.checker) if path]
+    refuse_to_overwrite(programs, reports=[args.json, args.junit])
+    options = keeping_apart(programs, replace(options_of(args), show_hidden=True))
+    with scratch_folder() as folder:
+        try:
+            setup = set_up(options, FileProblem(folder, Suite([], [], {})) if args.gen and not args.problem else None)
+            report, case = _stressed(setup, args, folder)
+        except JudgeError as error:
+            # A report left by an earlier run must not pass for this one's.
+            write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
+            raise
+        write_reports(args, report)
+        show_verdict(report)
+        if report.accepted:
+            show([Line(report.message, "bold")])
+        if case:
+            show([Line(_saved(setup, report, case, args))])
+    return Status.OK if report.accepted else Status.REJECTED
+
+
+def _stressed(setup: Setup, args: Namespace, folder: Path) -> tuple[Report, Case | None]:
+    def own(title: str, path: Path) -> OwnProgram:
+        try:
+            return OwnProgram(title, path if path.is_dir() else path.parent, program_at(path, setup.target))
+        except CompileError as error:
+            raise JudgeError(f"{path}: {title} cannot be used: {error}") from error
+
+    submission = own("the solution", args.file).submission
+    brute = own("the brute force (BRUTE)", args.brute)
+    generator = own("the generator (GEN)", args.gen) if args.gen else None
+    with status_line("Stress-testing...") as update:
+        return stressed(setup, Stress(submission, brute, generator, args.seconds, folder, _seldom(update)))
+
+
+def _seldom(update: Callable[[str], None]) -> Callable[[str], None]:
+    """A count is shown only now and then, but any other news at once."""
+    due = 0.0
+
+    def update_if_due(detail: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due or not detail[0].isdigit():
+            update(detail)
+            due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+
+    return update_if_due
+
+
+def _saved(setup: Setup, report: Report, case: Case, args: Namespace) -> str:
+    """Saves the finding, and says where. A plain folder of test files gets it, but a package does not."""
+    is_plain = args.gen and args.problem and not (args.problem / "problem.yaml").exists()
+    tests = folder_of_test_files(args.problem) if is_plain else None
+    folder = args.save or tests or Path(f"stress-{args.file.resolve().stem}")
+    if args.gen:
+        name = f"stress-{digest_of_file(path_of(case.request))[:8]}"
+        for ending, found in ((OUTPUT, case.answer), (INPUT, case.request)):
+            with written_atomically(folder / f"{name}{ending}") as draft:
+                copy_as_text(found, draft)
+        again = f"run it again with --problem {shlex.quote(os.fspath(folder))}"
+        return f"Saved as {folder / name}{INPUT} and {OUTPUT}; {again}"
+    problem = with_signature(setup.problem, "--save")
+    example = report.counterexample
+    named = example.args if example else problem.signature.named(problem.signature.decode_args(case.request))
+    expected = example.expected if example else problem.signature.decode_answer(case.answer)
+    file = folder / "stress.yaml"
+    return f"Saved as {save_case(problem, file, named, expected)}; run it again with --cases {shlex.quote(str(file))}"

@@ -1,0 +1,80 @@
+"""A Kattis package's own programs, and the time limit that follows from them where it states none."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from .. import cache
+from ..execution.adapter import Reset
+from ..execution.languages import language_of
+from ..execution.program import compiled
+from ..execution.replies import Kind
+from ..execution.runner import Runner
+from ..execution.sandbox.process import Sandbox
+from ..execution.tools import TOOL_LIMITS, OwnProgram
+from ..model import CompileError, JudgeError, Submission
+from ..problem.file_problem import FileProblem, JuryProgram, TimeRule, files_in, with_constants
+from ..problem.signature import ANY_PROGRAM
+from ..uploads.main_file import program_at
+
+
+def own_program(title: str, path: Path, problem: FileProblem) -> OwnProgram:
+    """A file or a folder."""
+    try:
+        found = program_at(path, ANY_PROGRAM)
+    except CompileError as error:
+        raise JudgeError(f"{path}: {title} cannot be used: {error}") from error
+    main, *others = (replace(file, data=with_constants(file.data, problem.constants)) for file in found.files)
+    return OwnProgram(title, path if path.is_dir() else path.parent, replace(found, main=main, others=tuple(others)))
+
+
+def why_skipped(program: JuryProgram) -> str:
+    """Why it cannot be judged here, or nothing if it can."""
+    languages = [language for file in files_in(program.path) if (language := language_of(file.name))]
+    if not languages:
+        return "it is in no language that the judge runs"
+    return program.why_skipped or next((language.install for language in languages if not language.find()), "")
+
+
+def submission_of(program: JuryProgram, problem: FileProblem) -> Submission:
+    return own_program("the jury's submission", program.path, problem).submission
+
+
+def inferred_seconds(problem: FileProblem, rule: TimeRule, sandbox: Sandbox, on_wait: Callable[[str], None]) -> float:
+    """It is kept in the cache, so that it does not drift from run to run."""
+    timed = [program for program in problem.jury if program.is_timed and not why_skipped(program)]
+
+    def slowest() -> float:
+        on_wait("The package states no time limit, so the jury's submissions are timed, once.")
+        times = [_slowest_case(problem, program, sandbox) for program in timed]
+        if not any(seconds is not None and program.is_accepted for program, seconds in zip(timed, times, strict=True)):
+            cause = "it states no time limit, and has no accepted submission that runs here to tell one"
+            raise JudgeError(f"{problem.folder}: {cause}; pass --time-limit")
+        return max(seconds or 0.0 for seconds in times)
+
+    seconds = cache.value(("slowest", problem.digest, [program.path.name for program in timed]), slowest)
+    return round(max(1, math.ceil(seconds * rule.multiplier / rule.step)) * rule.step, 3)
+
+
+def _slowest_case(problem: FileProblem, jury: JuryProgram, sandbox: Sandbox) -> float | None:
+    """None for one that does not work here, and so tells nothing."""
+    limits = replace(problem.limits, seconds=TOOL_LIMITS.seconds)
+    slowest = 0.0
+    before = 0.0
+    try:
+        with (
+            compiled(submission_of(jury, problem), None, limits, sandbox) as program,
+            closing(Runner(program)) as runner,
+        ):
+            for reply in runner.run([case.request for case in problem.suite.cases], Reset.PROCESS):
+                if reply.kind in (Kind.CPU, Kind.WALL) or (jury.is_accepted and reply.kind is not Kind.PRINTED):
+                    return None
+                slowest = max(slowest, runner.own_seconds - before)
+                before = runner.own_seconds
+    except CompileError:
+        return None
+    return slowest

@@ -1,0 +1,149 @@
+"""Mends a whole program's output that is right but for prompts and labels, such as "Enter n:" and "The total is".
+
+A label is a piece of one of the program's own string literals that no answer holds. One rule cuts them from every
+output, without sight of its answer, and the mend counts only if every case then passes.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ..execution.program import Program
+from ..execution.source import Source, tokens_of
+from ..model import EXCERPT_CHARACTERS, Mended, Report, Submission, Verdict
+from ..problem.base import Case, hiding_faults
+from ..text import clip
+from .caller import caller_of
+from .play import Results, played
+from .setup import Setup
+from .verdict import Outcome
+
+NAME = "labels"  # Reports have the mend under this name.
+_MOST_PIECES = 500
+_FEW_ANSWERS = 5  # With no more kinds of answer than this, such as YES and NO, a literal may hold one.
+_QUOTES = r"""\A[@$R]*["'`]+|["'`]+\Z"""
+_PLACEHOLDER = r"\\[nrt]|\n|%[-+#0,]*\d*(?:\.\d+)?[lz]*[diuxfegscnvb]|\$?\{[^{}]*\}"
+_LETTER = r"[^\W\d_]"
+_END_OF_PROMPT = (":", "?", ">")
+_Edit = Callable[[bytes], bytes]
+
+
+def with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:
+    """For a wrong answer of a whole program. The verdict and the score stay as they are."""
+    program = results.visible.caller.program
+    pieces = _pieces_of(program.build.sources)
+    run = results.whole
+    if run.first_failure is None or not any(re.search(_LETTER, piece) for piece in pieces):
+        return report
+    results.visible.caller.stop()
+    case = run.suite.cases[run.first_failure]
+    is_hidden = case.group in setup.load_suite().hidden
+    with hiding_faults(is_hidden):
+        output = _output_for(setup, program, case)
+        if not any(piece.encode() in output for piece in pieces if re.search(_LETTER, piece)):
+            return report
+        answers = {program.adapter.answer_text(one)[:EXCERPT_CHARACTERS].strip() for one in run.suite.cases}
+        labels = _labels_among(pieces, answers)
+        seen = [label for label in labels.findall(output.decode(errors="replace")) if re.search(_LETTER, label)]
+        edits = _edits(labels) if seen else []
+        promising = [edit for edit in edits if _outcome(setup, _editing(program, edit), case).passed]
+    for edit in promising:
+        with played(setup, submission, _editing(program, edit)) as mended:
+            if mended.whole.verdict is Verdict.AC:
+                example = "" if is_hidden else f", such as `{clip(seen[0], 60)}`"
+                mend = {"name": NAME, "sentence": f"Print only the answer, with no prompt or label{example}."}
+                return replace(report, mended=Mended(Verdict.AC, 100.0), mends=[mend])
+    return report
+
+
+def _editing(program: Program, edit: _Edit) -> Program:
+    return replace(program, adapter=program.adapter.editing(edit))
+
+
+def _outcome(setup: Setup, program: Program, case: Case) -> Outcome:
+    with caller_of(program, setup.problem.checker, one_runner=True) as caller:
+        return caller.call_alone(case)
+
+
+def _output_for(setup: Setup, program: Program, case: Case) -> bytes:
+    """An outcome keeps only what the checker made of it."""
+    outputs = []
+
+    def note(output: bytes) -> bytes:
+        outputs.append(output)
+        return output
+
+    _outcome(setup, _editing(program, note), case)
+    return b"".join(outputs)
+
+
+def _pieces_of(sources: Sequence[Source]) -> list[str]:
+    """The fixed texts in the string literals, between the places where a format puts a value."""
+    pieces = []
+    for source in sources:
+        for token in tokens_of(source.syntax).finditer(source.text):
+            if token.lastgroup not in ("comment", "code"):
+                for piece in re.split(_PLACEHOLDER, re.sub(_QUOTES, "", token[0])):
+                    pieces.append(re.sub(r"\\(.)|%(%)", r"\1\2", piece).strip())
+    return list(dict.fromkeys(filter(None, pieces)))[:_MOST_PIECES]
+
+
+def _labels_among(pieces: list[str], answers: set[str]) -> re.Pattern[str]:
+    words = [answer for answer in answers if re.fullmatch(r"\D{1,30}", answer)]
+    if words and len(answers) <= _FEW_ANSWERS:
+        one_of_them = "|".join(map(_pattern_of, sorted(words, key=len, reverse=True)))
+        pieces = [part.strip() for piece in pieces for part in re.split(one_of_them, piece)]
+    all_answers = "\n".join(answers)
+    patterns = []
+    for piece in sorted(set(filter(None, pieces)), key=lambda piece: (-len(piece), piece)):
+        is_a_number = re.search(r"\d", piece) and not re.search(_LETTER, piece)
+        if not is_a_number and not re.search(_pattern_of(piece), all_answers):
+            patterns.append(_pattern_of(piece))
+    return re.compile(f"({'|'.join(patterns) or '(?!)'})")
+
+
+def _pattern_of(piece: str) -> str:
+    """It matches no part of a longer word, and no sign or point of a number."""
+    if piece.isalpha():
+        return f"(?<!{_LETTER}){re.escape(piece)}(?!{_LETTER})"
+    return re.escape(piece) + (r"(?!\d)" if piece in (".", "-", "+") else "")
+
+
+def _edits(labels: re.Pattern[str]) -> list[_Edit]:
+    """The one that cuts least comes first."""
+    rules = (_every_value, _values_after_prompts, _last_value)
+    return [partial(_without_labels, labels, rule) for rule in rules]
+
+
+def _without_labels(labels: re.Pattern[str], rule: Callable[[list[str]], list[str]], output: bytes) -> bytes:
+    def lines() -> Iterator[str]:
+        for line in output.decode(errors="surrogateescape").removesuffix("\n").split("\n"):
+            parts = labels.split(line)
+            if len(parts) == 1:
+                yield line
+            elif values := rule(parts):
+                yield " ".join(values)
+
+    return "".join(f"{line}\n" for line in lines()).encode(errors="surrogateescape")
+
+
+# Each rule gets a line's parts, in which values and labels take turns, and gives the values to keep.
+
+
+def _every_value(parts: list[str]) -> list[str]:
+    return [value.strip() for value in parts[::2] if value.strip()]
+
+
+def _values_after_prompts(parts: list[str]) -> list[str]:
+    """A prompt, such as "Enter number 2:", is followed by nothing, since what the program reads is not shown."""
+    ends = range(1, len(parts), 2)
+    prompts = [at for at in ends if parts[at].endswith(_END_OF_PROMPT) and not parts[at + 1].strip()]
+    return _every_value(parts[max(prompts, default=-1) + 1 :])
+
+
+def _last_value(parts: list[str]) -> list[str]:
+    """This suits "The sum of 1 and 2 is 3"."""
+    return _values_after_prompts(parts)[-1:]

@@ -1,0 +1,141 @@
+"""Runs a solution beside a brute force on made-up inputs until they differ, and then finds a small such input."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from pathlib import Path
+
+from ...execution.program import Program
+from ...execution.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
+from ...model import Args, CompileError, Group, JudgeError, Report, Submission, Verdict
+from ...problem.base import Case, Suite
+from ...problem.generation import generate, widest_group
+from ...problem.loading import with_signature
+from ...problem.signature_problem import SignatureProblem
+from ..caller import Caller, caller_of
+from ..explain import explained
+from ..play import Results, SuiteRun, run_suite
+from ..reference import Reference, generous
+from ..reporting import blank_report, identified, report_of_compile_error
+from ..setup import Setup
+from .generator import GROUP, Search
+
+_LEAST_SECONDS_TO_SHRINK = 10
+_SECONDS_FOR_A_BATCH = 0.2
+_INPUTS_IN_A_ROUND = 1000  # The constraints give this many at a time, or else as many as have so many elements.
+_ELEMENTS_IN_A_ROUND = 1_000_000
+
+
+@dataclass(frozen=True)
+class Stress:
+    submission: Submission
+    brute: OwnProgram
+    generator: OwnProgram | None  # Without one, the problem's constraints generate.
+    seconds: float
+    folder: Path  # The files of a finding are left in this scratch folder.
+    on_progress: Callable[[str], None]
+
+
+def stressed(setup: Setup, stress: Stress) -> tuple[Report, Case | None]:
+    """The report, and the case that failed. Raises JudgeError for a fault of the brute force or the generator."""
+    problem = setup.problem
+    if stress.generator and problem.signature:
+        raise JudgeError(f"{problem.folder}: its constraints generate the inputs, so drop either --gen or --problem")
+    if stress.generator:
+        setup.load_suite(stress.on_progress)  # This gives the checker and the time limit.
+    if problem.checker.is_undecided:
+        raise JudgeError(f"{problem.folder}: this copy cannot tell a right answer; drop --problem, and pass --checker")
+    output_megabytes = TOOL_LIMITS.output_megabytes if stress.generator else problem.limits.output_megabytes
+    total_seconds = problem.limits.total_seconds + 2 * stress.seconds
+    problem.limits = replace(problem.limits, output_megabytes=output_megabytes, total_seconds=total_seconds)
+    setup = Setup(setup.options, problem, setup.sandbox, Suite([], [], {}))
+    try:
+        with setup.compiled(stress.submission) as program, caller_of(program, problem.checker) as caller:
+            if stress.generator:
+                report, case = _with_generator(setup, stress, stress.generator, caller)
+            else:
+                report, case = _with_constraints(setup, stress, caller)
+    except CompileError as error:
+        report, case = report_of_compile_error(setup, stress.submission, error), None
+    return identified(report, setup, stress.submission), case
+
+
+def _with_generator(setup: Setup, stress: Stress, generator: OwnProgram, caller: Caller) -> tuple[Report, Case | None]:
+    with (
+        stress.brute.compiled(None, generous(setup.problem.limits), setup.sandbox) as brute,
+        generator.compiled(None, generous(setup.problem.limits), setup.sandbox) as its_program,
+        closing(Solver(stress.brute, brute)) as solver,
+        closing(Tool(generator, its_program, role="generator")) as tool,
+    ):
+        search = Search(caller, solver, tool, stress.folder, stress.on_progress)
+        finding = search.first_finding(setup.options.seed + 1, stress.seconds)
+        if finding is None:
+            return _without_finding(setup, stress, search.tried, len(search.distinct)), None
+        finding = search.smallest(finding, max(_LEAST_SECONDS_TO_SHRINK, stress.seconds))
+    run = SuiteRun(Suite([finding.case], [], {}), caller, {0: finding.outcome}, frozenset())
+    report = _with_finding(setup, stress, run, search.tried)
+    if report.counterexample:
+        how = {"shrunk": True, "cut_short": finding.is_cut_short, "chosen": not finding.draws}
+        report = replace(report, counterexample=replace(report.counterexample, **how))  # type: ignore[arg-type]
+    return report, finding.case
+
+
+def _with_constraints(setup: Setup, stress: Stress, caller: Caller) -> tuple[Report, Case | None]:
+    """The brute force stands in for the problem's reference."""
+    problem = with_signature(setup.problem, "`stress` without --gen")
+    if not problem.spec.generating:
+        raise JudgeError(f"{problem.folder}: it generates no inputs; drop --problem, and pass --gen")
+    brute = stress.brute
+    file = str((brute.folder / brute.submission.name).absolute())
+    problem.use_reference(file, Reference(brute, problem, setup.sandbox).answers)
+    array_forms = _array_forms(problem, caller.program)
+    inputs = _inputs(problem, setup.options.seed)
+    distinct: set[int] = set()
+    tried = 0
+    batch_size = 1
+    deadline = None
+    while deadline is None or time.monotonic() < deadline:
+        started = time.monotonic()
+        made = enumerate(problem.make_cases(islice(inputs, batch_size)), tried + 1)
+        cases = [case._replace(group=GROUP, id=f"input {number}") for number, case in made]
+        run = run_suite(Suite([], cases, {}), caller, array_forms)
+        if run.first_failure is not None:
+            return _with_finding(setup, stress, run, tried + run.first_failure + 1), cases[run.first_failure]
+        tried += len(run.outcomes)
+        distinct.update(hash(case.request) for case in cases)
+        stress.on_progress(f"{tried:,} inputs")
+        deadline = deadline or time.monotonic() + stress.seconds  # The first batch includes compiling.
+        if time.monotonic() - started < _SECONDS_FOR_A_BATCH:
+            batch_size = min(2 * batch_size, _INPUTS_IN_A_ROUND)
+    return _without_finding(setup, stress, tried, len(distinct)), None
+
+
+def _array_forms(problem: SignatureProblem, program: Program) -> range:
+    return range(program.adapter.array_forms if problem.allows_tuples else 1)
+
+
+def _inputs(problem: SignatureProblem, seed: int) -> Iterator[Args]:
+    """Each round has its shortest first, since a brute force may cope with no others."""
+    affordable = _ELEMENTS_IN_A_ROUND // max(1, widest_group(problem).signature.most_elements)
+    wanted = max(20, min(_INPUTS_IN_A_ROUND, affordable))
+    for number in count():
+        yield from sorted(generate(problem, f"stress {seed} {number}", wanted), key=lambda args: len(repr(args)))
+
+
+def _with_finding(setup: Setup, stress: Stress, run: SuiteRun, tried: int) -> Report:
+    report = blank_report(setup, stress.submission.name, run.verdict, "It differs from the brute force.")
+    report = replace(report, groups=[Group(GROUP, tried - 1, tried, weight=1.0)])
+    return explained(report, setup, stress.submission, Results(run))
+
+
+def _without_finding(setup: Setup, stress: Stress, tried: int, distinct: int) -> Report:
+    report = blank_report(setup, stress.submission.name, Verdict.AC, f"No difference on {tried:,} inputs.")
+    report = replace(report, score=100.0, groups=[Group(GROUP, tried, tried, weight=1.0)])
+    if 2 * distinct > tried:
+        return report
+    advice = " Does the generator use its first argument as its seed?" if stress.generator else ""
+    return report.with_notes(f"Only {distinct:,} of the inputs were different ones.{advice}")

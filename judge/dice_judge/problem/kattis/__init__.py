@@ -1,0 +1,228 @@
+"""A Kattis problem package, in the legacy format or that of 2025-09. What the judge cannot do is refused by name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ...decoding import file_text
+from ...files import read_bounded
+from ...model import JudgeError
+from ..base import MEGABYTES, SECONDS, Limits
+from ..file_problem import FileProblem, TimeRule, entries_of, files_in
+from ..tokens import TokenChecker, TokenRule
+from ..types import DOUBLE, INT
+from ..yaml_nodes import MAX_BYTES, Node
+from .data import read_data
+from .jury import read_jury
+from .settings import Settings, given_in, number, unsupported, words_of, yaml_at
+
+_LEGACY = ("legacy", "legacy-icpc")
+_CURRENT = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")
+_OUR_KEYS = {"format", "class", "function", "params"}
+_LANGUAGES = {
+    "python3": "python",
+    **{name: name for name in ("c", "cpp", "csharp", "go", "java", "javascript", "rust")},
+}
+_USUAL_MEGABYTES = 2048  # The format calls this the typical default.
+_UNSUPPORTED_FOLDERS = {"include": "included files", "static_validator": "static validators"}
+_TOLERANCES = {
+    "float_absolute_tolerance": ("absolute",),
+    "float_relative_tolerance": ("relative",),
+    "float_tolerance": ("absolute", "relative"),
+}
+_CASE_SENSITIVE = "case_sensitive"
+_SPACE_SENSITIVE = "space_change_sensitive"
+# A kit has these two flags besides the format's own.
+_EXACT_WHOLE_NUMBERS = "exact_whole_numbers"
+LACKS_VALIDATOR = "lacks_validator"
+
+
+def is_package(folder: Path) -> bool:
+    """For a folder that has a package's `data` or statement."""
+    if not (folder / "problem.yaml").exists():
+        return any((folder / "data" / group).is_dir() for group in ("sample", "secret"))
+    return _OUR_KEYS.isdisjoint(yaml_at(folder / "problem.yaml").mapping("the problem"))
+
+
+def read_package(folder: Path) -> FileProblem:
+    fields = given_in(yaml_at(folder / "problem.yaml"), "the problem")
+    is_legacy = _is_legacy(fields.get("problem_format_version"))
+    ini = _domjudge_settings(folder / "domjudge-problem.ini")
+    _refuse_the_unsupported(folder, fields, ini)
+    constants = _constants(fields.get("constants"))
+    data = read_data(folder, is_legacy, "scoring" in words_of(fields.get("type")), constants)
+
+    problem = FileProblem(folder, data.suite)
+    problem.constants = constants
+    problem.validators = _validators(folder, fields.get("validation"))
+    flags = words_of(fields.get("validator_flags"))
+    problem.usual_arguments = [*flags, *data.usual_arguments]
+    problem.own_arguments = {request: [*flags, *own] for request, own in data.arguments.items()}
+    if not problem.validators:
+        problem.checker = _default_validator(problem)
+    problem.jury = read_jury(folder / "submissions", is_legacy)
+
+    limits = given_in(fields.get("limits"), "limits")
+    seconds = limits.get("time_limit") or ini.get("timelimit") or _text_at(folder / ".timelimit")
+    problem.limits = _limits(problem.limits, limits, seconds, fields.get("languages"))
+    problem.time_rule = None if seconds else _time_rule(limits, is_legacy)
+    names = ("problem.yaml", "domjudge-problem.ini", ".timelimit", "output_validator", "output_validators")
+    present = filter(Path.exists, map(folder.joinpath, names))
+    problem.settings = [*(file for path in present for file in files_in(path)), *data.settings]
+    return problem
+
+
+def _is_legacy(node: Node | None) -> bool:
+    version = node.text("problem_format_version") if node else _LEGACY[0]
+    if node and version not in (*_LEGACY, *_CURRENT):
+        raise unsupported(node, f"format versions other than {_LEGACY[0]} and {_CURRENT[0]}")
+    return version in _LEGACY
+
+
+def _refuse_the_unsupported(folder: Path, fields: Settings, ini: Settings) -> None:
+    for key, known in (("type", ("pass-fail", "scoring")), ("validation", ("default", "custom"))):
+        for word in words_of(fields.get(key)):
+            if word not in known:
+                raise unsupported(fields[key], "scores from a validator" if word == "score" else f"{word} problems")
+    for key in ("grading", "scoring"):
+        objective = given_in(fields.get(key), key).get("objective")
+        if objective and objective.content != "max":
+            raise unsupported(objective, "scores that are to be minimised")
+    for key in ("special_run", "special_compare"):
+        if key in ini:
+            raise unsupported(ini[key], f"DOMjudge's {key} scripts")
+    for name, what in _UNSUPPORTED_FOLDERS.items():
+        if (folder / name).is_dir() and entries_of(folder / name):
+            raise unsupported(folder / name, what)
+
+
+def _text_at(path: Path) -> Node | None:
+    return Node(str(path), 1, file_text(read_bounded(path, MAX_BYTES)).strip()) if path.exists() else None
+
+
+def _domjudge_settings(path: Path) -> Settings:
+    file = _text_at(path)
+    if file is None:
+        return {}
+    import configparser
+
+    parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=(";",))
+    try:
+        parser.read_string(f"[DEFAULT]\n{file.content}")
+    except configparser.Error as error:
+        raise JudgeError(f"{path}: each line must be `key = value`") from error
+    values = {key: value.strip("'\"") for key, value in parser.defaults().items()}
+    return {key: replace(file, content=value) for key, value in values.items() if value}
+
+
+def _constants(node: Node | None) -> dict[str, str]:
+    """Each is under what stands between the braces."""
+    constants = {}
+    for name, field in given_in(node, "constants").items():
+        variants = field.content if isinstance(field.content, dict) else {"value": field}
+        for variant, value in variants.items():
+            constants[f"{name}.{variant}"] = value.text(name)
+        constants[name] = constants.get(f"{name}.value", "")
+    return constants
+
+
+def _validators(folder: Path, validation: Node | None) -> list[Path]:
+    programs = []
+    if (folder / "output_validator").is_dir():
+        programs.append(folder / "output_validator")
+    elif (folder / "output_validators").is_dir():
+        programs += [path for path in entries_of(folder / "output_validators") if not _only_goes_along(path)]
+    is_custom = "custom" in words_of(validation)
+    if validation and is_custom and not programs:
+        raise validation.error("validation is custom, but output_validators/ holds no program")
+    if programs and not is_custom and (validation or programs[0].parent != folder):
+        raise JudgeError(f"{programs[0]}: problem.yaml does not say `validation: custom`; add that, or remove this")
+    for program in programs:
+        for script in (*program.glob("**/build"), *program.glob("**/run")):
+            if script.is_file():
+                raise unsupported(script, "validators with build or run scripts")
+    return programs
+
+
+def _only_goes_along(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() in (".h", ".hpp", ".md", ".txt")
+
+
+def _default_validator(problem: FileProblem) -> TokenChecker:
+    distinct = {tuple(arguments) for arguments in (problem.usual_arguments, *problem.own_arguments.values())}
+    rules = {arguments: _rule(problem.folder, arguments) for arguments in distinct}
+    own_rules = {request: rules[tuple(arguments)] for request, arguments in problem.own_arguments.items()}
+    lacks_validator = any(LACKS_VALIDATOR in arguments for arguments in distinct)
+    return TokenChecker(rules[tuple(problem.usual_arguments)], own_rules, lacks_validator)
+
+
+def _rule(folder: Path, arguments: Sequence[str]) -> TokenRule:
+    tolerances = {}
+    words = iter(arguments)
+    for word in words:
+        if word in _TOLERANCES:
+            tolerance = DOUBLE.from_text(next(words, ""))
+            if tolerance is None or not tolerance >= 0:
+                raise JudgeError(f"{folder}: the validator's flag {word} needs a number after it, of 0 or more")
+            tolerances.update(dict.fromkeys(_TOLERANCES[word], tolerance))
+        elif word not in (_CASE_SENSITIVE, _SPACE_SENSITIVE, _EXACT_WHOLE_NUMBERS, LACKS_VALIDATOR):
+            raise JudgeError(f"{folder}: the default validator has no flag `{word}`")
+    return TokenRule(
+        ignores_case=_CASE_SENSITIVE not in arguments,
+        heeds_spaces=_SPACE_SENSITIVE in arguments,
+        absolute=tolerances.get("absolute"),
+        relative=tolerances.get("relative"),
+        blurs_whole_numbers=_EXACT_WHOLE_NUMBERS not in arguments,
+    )
+
+
+def flags_for(rule: TokenRule) -> list[str]:
+    """Those that give this rule."""
+    switches = {
+        _CASE_SENSITIVE: not rule.ignores_case,
+        _SPACE_SENSITIVE: rule.heeds_spaces,
+        _EXACT_WHOLE_NUMBERS: rule.has_tolerance and not rule.blurs_whole_numbers,
+    }
+    flags = [flag for flag, is_set in switches.items() if is_set]
+    for name, tolerance in (("absolute", rule.absolute), ("relative", rule.relative)):
+        if tolerance is not None:
+            flags += [f"float_{name}_tolerance", repr(tolerance)]
+    return flags
+
+
+def metadata_for(problem: FileProblem) -> dict[str, object]:
+    """A problem.yaml that gives these limits."""
+    limits = problem.limits
+    stated = {"time_limit": limits.seconds, "memory": limits.megabytes, "output": limits.output_megabytes}
+    if limits.source_bytes:
+        stated["code"] = limits.source_bytes // 1024
+    metadata: dict[str, object] = {"problem_format_version": _CURRENT[0], "name": problem.name, "limits": stated}
+    if limits.languages:
+        metadata["languages"] = [code for code, name in _LANGUAGES.items() if name in limits.languages]
+    return metadata
+
+
+def _limits(usual: Limits, stated: Settings, seconds: Node | None, languages: Node | None) -> Limits:
+    def whole(key: str, lowest: int, highest: int) -> int | None:
+        return INT.between(lowest, highest).parse_legal(stated[key], key) if key in stated else None
+
+    codes = words_of(languages)
+    allowed = [_LANGUAGES[code] for code in codes if code in _LANGUAGES]
+    if languages and not allowed and codes != ["all"]:
+        raise unsupported(languages, f"the languages {', '.join(codes)}")
+    return Limits(
+        seconds=number(seconds, "the time limit", usual.seconds, *SECONDS),
+        megabytes=whole("memory", *MEGABYTES) or _USUAL_MEGABYTES,
+        output_megabytes=whole("output", 1, MEGABYTES[1]) or usual.output_megabytes,
+        source_bytes=1024 * (whole("code", 1, 2**20) or 0) or None,
+        languages=allowed or None,
+    )
+
+
+def _time_rule(limits: Settings, is_legacy: bool) -> TimeRule:
+    multipliers = given_in(limits.get("time_multipliers"), "time_multipliers")
+    multiplier = multipliers.get("ac_to_time_limit") or limits.get("time_multiplier")
+    step = number(limits.get("time_resolution"), "time_resolution", 1, 0.001, SECONDS[1])
+    return TimeRule(number(multiplier, "the time multiplier", 5 if is_legacy else 2, 1, 1000), step)
