@@ -67,7 +67,7 @@ def test_no_imports_form_a_cycle():
 
 
 def test_judging_never_asks_which_adapter_it_has():
-    adapters = {"execution/calls.py", "execution/stdio.py"}
+    adapters = {"execution/calls.py", "execution/stdio.py", "execution/on_files.py"}
     assert outside({name for name in IMPORTS if IMPORTS[name] & adapters}, "execution/") == set()
     asking = modules_with(lambda node: isinstance(node, ast.Attribute) and node.attr == "driver")
     assert outside(asking, "execution/", "uploads/main_file.py") == set()
@@ -86,7 +86,7 @@ def test_only_the_types_and_the_languages_name_a_type():
 @pytest.mark.parametrize(
     ("attribute", "owners"),
     [
-        ("matches", ("problem/types/", "problem/checker.py")),
+        ("matches", ("problem/types/", "problem/checker.py", "problem/tokens.py")),
         ("class_name", ("problem/signature.py", "execution/", "judging/autofix.py")),
         ("method", ("problem/signature.py", "execution/", "uploads/main_file.py", "judging/autofix.py")),
         ("_state", ("execution/runner.py",)),

@@ -55,6 +55,11 @@ class Fault:
         message = self.text if self.text.endswith("?") else f"{self.text.rstrip('.')}."
         return replace(self, text=f"{message} {hint}".rstrip(), has_hint=True)
 
+    def followed_by(self, sentence: str) -> str:
+        """The text, with the sentence after its first line. Any later lines show where."""
+        first, newline, rest = self.text.partition("\n")
+        return f"{first} {sentence}{newline}{rest}"
+
     def without_repeats(self) -> Fault:
         """A recursion names the same line again and again."""
         return replace(self, places=tuple(place for place, _ in groupby(self.places)))

@@ -1,11 +1,14 @@
 """A problem needs no signature: test files are enough, and they stay on disk."""
 
+import tracemalloc
+
 import pytest
 
 import dice_judge
 from dice_judge.model import JudgeError, Options
 from dice_judge.problem.loading import load_problem, load_suite
-from support import cli, grade, need_language, results, write
+from dice_judge.problem.tokens import TokenRule
+from support import cli, grade, need_language, problem_in, results, write
 
 pytestmark = pytest.mark.core
 FILES = {"10.in": "5 5\n", "10.out": "10\n", "2.in": "\ufeff1 2\r\n", "2.ans": "\ufeff3\r\n\r\n", "a.out": b"\x7fELF"}
@@ -29,11 +32,12 @@ def test_a_case_holds_only_its_paths(sums):
     ("text", "verdict", "score", "words"),
     [
         (SUM, "AC", 100, "All 2 cases passed"),
-        ("print(3)", "WA", 50, "Word 1 of the output is 3, where 10 is expected."),
-        (f"{SUM}; print(0)", "WA", 0, "Word 2 of the output is 0, where its end is expected."),
+        ("print(3)", "WA", 50, "Line 1, word 1 of the output is `3`, where `10` is expected."),
+        (f"{SUM}; print(0)", "WA", 0, "Line 2, word 1 of the output is `0`, where its end is expected."),
         ("pass", "WA", 0, "Printed nothing."),
         ("\n1 // 0", "RE", 0, "a.py:2"),
         (f"import numpy\n{SUM}", "RE", 0, "No module named"),
+        ("for _ in range(600): print('y' * 100_000)", "OLE", 0, "The program printed more than 8 MB."),
         ("x = = 1", "CE", 0, "SyntaxError"),
     ],
 )
@@ -47,6 +51,9 @@ def test_the_answers_are_out_of_a_submissions_reach(judge, sums, level):
     for text in (
         f"print(open({str(sums / '2.ans')!r}, encoding='utf-8-sig').read())",
         f"print({str(sums / '2.ans')!r})",
+        f"import os; os.unlink('dice_judge_output'); os.symlink({str(sums / '10.out')!r}, 'dice_judge_output')",
+        f"import os; os.unlink('dice_judge_output'); os.link({str(sums / '10.out')!r}, 'dice_judge_output')",
+        "import os; os.unlink('dice_judge_output'); os.makedirs('dice_judge_output/inner')",
     ):
         assert judge("a.py", text, problem=sums, isolation=level).score == 0
 
@@ -61,11 +68,18 @@ def test_a_wrong_cpp_program_is_shown_its_input(sums, tmp_path):
 def test_a_class_is_graded_on_them(sums, tmp_path):
     write(tmp_path / "class", {"ann/a.py": SUM, "bob/a.py": "input(); print(3)"})
     grade(tmp_path, sums)
+    assert "judged without --tolerance" in grade(tmp_path, sums, "--only", "bob", "--tolerance", "9").stderr
     assert {name: row["score"] for name, row in results(tmp_path / "out").items()} == {"ann": 100, "bob": 50}
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("3.in", "3.ans and 3.out"), ("3.ans", "no 3.in"), ("2.out", "exactly one")]
+    ("name", "words"),
+    [
+        ("3.in", "3.in: it has no 3.ans or 3.out"),
+        ("more/3.out", "more/3.out: it has no 3.in"),
+        ("3.ans", "no 3.in"),
+        ("2.out", "exactly one"),
+    ],
 )
 def test_a_file_without_its_one_partner_is_named(sums, name, words):
     with pytest.raises(JudgeError, match=words):
@@ -74,7 +88,75 @@ def test_a_file_without_its_one_partner_is_named(sums, name, words):
 
 def test_what_needs_a_signature_says_so(sums, tmp_path):
     write(tmp_path, {"a.py": SUM})
-    assert "needs a problem.yaml" in dice_judge.judge(tmp_path / "a.py", problem=sums, bench=True).notes[0]
-    for args in (["check"], ["stub", "python"], ["run", tmp_path / "a.py", "--exhaustive"]):
+    assert "no accepted submission" in dice_judge.judge(tmp_path / "a.py", problem=sums, bench=True).notes[0]
+    for args in (["stub", "python"], ["run", tmp_path / "a.py", "--exhaustive"]):
         result = cli(*args, "--problem", sums)
         assert (result.returncode, "problem.yaml" in result.stderr) == (2, True)
+
+
+def test_the_folder_of_oj_is_found_and_one_called_secret_is_hidden(judge, tmp_path):
+    files = {"a.out": b"\x7fELF", "test/sample-1.in": "1 2", "test/sample-1.out": "3"}
+    folder = write(tmp_path / "abc", files | {"test/secret/1.in": "400 17", "test/secret/1.out": "417"})
+    report = judge("a.py", "print(3)", problem=folder)
+    assert (report.score, report.counterexample, "417" in str(report)) == (50, None, False)
+
+
+def test_the_options_replace_the_rule_and_the_limits(judge, tmp_path):
+    folder = write(tmp_path / "third", {"1.in": "3", "1.ans": "0.333333"})
+    third = "print(1 / int(input()))"
+    assert "--tolerance sets one" in judge("a.py", third, problem=folder).message
+    assert [judge("a.py", third, problem=folder, tolerance=one).verdict for one in (1e-6, 1e-7)] == ["AC", "WA"]
+    large = "block = b'x' * 60_000_000; print(0.333333)"
+    assert [judge("a.py", large, problem=folder, memory_limit=one).verdict for one in (80, 40)] == ["AC", "MLE"]
+    slow = "import time\nwhile time.process_time() < 0.4: pass\nprint(0.333333)"
+    assert [judge("a.py", slow, problem=folder, time_limit=one).verdict for one in (None, 0.1)] == ["AC", "TLE"]
+
+
+def test_the_tolerance_holds_for_a_signature_too(judge, tmp_path):
+    spec = "params: [{name: n, type: int, range: [1, 9]}]\nreturns: 'double[]'"
+    folder = problem_in(tmp_path / "p", spec, "def f(n): return [1 / n]", {"a": [{"args": {"n": 3}}]})
+    rough = "def f(n): return [round(1 / n, 4)]"
+    assert [judge("a.py", rough, problem=folder, tolerance=one).verdict for one in (None, 1e-4)] == ["WA", "AC"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"time_limit": 0.09}, "--time-limit is 0.09; it must be from 0.1 to 600"),
+        ({"memory_limit": 65_537}, "--memory-limit is 65537"),
+        ({"tolerance": float("nan")}, "--tolerance is nan"),
+        ({"tolerance": 1, "checker": "c.py"}, "--tolerance cannot go with a checker"),
+        ({"checker": "c.py"}, "c.py: cannot read it"),
+        ({"checker": "c.py", "problem": None}, "write the hook `accepts`"),
+    ],
+)
+def test_a_bad_option_is_named(judge, sums, options, words):
+    with pytest.raises(JudgeError, match=words):
+        judge("a.py", SUM, **{"problem": sums, **options})
+
+
+def test_the_judge_holds_no_case_in_its_memory(judge, tmp_path):
+    """Both files are longer than what a process may otherwise print, or write to its folder."""
+    line = b"7" * 9999 + b"\n"
+    folder = write(tmp_path / "large", {"1.in": line * 4000, "1.ans": line * 4000 + b"end\n"})
+    echo = "import sys\nfor line in sys.stdin: print(line.strip(), end=' ')\nprint('{}')"
+    assert judge("a.py", echo.format("end"), problem=folder).verdict == "AC"
+    tracemalloc.start()
+    report = judge("a.py", echo.format("0"), problem=folder)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert report.message.startswith("Line 1, word 4,001 of the output is `0`, where `end` is expected.")
+    assert peak < 10_000_000
+
+
+def test_an_output_may_be_as_long_as_its_limit(judge, sums):
+    padded = "import sys; sys.stdout.write(str(sum(map(int, input().split()))).ljust({}))"
+    assert [judge("a.py", padded.format(8 * 2**20 + more), problem=sums).verdict for more in (0, 1)] == ["AC", "OLE"]
+
+
+def test_a_kit_keeps_the_options(judge, sums, tmp_path):
+    assert cli("kit", tmp_path / "kit", "--problem", sums, "--tolerance", "0.01", "--time-limit", "3").returncode == 0
+    kit = load_problem(tmp_path / "kit")
+    assert (kit.limits.seconds, kit.limits.megabytes) == (3, 256)
+    assert kit.checker.rule == TokenRule(absolute=0.01, relative=0.01)
+    assert judge("a.py", "print(1.001 * sum(map(int, input().split())))", problem=tmp_path / "kit").cases["passed"] == 2

@@ -15,6 +15,7 @@ from ..judging.judge import IfAccepted, judge_path, with_benchmark
 from ..judging.setup import Setup, keeping_apart, set_up, set_up_untried
 from ..model import Counterexample, JudgeError, Options, Report, Verdict
 from ..problem.base import Problem
+from ..problem.file_problem import FileProblem
 from ..problem.loading import with_signature
 from ..reports.lines import UNCONFINED, Line, report_lines, report_text, timing_lines
 from ..reports.terminal import show, status_line
@@ -33,7 +34,8 @@ def main(args: Namespace) -> Status:
         nonlocal shown
         shown = accepted
         show_verdict(accepted)
-        return _timed(setup, accepted, program, args)
+        is_only_files = isinstance(setup.problem, FileProblem) and not setup.problem.jury
+        return accepted if is_only_files else _timed(setup, accepted, program, args)
 
     try:
         setup, report = _judge(args.file, options_of(args), None if args.no_bench else show_and_time)

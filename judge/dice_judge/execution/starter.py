@@ -103,7 +103,8 @@ def run(start: "Start", request: str) -> "Iterator[str]":
     answer = printed[1] if printed[1:] else b""
     del complaint[KEPT_ERRORS:-KEPT_ERRORS]
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {peak} "
+    cpu = round(1e9 * (used.ru_utime + used.ru_stime))
+    yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {cpu} {peak} "
     for offset in range(0, len(answer), BYTES_AT_ONCE):
         yield answer[offset : offset + BYTES_AT_ONCE].hex()
     yield f" {complaint.hex()}"

@@ -186,13 +186,14 @@ def around(language: Language, signature: Signature, solution: str) -> str:
 class Run(NamedTuple):
     status: int  # This is the exit status, or minus the signal.
     nanoseconds: int
+    cpu_nanoseconds: int  # A submission could forge this, so no verdict of its own rests on it.
     peak: int
     output: bytes
     errors: str
 
     @property
     def as_reply(self) -> Reply:
-        figures = f"{self.status} {self.nanoseconds} {self.peak}"
+        figures = f"{self.status} {self.nanoseconds} {self.cpu_nanoseconds} {self.peak}"
         return Reply(Kind.RAN, f"{figures} {self.output.hex()} {self.errors.encode().hex()}".encode())
 
 
@@ -200,9 +201,10 @@ def run_of(reply: Reply) -> Run | None:
     if reply.kind is not Kind.RAN:
         return None
     try:
-        status, nanoseconds, peak, output, errors = reply.payload.decode().split(" ")
+        *figures, output, errors = reply.payload.decode().split(" ")
         complaint = bytes.fromhex(errors).decode(errors="replace")
-        return Run(int(status[:5]), int(nanoseconds[:15]), int(peak[:15]), bytes.fromhex(output), complaint)
+        status, nanoseconds, cpu, peak = (int(figure[:15]) for figure in figures)
+        return Run(status, nanoseconds, cpu, peak, bytes.fromhex(output), complaint)
     except ValueError:
         return None
 

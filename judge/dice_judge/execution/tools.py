@@ -12,11 +12,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from ..model import CompileError, Fault, JudgeError, Submission
+from ..model import CompileError, Fault, FaultKind, JudgeError, Submission
 from ..problem.base import Limits
 from ..problem.file_problem import path_of
 from ..problem.signature import Signature
 from .adapter import Reset
+from .compile_errors import NOT_AVAILABLE
 from .endings import fault_behind
 from .on_files import FileAdapter, inbox_of, payload_naming, taken_from
 from .program import Program, compiled
@@ -28,6 +29,7 @@ from .stdio import run_of
 
 # A checker or a generator gets what the Kattis format promises a validator, and room to print a large case.
 TOOL_LIMITS = Limits(seconds=60, megabytes=2048, output_megabytes=128)
+_PUT_IT_BESIDE = "Anything but the standard library, such as testlib.h, must lie beside the file."
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,18 @@ class OwnProgram:
         try:
             yield
         except CompileError as error:
-            raise self.error(error.fault, " to compile") from error
+            fault = error.fault
+            if fault.kind is FaultKind.MISSING_IMPORT:
+                fault = replace(fault, text=f"{fault.text.replace(NOT_AVAILABLE, '').strip()} {_PUT_IT_BESIDE}")
+            raise self.error(fault, " to compile") from error
 
     @contextmanager
-    def compiled(self, signature: Signature | None, limits: Limits, sandbox: Sandbox) -> Iterator[Program]:
+    def compiled(
+        self, signature: Signature | None, limits: Limits, sandbox: Sandbox, is_kept: bool = False
+    ) -> Iterator[Program]:
+        """What it compiles to may be kept in the cache, which never drops it."""
         with ExitStack() as files:
             with self.blamed_for_its_source():
-                is_kept = signature is None
                 program = files.enter_context(compiled(self.submission, signature, limits, sandbox, False, is_kept))
             yield program
 
@@ -76,6 +83,20 @@ class Solver:
     def _blaming(self, replies: Iterator[Reply]) -> Iterator[Reply]:
         with self.own.blamed_for_its_source():
             yield from replies
+
+
+def most_cpu_seconds(program: Program, requests: Sequence[bytes], may_crash: bool) -> float | None:
+    """Those of a whole program's slowest run, or None if it fails or breaks a limit."""
+    slowest = 0
+    with closing(Session(program)) as session:
+        session.await_load()
+        for request in requests:
+            session.ask_to_call([request], is_strict=True, array_form=0)
+            run = run_of(session.receive())
+            if run is None or (run.status and not may_crash):
+                return None
+            slowest = max(slowest, run.cpu_nanoseconds)
+    return slowest / 1e9
 
 
 class Ended(NamedTuple):

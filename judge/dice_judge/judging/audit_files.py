@@ -10,6 +10,8 @@ from ..model import CompileError, JudgeError, Verdict
 from ..problem.base import Answer
 from ..problem.file_problem import FileProblem, JuryProgram
 from .audit import Check
+from .explain.counterexample import Failure
+from .explain.describing import what_happened
 from .jury import submission_of, why_skipped
 from .play import played
 from .reporting import report_of_results
@@ -61,11 +63,16 @@ def _disagreement(setup: Setup, problem: FileProblem, jury: JuryProgram) -> str 
         submission = submission_of(jury, problem)
         with setup.compiled(submission) as program, played(setup, submission, program) as results:
             report = report_of_results(setup, submission, results)
-            verdicts = {outcome.verdict for outcome in results.whole.outcomes.values()}
+            run = results.whole
+            verdicts = {outcome.verdict for outcome in run.outcomes.values()}
+            cause = ""
+            if run.first_failure is not None:
+                failure = Failure(run.suite.cases[run.first_failure], run.outcomes[run.first_failure])
+                cause = what_happened(run.caller, failure).text
     except (CompileError, JudgeError) as error:
         return f"gets {'CE' if isinstance(error, CompileError) else 'JE'}, not {wanted}: {error}"
     if jury.is_partial and not 0 < (report.score or 0) < 100:
         return f"scores {report.score:g}, which is no partial score"
     if report.verdict in jury.required or (verdicts & jury.required and verdicts <= jury.permitted):
         return None
-    return f"gets {report.verdict}, not {wanted}: {report.message}"
+    return f"gets {report.verdict}, not {wanted}: {report.message} {cause}".rstrip()

@@ -23,7 +23,7 @@ _SCORE_FILES = ("score.txt", "score_multiplier.txt")
 
 def _tool(own: OwnProgram, sandbox: Sandbox) -> Resident[Tool]:
     """It is compiled and started now, so that a fault in it shows before anything is judged."""
-    resident = Resident(own.compiled(None, TOOL_LIMITS, sandbox), partial(Tool, own, role="checker"))
+    resident = Resident(own.compiled(None, TOOL_LIMITS, sandbox, is_kept=True), partial(Tool, own, role="checker"))
     with resident.used() as tool:
         tool.try_starting()
     return resident
@@ -47,7 +47,7 @@ def _text_in(path: Path) -> str:
 
 def _rejection(output: bytes, who: str, said: str) -> Checked:
     lines = clip(said, _LONGEST_REASON).splitlines()[:_MOST_LINES]
-    reason = f"{who} says: " + "\n  ".join(lines) if lines else f"{who} rejects the output."
+    reason = f"{who} rejects the output." + "".join(f"\n  {line}" for line in lines)
     start = start_of_output(output)
     return Checked(Answer.WRONG, start, reason if start.strip() else "")
 

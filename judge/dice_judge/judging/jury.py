@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from .. import cache
-from ..execution.adapter import Reset
 from ..execution.languages import language_of
 from ..execution.program import compiled
-from ..execution.replies import Kind
-from ..execution.runner import Runner
 from ..execution.sandbox.process import Sandbox
-from ..execution.tools import TOOL_LIMITS, OwnProgram
+from ..execution.tools import TOOL_LIMITS, OwnProgram, most_cpu_seconds
 from ..model import CompileError, JudgeError, Submission
 from ..problem.file_problem import FileProblem, JuryProgram, TimeRule, files_in, with_constants
 from ..problem.signature import ANY_PROGRAM
@@ -63,18 +59,9 @@ def inferred_seconds(problem: FileProblem, rule: TimeRule, sandbox: Sandbox, on_
 def _slowest_case(problem: FileProblem, jury: JuryProgram, sandbox: Sandbox) -> float | None:
     """None for one that does not work here, and so tells nothing."""
     limits = replace(problem.limits, seconds=TOOL_LIMITS.seconds)
-    slowest = 0.0
-    before = 0.0
+    requests = [case.request for case in problem.suite.cases]
     try:
-        with (
-            compiled(submission_of(jury, problem), None, limits, sandbox) as program,
-            closing(Runner(program)) as runner,
-        ):
-            for reply in runner.run([case.request for case in problem.suite.cases], Reset.PROCESS):
-                if reply.kind in (Kind.CPU, Kind.WALL) or (jury.is_accepted and reply.kind is not Kind.PRINTED):
-                    return None
-                slowest = max(slowest, runner.own_seconds - before)
-                before = runner.own_seconds
+        with compiled(submission_of(jury, problem), None, limits, sandbox) as program:
+            return most_cpu_seconds(program, requests, may_crash=not jury.is_accepted)
     except CompileError:
         return None
-    return slowest

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, starmap, zip_longest
+from typing import IO, NamedTuple
 
 from ..decoding import CHUNK_BYTES, file_chunks
 from ..model import EXCERPT_CHARACTERS
@@ -67,12 +67,20 @@ class TokenChecker(Checker):
 
     def check_output(self, case: Case, output: bytes) -> Checked:
         with open(case.answer, "rb") as answer, open(output, "rb") as printed:
-            chunks = iter(partial(printed.read, CHUNK_BYTES), b"")
-            reason = first_difference(file_chunks(answer), chunks, self.own_rules.get(case.request, self.rule))
+            if all(starmap(bytes.__eq__, zip_longest(_chunks(answer), _chunks(printed), fillvalue=b""))):
+                return Checked(Answer.RIGHT, case.answer)  # This is far quicker than finding the words.
+            answer.seek(0)
+            printed.seek(0)
+            rule = self.own_rules.get(case.request, self.rule)
+            reason = first_difference(file_chunks(answer), _chunks(printed), rule)
         if reason is None:
             return Checked(Answer.RIGHT, case.answer)
         start = start_of_output(output)
         return Checked(Answer.RIGHT if self.lacks_validator else Answer.WRONG, start, reason)
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, CHUNK_BYTES), b"")
 
 
 def start_of_output(path: bytes) -> bytes:
@@ -126,7 +134,7 @@ class _Words:
             if b"\n" in self._block:
                 self._lines_before += self._block.count(b"\n")
                 self._words_before = len(self._block.rpartition(b"\n")[2].split())
-            else:
+            elif not self._block.endswith(_CONTINUED):
                 self._words_before += len(self._block.split() if self._with_spaces else self._words)
             self._block = block
             self._words = _WORD_OR_SPACE.findall(block) if self._with_spaces else block.split()
@@ -175,7 +183,7 @@ def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _described(wanted: _Place, given: _Place, rule: TokenRule) -> str:
-    expected, printed = told_apart(_as_text(wanted.word), _as_text(given.word), 60)
+    expected, printed = (f"`{text}`" for text in told_apart(_as_text(wanted.word), _as_text(given.word), 60))
     where = f"Line {given.line:,}, word {given.number:,} of the output is {printed}"
     if not given.word:
         sentence = f"The output ends in line {given.line:,}, but {expected} is expected next."
@@ -192,7 +200,7 @@ def _described(wanted: _Place, given: _Place, rule: TokenRule) -> str:
 
 def _as_text(word: bytes) -> str:
     text = word.decode(errors="replace")
-    return shown(text) if word.isspace() else text
+    return shown(text).strip('"') if word.isspace() else text
 
 
 def _advice(wanted: bytes, given: bytes, rule: TokenRule) -> str:

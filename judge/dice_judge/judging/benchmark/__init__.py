@@ -44,7 +44,6 @@ _FEWEST_CASES = 8
 _SIZES = (0.0, 0.5, 1.0)
 _Rows = list[tuple[bytes, bytes]]  # The cache keeps each case as its request and its answer.
 
-_NO_BASELINE = "this copy of the problem has no solution to compare with"
 _RESAMPLES = 1000
 _CONFIDENCE = 0.95
 _WIDEST_MARGIN = 20  # Like the next figure, this is a logarithm. It keeps the interval's ends finite.
@@ -53,6 +52,7 @@ _BETWEEN_BUILDS = 0.005  # Two builds of one source differ by about this in ever
 # Passing the inputs and the results may cost a submission this share more or less than it costs the baseline.
 _DOUBT = 0.2
 _DOUBT_ACROSS_LANGUAGES = 1.0
+_PAIRS_IF_IN_DOUBT = 24
 _NOISE = 1.5  # An honest ratio may lie below the outside clock's least by this factor.
 
 
@@ -87,7 +87,7 @@ def _baseline(problem: SignatureProblem, adapter: Adapter) -> Submission:
     if file not in problem.files:
         file = problem.reference_file
     if file not in problem.files:
-        raise JudgeError(_NO_BASELINE)
+        raise JudgeError("this copy of the problem has no solution to compare with")
     its_language = language_of(file)
     assert its_language
     solution = solution_in(problem, file)
@@ -104,7 +104,7 @@ def _jury_baseline(problem: FileProblem, adapter: Adapter) -> Submission:
 
     accepted = [submission_of(one, problem) for one in problem.jury if one.is_accepted and not why_skipped(one)]
     if not accepted:
-        raise JudgeError(_NO_BASELINE)
+        raise JudgeError("the problem has no accepted submission to compare with")
     return next((one for one in accepted if language_of(one.name) is adapter.language), accepted[0])
 
 
@@ -148,6 +148,9 @@ def _compare(
             has_time_for_more = now + (now - started) < deadline
             is_late = now > deadline + program.limits.total_seconds / 4
             if has_time_for_more or len(samples) < (FEWEST_PAIRS if is_late else program.adapter.timing_pairs):
+                continue
+            # A busy machine can slow one side in each of a few pairs, and so make an honest clock look forged.
+            if not is_late and len(samples) < _PAIRS_IF_IN_DOUBT and _seems_forged(samples, program, baseline):
                 continue
             timer = pairs[-1].submission
             growth = _growth(timer, inputs, plan)
@@ -276,12 +279,21 @@ def _standard_error(samples: Sequence[float]) -> float:
 
 def held_against_outside_clock(timing: Benchmark, samples: Sequence[Sample], language: str) -> Benchmark:
     """The benchmark as it is, unless it claims less time than the submission can have taken."""
-    doubt = _DOUBT if timing.baseline == language else _DOUBT_ACROSS_LANGUAGES
+    doubt = _doubt(language, timing.baseline)
     least, likely, most = (_outside_ratio(samples, 1 + error) for error in (doubt, 0, -doubt))
     if timing.ratio >= least / _NOISE:
         return replace(timing, low=max(timing.low, least / _NOISE))  # Forged noise must not widen the interval.
     seconds = likely * timing.baseline_seconds_per_call
     return replace(timing, ratio=likely, low=least, high=most, seconds_per_call=seconds, growth=[], outside_clock=True)
+
+
+def _seems_forged(samples: Sequence[Sample], program: Program, baseline: Program) -> bool:
+    least = _outside_ratio(samples, 1 + _doubt(program.language.name, baseline.language.name))
+    return math.exp(fmean(sample.log_ratio for sample in samples)) < least / _NOISE
+
+
+def _doubt(language: str, baseline_language: str) -> float:
+    return _DOUBT if language == baseline_language else _DOUBT_ACROSS_LANGUAGES
 
 
 def _outside_ratio(samples: Sequence[Sample], passing_cost: float) -> float:

@@ -161,7 +161,7 @@ def debug_rerun(setup: Setup, submission: Submission, first_caller: Caller, fail
             fault = with_running_line(fault, program, 0, failure)
         elif _answers_otherwise(caller, failure.outcome, again):
             is_undefined = True
-            fault = Fault(f"{fault.text} {_READS_GARBAGE}")
+            fault = Fault(fault.followed_by(_READS_GARBAGE))
         warnings = likely_bugs(program.launch.compiler_output, program.build.tree, with_doubtful=is_undefined)
     return Rerun(fault, warnings[:_MOST_WARNINGS], is_undefined)
 
@@ -182,7 +182,7 @@ def _with_finding(fault: Fault, finding: Fault, first: Outcome, again: Outcome) 
         return finding if finding.places or not fault.places else fault
     if again.reply.kind is Kind.CRASH:
         return fault  # The checks take stack of their own.
-    return Fault(f"{fault.text} {_AGAIN} {finding.text}", finding.places)
+    return Fault(fault.followed_by(f"{_AGAIN} {finding.text}"), finding.places)
 
 
 def _answers_otherwise(caller: Caller, first: Outcome, again: Outcome) -> bool:

@@ -65,9 +65,11 @@ def stressed(setup: Setup, stress: Stress) -> tuple[Report, Case | None]:
 
 
 def _with_generator(setup: Setup, stress: Stress, generator: OwnProgram, caller: Caller) -> tuple[Report, Case | None]:
+    limits = generous(setup.problem.limits)
+    has_library = bool(generator.submission.others)  # testlib.h takes several seconds to compile.
     with (
-        stress.brute.compiled(None, generous(setup.problem.limits), setup.sandbox) as brute,
-        generator.compiled(None, generous(setup.problem.limits), setup.sandbox) as its_program,
+        stress.brute.compiled(None, limits, setup.sandbox) as brute,
+        generator.compiled(None, limits, setup.sandbox, is_kept=has_library) as its_program,
         closing(Solver(stress.brute, brute)) as solver,
         closing(Tool(generator, its_program, role="generator")) as tool,
     ):
@@ -79,8 +81,8 @@ def _with_generator(setup: Setup, stress: Stress, generator: OwnProgram, caller:
     run = SuiteRun(Suite([finding.case], [], {}), caller, {0: finding.outcome}, frozenset())
     report = _with_finding(setup, stress, run, search.tried)
     if report.counterexample:
-        how = {"shrunk": True, "cut_short": finding.is_cut_short, "chosen": not finding.draws}
-        report = replace(report, counterexample=replace(report.counterexample, **how))  # type: ignore[arg-type]
+        example = replace(report.counterexample, shrunk=True, cut_short=finding.is_cut_short, chosen=not finding.draws)
+        report = replace(report, counterexample=example)
     return report, finding.case
 
 

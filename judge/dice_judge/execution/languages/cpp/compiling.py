@@ -98,10 +98,13 @@ def compile_library(build: Build, signature: Signature) -> Launch:
 def compile_program(build: Build) -> Launch:
     build.write("empty.cpp", "")
     flags = ["-pthread", "-o", "program", "empty.cpp", *(sanitizers.FIXED_ADDRESS if build.is_sanitized else ())]
+    # A program that need not load the library starts in half the time, and with gold it links no slower.
+    gold = [] if build.is_sanitized else _quick_linker(build)
+    quick_flags = [*gold, "-static-libstdc++", "-static-libgcc"] if gold else []
     outputs = []
 
     def link() -> None:
-        succeeded, output = _link(build, with_int_main(build.source), flags)
+        succeeded, output = _link(build, with_int_main(build.source), flags, quick_flags)
         if not succeeded:
             raise _rejection(build, output)
         outputs.append(output)
