@@ -12,8 +12,10 @@ from pathlib import Path
 import pytest
 
 from dice_judge import JudgeError
-from dice_judge.classroom.cluster import checked_address
+from dice_judge.classroom.cluster import _judge, _packed, checked_address
 from dice_judge.execution.languages import languages
+from dice_judge.judging.setup import set_up
+from dice_judge.model import Options, Submission
 from support import (
     COMMAND,
     RIGHT,
@@ -149,3 +151,18 @@ def test_never_with_the_limits_level(tmp_path):
         "grade", tmp_path, "--out", tmp_path / "o", "--scheduler", "tcp://127.0.0.1:1", "--isolation", "limits"
     )
     assert (result.returncode, "limits" in result.stderr) == (2, True)
+
+
+def test_test_files_and_their_checker_travel_with_each_task(tmp_path, monkeypatch):
+    """This is what a worker does, without the scheduler that the tests above have."""
+    need_level("landlock")
+    files = {"p/test/1.in": "1", "p/test/1.out": "2", "c.py": "import sys, rule; exit(rule.of(sys.argv[2]))"}
+    write(tmp_path, files | {"rule.py": "def of(output): return int(open(output).read()) % 2"})
+    setup = set_up(Options(tmp_path / "p", checker=tmp_path / "c.py"))
+    packed = _packed(setup, None)
+    monkeypatch.setattr("dice_judge.classroom.cluster.MAX_PROBLEM_BYTES", 1)
+    with pytest.raises(JudgeError, match="grade on this machine"):
+        _packed(setup, None)
+    shutil.rmtree(tmp_path)
+    reports = [_judge(packed, Submission.of_one_file("a.py", text)) for text in (b"print(4)", b"print(5)")]
+    assert [report.verdict for report in reports] == ["AC", "WA"]

@@ -137,3 +137,10 @@ def test_make_saves_and_compares_a_submission(problem, tmp_path):
         make = ("make", "-f", ROOT / "Makefile", "--old-file=.venv/.bench", target)
         status, output = run(*make, "SUBMISSION=it's $(a).py", f"OPTIONS=--dice-problem={problem}", cwd=tmp_path)
         assert (bool(status), "has regressed" in output, "baseline (python)" in output) == (fails, fails, True), output
+
+
+def test_test_files_are_judged_with_their_options(project):
+    write(project, {"test/1.in": "3", "test/1.out": "0.333", "a.py": "print(1 / int(input()))"})
+    args = ("-p", "no:benchmark", "--dice-judge=a.py", "--dice-problem=test", "--dice-tolerance=1e-3")
+    status, output = run(sys.executable, "-m", "pytest", *args, cwd=project)
+    assert (status, "1 passed" in output) == (0, True), output

@@ -109,7 +109,9 @@ def test_without_a_difference_it_ends_with_0_and_saves_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("brute", "generator", "words"),
     [
-        ("\n1 / 0", NUMBER, "brute.py:2: the brute force (BRUTE) failed on the input of seed 1: ZeroDivisionError"),
+        ("\n1 / 0", NUMBER, 'brute.py:2: the brute force (BRUTE) failed on the input of seed 1, "'),
+        (ECHO, "pass", "failed on the input of seed 1, which is empty: EOFError"),
+        (ECHO, "import numpy", "must lie beside the file"),
         ("x = = 1", NUMBER, "brute.py:1: the brute force (BRUTE) failed to compile"),
         (ECHO, "import sys\nprint(1 // (int(sys.argv[1]) - 3))", "gen.py:2: the generator (GEN) failed on the seed 3"),
         (ECHO, "x = = 1", "gen.py:1: the generator (GEN) failed to compile"),
@@ -135,3 +137,9 @@ def test_the_constraints_generate_and_the_brute_force_answers(tmp_path, quick):
         "run", "right.py", "--problem", quick, "--cases", "stress-wrong/stress.yaml", "--no-bench", cwd=tmp_path
     )
     assert (again.returncode, "--cases 1/1" in again.stdout) == (0, True)
+
+
+@pytest.mark.core
+def test_programs_without_a_generator_are_not_taken_for_solutions_of_dice(tmp_path):
+    result = cli("stress", "a.py", "a.py", cwd=write(tmp_path, {"a.py": ECHO}))
+    assert (result.returncode, "--gen GEN" in result.stderr) == (2, True)

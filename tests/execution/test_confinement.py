@@ -188,9 +188,9 @@ def test_the_compilers_time_and_memory_are_bounded(judge, monkeypatch):
     ],
 )
 @pytest.mark.usefixtures("briefly")
-def test_processes_disk_and_what_children_use_are_bounded(judge, level, statement, verdict):
-    source = solution("python", when("python", statement), top="import os, tempfile, time")
-    assert judge("python", source, isolation=level).verdict == verdict
+def test_processes_disk_and_what_children_use_are_bounded(judge, tiny, level, statement, verdict):
+    source = solution("python", when("python", statement, IN_ONE_CASE), top="import os, tempfile, time")
+    assert judge("python", source, problem=tiny, isolation=level).verdict == verdict
 
 
 @pytest.mark.parametrize(("parent", "child", "verdict"), [(30, 0, "AC"), (0, 30, "MLE")])

@@ -9,6 +9,7 @@ SUMS = {"1": ("2\n1 2", "3"), "2": ("3\n10 -20 3", "-7"), "3": ("1\n0", "0")}
 READ = "n = int(input({}))\nnumbers = list(map(int, input().split()))\ntotal = sum(numbers)\n"
 PRIMES = {"1": ("4", "2 3"), "2": ("6", "2 3 5")}
 UP_TO = "n = int(input('Enter n: '))\nprimes = [k for k in range({}, n) if all(k % d for d in range(2, k))]\n"
+LARGER = {"1": ("3 5", "5"), "2": ("7 1", "7")}
 PARITY = {"1": ("4", "YES"), "2": ("7", "NO")}
 
 
@@ -34,11 +35,16 @@ def folder_of(tmp_path, cases):
         (PRIMES, UP_TO.format(1) + "print('Primes:', *primes)", False),
         (PRIMES, UP_TO.format(1) + "for k in primes: print(k, 'is prime')", False),
         (PARITY, "input('n? '); print('YES or NO')", False),
+        (PARITY, "print('It is NO' if int(input()) % 2 else 'It is not YES')", False),
+        (SUMS, READ.format("") + "print('Total', total)\nif n == 1: print('Bad input')", False),
+        (SUMS, READ.format("") + "print('It is', total + 9, 'less', total)", False),
+        (LARGER, "a, b = sorted(input().split()); print('The larger is', a, 'and the smaller is', b)", False),
     ],
 )
 def test_only_labels_are_mended(judge, tmp_path, cases, text, is_mended):
     report = judge("a.py", text, problem=folder_of(tmp_path, cases))
-    assert (report.verdict, report.score, report.notes) == ("WA", 0, [])
+    assert (report.verdict, report.score) == ("WA", 0)
+    assert all(note.startswith("Print only the answer") and not is_mended for note in report.notes)
     assert report.mended == (Mended("AC", 100) if is_mended else None)
     assert [mend["name"] for mend in report.mends] == ["labels"] * is_mended
 
@@ -54,10 +60,13 @@ def test_a_c_program_for_a_signature_has_both_its_faults_of_form_mended(judge, t
 
 
 @pytest.mark.core
-def test_the_form_penalty_applies_but_never_lowers_a_grade(tmp_path):
+def test_the_form_penalty_applies_and_a_program_with_another_fault_is_told_of_its_prompt(tmp_path):
     read = READ.format("")
     write(tmp_path / "class", {"ann/a.py": read + "print('Total:', total)"})
-    write(tmp_path / "class", {"bob/a.py": read + "print(*([total] if total else ['Only', total]))"})
+    write(tmp_path / "class", {"bob/a.py": read + "print('Total:', abs(total))"})
     write(tmp_path, {"policy.yaml": "format: 1\nform_penalty: 40"})
     grade(tmp_path, folder_of(tmp_path, SUMS), "--policy", "policy.yaml")
-    assert [(row["verdict"], row["grade"]) for row in results(tmp_path / "out").values()] == [("WA", 60), ("WA", 66.6)]
+    assert [(row["verdict"], row["grade"]) for row in results(tmp_path / "out").values()] == [("WA", 60), ("WA", 0)]
+    assert results(tmp_path / "out")["bob"]["notes"] == [
+        "Print only the answer, with no prompt or label, such as `Total:`."
+    ]

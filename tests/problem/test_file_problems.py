@@ -160,3 +160,15 @@ def test_a_kit_keeps_the_options(judge, sums, tmp_path):
     assert (kit.limits.seconds, kit.limits.megabytes) == (3, 256)
     assert kit.checker.rule == TokenRule(absolute=0.01, relative=0.01)
     assert judge("a.py", "print(1.001 * sum(map(int, input().split())))", problem=tmp_path / "kit").cases["passed"] == 2
+
+
+def test_long_outputs_are_shown_where_they_differ(tmp_path):
+    write(tmp_path, {"p/1.in": "", "p/1.ans": "1\n" * 20, "a.py": "print('1\\n' * 9 + '2\\n' * 11)"})
+    assert "  printed, from line 9:\n    1\n    2\n" in cli("run", "a.py", "--problem", "p", cwd=tmp_path).stdout
+
+
+def test_an_answer_in_a_code_page_matches_its_own_bytes_and_its_text(judge, tmp_path):
+    folder = write(tmp_path / "p", {"1.in": "", "1.ans": b"caf\xe9 x\r\n"})
+    outputs = (b"caf\xe9  x", "café x".encode(), b"cafe x")
+    verdicts = [judge("a.py", f"import os; os.write(1, {one!r})", problem=folder).verdict for one in outputs]
+    assert verdicts == ["AC", "AC", "WA"]

@@ -149,7 +149,7 @@ def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores
         ({}, "validator_flags: float_tolerance", "needs a number"),
         ({}, "validation: custom", "holds no program"),
         ({}, "limits: {memory: 15}", "memory is 15"),
-        ({"output_validators/v.py": ""}, "", "does not say `validation: custom`"),
+        ({"output_validators/v.py": ""}, "", "that says `validation: custom`"),
         ({"output_validator/run": ""}, CURRENT, "build or run scripts"),
         ({"include/python3/lib.py": ""}, "", "included files"),
         ({"static_validator/v.py": ""}, CURRENT, "static validators"),
@@ -161,6 +161,7 @@ def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores
         ({"data/secret/testdata.yaml": "on_rejct: break"}, "", "did you mean `on_reject`"),
         ({"data/secret/a/test_group.yaml": "", "data/secret/b/test_group.yaml": ""}, CURRENT + "type: scoring", "unbounded"),
         ({"data/secret/3.in": ""}, "", "3.in: it has no 3.ans"),
+        ({"data/secret/a/testdata.yaml": "accept_score: 30"}, "", "testdata.yaml:1: this gives points, so problem.yaml must say"),
         ({"data/3.in": ""}, "", "belongs in sample/ or secret/"),
     ],
 )  # fmt: skip
@@ -206,6 +207,8 @@ def test_check_holds_the_jury_to_its_folders(tmp_path):
         "submissions.yaml": "'mixed/*.{c,py}': {required: [WA, TLE]}",
     }
     folder = package(tmp_path, {f"submissions/{name}": text for name, text in jury.items()}, CURRENT)
+    (folder / "submissions/accepted/parts/twice.py").rename(folder / "twice.py")
+    (folder / "submissions/accepted/parts/twice.py").symlink_to("../../../twice.py")
     result = cli("check", "--problem", folder, "--time-limit", "0.3")
     assert (result.returncode, "(6 of 6)" in result.stdout, result.stdout.count("skipped")) == (0, True, 3), (
         result.stdout
@@ -215,3 +218,9 @@ def test_check_holds_the_jury_to_its_folders(tmp_path):
     result = cli("check", "--problem", folder, "--time-limit", "0.3")
     assert (result.returncode, "(4 of 6)" in result.stdout) == (2, True)
     assert "accepted/a.py gets WA, not AC: The case secret/a/2 failed. Line 1, word 1" in result.stdout
+
+
+def test_a_class_is_not_graded_on_the_samples_for_want_of_generated_data(tmp_path):
+    write(tmp_path, {"data/sample/1.in": "1", "data/sample/1.ans": "2", "data/secret/.gitignore": ""})
+    with pytest.raises(JudgeError, match="data/secret: it has no test files"):
+        load_problem(tmp_path)

@@ -21,7 +21,7 @@ from ..problem.file_problem import INPUT, OUTPUT, FileProblem, copy_as_text, fol
 from ..problem.loading import with_signature
 from ..reports.lines import Line
 from ..reports.terminal import show, status_line
-from ..uploads.main_file import program_at
+from ..uploads.main_file import Candidate, program_at
 from . import Status, options_of, refuse_to_overwrite
 from .run import show_verdict, write_reports
 
@@ -59,6 +59,9 @@ def _stressed(setup: Setup, args: Namespace, folder: Path) -> tuple[Report, Case
     submission = own("the solution", args.file).submission
     brute = own("the brute force (BRUTE)", args.brute)
     generator = own("the generator (GEN)", args.gen) if args.gen else None
+    candidate = Candidate(brute.submission.main, setup.target)
+    if not (args.gen or args.problem or args.program) and candidate.has_entry and not candidate.defines_class:
+        raise JudgeError(f"{args.brute}: it reads standard input, so name a generator of its inputs with --gen GEN")
     with status_line("Stress-testing...") as update:
         return stressed(setup, Stress(submission, brute, generator, args.seconds, folder, _seldom(update)))
 

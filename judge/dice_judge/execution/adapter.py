@@ -101,6 +101,10 @@ class Adapter(ABC):
         """What the submission finds on standard input."""
         raise NotImplementedError
 
+    def input_text(self, request: bytes) -> str:
+        """The start of that."""
+        raise NotImplementedError
+
     def answer_text(self, case: Case) -> str:
         """The start of what the submission should print."""
         raise NotImplementedError

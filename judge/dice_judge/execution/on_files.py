@@ -68,6 +68,9 @@ class FileAdapter(StdioAdapter):
         path.unlink(missing_ok=True)  # Some file systems write a file that is truncated out to the disk.
         copy_as_text(request, path)
 
+    def input_text(self, request: bytes) -> str:
+        return start_of(request)
+
     def answer_text(self, case: Case) -> str:
         return start_of(case.answer)
 

@@ -143,15 +143,15 @@ class ArgumentsAdapter(StdioAdapter):
         return Submission(SourceFile(file.name, program.encode()), is_program=True)
 
     def payload(self, request: bytes, folder: Path) -> bytes:
-        return self._input_text(request).encode().hex().encode()
+        return self.input_text(request).encode().hex().encode()
 
     def write_input(self, request: bytes, path: Path) -> None:
-        path.write_text(self._input_text(request), "utf-8")
+        path.write_text(self.input_text(request), "utf-8")
 
     def answer_text(self, case: Case) -> str:
         return output_text(self._signature.returns, self._signature.decode_answer(case.answer))
 
-    def _input_text(self, request: bytes) -> str:
+    def input_text(self, request: bytes) -> str:
         return input_text(self._signature, self._signature.decode_args(request))
 
     def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
@@ -172,7 +172,7 @@ class ArgumentsAdapter(StdioAdapter):
             example = replace(
                 example, actual_text=output_text(signature.returns, signature.decode_answer(reply.payload))
             )
-        return replace(example, call=self._input_text(case.request), expected_output=self.answer_text(case))
+        return replace(example, call=self.input_text(case.request), expected_output=self.answer_text(case))
 
 
 def around(language: Language, signature: Signature, solution: str) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from ..model import CompileError, Fault, FaultKind, JudgeError, Submission
+from ..model import CompileError, Fault, JudgeError, Submission
 from ..problem.base import Limits
 from ..problem.file_problem import path_of
 from ..problem.signature import Signature
@@ -43,7 +43,8 @@ class OwnProgram:
         place = str(self.folder / self.submission.name)
         if fault.places:
             place = f"{self.folder / self.submission.file_at(fault.places[0]).name}:{fault.places[0].line}"
-        return JudgeError(f"{place}: {self.title} failed{circumstance}: {' '.join(fault.text.split())}")
+        text = " ".join(fault.text.replace(NOT_AVAILABLE, _PUT_IT_BESIDE).split())
+        return JudgeError(f"{place}: {self.title} failed{circumstance}: {text}")
 
     @contextmanager
     def blamed_for_its_source(self) -> Iterator[None]:
@@ -51,10 +52,7 @@ class OwnProgram:
         try:
             yield
         except CompileError as error:
-            fault = error.fault
-            if fault.kind is FaultKind.MISSING_IMPORT:
-                fault = replace(fault, text=f"{fault.text.replace(NOT_AVAILABLE, '').strip()} {_PUT_IT_BESIDE}")
-            raise self.error(fault, " to compile") from error
+            raise self.error(error.fault, " to compile") from error
 
     @contextmanager
     def compiled(

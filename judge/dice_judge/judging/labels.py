@@ -1,15 +1,15 @@
 """Mends a whole program's output that is right but for prompts and labels, such as "Enter n:" and "The total is".
 
 A label is a piece of one of the program's own string literals that no answer holds. One rule cuts them from every
-output, without sight of its answer, and the mend counts only if every case then passes.
+output, without sight of its answer. The mend counts only if every case then passes, and has had the same labels:
+a text that only some cases get, such as "not", may be part of what the program answers.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ..execution.program import Program
 from ..execution.source import Source, tokens_of
@@ -28,38 +28,54 @@ _QUOTES = r"""\A[@$R]*["'`]+|["'`]+\Z"""
 _PLACEHOLDER = r"\\[nrt]|\n|%[-+#0,]*\d*(?:\.\d+)?[lz]*[diuxfegscnvb]|\$?\{[^{}]*\}"
 _LETTER = r"[^\W\d_]"
 _END_OF_PROMPT = (":", "?", ">")
-_Edit = Callable[[bytes], bytes]
 
 
 def with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:
     """For a wrong answer of a whole program. The verdict and the score stay as they are."""
     program = results.visible.caller.program
     pieces = _pieces_of(program.build.sources)
+    worded = [piece for piece in pieces if re.search(_LETTER, piece)]
     run = results.whole
-    if run.first_failure is None or not any(re.search(_LETTER, piece) for piece in pieces):
+    if run.first_failure is None or not worded:
         return report
     results.visible.caller.stop()
     case = run.suite.cases[run.first_failure]
     is_hidden = case.group in setup.load_suite().hidden
     with hiding_faults(is_hidden):
-        output = _output_for(setup, program, case)
-        if not any(piece.encode() in output for piece in pieces if re.search(_LETTER, piece)):
+        output = _output_for(setup, program, case).decode(errors="replace")
+        if not any(piece in output for piece in worded):
             return report
         answers = {program.adapter.answer_text(one)[:EXCERPT_CHARACTERS].strip() for one in run.suite.cases}
         labels = _labels_among(pieces, answers)
-        seen = [label for label in labels.findall(output.decode(errors="replace")) if re.search(_LETTER, label)]
-        edits = _edits(labels) if seen else []
-        promising = [edit for edit in edits if _outcome(setup, _editing(program, edit), case).passed]
-    for edit in promising:
-        with played(setup, submission, _editing(program, edit)) as mended:
-            if mended.whole.verdict is Verdict.AC:
-                example = "" if is_hidden else f", such as `{clip(seen[0], 60)}`"
-                mend = {"name": NAME, "sentence": f"Print only the answer, with no prompt or label{example}."}
-                return replace(report, mended=Mended(Verdict.AC, 100.0), mends=[mend])
-    return report
+        seen = [label for label in labels.findall(output) if re.search(_LETTER, label)]
+        rules = [_every_value, _values_after_prompts] if seen else []
+        if seen and _repeats_its_input(program, run.suite.cases, case, list(map(labels.split, output.split("\n")))):
+            rules.append(_last_value)
+        promising = [rule for rule in rules if _outcome(setup, _editing(program, _Cutter(labels, rule)), case).passed]
+    advice = "Print only the answer, with no prompt or label"
+    advice += "." if is_hidden or not seen else f", such as `{clip(seen[0], 60)}`."
+    for rule in promising:
+        cutter = _Cutter(labels, rule)
+        with played(setup, submission, _editing(program, cutter)) as mended:
+            if mended.whole.verdict is Verdict.AC and len(cutter.sets_of_labels) == 1:
+                return replace(report, mended=Mended(Verdict.AC, 100.0), mends=[{"name": NAME, "sentence": advice}])
+    has_prompt = seen and seen[0].endswith(_END_OF_PROMPT) and not is_hidden
+    return report.with_notes(advice) if has_prompt else report
 
 
-def _editing(program: Program, edit: _Edit) -> Program:
+def _repeats_its_input(program: Program, cases: Sequence[Case], case: Case, lines: list[list[str]]) -> bool:
+    """Whether all but a line's last value come from the input. That tells nothing if the answer always does too."""
+
+    def values_in(text: str) -> set[str]:
+        return {re.sub(r"\.0+$", "", word) for word in text.split()}
+
+    adapter = program.adapter
+    repeated = " ".join(value for parts in lines for value in _values_after_prompts(parts)[:-1])
+    is_worked_out = (values_in(adapter.answer_text(one)) - values_in(adapter.input_text(one.request)) for one in cases)
+    return values_in(repeated) <= values_in(adapter.input_text(case.request)) and any(is_worked_out)
+
+
+def _editing(program: Program, edit: Callable[[bytes], bytes]) -> Program:
     return replace(program, adapter=program.adapter.editing(edit))
 
 
@@ -112,22 +128,34 @@ def _pattern_of(piece: str) -> str:
     return re.escape(piece) + (r"(?!\d)" if piece in (".", "-", "+") else "")
 
 
-def _edits(labels: re.Pattern[str]) -> list[_Edit]:
-    """The one that cuts least comes first."""
-    rules = (_every_value, _values_after_prompts, _last_value)
-    return [partial(_without_labels, labels, rule) for rule in rules]
+class _Cutter:
+    """Cuts the labels from each output that it is called with, and notes which they were, prompts aside."""
 
+    def __init__(self, labels: re.Pattern[str], rule: Callable[[list[str]], list[str]]) -> None:
+        self.sets_of_labels: set[frozenset[str]] = set()
+        self._labels = labels
+        self._rule = rule
 
-def _without_labels(labels: re.Pattern[str], rule: Callable[[list[str]], list[str]], output: bytes) -> bytes:
-    def lines() -> Iterator[str]:
+    def __call__(self, output: bytes) -> bytes:
+        lines = []
+        cut: set[str] = set()
         for line in output.decode(errors="surrogateescape").removesuffix("\n").split("\n"):
-            parts = labels.split(line)
+            parts = self._labels.split(line)
+            cut.update(label for label in _after_prompts(parts)[1::2] if re.search(_LETTER, label))
             if len(parts) == 1:
-                yield line
-            elif values := rule(parts):
-                yield " ".join(values)
+                lines.append(line)
+            elif values := self._rule(parts):
+                lines.append(" ".join(values))
+        if cut or any(lines):
+            self.sets_of_labels.add(frozenset(cut))
+        return "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
 
-    return "".join(f"{line}\n" for line in lines()).encode(errors="surrogateescape")
+
+def _after_prompts(parts: list[str]) -> list[str]:
+    """A prompt, such as "Enter number 2:", is followed by no value, since what the program reads is not shown."""
+    labels = range(1, len(parts), 2)
+    prompts = [at for at in labels if parts[at].endswith(_END_OF_PROMPT) and not parts[at + 1].strip()]
+    return parts[max(prompts, default=-1) + 1 :]
 
 
 # Each rule gets a line's parts, in which values and labels take turns, and gives the values to keep.
@@ -138,10 +166,7 @@ def _every_value(parts: list[str]) -> list[str]:
 
 
 def _values_after_prompts(parts: list[str]) -> list[str]:
-    """A prompt, such as "Enter number 2:", is followed by nothing, since what the program reads is not shown."""
-    ends = range(1, len(parts), 2)
-    prompts = [at for at in ends if parts[at].endswith(_END_OF_PROMPT) and not parts[at + 1].strip()]
-    return _every_value(parts[max(prompts, default=-1) + 1 :])
+    return _every_value(_after_prompts(parts))
 
 
 def _last_value(parts: list[str]) -> list[str]:

@@ -160,6 +160,8 @@ def pairs_among(files: Iterable[Path], endings: Sequence[str]) -> list[tuple[Pat
 
 def case_of(input_: Path, answer: Path, group: str, name: str) -> Case:
     for path in (input_, answer):
+        if path.is_symlink() and not path.exists():
+            raise JudgeError(f"{path}: it is a link to {path.readlink()}, which is missing")
         if not path.is_file() or not os.access(path, os.R_OK):
             raise JudgeError(f"{path}: it is not a file that can be read")
     return Case(os.fsencode(input_.absolute()), os.fsencode(answer.absolute()), group, name)

@@ -93,7 +93,8 @@ def load_suite(problem: Problem, options: Options) -> Suite:
 def _suite_of(problem: SignatureProblem, options: Options) -> Suite:
     extra_files = _extra_files(problem, options.cases)
     if problem.spec.generating and not problem.has_reference:
-        advice = "write it in any language, under that name; only a problem with `generated: 0` can do without"
+        other = f"{problem.name}.java"
+        advice = f"another ending will do, as in {other}; only a problem with `generated: 0` needs none"
         raise JudgeError(f"{problem.folder / problem.reference_file}: the reference is missing; {advice}")
     hidden = frozenset() if options.show_hidden else problem.spec.hidden
     key = digest(problem.digest, [data for _, data in extra_files], options.seed, options.tolerance)

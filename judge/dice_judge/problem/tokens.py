@@ -66,20 +66,28 @@ class TokenChecker(Checker):
         return self.lacks_validator
 
     def check_output(self, case: Case, output: bytes) -> Checked:
+        rule = self.own_rules.get(case.request, self.rule)
         with open(case.answer, "rb") as answer, open(output, "rb") as printed:
             if all(starmap(bytes.__eq__, zip_longest(_chunks(answer), _chunks(printed), fillvalue=b""))):
                 return Checked(Answer.RIGHT, case.answer)  # This is far quicker than finding the words.
-            answer.seek(0)
-            printed.seek(0)
-            rule = self.own_rules.get(case.request, self.rule)
-            reason = first_difference(file_chunks(answer), _chunks(printed), rule)
+            reason = first_difference(_text_chunks(answer), _chunks(printed), rule)
+            # The bytes that the jury saved are right too, though they are in a code page or have other line ends.
+            is_converted = reason and not next(_text_chunks(answer)).startswith(next(_chunks(answer), b""))
+            if is_converted and first_difference(_chunks(answer), _chunks(printed), rule) is None:
+                reason = None
         if reason is None:
             return Checked(Answer.RIGHT, case.answer)
         start = start_of_output(output)
         return Checked(Answer.RIGHT if self.lacks_validator else Answer.WRONG, start, reason)
 
 
+def _text_chunks(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    return file_chunks(file)
+
+
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
     return iter(partial(file.read, CHUNK_BYTES), b"")
 
 

@@ -25,6 +25,7 @@ _FEWEST_ROWS = 4
 _SCREEN_ROWS = 10
 _ROWS_AFTER_MARK = 2
 _SHORT_OUTPUT = 60
+_OUTPUT_ROWS = 6
 
 
 class Line(NamedTuple):
@@ -167,9 +168,12 @@ def _test_file(example: Counterexample, whole: bool) -> Iterator[Line]:
     if all("\n" not in text and len(text) <= _SHORT_OUTPUT for text in outputs.values()):
         yield Line("  expected {}   printed {}".format(*outputs.values()))
         return
+    pairs = zip(*(map(str.split, text.split("\n")) for text in outputs.values()), strict=False)
+    first_other = next((index for index, (one, other) in enumerate(pairs) if one != other), 0)
+    skipped = 0 if whole or first_other < _OUTPUT_ROWS else first_other - 1
     for title, text in outputs.items():
-        yield Line(f"  {title}:")
-        yield from _excerpt(text, "    ", "", None if whole else _SCREEN_ROWS // 2)
+        yield Line(f"  {title}, from line {skipped + 1}:" if skipped else f"  {title}:")
+        yield from _excerpt(text.split("\n", skipped)[-1], "    ", "", None if whole else _OUTPUT_ROWS)
 
 
 def _excerpt(text: str, indent: str, style: str, most_lines: int | None) -> Iterator[Line]:

@@ -12,12 +12,13 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from ..decoding import file_text
-from ..execution.languages import is_source, language_of
+from ..execution.languages import is_manifest, is_source, language_of
 from ..execution.outline import Definition, Use
 from ..execution.source import MAX_BYTES, Source, ending_of, prepare
 from ..file_kinds import OPENED_ARCHIVES, TEXTS, FileKind, kind_of
 from ..files import read_bounded
 from ..model import CompileError, SourceFile, Submission
+from ..problem.file_problem import files_in
 from ..problem.signature import Target
 from ..text import listed
 
@@ -51,8 +52,13 @@ def submission_at(path: Path, target: Target) -> Submission:
 
 def program_at(path: Path, target: Target) -> Submission:
     """One of the user's own, such as a checker. A file comes with those beside it that it uses, such as testlib.h."""
-    if path.is_dir():
-        return submission_at(path, target)
+    if path.is_dir():  # Unlike a student's folder, it may have links.
+        wanted = [file for file in files_in(path) if is_source(file.name) or is_manifest(file.name)]
+        files = [SourceFile(file.relative_to(path).as_posix(), read_bounded(file, MAX_BYTES)) for file in wanted]
+        candidates = [Candidate(file, target) for file in files if is_source(file.name)]
+        if not candidates:
+            raise CompileError("It has no source file in a language that the judge runs.")
+        return submission_among(candidates, target, files)
     main = SourceFile(path.name, read_bounded(path, MAX_BYTES))
     beside = [other for other in sorted(path.parent.iterdir()) if is_source(other.name) and other.is_file()]
     helpers = helpers_used(main, {other.name: partial(read_bounded, other, MAX_BYTES) for other in beside}, target)

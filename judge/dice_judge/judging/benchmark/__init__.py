@@ -14,7 +14,7 @@ from ... import cache
 from ...execution.adapter import Adapter
 from ...execution.language import FEWEST_PAIRS
 from ...execution.languages import language_of
-from ...execution.program import Program
+from ...execution.program import Program, adapter_of
 from ...model import Args, Benchmark, JudgeError, Submission
 from ...problem.base import Case, Checked, Checker, hiding_faults
 from ...problem.file_problem import FileProblem
@@ -70,7 +70,9 @@ def benchmark(
         problem = with_signature(problem, "a benchmark")
         baseline_files = _baseline(problem, program.adapter)
         if problem.spec.generating:
-            inputs = load_inputs(problem, program.adapter.warm_calls + ROUNDS * BATCH)
+            inputs = load_inputs(
+                problem, _warm_calls(program.adapter, adapter_of(baseline_files, problem.signature)) + ROUNDS * BATCH
+            )
         else:
             inputs = inputs_among(setup.load_suite().visible_part.cases, problem.checker)
     *preferred_modes, last_mode = _modes(program.adapter)
@@ -120,6 +122,11 @@ class _Discreet(Checker):
             return self.checker.check_output(case, output)
 
 
+def _warm_calls(adapter: Adapter, baseline: Adapter | None) -> int:
+    """A baseline in another language may need more."""
+    return max(adapter.warm_calls, baseline.warm_calls if baseline and adapter.warm_calls else 0)
+
+
 def _modes(adapter: Adapter) -> list[TimingMode]:
     return [TimingMode(array_form, warm) for warm in (True, False) for array_form in range(adapter.array_forms)]
 
@@ -138,7 +145,9 @@ def _compare(
         started = time.monotonic()
         with started_pairs(program, baseline, mode, inputs.checker) as pairs:
             if plan is None:
-                plan = make_plan(pairs[0], inputs.mix, program.adapter.warm_calls if mode.warm else 0)
+                plan = make_plan(
+                    pairs[0], inputs.mix, _warm_calls(program.adapter, baseline.adapter) if mode.warm else 0
+                )
             warm_up(pairs, plan)
             for pair in pairs:
                 samples.append(sample_of(pair, plan))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
-from typing import NamedTuple
+from itertools import count, takewhile
+from typing import NamedTuple, Protocol
 
 _SMALL_NUMBERS = range(4)
+_FEW_DRAWS = 200  # With more than this, steps that each win little are not worth their time.
 
 
 class Draw(NamedTuple):
@@ -19,7 +20,18 @@ Draws = list[Draw]
 
 
 class OutOfTime(Exception):
-    """`replayed` raises this to end the shrinking."""
+    """A generator raises this to end the shrinking."""
+
+
+class Generator(Protocol):
+    def replayed(self, draws: Draws) -> Draws | None:
+        """Runs it, and gives the draws that it took. The other two methods are about that run."""
+
+    def is_unchanged(self) -> bool:
+        """Whether it printed the best input so far."""
+
+    def is_better(self, has_simpler_draws: bool) -> bool:
+        """Whether its input is no larger than the best so far and still fails. It is then the best."""
 
 
 def from_text(text: bytes) -> Draws:
@@ -31,15 +43,11 @@ def as_text(draws: Draws) -> bytes:
     return b"".join(b"%x %x\n" % draw for draw in draws)
 
 
-def shrink(draws: Draws, replayed: Callable[[Draws], Draws | None], is_better: Callable[[Draws, bool], bool]) -> bool:
-    """Tries simpler draws until none is better. Says whether that end was reached.
-
-    `replayed` runs the generator, and gives the draws that it took. `is_better` gets those, and whether they are
-    simpler than the best so far. It says whether that run's input is no larger and still fails.
-    """
-    shrinker = _Shrinker(draws, replayed, is_better)
+def shrink(draws: Draws, generator: Generator) -> bool:
+    """Tries simpler draws until none is better. Says whether that end was reached."""
+    shrinker = _Shrinker(draws, generator)
     try:
-        while shrinker.improves():
+        while shrinker.shortens() or shrinker.lowers():
             pass
     except OutOfTime:
         return False
@@ -51,22 +59,28 @@ def _rank(draws: Draws) -> tuple[int, list[int]]:
 
 
 class _Shrinker:
-    def __init__(
-        self, draws: Draws, replayed: Callable[[Draws], Draws | None], is_better: Callable[[Draws, bool], bool]
-    ) -> None:
+    def __init__(self, draws: Draws, generator: Generator) -> None:
         self._best = draws
-        self._replayed = replayed
-        self._is_better = is_better
+        self._generator = generator
         self._tried: set[int] = set()
 
-    def improves(self) -> bool:
-        """One pass over all the draws. A count is drawn before its items, so those go before they are looked at."""
+    def shortens(self) -> bool:
+        """One pass over the draws that count items. These steps win the most for each run of the solutions."""
         before = self._best
-        for index in count():
-            if index >= len(self._best):
-                break
-            self._lower([index])
+        self._drop_unused()
+        for index in self._indexes():
+            if self._draws_of_an_item(index):
+                self._lower([index])
             while self._deletes_items(index):
+                pass
+        return len(self._best) < len(before)
+
+    def lowers(self) -> bool:
+        """One pass over all the draws."""
+        before = self._best
+        for index in self._indexes():
+            self._lower([index])
+            while self._deletes_a_name(index):
                 pass
         for number in {draw.number for draw in self._best}:
             equal = [index for index, draw in enumerate(self._best) if draw.number == number]
@@ -74,16 +88,51 @@ class _Shrinker:
                 self._lower(equal)
         return self._best is not before
 
+    def _indexes(self) -> Iterator[int]:
+        return takewhile(lambda index: index < len(self._best), count())
+
     def _takes(self, candidate: Draws) -> bool:
         key = hash((*self._best, None, *candidate))
         if key in self._tried:
             return False
         self._tried.add(key)
-        taken = self._replayed(candidate)
-        if taken is None or not self._is_better(taken, _rank(taken) < _rank(self._best)):
+        taken = self._generator.replayed(candidate)
+        if taken is None or not self._generator.is_better(_rank(taken) < _rank(self._best)):
             return False
         self._best = taken
         return True
+
+    def _drop_unused(self) -> None:
+        """A generator may draw again until it is content, as with an edge that must be a new one."""
+        for length in (2, 1) if len(self._best) <= _FEW_DRAWS else ():
+            for start in reversed(range(len(self._best))):
+                taken = self._generator.replayed(self._best[:start] + self._best[start + length :])
+                if taken and len(taken) < len(self._best) and self._generator.is_unchanged():
+                    self._best = taken
+
+    def _draws_of_an_item(self, index: int) -> Counter[int]:
+        """For each site, how many fewer there are if this draw is one less. There are none unless it counts items."""
+        best = self._best
+        total = best[index].number if index < len(best) else 0
+        fewer = self._generator.replayed(_with_number(best, [index], total - 1)) if 0 < total <= len(best) else None
+        return Counter(draw.site for draw in best) - Counter(draw.site for draw in fewer or best)
+
+    def _deletes_a_name(self, index: int) -> bool:
+        """The draw may bound later ones, as a graph's size does its edges. Then the names above one fall with it."""
+        best = self._best
+        total = best[index].number if index < len(best) else 0
+        uses = Counter(draw.site for draw in best)
+        if not 1 < total <= _FEW_DRAWS or uses[best[index].site] > 1:
+            return False
+        unbounded = {draw.site for draw in best if draw.number > total or uses[draw.site] == 1}
+        for name in range(total):
+            later = [
+                draw._replace(number=draw.number - 1) if draw.number > name and draw.site not in unbounded else draw
+                for draw in best[index + 1 :]
+            ]
+            if self._takes(_with_number(best[: index + 1], [index], total - 1) + later):
+                return True
+        return False
 
     def _lower(self, indexes: Sequence[int]) -> None:
         """The draws there are equal, and stay so."""
@@ -111,14 +160,11 @@ class _Shrinker:
                 low = middle
 
     def _deletes_items(self, index: int) -> bool:
-        """If the draw counts items, as one less of it shows, then some of those go, and it falls by as many."""
+        """Some of those that the draw counts go, and it falls by as many."""
         best = self._best
-        total = best[index].number if index < len(best) else 0
-        one_less = self._replayed(_with_number(best, [index], total - 1)) if 0 < total <= len(best) else None
-        if one_less is None:
-            return False
-        each = Counter(draw.site for draw in best) - Counter(draw.site for draw in one_less)
-        length = total // 2 if each else 0
+        each = self._draws_of_an_item(index)
+        total = best[index].number if each else 0
+        length = total // 2
         while length:
             head = _with_number(best[: index + 1], [index], total - length)
             for start in range(0, total - length + 1, length):

@@ -17,7 +17,8 @@ from ...execution.replies import Kind
 from ...execution.tools import Solver, Tool
 from ...model import JudgeError
 from ...problem.base import Case
-from ...problem.file_problem import path_of
+from ...problem.file_problem import path_of, start_of
+from ...text import clip, shown
 from ..caller import Caller
 from ..verdict import Outcome, same_failure
 from .draws import Draws, OutOfTime, as_text, from_text, shrink
@@ -88,35 +89,11 @@ class Search:
 
     def _with_fewer_draws(self, first: Finding, deadline: float) -> Finding | None:
         """None if the draws do not decide the input."""
-        best = first
-        latest = None
-        passed = set()
-
-        def replayed(draws: Draws) -> Draws | None:
-            nonlocal latest
-            if time.monotonic() > deadline:
-                raise OutOfTime
-            latest = self._replayed(first.input.seed, draws)
-            return latest.draws if latest else None
-
-        def is_better(draws: Draws, has_simpler_draws: bool) -> bool:
-            nonlocal best
-            assert latest
-            if latest.digest in passed or (latest.size, not has_simpler_draws) > (best.input.size, False):
-                return False
-            if latest.digest != best.input.digest:
-                passed.add(latest.digest)
-                better = self._alike(first, latest, draws)
-                if better is None:
-                    return False
-                best = better
-            return True
-
-        same = self._replayed(first.input.seed, first.draws)
-        if same is None or same.digest != first.input.digest:
+        replaying = _Replaying(self, first, deadline)
+        if replaying.replayed(first.draws) is None or not replaying.is_unchanged():
             return None
-        is_smallest = shrink(first.draws, replayed, is_better)
-        return replace(best, is_cut_short=not is_smallest)
+        is_smallest = shrink(first.draws, replaying)
+        return replace(replaying.best, is_cut_short=not is_smallest)
 
     def _among_more_seeds(self, first: Finding) -> Finding:
         best = replace(first, draws=[])
@@ -124,12 +101,13 @@ class Search:
         with suppress(JudgeError):
             for made in self._inputs_from(first.input.seed + 1):
                 if made.size < best.input.size:
-                    best = self._alike(first, made, []) or best
+                    best = self.alike(first, made, []) or best
                 if made.seed >= first.input.seed + _MORE_SEEDS or time.monotonic() > deadline:
                     break
         return best
 
-    def _alike(self, first: Finding, made: Input, draws: Draws) -> Finding | None:
+    def alike(self, first: Finding, made: Input, draws: Draws) -> Finding | None:
+        """For the input in hand, if it fails as the first did."""
         try:
             outcome = self._outcome_of(made)
         except JudgeError:
@@ -143,7 +121,7 @@ class Search:
             self._generator.start([str(seed + 1)])
             yield made
 
-    def _replayed(self, seed: int, draws: Draws) -> Input | None:
+    def replayed(self, seed: int, draws: Draws) -> Input | None:
         given = self._generator.inbox / "draws"
         given.unlink(missing_ok=True)
         given.write_bytes(as_text(draws) + b"\n")
@@ -172,7 +150,11 @@ class Search:
         outcomes = self._caller.call([case])
         (reply,) = self._brute.replies([case.request])
         if reply.kind is not Kind.PRINTED:
-            raise self._brute.own.error(fault_behind(self._brute.program, reply), f" on the input of seed {made.seed}")
+            fault = fault_behind(self._brute.program, reply)
+            if reply.kind is Kind.CPU:
+                fault = fault.with_hint("Have the generator make smaller inputs.")
+            given = clip(shown(start_of(case.request)), 100) if made.size[0] else "which is empty"
+            raise self._brute.own.error(fault, f" on the input of seed {made.seed}, {given}")
         _moved(path_of(reply.payload), case.answer)
         return next(outcomes)
 
@@ -180,6 +162,41 @@ class Search:
         _moved(path_of(self._in_hand.request), self._found.request)
         _moved(path_of(self._in_hand.answer), self._found.answer)
         return Finding(made, draws, self._found, outcome)
+
+
+class _Replaying:
+    """The generator as `shrink` sees it."""
+
+    def __init__(self, search: Search, first: Finding, deadline: float) -> None:
+        self.best = first
+        self._search = search
+        self._first = first
+        self._deadline = deadline
+        self._latest = first.input
+        self._judged: set[bytes] = set()
+
+    def replayed(self, draws: Draws) -> Draws | None:
+        if time.monotonic() > self._deadline:
+            raise OutOfTime
+        made = self._search.replayed(self._first.input.seed, draws)
+        if made is None:
+            return None
+        self._latest = made
+        return made.draws
+
+    def is_unchanged(self) -> bool:
+        return self._latest.digest == self.best.input.digest
+
+    def is_better(self, has_simpler_draws: bool) -> bool:
+        made, size = self._latest, self.best.input.size
+        if self.is_unchanged():
+            return has_simpler_draws
+        if made.digest in self._judged or made.size > size or (made.size == size and not has_simpler_draws):
+            return False
+        self._judged.add(made.digest)
+        better = self._search.alike(self._first, made, self._first.draws)
+        self.best = better or self.best
+        return better is not None
 
 
 def _moved(path: Path, name: bytes) -> Path:

@@ -138,7 +138,9 @@ def _validators(folder: Path, validation: Node | None) -> list[Path]:
     if validation and is_custom and not programs:
         raise validation.error("validation is custom, but output_validators/ holds no program")
     if programs and not is_custom and (validation or programs[0].parent != folder):
-        raise JudgeError(f"{programs[0]}: problem.yaml does not say `validation: custom`; add that, or remove this")
+        raise JudgeError(
+            f"{programs[0]}: it needs a problem.yaml that says `validation: custom`; add that, or remove this"
+        )
     for program in programs:
         for script in (*program.glob("**/build"), *program.glob("**/run")):
             if script.is_file():

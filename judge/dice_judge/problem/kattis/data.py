@@ -23,6 +23,7 @@ _WITHOUT_EFFECT = (
     *("static_validator_args", "full_feedback", "hint", "description"),
 )
 _UNSUPPORTED = {"args": "arguments for a submission", "static_validation_score": "static validators"}
+_POINTS = ("accept_score", "max_score", "score_aggregation", "require_pass")
 _MOST_POINTS = 1e9
 
 
@@ -62,6 +63,12 @@ def read_data(package: Path, is_legacy: bool, is_scoring: bool, constants: Mappi
     if not groups:
         raise JudgeError(f"{root.path}: it has no test files in {SAMPLE}/ or {SECRET}/")
     secret = root.children[-1]
+    if secret.name == SAMPLE and ((root.path / SECRET).exists() or (package / "submissions").exists()):
+        advice = f"generate them, or use only the samples with --problem {secret.path}"
+        raise JudgeError(f"{root.path / SECRET}: it has no test files; {advice}")
+    for points in (group.inherited[key] for group in groups for key in _POINTS if key in group.inherited):
+        if not is_scoring:
+            raise points.error("this gives points, so problem.yaml must say `type: scoring`; add that, or remove this")
     has_legacy_grading = any(key in group.inherited for group in groups for key in _LEGACY_GRADING)
     if not is_scoring or secret.name == SAMPLE:
         terms = {group.name: _Terms(len(group.cases)) for group in secret.with_cases()}
