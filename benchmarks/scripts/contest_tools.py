@@ -58,7 +58,9 @@ def row(oj: str, runs: int, suffix: str, folder: Path) -> str:
         with (folder / file).open("a") as source:
             source.write("\n")
         ours = seconds(f"{JUDGE} run {file} --problem test", folder)
-        theirs = seconds(f"{build} && {oj} test -c '{start}'", folder, XDG_CACHE_HOME=str(folder))
+        theirs = seconds(
+            f"{build} && {oj} test -m ignore-spaces-and-newlines -c '{start}'", folder, XDG_CACHE_HOME=str(folder)
+        )
         seconds(f"{JUDGE} stress {file} {file} --gen gen.py --seconds {STRESS_SECONDS} --json r.json", folder)
         tried = json.loads((folder / "r.json").read_text())["cases"]["total"]
         figures.append((ours, theirs, tried / STRESS_SECONDS, LOOP_INPUTS / seconds(loop, folder)))

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterator
-from typing import IO
 
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
@@ -23,19 +21,19 @@ def file_text(data: bytes) -> str:
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
-def file_chunks(file: IO[bytes]) -> Iterator[bytes]:
+def file_chunks(path: bytes) -> Iterator[bytes]:
     """As `file_text`, but in UTF-8 and in pieces. The start of a long file tells its encoding."""
-    start = file.read(CHUNK_BYTES + 1)
+    with open(path, "rb") as file:
+        start = file.read(CHUNK_BYTES + 1)
     if len(start) <= CHUNK_BYTES:
         yield file_text(start).encode()
         return
     encoding = _encoding_of(start.rstrip(_NOT_ASCII)).removeprefix("sloppy-")  # Its last letter may be cut in two.
-    file.seek(0)
-    text = io.TextIOWrapper(file, "utf-8" if encoding.startswith("utf-8") else encoding, "replace")
-    chunk = re.sub(_BYTE_ORDER_MARKS, "", text.read(CHUNK_BYTES))
-    while following := text.read(CHUNK_BYTES):
-        yield chunk.encode()
-        chunk = following
+    with open(path, encoding="utf-8" if encoding.startswith("utf-8") else encoding, errors="replace") as text:
+        chunk = re.sub(_BYTE_ORDER_MARKS, "", text.read(CHUNK_BYTES))
+        while following := text.read(CHUNK_BYTES):
+            yield chunk.encode()
+            chunk = following
     yield chunk.rstrip(_PADDING).encode()
 
 

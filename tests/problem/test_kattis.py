@@ -213,7 +213,7 @@ def test_check_holds_the_jury_to_its_folders(tmp_path):
     assert (result.returncode, "(6 of 6)" in result.stdout, result.stdout.count("skipped")) == (0, True, 3), (
         result.stdout
     )
-    assert dice_judge.judge(folder / "submissions/accepted/parts", problem=folder, bench=True).benchmark.pairs >= 6
+    assert dice_judge.judge(folder / "submissions/accepted/a.py", problem=folder, bench=True).benchmark.pairs >= 6
     write(folder, {"submissions/accepted/a.py": wrong_on(3), "submissions/wrong_answer/a.py": DOUBLE})
     result = cli("check", "--problem", folder, "--time-limit", "0.3")
     assert (result.returncode, "(4 of 6)" in result.stdout) == (2, True)

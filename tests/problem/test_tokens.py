@@ -1,7 +1,5 @@
 """The comparison of an output with an answer, which never holds either whole."""
 
-from io import BytesIO
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -87,6 +85,7 @@ def test_a_word_may_be_longer_than_any_block(length):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("start", ["", "x", "xx"])
-def test_a_long_file_is_read_as_it_was_saved(encoding, start):
+def test_a_long_file_is_read_as_it_was_saved(tmp_path, encoding, start):
     text = start + "éé\n" * (CHUNK_BYTES // 2)
-    assert b"".join(file_chunks(BytesIO(text.replace("\n", "\r\n").encode(encoding)))).decode() == text
+    (tmp_path / "a").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert b"".join(file_chunks(bytes(tmp_path / "a"))).decode() == text

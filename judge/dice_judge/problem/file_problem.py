@@ -180,10 +180,9 @@ def path_of(name: bytes) -> Path:
 
 def copy_as_text(name: bytes, copy: Path) -> None:
     """The copy is in UTF-8 with plain line ends, however the file was saved."""
-    with open(name, "rb") as file, copy.open("wb") as written:
-        written.writelines(file_chunks(file))
+    with copy.open("wb") as file:
+        file.writelines(file_chunks(name))
 
 
 def start_of(name: bytes) -> str:
-    with open(name, "rb") as file:
-        return next(file_chunks(file)).decode()[: EXCERPT_CHARACTERS + 1]
+    return next(file_chunks(name)).decode()[: EXCERPT_CHARACTERS + 1]

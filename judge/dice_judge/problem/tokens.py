@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, starmap, zip_longest
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from ..decoding import CHUNK_BYTES, file_chunks
 from ..model import EXCERPT_CHARACTERS
@@ -67,28 +67,20 @@ class TokenChecker(Checker):
 
     def check_output(self, case: Case, output: bytes) -> Checked:
         rule = self.own_rules.get(case.request, self.rule)
-        with open(case.answer, "rb") as answer, open(output, "rb") as printed:
-            if all(starmap(bytes.__eq__, zip_longest(_chunks(answer), _chunks(printed), fillvalue=b""))):
-                return Checked(Answer.RIGHT, case.answer)  # This is far quicker than finding the words.
-            reason = first_difference(_text_chunks(answer), _chunks(printed), rule)
-            # The bytes that the jury saved are right too, though they are in a code page or have other line ends.
-            is_converted = reason and not next(_text_chunks(answer)).startswith(next(_chunks(answer), b""))
-            if is_converted and first_difference(_chunks(answer), _chunks(printed), rule) is None:
-                reason = None
-        if reason is None:
-            return Checked(Answer.RIGHT, case.answer)
-        start = start_of_output(output)
-        return Checked(Answer.RIGHT if self.lacks_validator else Answer.WRONG, start, reason)
+        answer = case.answer
+        if all(starmap(bytes.__eq__, zip_longest(_chunks(answer), _chunks(output), fillvalue=b""))):
+            return Checked(Answer.RIGHT, answer)  # This is far quicker than finding the words.
+        reason = first_difference(file_chunks(answer), _chunks(output), rule)
+        # The bytes that the jury saved are right too, though they are in a code page or have other line ends.
+        is_converted = reason and not next(file_chunks(answer)).startswith(next(_chunks(answer), b""))
+        if reason is None or (is_converted and first_difference(_chunks(answer), _chunks(output), rule) is None):
+            return Checked(Answer.RIGHT, answer)
+        return Checked(Answer.RIGHT if self.lacks_validator else Answer.WRONG, start_of_output(output), reason)
 
 
-def _text_chunks(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    return file_chunks(file)
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    return iter(partial(file.read, CHUNK_BYTES), b"")
+def _chunks(path: bytes) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        yield from iter(partial(file.read, CHUNK_BYTES), b"")
 
 
 def start_of_output(path: bytes) -> bytes:
