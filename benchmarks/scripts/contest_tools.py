@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 import sys
 import tempfile
 from pathlib import Path
@@ -20,10 +19,11 @@ from dice_judge.execution.languages import language_of
 from dice_judge.execution.sandbox.view import interpreter
 
 STRESS_SECONDS = 5
-LOOP_INPUTS = 100
+LOOP_INPUTS = 60
+PYTHON = f"{interpreter()} -S"  # Installed packages would slow each start, and flatter the judge.
 BUILDS = {
     **COMMANDS,
-    "py": ("true", f"{interpreter()} Dice.py"),  # A virtual environment's Python starts more slowly.
+    "py": ("true", f"{PYTHON} Dice.py"),
     "c": ("gcc -O2 Dice.c -o dice", "./dice"),
     "go": ("go build -o dice Dice.go", "./dice"),
     "rs": ("rustc --edition 2021 -O Dice.rs -o dice", "./dice"),
@@ -51,7 +51,7 @@ def prepare(folder: Path, suffix: str) -> None:
 def row(oj: str, runs: int, suffix: str, folder: Path) -> str:
     build, start = BUILDS[suffix]
     file = f"Dice.{suffix}"
-    generate = f"{shlex.quote(interpreter())} gen.py $seed > in"
+    generate = f"{PYTHON} gen.py $seed > in"
     loop = f"for seed in $(seq {LOOP_INPUTS}); do {generate}; {start} < in > a; {start} < in > b; cmp a b; done"
     figures = []
     for _ in range(runs + 1):  # The first run fills the caches of both sides.

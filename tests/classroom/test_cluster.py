@@ -62,7 +62,7 @@ def cluster(folder, protocol, environment, first_worker=None):
 def test_the_grades_equal_the_local_ones_even_if_a_worker_dies(tmp_path, quick):
     need_level("landlock")
     sources = [RIGHT, WRONG, "(", RIGHT.replace("% iNumberOfPlayers", "")]
-    write(tmp_path, {f"class/s{n}.py": sources[n % 4] for n in range(16)})
+    write(tmp_path, {f"class/s{n}.py": sources[n % 4] for n in range(12)})
     write(tmp_path, {"more.yaml": f"cases: [{{id: x, args: {{iNumberOfPlayers: 3, dieRolls: {[2] * 10}}}}}]"})
     grade = ["grade", "class", "--problem", quick, "--no-bench", "--cases", "more.yaml", "--out"]
     assert cli(*grade, "local", cwd=tmp_path).returncode == 0

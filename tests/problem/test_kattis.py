@@ -141,6 +141,7 @@ def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores
         ({}, "validation: custom interactive", "problem.yaml:1: dice-judge does not support interactive problems"),
         ({}, CURRENT + "type: [pass-fail, multi-pass]", "multi-pass problems"),
         ({}, CURRENT + "type: submit-answer", "submit-answer problems"),
+        ({}, "type: Scoring", "type must be pass-fail or scoring, not `Scoring`"),
         ({}, "validation: custom score", "scores from a validator"),
         ({}, "type: scoring\ngrading: {objective: min}", "minimised"),
         ({}, "problem_format_version: 2031-01", "format versions other than"),
@@ -171,7 +172,7 @@ def test_what_cannot_be_judged_is_refused_by_name(tmp_path, files, metadata, wor
 
 
 def test_the_limits_are_the_packages(judge, tmp_path):
-    folder = package(tmp_path, {"domjudge-problem.ini": "name = 'A b'\ntimelimit='1.5'\n"}, "limits:\n  # memory: 1\n")
+    folder = package(tmp_path, {"domjudge-problem.ini": "name = 'A b'\n[limits]\ntimelimit='1.5'\n"}, "limits:\n  # memory: 1\n")
     assert (load_problem(folder).limits.seconds, load_problem(folder).limits.megabytes) == (1.5, 2048)
     write(
         folder, {"problem.yaml": CURRENT + "languages: [python3, kotlin]\nlimits: {time_limit: 3, memory: 99, code: 1}"}

@@ -26,6 +26,12 @@ _LANGUAGES = {
     **{name: name for name in ("c", "cpp", "csharp", "go", "java", "javascript", "rust")},
 }
 _USUAL_MEGABYTES = 2048  # The format calls this the typical default.
+_UNSUPPORTED_KINDS = {
+    "interactive": "interactive problems",
+    "multi-pass": "multi-pass problems",
+    "submit-answer": "submit-answer problems",
+    "score": "scores from a validator",
+}
 _UNSUPPORTED_FOLDERS = {"include": "included files", "static_validator": "static validators"}
 _TOLERANCES = {
     "float_absolute_tolerance": ("absolute",),
@@ -84,8 +90,10 @@ def _is_legacy(node: Node | None) -> bool:
 def _refuse_the_unsupported(folder: Path, fields: Settings, ini: Settings) -> None:
     for key, known in (("type", ("pass-fail", "scoring")), ("validation", ("default", "custom"))):
         for word in words_of(fields.get(key)):
+            if word in _UNSUPPORTED_KINDS:
+                raise unsupported(fields[key], _UNSUPPORTED_KINDS[word])
             if word not in known:
-                raise unsupported(fields[key], "scores from a validator" if word == "score" else f"{word} problems")
+                raise fields[key].error(f"{key} must be {' or '.join(known)}, not `{word}`")
     for key in ("grading", "scoring"):
         objective = given_in(fields.get(key), key).get("objective")
         if objective and objective.content != "max":
@@ -113,7 +121,7 @@ def _domjudge_settings(path: Path) -> Settings:
         parser.read_string(f"[DEFAULT]\n{file.content}")
     except configparser.Error as error:
         raise JudgeError(f"{path}: each line must be `key = value`") from error
-    values = {key: value.strip("'\"") for key, value in parser.defaults().items()}
+    values = {key: value.strip("'\"") for section in parser.values() for key, value in section.items()}
     return {key: replace(file, content=value) for key, value in values.items() if value}
 
 
