@@ -172,7 +172,9 @@ def test_what_cannot_be_judged_is_refused_by_name(tmp_path, files, metadata, wor
 
 
 def test_the_limits_are_the_packages(judge, tmp_path):
-    folder = package(tmp_path, {"domjudge-problem.ini": "name = 'A b'\n[limits]\ntimelimit='1.5'\n"}, "limits:\n  # memory: 1\n")
+    folder = package(
+        tmp_path, {"domjudge-problem.ini": "name = 'A b'\n[limits]\ntimelimit='1.5'\n"}, "limits:\n  # memory: 1\n"
+    )
     assert (load_problem(folder).limits.seconds, load_problem(folder).limits.megabytes) == (1.5, 2048)
     write(
         folder, {"problem.yaml": CURRENT + "languages: [python3, kotlin]\nlimits: {time_limit: 3, memory: 99, code: 1}"}
