@@ -115,11 +115,13 @@ WHEN_LOADED |= {"cpp": "static inline int made = [] {{ {} return 0; }}();", "csh
 
 @on_every_runtime
 @pytest.mark.parametrize("when_loaded", [False, True])
-def test_each_case_finds_the_scratch_folder_as_a_new_process_would(judge, language, when_loaded):
+def test_each_case_finds_the_scratch_folder_as_a_new_process_would(judge, tiny, language, when_loaded):
     make = MAKE_FOLDER[language].format
     members = WHEN_LOADED.get(language, WHEN_LOADED["csharp"]).format(make("a")) if when_loaded else ""
     first = make("a/b") if when_loaded else f"{make('a')}\n{make('a/b')}"
-    report = judge(language, solution(language, first, members, "#include <sys/stat.h>" * (language == "cpp")))
+    report = judge(
+        language, solution(language, first, members, "#include <sys/stat.h>" * (language == "cpp")), problem=tiny
+    )
     assert (report.verdict, report.notes) == ("AC", []), report.message
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,7 @@ from support import (
     line_of,
     need_language,
     notebook,
+    pip,
     results,
     solution,
     write,
@@ -140,10 +142,20 @@ DEEP = "import functools\n@functools.lru_cache(None)\ndef f(n): return n and max
 IN_FIRST_EXAMPLE = "if tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5): "
 
 
+def install(wheel, version, venv):
+    """The oldest and the newest install every dependency. The others borrow ours, but for the one that is compiled."""
+    if version in (PYTHONS[0], PYTHONS[-1]):
+        subprocess.run([find_python(version), "-m", "venv", venv], check=True)
+        subprocess.run([venv / "bin/pip", "install", "--quiet", "--no-compile", wheel], check=True)
+        return
+    subprocess.run([find_python(version), "-m", "venv", "--without-pip", venv], check=True)
+    pip("--python", venv / "bin/python", "install", "--no-compile", "--no-deps", wheel, "tree-sitter")
+    write(venv, {f"lib/python{version}/site-packages/borrowed.pth": sysconfig.get_path("purelib")})
+
+
 @pytest.mark.parametrize("version", PYTHONS)
 def test_a_class_is_graded_alike_by_another_python(version, wheel, tiny, tmp_path):
-    subprocess.run([find_python(version), "-m", "venv", tmp_path / "venv"], check=True)
-    subprocess.run([tmp_path / "venv/bin/pip", "install", "--quiet", "--no-compile", wheel], check=True)
+    install(wheel, version, tmp_path / "venv")
     problem = shutil.copytree(tiny, tmp_path / "problem")
     edit(problem / "problem.yaml", "1, megabytes: 64", "5, megabytes: 256")
     sources = {

@@ -127,7 +127,8 @@ FORGERIES = {
 
 
 @pytest.mark.parametrize("language", FORGERIES, indirect=True)
-def test_a_forged_clock_is_not_believed(judge, tiny, language):
+def test_a_forged_clock_is_not_believed(judge, tiny, language, monkeypatch):
+    monkeypatch.setattr("dice_judge.judging.benchmark._PAIRS_IF_IN_DOUBT", 8)
     slowing, forgery = FORGERIES[language]
     report = judge(language, solution(language, slowing, top=forgery), problem=tiny, bench=True)
     assert (report.verdict, report.benchmark.outside_clock) == ("AC", True), report.notes
