@@ -40,8 +40,7 @@ def main(args: Namespace) -> Status:
     try:
         setup, report = _judge(args.file, options_of(args), None if args.no_bench else show_and_time)
     except JudgeError as error:
-        # A report left by an earlier run must not pass for this one's.
-        write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
+        write_failure(args, error)
         raise
     except BaseException:
         if shown is not None:  # A benchmark that is interrupted takes nothing from the verdict.
@@ -101,6 +100,11 @@ def _keep_or_offer(problem: Problem, example: Counterexample, case_file: Path | 
 
     id_ = save_case(with_signature(problem, "--save-case"), case_file, example.args, example.expected)
     show([Line(f"Saved as {id_}; run it again with --cases {case_file}")])
+
+
+def write_failure(args: Namespace, error: JudgeError) -> None:
+    """A report left by an earlier run must not pass for this one's."""
+    write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
 
 
 def write_reports(args: Namespace, report: Report) -> None:

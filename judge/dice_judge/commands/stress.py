@@ -10,20 +10,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ..execution.tools import OwnProgram
 from ..files import digest_of_file, scratch_folder, written_atomically
+from ..judging.jury import own_program_at
 from ..judging.setup import Setup, keeping_apart, set_up
 from ..judging.stress import Stress, stressed
-from ..model import CompileError, JudgeError, Report, Verdict
+from ..model import JudgeError, Report
 from ..problem.base import Case, Suite
 from ..problem.case_files import save_case
 from ..problem.file_problem import INPUT, OUTPUT, FileProblem, copy_as_text, folder_of_test_files, path_of
 from ..problem.loading import with_signature
 from ..reports.lines import Line
 from ..reports.terminal import show, status_line
-from ..uploads.main_file import Candidate, program_at
+from ..uploads.main_file import Candidate
 from . import Status, options_of, refuse_to_overwrite
-from .run import show_verdict, write_reports
+from .run import show_verdict, write_failure, write_reports
 
 _SECONDS_BETWEEN_UPDATES = 0.1
 
@@ -37,8 +37,7 @@ def main(args: Namespace) -> Status:
             setup = set_up(options, FileProblem(folder, Suite([], [], {})) if args.gen and not args.problem else None)
             report, case = _stressed(setup, args, folder)
         except JudgeError as error:
-            # A report left by an earlier run must not pass for this one's.
-            write_reports(args, Report(args.file.name, None, Verdict.JE, str(error), None, args.seed, args.isolation))
+            write_failure(args, error)
             raise
         write_reports(args, report)
         show_verdict(report)
@@ -50,15 +49,9 @@ def main(args: Namespace) -> Status:
 
 
 def _stressed(setup: Setup, args: Namespace, folder: Path) -> tuple[Report, Case | None]:
-    def own(title: str, path: Path) -> OwnProgram:
-        try:
-            return OwnProgram(title, path if path.is_dir() else path.parent, program_at(path, setup.target))
-        except CompileError as error:
-            raise JudgeError(f"{path}: {title} cannot be used: {error}") from error
-
-    submission = own("the solution", args.file).submission
-    brute = own("the brute force (BRUTE)", args.brute)
-    generator = own("the generator (GEN)", args.gen) if args.gen else None
+    submission = own_program_at("the solution", args.file, setup.target).submission
+    brute = own_program_at("the brute force (BRUTE)", args.brute, setup.target)
+    generator = own_program_at("the generator (GEN)", args.gen, setup.target) if args.gen else None
     candidate = Candidate(brute.submission.main, setup.target)
     if not (args.gen or args.problem or args.program) and candidate.has_entry and not candidate.defines_class:
         raise JudgeError(f"{args.brute}: it reads standard input, so name a generator of its inputs with --gen GEN")

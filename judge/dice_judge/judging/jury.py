@@ -14,18 +14,23 @@ from ..execution.sandbox.process import Sandbox
 from ..execution.tools import TOOL_LIMITS, OwnProgram, most_cpu_seconds
 from ..model import CompileError, JudgeError, Submission
 from ..problem.file_problem import FileProblem, JuryProgram, TimeRule, files_in, with_constants
-from ..problem.signature import ANY_PROGRAM
+from ..problem.signature import Target
 from ..uploads.main_file import program_at
 
 
-def own_program(title: str, path: Path, problem: FileProblem) -> OwnProgram:
+def own_program_at(title: str, path: Path, target: Target) -> OwnProgram:
     """A file or a folder."""
     try:
-        found = program_at(path, ANY_PROGRAM)
+        return OwnProgram(title, path if path.is_dir() else path.parent, program_at(path, target))
     except CompileError as error:
         raise JudgeError(f"{path}: {title} cannot be used: {error}") from error
-    main, *others = (replace(file, data=with_constants(file.data, problem.constants)) for file in found.files)
-    return OwnProgram(title, path if path.is_dir() else path.parent, replace(found, main=main, others=tuple(others)))
+
+
+def own_program(title: str, path: Path, problem: FileProblem) -> OwnProgram:
+    """With the problem's constants put in."""
+    own = own_program_at(title, path, problem.target)
+    main, *others = (replace(file, data=with_constants(file.data, problem.constants)) for file in own.submission.files)
+    return replace(own, submission=replace(own.submission, main=main, others=tuple(others)))
 
 
 def why_skipped(program: JuryProgram) -> str:

@@ -298,11 +298,15 @@ class Results:
         return replace(visible, suite=suite, outcomes=outcomes, excused=excused)
 
 
+def allowed_array_forms(setup: Setup, program: Program) -> range:
+    return range(program.adapter.array_forms if setup.problem.allows_tuples else 1)
+
+
 @contextmanager
 def played(setup: Setup, submission: Submission, program: Program) -> Iterator[Results]:
     """The visible run's processes last as long as the context."""
     suite = setup.load_suite()
-    array_forms = range(program.adapter.array_forms if setup.problem.allows_tuples else 1)
+    array_forms = allowed_array_forms(setup, program)
     with _running(setup, submission, program, suite.visible_part, array_forms) as visible:
         if not suite.hidden:
             yield Results(visible)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 from pathlib import Path
 
-from ...execution.program import Program
 from ...execution.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
 from ...model import Args, CompileError, Group, JudgeError, Report, Submission, Verdict
 from ...problem.base import Case, Suite
@@ -18,7 +17,7 @@ from ...problem.loading import with_signature
 from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller, caller_of
 from ..explain import explained
-from ..play import Results, SuiteRun, run_suite
+from ..play import Results, SuiteRun, allowed_array_forms, run_suite
 from ..reference import Reference, generous
 from ..reporting import blank_report, identified, report_of_compile_error
 from ..setup import Setup
@@ -94,7 +93,7 @@ def _with_constraints(setup: Setup, stress: Stress, caller: Caller) -> tuple[Rep
     brute = stress.brute
     file = str((brute.folder / brute.submission.name).absolute())
     problem.use_reference(file, Reference(brute, problem, setup.sandbox).answers)
-    array_forms = _array_forms(problem, caller.program)
+    array_forms = allowed_array_forms(setup, caller.program)
     inputs = _inputs(problem, setup.options.seed)
     distinct: set[int] = set()
     tried = 0
@@ -114,10 +113,6 @@ def _with_constraints(setup: Setup, stress: Stress, caller: Caller) -> tuple[Rep
         if time.monotonic() - started < _SECONDS_FOR_A_BATCH:
             batch_size = min(2 * batch_size, _INPUTS_IN_A_ROUND)
     return _without_finding(setup, stress, tried, len(distinct)), None
-
-
-def _array_forms(problem: SignatureProblem, program: Program) -> range:
-    return range(program.adapter.array_forms if problem.allows_tuples else 1)
 
 
 def _inputs(problem: SignatureProblem, seed: int) -> Iterator[Args]:

@@ -69,8 +69,9 @@ class _Shrinker:
         before = self._best
         self._drop_unused()
         for index in self._indexes():
-            if self._draws_of_an_item(index):
-                self._lower([index])
+            if not self._draws_of_an_item(index):
+                continue
+            self._lower([index])
             while self._deletes_items(index):
                 pass
         return len(self._best) < len(before)
