@@ -17,7 +17,7 @@ help:
 	@echo 'make check                    audit the problem'
 	@echo 'make doctor                   list the toolchains and isolation that work here'
 	@echo 'make test, make lint          check the judge itself'
-	@echo 'make test-quick               run the core of its tests, in about a minute'
+	@echo 'make test-quick               run the core of its tests, in about two minutes'
 	@echo 'make bench [SUBMISSION=FILE]  time it, or a submission, in pytest-benchmark; also bench-save, bench-compare'
 	@echo 'make gradescope               build dist/autograder.zip [PROBLEM=DIR]'
 
