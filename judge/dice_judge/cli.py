@@ -82,6 +82,7 @@ def parser() -> ArgumentParser:
 
     run = add_command("run", "judge one submission, then benchmark it")
     _add_judging_options(run)
+    _add_function_option(run)
     run.add_argument("file", type=Path, metavar="FILE", help="the source file, or a folder or archive that holds it")
     run.add_argument("--save-case", type=Path, metavar="FILE", help="add the failing input to this YAML case file")
     run.add_argument("--gradescope", type=Path, metavar="FILE", help="write the result as Gradescope's results.json")
@@ -90,6 +91,7 @@ def parser() -> ArgumentParser:
 
     stress = add_command("stress", "run a solution beside a brute force until they differ")
     _add_stress_options(stress)
+    _add_function_option(stress)
 
     grade = add_command("grade", "judge a folder or zip of submissions")
     _add_judging_options(grade)
@@ -97,11 +99,15 @@ def parser() -> ArgumentParser:
 
     check = add_command("check", "audit the problem: corpus, reference, known submissions")
     _add_suite_options(check)
+    _add_function_option(check)
 
     add_command("doctor", "list the toolchains and the isolation that work here")
 
     new = add_command("new", "start another problem")
     new.add_argument("folder", type=Path, metavar="DIR")
+    new.add_argument(
+        "--from", dest="source", type=Path, metavar="FILE.py", help="a reference with annotations and doctests"
+    )
 
     kit = add_command("kit", "write the student's copy of the problem")
     _add_problem_option(kit)
@@ -112,6 +118,7 @@ def parser() -> ArgumentParser:
 
     stub = add_command("stub", "print the empty class or function, to hand out")
     _add_problem_option(stub)
+    _add_function_option(stub)
     stub.add_argument("--program", action="store_true", help="add the reading and printing of a whole program")
     stub.add_argument("language", metavar="LANGUAGE", help="a language, as `doctor` names it")
     return top
@@ -128,6 +135,10 @@ def _add_common_options(command: ArgumentParser) -> None:
 def _add_problem_option(command: ArgumentParser) -> None:
     purpose = "the problem's folder, a folder of test files or a Kattis package (default: Dice)"
     command.add_argument("--problem", type=Path, metavar="DIR", help=purpose)
+
+
+def _add_function_option(command: ArgumentParser) -> None:
+    command.add_argument("--function", metavar="NAME", help="only this one of the problem's functions")
 
 
 def _add_replacing_options(command: ArgumentParser) -> None:

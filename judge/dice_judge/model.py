@@ -127,6 +127,7 @@ class Options:
     program: bool = False
     sanitize: bool = False
     show_hidden: bool = False
+    function: str | None = None  # Of a problem with several functions, only this one is judged.
     # Each of these four replaces what the problem says.
     tolerance: float | None = None
     checker: Path | None = None
@@ -158,6 +159,7 @@ class Submission:
     others: tuple[SourceFile, ...] = ()  # Those nearest to the main file come first.
     is_program: bool = False  # It reads standard input, although its language could offer the class.
     notes: tuple[str, ...] = ()  # These say what was assumed in finding it.
+    is_exempt: bool = False  # It is the problem's own, so `languages` and `forbid` do not bind it.
 
     @classmethod
     def of_one_file(cls, name: str, data: bytes) -> Submission:
@@ -212,6 +214,7 @@ class Counterexample:
     from_files: bool = (
         False  # The input and the outputs are those of test files, and only their starts if they are long.
     )
+    expected_text: str = ""  # Where JSON would hide its type, this shows the expected answer as Python does.
 
 
 @dataclass(frozen=True)
@@ -246,6 +249,15 @@ class Mended:
 
 
 @dataclass(frozen=True)
+class Part:
+    """What one of several functions got."""
+
+    function: str
+    weight: float
+    report: Report
+
+
+@dataclass(frozen=True)
 class Report:
     """What judging found. `to_json()` is the stable form; docs/ci.md lists its fields."""
 
@@ -277,6 +289,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)  # These are the compiler's, each with its line.
     fails_when_timed: bool = False  # It was accepted, but has no benchmark through its own fault.
     only_differs: bool = False  # The message says no more than that the answer is another.
+    functions: list[Part] = field(default_factory=list)  # This is empty unless the problem has several.
 
     @property
     def accepted(self) -> bool:
@@ -306,6 +319,9 @@ class Report:
             for option in ("all_or_nothing", "hidden"):
                 if not group[option]:
                     del group[option]
+        data["functions"] = [
+            {"function": part.function, "weight": part.weight, **part.report.to_json()} for part in self.functions
+        ]
         if self.mended:
             data["mended"] = {"verdict": self.mended.verdict.value, "score": self.mended.score}
         return data
@@ -324,4 +340,6 @@ def report_from_json(data: dict[str, Any]) -> Report:
     fields["notes"] = [Note(sentence, NoteKind(kind)) for sentence, kind in notes]
     if mended := fields["mended"]:
         fields["mended"] = Mended(Verdict(mended["verdict"]), float(mended["score"]))
+    parts = data.get("functions", [])
+    fields["functions"] = [Part(part["function"], part["weight"], report_from_json(part)) for part in parts]
     return Report(**fields)

@@ -40,7 +40,7 @@ def test_any_order(returns, expected, actual, same):
 
 def test_any_order_finds_what_the_longest_wrong_answer_lacks():
     checker = ValueChecker(signature_of([], type_called("int[]")), Comparison.UNORDERED)
-    assert checker.first_missing(list(range(100_000)), list(range(50_000, 150_000))) == 49_999
+    assert checker.signature.returns.first_missing(list(range(100_000)), list(range(50_000, 150_000)), 0) == [49_999]
 
 
 def test_any_order_holds_in_case_files_shrinking_and_the_benchmark(tmp_path):

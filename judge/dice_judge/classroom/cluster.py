@@ -24,7 +24,7 @@ from ..judging.setup import Setup, set_up
 from ..model import Fault, JudgeError, Options, Report, Submission, Verdict
 from ..problem.base import Problem
 from ..problem.file_problem import FileProblem
-from ..problem.loading import with_signature
+from ..problem.loading import signature_parts
 from ..problem.yaml_nodes import MAX_BYTES
 from ..text import clip
 from .grading import Finished, Pool, toolchain_mark, toolchain_marks
@@ -213,7 +213,7 @@ def _packed(setup: Setup, isolation: str | None) -> _PackedSetup:
 
 def _files_of(problem: Problem) -> dict[str, bytes]:
     if not isinstance(problem, FileProblem):
-        return {f"{_PROBLEM}/{name}": data for name, data in with_signature(problem, "a cluster").files.items()}
+        return {f"{_PROBLEM}/{name}": data for name, data in signature_parts(problem, "a cluster")[0].files.items()}
     if sum(path.stat().st_size for path in problem.paths) > MAX_PROBLEM_BYTES:
         limit = f"the limit of {MAX_PROBLEM_BYTES // 2**20} MiB for --scheduler"
         raise JudgeError(f"{problem.folder}: its files pass {limit}; grade on this machine")

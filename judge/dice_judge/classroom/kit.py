@@ -12,21 +12,23 @@ import yaml
 
 from ..decoding import file_text
 from ..execution.languages import languages
-from ..execution.program import adapter_for
+from ..execution.program import stub_for
 from ..files import read_bounded
 from ..judging.setup import Setup
-from ..model import JudgeError
+from ..model import FORMAT, JudgeError
 from ..problem.base import Case, Suite
+from ..problem.case_files import case_fields
 from ..problem.checker import Comparison
 from ..problem.file_problem import ANSWER, INPUT, FileProblem, entries_of, files_in
+from ..problem.homework import FUNCTIONS, Homework
 from ..problem.kattis import LACKS_VALIDATOR, flags_for, metadata_for
 from ..problem.kattis.data import SAMPLE
-from ..problem.loading import with_signature
+from ..problem.loading import signature_parts
 from ..problem.signature import SOLUTION, Signature
-from ..problem.signature_problem import STORED_FOLDER, SignatureProblem
+from ..problem.signature_problem import SignatureProblem
 from ..problem.spec import GENERATED
 from ..problem.tokens import TokenChecker, TokenRule
-from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, node_count
+from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, dumped, node_count
 from ..text import counted
 
 MAX_STATEMENT_BYTES = 32 * 2**20
@@ -71,7 +73,7 @@ def make_kit(setup: Setup) -> Kit:
         return _package(setup.problem, setup.load_suite())
     for option, value in setup.replaced_terms.items():
         raise JudgeError(f"--{option} {value} is for test files; a kit with a signature takes what problem.yaml says")
-    return _with_signature(with_signature(setup.problem, "`kit`"), setup.load_suite(), setup.target.is_program)
+    return _with_signature(setup)
 
 
 def _package(problem: FileProblem, suite: Suite) -> Kit:
@@ -104,25 +106,42 @@ def _package(problem: FileProblem, suite: Suite) -> Kit:
     return kit
 
 
-def _with_signature(problem: SignatureProblem, suite: Suite, is_program: bool) -> Kit:
+def _with_signature(setup: Setup) -> Kit:
     kit = Kit()
-    visible = suite.visible_part
-    groups = _add_cases(kit, "cases", problem.signature, visible.written)
-    groups |= _add_cases(kit, STORED_FOLDER, problem.signature, visible.generated)
-    if not groups:
-        raise JudgeError(f"{problem.folder}: no visible case fits in a kit; add a group that is not hidden")
-    kit.files["problem.yaml"] = _problem_file(problem, groups, is_program)
+    problem = setup.problem
+    is_program = setup.target.is_program
+    parts = signature_parts(problem, "`kit`")
+    entries = []
+    for part, its_setup in zip(parts, setup.parts, strict=True):
+        visible = its_setup.load_suite().visible_part
+        groups = _add_cases(kit, part.layout.cases, part.signature, visible.written)
+        groups |= _add_cases(kit, part.layout.stored, part.signature, visible.generated)
+        if not groups:
+            advice = f"add a group to {part.target.name} that is not hidden"
+            raise JudgeError(f"{problem.folder}: no visible case fits in a kit; {advice}")
+        entries.append(_problem_fields(part, groups, is_program))
+    fields = _with_several(problem, entries) if isinstance(problem, Homework) else entries[0]
+    kit.files["problem.yaml"] = yaml.serialize(_as_yaml(fields, depth=0), Dumper=yaml.BaseDumper, width=_WIDE)
     _add_statement(kit, problem.folder)
-    _add_stubs(kit, problem.signature, is_program)
+    stubs = _add_stubs(kit, problem.name, parts, is_program)
 
-    readme = _README.format(name=problem.name, stub=f"{problem.name}.py")
-    if suite.hidden:
+    python_first = sorted(stubs, key=lambda name: not name.endswith(".py"))
+    readme = _README.format(name=problem.name, stub=next(iter(python_first), "FILE"))
+    if setup.load_suite().hidden:
         readme += _HIDDEN
-    if problem.checker.has_own_rule:
+    if any(part.checker.has_own_rule for part in parts):
         readme += _UNKNOWN
         kit.notes.append("It lacks the hook `accepts`, so at home an answer other than the stored one gets no verdict.")
     kit.files["README.md"] = readme
     return kit
+
+
+def _with_several(problem: Homework, entries: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each function gets its own copy of the keys that they shared."""
+    for entry, weight in zip(entries, problem.weights, strict=True):
+        del entry["format"]
+        entry["weight"] = repr(weight).removesuffix(".0")
+    return {"format": str(FORMAT), "name": problem.name, FUNCTIONS: entries}
 
 
 def _add_cases(kit: Kit, folder: str, signature: Signature, cases: list[Case]) -> set[str]:
@@ -143,7 +162,6 @@ def _add_cases(kit: Kit, folder: str, signature: Signature, cases: list[Case]) -
 
 def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
     """Each is plain ASCII, which no editor or detector of encodings can mistake."""
-    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
     entries = []
     bytes_left = MAX_BYTES - len(_START)
     nodes_left = MAX_NODES - _NODES_IN_START
@@ -151,10 +169,8 @@ def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
         numbers = case.request.count(b" ") + case.answer.count(b" ")
         if numbers > bytes_left:  # This spares the writing of one that cannot fit.
             continue
-        about = {"id": case.id, "why": case.why} if case.why else {"id": case.id}
-        args = signature.named(signature.decode_args(case.request))
-        fields = {**about, "args": args, "expected": signature.decode_answer(case.answer)}
-        entry = yaml.dump([fields], Dumper=dumper, default_flow_style=None, sort_keys=False, width=_WIDE)
+        fields = case_fields(signature, case)
+        entry = dumped([fields])
         nodes = node_count(fields)
         if len(entry) <= bytes_left and nodes <= nodes_left:
             entries.append(entry)
@@ -163,9 +179,9 @@ def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
     return entries
 
 
-def _problem_file(problem: SignatureProblem, groups: set[str], is_program: bool) -> str:
+def _problem_fields(problem: SignatureProblem, groups: set[str], is_program: bool) -> dict[str, Any]:
     """The comments stay behind, since they may speak of hidden cases."""
-    fields = _plain(problem.root)
+    fields: dict[str, Any] = _plain(problem.root)
     declared = fields.pop("groups", {})
     fields[GENERATED] = "0"
     if is_program:
@@ -181,7 +197,7 @@ def _problem_file(problem: SignatureProblem, groups: set[str], is_program: bool)
             {key: value for key, value in declared[spec.name].items() if key != GENERATED} if spec.is_subtask else {}
         )
         fields["groups"][spec.name] = {**options, "weight": weight} if spec.is_subtask else weight
-    return str(yaml.serialize(_as_yaml(fields, depth=0), Dumper=yaml.BaseDumper, width=_WIDE))
+    return fields
 
 
 def _plain(node: Node) -> Any:
@@ -194,7 +210,8 @@ def _as_yaml(value: Any, depth: int) -> yaml.Node:
     """Every scalar is text, so the usual dumper would put quotes around each number."""
     is_flow = depth > 1
     if isinstance(value, dict):
-        pairs = [(_as_yaml(key, depth), _as_yaml(item, depth + 1)) for key, item in value.items()]
+        depths = {key: -1 if key == FUNCTIONS and not depth else depth + 1 for key in value}  # Each is like a problem.
+        pairs = [(_as_yaml(key, depth), _as_yaml(item, depths[key])) for key, item in value.items()]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=is_flow)
     if isinstance(value, list):
         items = [_as_yaml(item, depth + 1) for item in value]
@@ -225,13 +242,19 @@ def _add_statement(kit: Kit, folder: Path, attachments: Sequence[Path] = ()) -> 
         kit.notes.append("It has no statement, since the problem has no file such as statement.md or statement.pdf.")
 
 
-def _add_stubs(kit: Kit, signature: Signature, is_program: bool) -> None:
+def _add_stubs(kit: Kit, name: str, parts: Sequence[SignatureProblem], is_program: bool) -> list[str]:
+    """Returns their names."""
+    stubs = {}
     for language in languages().values():
+        allowed = [part for part in parts if language.name in (part.limits.languages or [language.name])]
         try:
-            text = adapter_for(language, signature, is_program).stub()
+            text = stub_for(language, [part.signature for part in allowed], is_program) if allowed else ""
         except JudgeError as error:
             kit.notes.append(f"It has no stub in {language.title}: {error}.")
             continue
         # javac wants a public class in a file of its own name.
-        stem = SOLUTION if re.search(rf"\bpublic class {SOLUTION}\b", text) else signature.target.name
-        kit.files[f"stubs/{stem}{language.suffixes[0]}"] = text
+        stem = SOLUTION if re.search(rf"\bpublic class {SOLUTION}\b", text) else name
+        if text:
+            stubs[f"{stem}{language.suffixes[0]}"] = text
+    kit.files |= {f"stubs/{file}": text for file, text in stubs.items()}
+    return list(stubs)

@@ -9,8 +9,8 @@ from pathlib import Path
 from ..files import read_bounded
 from ..grades import Grade, Notice, Student
 from ..judging.known import mistake_names
-from ..judging.verdict import rounded_down
-from ..model import JudgeError
+from ..judging.verdict import rounded_down, weighted_mean
+from ..model import JudgeError, Report
 from ..problem import yaml_nodes
 from ..problem.base import Problem
 from ..problem.spec import check_format
@@ -39,23 +39,8 @@ class Policy:
     overrides: Mapping[str, Override] = field(default_factory=dict)  # Each is under its student's key.
 
     def applied_to(self, grade: Grade) -> Grade:
-        percent = grade.report.score
-        steps = []
-        mended = grade.report.mended
-        for_logic = rounded_down(mended.score * (100 - (self.form_penalty or 0)) / 100) if mended else 0.0
-        if mended and self.form_penalty is not None and for_logic >= (percent or 0):
-            percent = for_logic
-            steps.append(
-                f"With its form mended it gets {mended.verdict}, so instead: "
-                f"{mended.score:g} less {self.form_penalty:g}% = {percent:g}."
-            )
-        slips = [mistake["name"] for mistake in grade.report.mistakes]
-        deductions = self._deductions(slips)
-        if percent is not None and deductions and 100 - sum(deductions) > percent:
-            percent = rounded_down(100 - sum(deductions))
-            subject = f"The slip {slips[0]} explains" if len(slips) == 1 else f"The slips {' and '.join(slips)} explain"
-            terms = "".join(f" - {deduction:g}" for deduction in deductions)
-            steps.append(f"{subject} every answer, so instead: 100{terms} = {percent:g}.")
+        report = grade.report
+        percent, steps = self._for_each_function(report) if report.functions else self._for_the_logic(report)
         if percent and grade.student.late and self.late_penalty:
             lowered = rounded_down(percent * (100 - self.late_penalty) / 100)
             steps.append(f"Late: {percent:g} less {self.late_penalty:g}% = {lowered:g}.")
@@ -69,6 +54,42 @@ class Policy:
             percent = override.grade
             steps.append(f"The instructor set the grade to {percent:g}: {override.why}")
         return replace(grade, percent=percent, arithmetic=tuple(steps))
+
+    def _for_the_logic(self, report: Report) -> tuple[float | None, list[str]]:
+        """The score, or more where a fault of form or a slip hides right logic; and the arithmetic."""
+        percent = report.score
+        steps = []
+        mended = report.mended
+        for_logic = rounded_down(mended.score * (100 - (self.form_penalty or 0)) / 100) if mended else 0.0
+        if mended and self.form_penalty is not None and for_logic >= (percent or 0):
+            percent = for_logic
+            steps.append(
+                f"With its form mended it gets {mended.verdict}, so instead: "
+                f"{mended.score:g} less {self.form_penalty:g}% = {percent:g}."
+            )
+        slips = [mistake["name"] for mistake in report.mistakes]
+        deductions = self._deductions(slips)
+        if percent is not None and deductions and 100 - sum(deductions) > percent:
+            percent = rounded_down(100 - sum(deductions))
+            subject = f"The slip {slips[0]} explains" if len(slips) == 1 else f"The slips {' and '.join(slips)} explain"
+            terms = "".join(f" - {deduction:g}" for deduction in deductions)
+            steps.append(f"{subject} every answer, so instead: 100{terms} = {percent:g}.")
+        return percent, steps
+
+    def _for_each_function(self, report: Report) -> tuple[float | None, list[str]]:
+        """A penalty costs only the function that earned it."""
+        percents = []
+        steps = []
+        for part in report.functions:
+            percent, its_steps = self._for_the_logic(part.report)
+            percents.append(percent or 0.0)
+            steps += [f"{part.function}: {step}" for step in its_steps]
+        if report.score is None or not steps:
+            return report.score, []
+        weights = [part.weight for part in report.functions]
+        terms = " + ".join(f"{weight:g} x {percent:g}" for weight, percent in zip(weights, percents, strict=True))
+        percent = weighted_mean(percents, weights)
+        return percent, [*steps, f"Together: ({terms}) / {sum(weights):g} gives {percent:g}."]
 
     def _deductions(self, slips: Sequence[str]) -> list[float]:
         """One for each slip, or none unless each has a figure."""

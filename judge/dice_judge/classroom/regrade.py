@@ -296,7 +296,7 @@ def refuse_to_keep(folder: OutputFolder, earlier: EarlierResult | None, problem:
 def terms_of(setup: Setup) -> dict[str, Any]:
     """Each but the last is named after its option. The last covers the problem's files and all the cases."""
     sha256 = hashlib.sha256(setup.problem.digest.encode())
-    for case in setup.load_suite().cases if setup.problem.signature else ():  # The digest covers test files.
+    for case in setup.load_suite().cases if setup.parts[0].problem.signature else ():  # The digest covers test files.
         sha256.update(b"%s=%s\n" % (case.request, case.answer))
     options = setup.options
     return {

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..judging.audit import Check, audit
 from ..judging.audit_files import audit_files
-from ..judging.setup import set_up
+from ..judging.setup import Setup, set_up
 from ..problem.file_problem import FileProblem
 from ..reports.lines import Line
 from ..reports.terminal import show
@@ -20,11 +20,26 @@ def main(args: Namespace) -> Status:
     show([Line(f"Checking {setup.problem.name} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
     status = Status.OK
     problem = loaded(setup).problem
-    for check in audit_files(setup, problem) if isinstance(problem, FileProblem) else audit(setup):
+    for check in audit_files(setup, problem) if isinstance(problem, FileProblem) else _checks(setup):
         show(_lines(check))
         if check.faults:
             status = Status.FAULT
     return status
+
+
+def _checks(setup: Setup) -> Iterator[Check]:
+    """Of several functions, each gets one line for all that is in order, and nothing is said twice."""
+    if setup.parts == [setup]:
+        yield from audit(setup)
+        return
+    said = []
+    for part in setup.parts:
+        name = part.target.name
+        checks = list(audit(part))
+        remarks = [check for check in checks if check.faults or check.warnings or check.skipped]
+        yield Check(f"{name}: {len(checks) - len(remarks)} checks", [])
+        yield from (replace(check, title=f"{name}: {check.title}") for check in remarks if check not in said)
+        said += remarks
 
 
 def _lines(check: Check) -> Iterator[Line]:

@@ -32,7 +32,7 @@ def main(args: Namespace) -> Status:
 
     hidden = f", and not the hidden groups ({listed(sorted(suite.hidden))})" if suite.hidden else ""
     count = len(kit.files) + len(kit.test_files)
-    lacking = "no reference and no hooks" if setup.problem.signature else "no solution and no checker"
+    lacking = "no reference and no hooks" if setup.parts[0].problem.signature else "no solution and no checker"
     show([Line(f"Wrote {count} files to {folder}, with {lacking}{hidden}.")])
     show(Line(note, "yellow") for note in kit.notes)
     show([Line(f"A student runs: dice-judge run FILE --problem {shlex.quote(str(folder))} --no-bench", "bold")])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from ..execution.sandbox.levels import choose_level
 from ..files import write_atomic
 from ..judging.judge import IfAccepted, judge_path, with_benchmark
 from ..judging.setup import Setup, keeping_apart, set_up, set_up_untried
-from ..model import Counterexample, JudgeError, Options, Report, Verdict
+from ..model import Counterexample, JudgeError, Report, Verdict
 from ..problem.base import Problem
 from ..problem.file_problem import FileProblem
+from ..problem.homework import Homework
 from ..problem.loading import with_signature
 from ..reports.lines import UNCONFINED, Line, report_lines, report_text, timing_lines
 from ..reports.terminal import show, status_line
@@ -30,15 +32,15 @@ def main(args: Namespace) -> Status:
         raise JudgeError("--show-hidden cannot go with --gradescope, whose output the student reads")
     shown: Report | None = None
 
-    def show_and_time(setup: Setup, accepted: Report, program: Program) -> Report:
+    def show_and_time(setup: Setup, accepted: Report, programs: Sequence[Program]) -> Report:
         nonlocal shown
         shown = accepted
         show_verdict(accepted)
         is_only_files = isinstance(setup.problem, FileProblem) and not setup.problem.jury
-        return accepted if is_only_files else _timed(setup, accepted, program, args)
+        return accepted if is_only_files else _timed(setup, accepted, programs, args)
 
     try:
-        setup, report = _judge(args.file, options_of(args), None if args.no_bench else show_and_time)
+        setup, report = _judge(args, None if args.no_bench else show_and_time)
     except JudgeError as error:
         write_failure(args, error)
         raise
@@ -53,17 +55,20 @@ def main(args: Namespace) -> Status:
         show(timing_lines(report, notes_shown=len(shown.notes)))
     finally:
         write_reports(args, report)
-    if report.counterexample and report.verdict is not Verdict.JE:
+    if report.counterexample and report.verdict is not Verdict.JE and not report.functions:
         _keep_or_offer(setup.problem, report.counterexample, args.save_case)
     if report.verdict is Verdict.JE:
         return Status.FAULT
     return Status.OK if report.accepted and not too_slow(report, args.max_ratio) else Status.REJECTED
 
 
-def _judge(path: Path, options: Options, if_accepted: IfAccepted | None) -> tuple[Setup, Report]:
+def _judge(args: Namespace, if_accepted: IfAccepted | None) -> tuple[Setup, Report]:
     """The submission's own processes are the trial of the isolation. If none may have started, the levels are tried."""
-    options = keeping_apart([path], options)
+    path = args.file
+    options = keeping_apart([path], options_of(args))
     setup = set_up_untried(options)
+    if args.save_case and isinstance(setup.problem, Homework):
+        raise setup.problem.one_at_a_time("--save-case")
     try:
         report = judge_path(loaded(setup), path, if_accepted)
         if report.verdict not in (Verdict.CE, Verdict.JE) or choose_level(options.isolation) == setup.sandbox.level:
@@ -81,10 +86,10 @@ def show_verdict(report: Report) -> None:
     show(report_lines(report))
 
 
-def _timed(setup: Setup, accepted: Report, program: Program, args: Namespace) -> Report:
+def _timed(setup: Setup, accepted: Report, programs: Sequence[Program], args: Namespace) -> Report:
     with status_line("Benchmarking...") as update:
         pairs = count(1)
-        report = with_benchmark(setup, accepted, program, args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
+        report = with_benchmark(setup, accepted, programs, args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
     slowness = too_slow(report, args.max_ratio)
     return report.with_notes(slowness) if slowness else report
 

@@ -86,7 +86,8 @@ def _saved(setup: Setup, report: Report, case: Case, args: Namespace) -> str:
         return f"Saved as {folder / name}{INPUT} and {OUTPUT}; {again}"
     problem = with_signature(setup.problem, "--save")
     example = report.counterexample
-    named = example.args if example else problem.signature.named(problem.signature.decode_args(case.request))
-    expected = example.expected if example else problem.signature.decode_answer(case.answer)
+    signature = problem.signature
+    named = example.args if example else signature.as_data(signature.decode_args(case.request))
+    expected = example.expected if example else signature.answer.as_data(signature.decode_answer(case.answer))
     file = folder / "stress.yaml"
     return f"Saved as {save_case(problem, file, named, expected)}; run it again with --cases {shlex.quote(str(file))}"

@@ -6,9 +6,9 @@ from argparse import Namespace
 
 from ..execution.language import Language
 from ..execution.languages import language_of, languages
-from ..execution.program import adapter_for
+from ..execution.program import stub_for
 from ..model import JudgeError
-from ..problem.loading import load_problem, with_signature
+from ..problem.loading import load_problem, signature_parts
 from . import Status
 
 
@@ -16,9 +16,8 @@ def main(args: Namespace) -> Status:
     language = _language_called(args.language.lower())
     if language is None:
         raise JudgeError(f"unknown language {args.language!r}; choose from {', '.join(languages())}")
-    signature = with_signature(load_problem(args.problem), "`stub`").signature
-    adapter = adapter_for(language, signature, is_program=args.program or signature.target.is_program)
-    print(adapter.stub(), end="")
+    signatures = [part.signature for part in signature_parts(load_problem(args.problem, args.function), "`stub`")]
+    print(stub_for(language, signatures, is_program=args.program or signatures[0].target.is_program), end="")
     return Status.OK
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model import Counterexample, Fault, FaultKind, SourceFile, Submission
 from ..problem.base import Case, Checker, Difference, Limits
-from ..problem.signature import Signature, Target
-from ..text import shown
+from ..problem.signature import Param, Signature, Target
 from .build import Build
 from .language import FEWEST_PAIRS, Language, Launch
 from .replies import Kind, Reply, text_of
@@ -46,6 +46,7 @@ class Adapter(ABC):
     target: Target  # A submission must offer this.
     spare_megabytes: int
     forks = True
+    compiles_once = False
     starts_slowly = False
     array_forms = 1
     warm_calls = 0
@@ -55,6 +56,11 @@ class Adapter(ABC):
     subject = "A call"  # A sentence about a broken limit starts with this.
 
     # Building
+
+    @property
+    def obstacle(self) -> str:
+        """Why no submission of this kind can do what the problem asks. It is empty if one can."""
+        return ""
 
     @abstractmethod
     def stub(self) -> str:
@@ -138,8 +144,10 @@ class Adapter(ABC):
 
 
 def example_of_values(signature: Signature, case: Case, reply: Reply) -> Counterexample:
-    args = signature.named(signature.decode_args(case.request))
-    return Counterexample(args, signature.decode_answer(case.answer), *returned(reply, signature))
+    args = signature.as_data(signature.decode_args(case.request))
+    answer = signature.decode_answer(case.answer)
+    example = Counterexample(args, signature.answer.as_data(answer), *returned(reply, signature))
+    return example if signature.is_plain else replace(example, expected_text=signature.shown(answer))
 
 
 def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
@@ -148,17 +156,30 @@ def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:
 
     if reply.kind in (Kind.WRONG_TYPE, Kind.HUGE):
         text = text_of(reply.payload)
+        if changed := changed_argument(text, signature):
+            text = f"{changed[0].name} = {changed[1]}"
         return text, text
     if reply.kind is not Kind.VALUE:
         return None, "nothing"
     value = signature.decode_answer(reply.payload)
+    data = signature.answer.as_data(value)
+    text = signature.shown(value)
     try:
-        return value, json.dumps(value, ensure_ascii=False, allow_nan=False)
+        json.dumps(data, allow_nan=False)
     except ValueError:
-        return shown(value), shown(value)  # JSON has no NaN and no infinity.
+        return text, text  # JSON has no NaN and no infinity.
+    return data, text
+
+
+def changed_argument(text: str, signature: Signature) -> tuple[Param, str] | None:
+    """The parameter and its value, if a driver's text shows an argument and not the result."""
+    for index in signature.changed_places:
+        if text.startswith(f"#{index} "):
+            return signature.params[index], text.partition(" ")[2]
+    return None
 
 
 def of_wrong_type(sentence: str, text: str, signature: Signature) -> Fault:
-    wants_whole_numbers = all(leaf.python_type is int for leaf in signature.returns.leaf_types)
+    wants_whole_numbers = {leaf.python_type for leaf in signature.returns.leaf_types} == {int}
     has_fraction = wants_whole_numbers and re.search(r"\d\.\d", text)
     return Fault(sentence, kind=FaultKind.FRACTION if has_fraction else FaultKind.WRONG_TYPE, subject=text)

@@ -156,6 +156,7 @@ class Build:
     scratch: Path  # This is the judge's own. A submission sees only those of its folders that it is given.
     is_baseline: bool = False  # It is the problem's own, so what it compiles to may be kept.
     is_debug: bool = False  # It is not optimised, so that an error has its true line.
+    is_made: bool = False  # Its folder holds what was compiled for another function of the problem.
     is_sanitized: bool = False  # A debug build of C or C++ is this too; see sanitizers.py.
 
     @property
@@ -229,6 +230,8 @@ class Build:
 
     def make(self, compile_into_folder: Callable[[], object]) -> None:
         """For a compiler whose products work in any folder. A baseline's come from the cache."""
+        if self.is_made:
+            return
         if not self.is_baseline:
             compile_into_folder()
             return

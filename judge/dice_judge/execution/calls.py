@@ -11,7 +11,7 @@ from ..model import Counterexample, Fault
 from ..problem.base import Case, Checker, Difference
 from ..problem.signature import Signature
 from ..text import clip, counted
-from .adapter import Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
+from .adapter import Adapter, Lane, Reset, Timed, changed_argument, example_of_values, of_wrong_type
 from .build import Build
 from .language import Driver, Language, Launch
 from .outline import as_offered
@@ -23,12 +23,18 @@ _EVERY_PATH = "Every path through the method must end in a `return` with the ans
 _NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
 
 
+def stub_of(language: Language, signatures: Sequence[Signature]) -> str:
+    """One file for them all."""
+    return language.stub(*(with_legal_names(signature, language.reserved) for signature in signatures))
+
+
 class CallAdapter(Adapter):
     def __init__(self, language: Language, driver: Driver, signature: Signature) -> None:
         self.language = language
         self.target = replace(signature.target, is_program=False)
         self.spare_megabytes = language.spare_megabytes
         self.forks = driver.forks
+        self.compiles_once = driver.compiles_once
         self.array_forms = driver.array_forms
         self.warm_calls = driver.warm_calls
         self.timing_pairs = driver.timing_pairs
@@ -36,15 +42,24 @@ class CallAdapter(Adapter):
         self._driver = driver
         self._signature = signature
 
+    @property
+    def obstacle(self) -> str:
+        return self._driver.obstacle(self._signature)
+
     def stub(self) -> str:
-        return self.language.stub(with_legal_names(self._signature, self.language.reserved))
+        return stub_of(self.language, [self._signature])
 
     def compile(self, build: Build) -> Launch:
         signature = self._signature
         launch = self._driver.compile(build, signature)
-        types = [type_.name for type_ in (signature.returns, *signature.types)]
+        types = [type_.driver_name for type_ in (signature.returns, *signature.types)]
         arguments = [str(build.limits.megabytes), *self.target.driver_arguments, *types]
-        return replace(launch, command=[*launch.command, *arguments])
+        environment = {
+            "DICE_JUDGE_NAMES": " ".join(self.target.spellings),
+            "DICE_JUDGE_CHANGES": " ".join(map(str, signature.changed_places)),
+            "DICE_JUDGE_RAISES": " ".join(",".join(self._driver.exceptions(name)) for name in signature.raises),
+        }
+        return replace(launch, command=[*launch.command, *arguments], environment={**launch.environment, **environment})
 
     def payload(self, request: bytes, folder: Path) -> bytes:
         return request
@@ -70,6 +85,9 @@ class CallAdapter(Adapter):
         return super().wrong_answer(difference)
 
     def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+        if changed := changed_argument(text, self._signature):
+            param, value = changed
+            return Fault(f"After the call, {param.name} is {clip(value, 120)}, which is no {param.type.name}.")
         sentence = f"Returned {clip(text, 120)}, which is not the expected {self._signature.returns.name}."
         if text in _NOTHING:
             # Java and C# do not compile without their `return`, so their null was meant.
@@ -83,4 +101,4 @@ class CallAdapter(Adapter):
         """The call is one that a student can paste, in the form that their own file has."""
         example = example_of_values(self._signature, case, reply)
         offered = replace(self._signature, target=as_offered(self.target, build.outlines))
-        return replace(example, call=self._driver.call(offered, tuple(example.args.values())))
+        return replace(example, call=self._driver.call(offered, self._signature.decode_args(case.request)))

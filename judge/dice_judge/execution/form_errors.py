@@ -42,7 +42,7 @@ def form_error(flaw: Flaw, source: Source, target: Target, stub: str) -> FormErr
 def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileError:
     name = as_offered(target, [source.outline]).class_name
     method = target.method
-    declaration = _declaration_in(stub, method)
+    declaration = _declaration_in(stub, target)
     if target.is_function and flaw not in (Flaw.NO_CONSTRUCTOR, Flaw.PRIVATE_METHOD):
         return _about_function(flaw, source, target, declaration)
     if flaw is Flaw.NO_CLASS:
@@ -71,13 +71,14 @@ def _about_function(flaw: Flaw, source: Source, target: Target, declaration: str
     if offered.class_name != target.class_name:
         advice = f"Make it a plain function, or rename the class to {target.class_name}."
         return CompileError(f"Found {wanted} in class {offered.class_name}. {advice}", place)
-    return _misnamed(source, "function", wanted) or CompileError(
+    return _misnamed(source, "function", target) or CompileError(
         f"Found no function {wanted} at the top level. Write `{declaration}`.", place
     )
 
 
-def _misnamed(source: Source, noun: str, wanted: str) -> CompileError | None:
-    found = suggest(wanted, [function.name for function in source.outline.functions[:_MOST_NAMES]])
+def _misnamed(source: Source, noun: str, target: Target) -> CompileError | None:
+    wanted = target.method
+    found = target.nearest_method([function.name for function in source.outline.functions[:_MOST_NAMES]])
     if not found or found == wanted:
         return None
     return CompileError(f"Found {found}, but expected the {noun} {wanted}. Rename it.", source.place_of(found))
@@ -112,12 +113,12 @@ def _rebinding_of_class(source: Source, target: Target) -> Place | None:
 
 def _no_method(source: Source, target: Target, declaration: str) -> CompileError:
     wanted = target.method
-    if misnamed := _misnamed(source, "method", wanted):
+    if misnamed := _misnamed(source, "method", target):
         return misnamed
     message = f"Class {target.class_name} has no method {wanted}. Put `{declaration}` inside the class."
     return CompileError(message, source.place_of(wanted) or source.place_of(target.class_name))
 
 
-def _declaration_in(stub: str, method: str) -> str:
-    lines = [line for line in stub.split("\n") if f"{method}(" in line]
-    return lines[0].strip(" {:")
+def _declaration_in(stub: str, target: Target) -> str:
+    lines = [line for line in stub.split("\n") if not line.lstrip().startswith("//")]
+    return next(line for line in lines if any(f"{name}(" in line for name in target.spellings)).strip(" {:")

@@ -70,6 +70,9 @@ class Driver:
     compile: Callable[[Build, Signature], Launch]
     call: Callable[[Signature, Args], str]  # This writes a call that a student can paste.
     clarify: Callable[[Build, Fault], Fault] = _as_reported  # This adds hints or lines to what the driver reports.
+    exceptions: Callable[[str], Sequence[str]] = lambda name: [name]  # These stand for one of Python's, the best first.
+    obstacle: Callable[[Signature], str] = lambda signature: ""  # This says why it cannot express a signature.
+    compiles_once: bool = False  # What its compiler makes serves any signature.
     forks: bool = False  # Its strict reset is a fork, which is as good as a new process.
     array_forms: int = 1  # There are this many ways to pass an array, and a submission may suit any one.
 
@@ -89,7 +92,7 @@ class Language:
     find: Callable[[], Toolchain | None]
     program: WholeProgram
     driver: Driver | None = None  # Without one, every submission is a whole program.
-    stub: Callable[[Signature], str] = lambda signature: ""  # This writes the empty class or function.
+    stub: Callable[..., str] = lambda *signatures: ""  # This writes the empty class, or one function or several.
 
     syntax: Syntax = Syntax()
     reserved: str = ""  # No parameter may have one of these words as its name.

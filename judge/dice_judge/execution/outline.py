@@ -93,11 +93,11 @@ class Outline:
 
     def calls(self, target: Target, span: range | None = None) -> bool:
         uses = (Use.MEMBER, Use.READ) if target.is_function else (Use.MEMBER,)
-        return target.method in self.names_in(span, *uses)
+        return not self.names_in(span, *uses).isdisjoint(target.spellings)
 
     def meant_for(self, target: Target) -> list[Definition]:
         """The functions that have the method's name or, if none does, the name that is nearest to it."""
-        if exact := self.functions_called(target.method):
+        if exact := self.functions_called(*(target.spellings if target.is_any else [target.method])):
             return exact
         names = [function.name for function in self.functions if not function.name.lower().startswith("test")]
         nearest = target.nearest_method(names[:_MOST_NAMES])

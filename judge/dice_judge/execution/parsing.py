@@ -32,11 +32,16 @@ _ASSIGNMENTS = {  # Each has the field of what it binds, which also names a clas
     "pair": "key",
     "for_statement": "left",
     "for_in_statement": "left",
+    "enhanced_for_statement": "name",
+    "foreach_statement": "left",
+    "short_var_declaration": "left",
+    "range_clause": "left",
     "var_spec": "name",
     "const_spec": "name",
 }
+_BINDING_FIELDS = {"declarator", "parameter", "parameters", "pattern"}
 _BINDERS = {"parameters", "formal_parameters", "parameter_list", "import_clause", "import_statement"}
-_READ_FIELDS = {"type", "value", "right", "default_value", "object", "index", "subscript"}
+_READ_FIELDS = {"type", "value", "right", "default_value", "object", "index", "subscript", "size"}
 _BLOCKS = {"block", "statement_block", "compound_statement", "constructor_body", "arrow_expression_clause"}
 _NAME_FIELDS = ("name", "pattern", "left")
 _DOTS = {".", "->", "?.", "optional_chain"}
@@ -131,7 +136,7 @@ class _Reader:
             if child.is_named:
                 if follows_dot:
                     use = Use.MEMBER
-                elif binding_field and cursor.field_name == binding_field:
+                elif cursor.field_name in _BINDING_FIELDS or (binding_field and cursor.field_name == binding_field):
                     use = Use.BOUND
                 else:
                     use = Use.READ if cursor.field_name in _READ_FIELDS or context.use is Use.MEMBER else context.use

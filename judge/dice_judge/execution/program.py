@@ -17,7 +17,7 @@ from ..text import clip
 from . import sanitizers
 from .adapter import Adapter
 from .build import Build, FileTree, Toolchain
-from .calls import CallAdapter
+from .calls import CallAdapter, stub_of
 from .language import Language, Launch
 from .languages import language_of, languages
 from .on_files import FileAdapter
@@ -123,15 +123,30 @@ def compiled(
     sandbox: Sandbox,
     debug: bool = False,
     is_baseline: bool = False,
+    earlier: Program | None = None,
 ) -> Iterator[Program]:
-    """The program, whose files last as long as the context. Raises CompileError if there is none."""
+    """The program, whose files last as long as the context. Raises CompileError if there is none.
+
+    `earlier` is the same submission's for another function of the problem, and must last as long.
+    """
     adapter = adapter_of(submission, signature)
     if adapter is None:
         source_text(submission.main.data)  # This names what the file is, if it is no text.
         raise _unknown_language(submission.name)
     language = adapter.language
-    _hold_to_limits(submission, language, limits)
+    is_bound = not (is_baseline or submission.is_exempt)
+    if is_bound:
+        _hold_to_limits(submission, language, limits)
+    require_expressible(adapter)
     source, *helpers = sources_of(submission, adapter)
+    if is_bound and limits.forbidden:
+        from .forbidden import refuse_forbidden
+
+        refuse_forbidden([source, *helpers], adapter.target, limits.forbidden)
+    if earlier and adapter.compiles_once and earlier.build.sources == [source, *helpers]:
+        build = replace(earlier.build, target=adapter.target, limits=limits, is_made=True)
+        yield Program(adapter, build, adapter.compile(build))
+        return
     toolchain = toolchain_of(language)
     if debug and (obstacle := sanitizers.obstacle(language, adapter.target, sandbox)):
         raise JudgeError(obstacle)
@@ -156,6 +171,20 @@ def compiled(
                 raise JudgeError(f"{scratch.parent}: no space left to compile in") from error
             raise
         yield Program(adapter, build, launch)
+
+
+def require_expressible(adapter: Adapter) -> None:
+    """That is no student's fault."""
+    if adapter.obstacle:
+        raise JudgeError(f"{adapter.language.title} cannot express this problem: {adapter.obstacle}")
+
+
+def stub_for(language: Language, signatures: Sequence[Signature], is_program: bool) -> str:
+    """The empty solution of one function or of several. Raises JudgeError if there can be none."""
+    adapters = [adapter_for(language, signature, is_program) for signature in signatures]
+    for adapter in adapters:
+        require_expressible(adapter)
+    return stub_of(language, signatures) if len(signatures) > 1 else adapters[0].stub()
 
 
 def _hold_to_limits(submission: Submission, language: Language, limits: Limits) -> None:

@@ -13,7 +13,7 @@ from ..decoding import file_text
 from ..model import CompileError, Counterexample, Fault, JudgeError, Place, SourceFile, Submission
 from ..problem.base import Answer, Case, Checker, Difference
 from ..problem.signature import Signature, Target
-from ..problem.text_format import input_text, output_text
+from ..problem.text_format import ONLY_PLAIN, input_text, output_text
 from ..text import clip, counted, shown
 from . import sanitizers
 from .adapter import Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
@@ -129,6 +129,12 @@ class ArgumentsAdapter(StdioAdapter):
     def __init__(self, language: Language, signature: Signature) -> None:
         super().__init__(language, signature.target)
         self._signature = signature
+
+    @property
+    def obstacle(self) -> str:
+        if self._signature.target.siblings:
+            return "it is judged as a whole program, which cannot be several functions"
+        return "" if self._signature.is_plain else f"it is judged as a whole program, and {ONLY_PLAIN}"
 
     def stub(self) -> str:
         language = self.language

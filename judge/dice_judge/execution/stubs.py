@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import string
 import textwrap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..model import Args, JudgeError
@@ -64,7 +64,8 @@ def with_legal_names(signature: Signature, reserved: str, template: Template | N
         others = {*signature.names, *(renamed.name for renamed in params.values())} - {param.name}
         params[param] = replace(param, name=_unlike(param.name, taken | others))
     lines = tuple(tuple(item._replace(param=params[item.param]) for item in line) for line in signature.input)
-    return replace(signature, params=tuple(params.values()), input=lines)
+    changes = tuple(renamed.name for param, renamed in params.items() if param.name in signature.changes)
+    return replace(signature, params=tuple(params.values()), input=lines, changes=changes)
 
 
 def _unlike(name: str, taken: Collection[str]) -> str:
@@ -231,9 +232,31 @@ def _is_line_of_words(type_: ValueType) -> bool:
     return isinstance(type_, Array) and type_.depth == 1
 
 
-def declaration(signature: Signature, notation: Notation) -> str:
-    parameters = ", ".join(f"{param.type.spelling(notation)} {param.name}" for param in signature.params)
-    return f"{signature.returns.spelling(notation)} {signature.target.method}({parameters})"
+def declaration(signature: Signature, notation: Notation, by_reference: str = "") -> str:
+    """`by_reference` follows the type of a parameter that is changed."""
+    parameters = []
+    for param in signature.params:
+        mark = by_reference if param.name in signature.changes else ""
+        parameters.append(f"{param.type.spelling(notation)}{mark} {param.name}")
+    return f"{signature.returns.spelling(notation)} {signature.target.method}({', '.join(parameters)})"
+
+
+def comment(signature: Signature, exceptions: Callable[[str], Sequence[str]], *more: str) -> list[str]:
+    """The lines that stand before a function in the C family. A doctest is left out, since it is Python."""
+    lines = re.sub(r"(?m)^ *>>>.*(\n.+)*\n*", "", signature.about).strip().splitlines()
+    lines += [f"For {name}, throw {exceptions(name)[0]}." for name in signature.raises]
+    # A backslash could continue the comment in C++, and start an escape in Java.
+    return [f"// {line}".replace("\\", "\u29f5").rstrip() for line in (*lines, *more)]
+
+
+def members(functions: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """The lines of several functions, with a blank one between them."""
+    return textwrap.indent("\n\n".join(map("\n".join, functions)), indent).split("\n")
+
+
+def analogues(table: Mapping[str, str], name: str) -> list[str]:
+    """For Java and C#. A student's own class may also bear the name of Python's exception, in either style."""
+    return [*table.get(name, "").split(), re.sub(r"(Error|Exception)?$", "Exception", name, count=1), name]
 
 
 def call(signature: Signature, args: Args, notation: Notation) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,8 +11,10 @@ from itertools import islice
 from pathlib import PurePath
 from random import Random
 from statistics import median
+from typing import Any
 
-from ..execution.languages import language_of
+from ..execution.languages import language_of, languages
+from ..execution.program import adapter_for
 from ..model import Args, Group, JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
 from ..problem.base import EXTRA, Case, Suite
 from ..problem.checker import Comparison
@@ -27,7 +28,7 @@ from ..uploads.main_file import Candidate
 from .explain.counterexample import clear_inputs
 from .judge import judge
 from .known import WRONG, catalogue, known_submissions
-from .reference import solution_in
+from .reference import own_solutions, solution_in
 from .setup import Setup
 from .verdict import score
 
@@ -61,6 +62,9 @@ def audit(setup: Setup) -> Iterator[Check]:
     if problem.spec.generating:
         yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
         yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
+    yield from _check_languages(problem)
+    if problem.has_reference and any("dict" in type_.driver_name for type_ in problem.signature.types):
+        yield Check("no answer rests on the order of a dict", [], warnings=_order_of_dicts(problem, suite))
     yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
     if problem.hooks.has("accepts"):
         yield Check(
@@ -85,30 +89,62 @@ def _missed_bounds(problem: SignatureProblem, suite: Suite) -> list[str]:
     return [f"no case has {label} of {name} at its bound {bound}" for name, label, bound in missed]
 
 
+def _check_languages(problem: SignatureProblem) -> Iterator[Check]:
+    """One that problem.yaml lists is promised to the students, so its obstacle is a fault."""
+    allowed = problem.limits.languages
+    titles: dict[str, list[str]] = {}
+    for language in (languages()[name] for name in allowed or languages()):
+        if obstacle := adapter_for(language, problem.signature, problem.target.is_program).obstacle:
+            titles.setdefault(obstacle, []).append(language.title)
+    sentences = [f"a submission in {' or '.join(names)} gets no grade: {why}" for why, names in titles.items()]
+    if sentences:
+        yield Check("each language can express it", sentences if allowed else [], warnings=[] if allowed else sentences)
+
+
+def _order_of_dicts(problem: SignatureProblem, suite: Suite) -> list[str]:
+    """Java's and C++'s maps have other orders than Python's, and a right solution may break a tie otherwise."""
+    signature = problem.signature
+    for case in sorted(suite.cases[:_DRAWS_COMPARED], key=lambda case: len(case.request)):
+        args = signature.decode_args(case.request)
+        reordered = tuple(dict(reversed(value.items())) if isinstance(value, dict) else value for value in args)
+        if not problem.checker.accepts(case, problem.solve(reordered)):
+            call = clip(signature.in_python(args), 200)
+            return [f"{call} has another answer with its keys in reverse; settle ties, or write the hook `accepts`"]
+    return []
+
+
 def _accepts_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
     """If the hook failed on a student's answer, that student would get no verdict."""
     signature = problem.signature
     returns = signature.returns
     rng = Random(0)
-    probed = suite.cases[:: max(1, len(suite.cases) // _CASES_PROBED)]
+    returning = [
+        case for case in suite.cases if not (signature.effects and signature.decode_answer(case.answer).raised)
+    ]
+    probed = returning[:: max(1, len(returning) // _CASES_PROBED)]
     try:
         for case in suite.cases:
             if not problem.checker.accepts(case, signature.decode_answer(case.answer)):
                 given = clip(repr(signature.decode_args(case.request)), 200)
                 return [f"`accepts` refuses the reference's own answer to {case.id} (for {given})"]
         for case in probed:
-            right = signature.decode_answer(case.answer)
+            right = _result_of(problem, case)
             near = [*islice(returns.shorter(right), 2), *islice(returns.simpler(right), 2)]
-            odd = [returns.simplest, signature.decode_answer(rng.choice(probed).answer), returns.sized(rng, 0.05)]
+            odd = [returns.simplest, _result_of(problem, rng.choice(probed)), returns.sized(rng, 0.05)]
             replaced = []
             for leaf_type, old in returns.leaves(right)[:1]:
                 extremes = [leaf_type.sized(rng, end) for end in (0, 1)]
                 replaced += [returns.with_leaf_replaced(right, leaf_type, old, new) for new in extremes]
             for answer in near + odd + replaced:
-                problem.checker.accepts(case, answer)
+                problem.hooks.accepts(signature.decode_args(case.request), right, answer)
     except JudgeError as error:
         return [str(error)]
     return []
+
+
+def _result_of(problem: SignatureProblem, case: Case) -> Any:
+    answer = problem.signature.decode_answer(case.answer)
+    return answer.result if problem.signature.effects else answer
 
 
 def _seed_faults(problem: SignatureProblem, seed: int) -> list[str]:
@@ -118,7 +154,8 @@ def _seed_faults(problem: SignatureProblem, seed: int) -> list[str]:
         return ["the same seed gives different inputs; draw only from the `rng` that `generate` receives"]
     # The judge's own generator follows the seed, and would hide a hook that does not.
     tested = inputs[count_before_hook(wanted) :] if problem.hooks.has("generate") else inputs
-    shared = set(map(repr, tested)) & set(map(repr, generate(problem, seed + 1, wanted)))
+    as_text = problem.signature.in_python
+    shared = set(map(as_text, tested)) & set(map(as_text, generate(problem, seed + 1, wanted)))
     is_nearly_the_same = len(inputs) == wanted and len(shared) > 0.95 * len(tested)
     # Where the problem has hardly more inputs than are wanted, every seed must give the same ones.
     if is_nearly_the_same and len(generate(problem, seed, 2 * wanted)) > 1.2 * wanted:
@@ -142,7 +179,7 @@ def _judge_all(setup: Setup, problem: SignatureProblem, files: Mapping[str, byte
             return judge(setup, solution_in(problem, file))
         source = SourceFile(file, files[file])
         is_program = setup.target.is_program and Candidate(source, setup.target).has_entry
-        return judge(setup, Submission(source, is_program=is_program))
+        return judge(setup, Submission(source, is_program=is_program, is_exempt=file in own_solutions(problem)))
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
@@ -213,12 +250,13 @@ def constant_answers(problem: SignatureProblem, suite: Suite) -> list[str]:
         share = problem.spec.groups[case.group].weight / totals[case.group]
         weights[case.answer] = weights.get(case.answer, 0.0) + share
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_CONSTANTS_TRIED]
-    candidates = dict.fromkeys([*heaviest, signature.encode_answer(signature.returns.simplest)])
+    of_a_stub = [] if signature.effects else [signature.encode_answer(signature.returns.simplest)]
+    candidates = dict.fromkeys([*heaviest, *of_a_stub])
     scores = {answer: _score_of(problem, cases, answer) for answer in candidates}
     best = max(scores, key=scores.__getitem__)
     if scores[best] < GOOD_SCORE:
         return []
-    shown = clip(json.dumps(signature.decode_answer(best)), 60)
+    shown = clip(signature.shown(signature.decode_answer(best)), 60)
     advice = "make groups `all_or_nothing`, or add cases with other answers"
     return [f"a solution that always returns {shown} scores {scores[best]:g}; {advice}"]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -14,16 +14,17 @@ from ..execution.replies import Kind
 from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
 from ..model import CompileError, JudgeError, Mended, Report, Submission, Verdict
-from ..uploads.main_file import submission_at
+from ..uploads.main_file import for_function, submission_at
 from .play import Results, played
-from .reporting import blank_report, identified, report_of_compile_error, report_of_results
+from .reporting import blank_report, combined, identified, report_of_compile_error, report_of_results
 from .setup import Setup
 
 if TYPE_CHECKING:
     from .benchmark.timing import Sample
 
 # This gets an accepted submission while its compiled files still exist, and gives the final report.
-IfAccepted = Callable[[Setup, Report, Program], Report]
+# There is a program for each of the setup's parts.
+IfAccepted = Callable[[Setup, Report, Sequence[Program]], Report]
 
 
 def judge_path(setup: Setup, path: Path, if_accepted: IfAccepted | None = None) -> Report:
@@ -39,16 +40,30 @@ def judge(setup: Setup, submission: Submission, if_accepted: IfAccepted | None =
     """A fault of the submission, the machine or the judge is a verdict. Only a faulty suite raises JudgeError."""
     setup.load_suite()
     with ExitStack() as files:
+        programs: list[Program] = []
+
+        def compiled(part: Setup, its_files: Submission) -> Program:
+            programs.append(files.enter_context(part.compiled(its_files, earlier=programs[-1] if programs else None)))
+            return programs[-1]
+
+        reports = [_judge_part(part, _files_for(part, submission), compiled) for part in setup.parts]
+        report = combined(setup, submission, reports)
+        return if_accepted(setup, report, programs) if if_accepted and report.accepted else report
+
+
+def _files_for(part: Setup, submission: Submission) -> Submission:
+    return for_function(submission, part.target) if part.target.siblings else submission
+
+
+def _judge_part(setup: Setup, submission: Submission, compiled: Callable[[Setup, Submission], Program]) -> Report:
+    try:
         try:
-            try:
-                program = files.enter_context(setup.compiled(submission))
-                report = _run_and_explain(setup, submission, program)
-            except CompileError as error:  # A script is compiled only when it is first run.
-                report = _explain_compile_error(setup, submission, error)
-        except Exception as error:
-            report = blank_report(setup, submission.name, Verdict.JE, message_of(error))
-        report = identified(report, setup, submission)
-        return if_accepted(setup, report, program) if if_accepted and report.accepted else report
+            report = _run_and_explain(setup, submission, compiled(setup, submission))
+        except CompileError as error:  # A script is compiled only when it is first run.
+            report = _explain_compile_error(setup, submission, error)
+    except Exception as error:
+        report = blank_report(setup, submission.name, Verdict.JE, message_of(error))
+    return identified(report, setup, submission)
 
 
 def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> Report:
@@ -109,23 +124,46 @@ def _rule_out_the_machine(setup: Setup, submission: Submission) -> None:
 
 
 def with_benchmark(
-    setup: Setup, report: Report, program: Program, seconds: float, on_sample: Callable[[Sample], None] | None = None
+    setup: Setup,
+    report: Report,
+    programs: Sequence[Program],
+    seconds: float,
+    on_sample: Callable[[Sample], None] = lambda sample: None,
 ) -> Report:
-    """For an accepted submission. Speed never changes a verdict, so a failure here leaves only a note."""
+    """For an accepted submission. Speed never changes a verdict, so a failure here leaves only a note.
+
+    Of several functions, the slowest stands for the submission. Its samples are the last that `on_sample` gets.
+    """
     from .benchmark import benchmark
     from .benchmark.timing import TimingFailed
 
+    timings = []
+    samples: list[list[Sample]] = []
+
+    def keep(sample: Sample) -> None:
+        samples[-1].append(sample)
+        on_sample(sample)
+
     try:
-        return replace(report, benchmark=benchmark(setup, program, seconds, on_sample))
+        for part, program in zip(setup.parts, programs, strict=True):
+            samples.append([])
+            timings.append(benchmark(part, program, seconds / len(programs), keep))
     except Exception as error:
         return replace(_not_timed(report, error), fails_when_timed=isinstance(error, TimingFailed))
+    slowest = max(timings, key=lambda timing: timing.ratio)
+    for sample in samples[timings.index(slowest)] if report.functions else ():
+        on_sample(sample)
+    pairs = zip(report.functions, timings, strict=False)
+    parts = [replace(part, report=replace(part.report, benchmark=timing)) for part, timing in pairs]
+    return replace(report, benchmark=slowest, functions=parts)
 
 
 def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds: float) -> Report:
     """For a submission that was accepted earlier, and must be compiled again."""
     try:
-        with setup.compiled(submission) as program:
-            return with_benchmark(setup, report, program, seconds)
+        with ExitStack() as files:
+            programs = [files.enter_context(part.compiled(_files_for(part, submission))) for part in setup.parts]
+            return with_benchmark(setup, report, programs, seconds)
     except (CompileError, JudgeError, OSError) as error:
         return _not_timed(report, error)
 

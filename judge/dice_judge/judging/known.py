@@ -9,10 +9,12 @@ from pathlib import PurePath
 from ..execution.languages import language_of
 from ..model import JudgeError, Verdict
 from ..problem.base import Problem
+from ..problem.homework import Homework
 from ..problem.signature_problem import SignatureProblem
 from .reference import own_solutions
 
 WRONG = (Verdict.WA, Verdict.RE)  # Submissions with these verdicts are wrong, and not only slow or large.
+_ALL_RIGHT = "solution/known/AC"  # Where there are several functions, these files are right in each.
 
 
 @dataclass(frozen=True)
@@ -26,20 +28,23 @@ def known_submissions(problem: SignatureProblem) -> dict[str, Verdict]:
     """The reference, the baselines, and all in solution/known/<VERDICT>/."""
     found = {}
     own = own_solutions(problem)
+    depth = len(PurePath(problem.layout.known).parts)
     for file in filter(language_of, problem.files):
         path = PurePath(file)
-        if file in own:
+        if file in own or path.is_relative_to(_ALL_RIGHT):
             found[file] = Verdict.AC
-        elif path.parts[:2] == ("solution", "known"):
-            folder = path.parts[2]
-            if folder not in Verdict.__members__:
-                raise JudgeError(f"{problem.folder / file}: file it in a folder named after its verdict, such as WA")
-            found[file] = Verdict(folder)
+        elif path.is_relative_to(problem.layout.known) and path.parts[depth] in Verdict.__members__:
+            found[file] = Verdict(path.parts[depth])
+        elif path.parts[:2] == ("solution", "known") and path.parts[2] not in problem.target.siblings:
+            example = f"{problem.layout.known}/WA"
+            raise JudgeError(f"{problem.folder / file}: file it in a folder named after its verdict, such as {example}")
     return found
 
 
 def mistake_names(problem: Problem) -> list[str]:
     """All that a report on this problem can name."""
+    if isinstance(problem, Homework):
+        return list(dict.fromkeys(name for part in problem.parts for name in mistake_names(part)))
     if not isinstance(problem, SignatureProblem):
         return []
     return list(dict.fromkeys([*(mistake.name for mistake in catalogue(problem)), *problem.hooks.slip_names()]))

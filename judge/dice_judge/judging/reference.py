@@ -21,6 +21,8 @@ from ..problem.text_format import read_answer
 from ..text import clip, shown
 from ..uploads.main_file import Candidate, helpers_used
 
+_NO_ANSWER = object()  # None may be an answer.
+
 
 def own_solutions(problem: SignatureProblem) -> list[str]:
     """The reference and the baselines: the files in solution/ that are named after the problem."""
@@ -34,7 +36,7 @@ def solution_in(problem: SignatureProblem, file: str) -> Submission:
     candidate = Candidate(main, problem.target)
     is_program = candidate.has_entry and not (candidate.defines_class and candidate.function)
     nearby = {name: partial(problem.files.__getitem__, name) for name in problem.files if name.startswith("solution/")}
-    return Submission(main, helpers_used(main, nearby, problem.target), is_program)
+    return Submission(main, helpers_used(main, nearby, problem.target), is_program, is_exempt=True)
 
 
 def find_reference(problem: SignatureProblem, sandbox: Sandbox) -> None:
@@ -66,7 +68,7 @@ class Reference:
             replies = solver.replies(list(map(self._signature.encode_args, inputs)), afresh)
             for args, reply in zip(inputs, replies, strict=True):
                 answer = self._answer_in(reply)
-                if answer is None:
+                if answer is _NO_ANSWER:
                     answer = self._own.error(self._fault_of(solver, reply), f" on {clip(repr(args), 200)}")
                 if isinstance(answer, JudgeError) and reply.kind.is_costly:
                     raise answer
@@ -75,8 +77,12 @@ class Reference:
 
     def _answer_in(self, reply: Reply) -> Any:
         if reply.kind is Kind.PRINTED:
-            return read_answer(self._signature.returns, reply.payload.decode(errors="replace"))
-        return self._signature.decode_answer(reply.payload) if reply.kind is Kind.VALUE else None
+            answer = read_answer(self._signature.returns, reply.payload.decode(errors="replace"))
+            return _NO_ANSWER if answer is None else answer
+        if reply.kind is not Kind.VALUE:
+            return _NO_ANSWER
+        answer = self._signature.decode_answer(reply.payload)
+        return answer._replace(raised=answer.raised[:1], error="") if self._signature.effects else answer
 
     def _fault_of(self, solver: Solver, reply: Reply) -> Fault:
         if reply.kind is not Kind.PRINTED:

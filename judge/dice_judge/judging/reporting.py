@@ -9,14 +9,29 @@ from dataclasses import replace
 from ..decoding import file_text, is_unicode
 from ..execution.program import adapter_of
 from ..file_kinds import FileKind, kind_of
-from ..model import VERSION, CompileError, Fault, Group, Note, NoteKind, Place, Report, SourceFile, Submission, Verdict
+from ..model import (
+    VERSION,
+    CompileError,
+    Fault,
+    Group,
+    Mended,
+    Note,
+    NoteKind,
+    Part,
+    Place,
+    Report,
+    SourceFile,
+    Submission,
+    Verdict,
+)
 from ..problem.base import Case, Suite
+from ..problem.homework import Homework, group_name
 from ..problem.loading import with_signature
 from ..text import clip, listed
 from ..uploads.main_file import mismatch
 from .play import Results, SuiteRun
 from .setup import Setup
-from .verdict import Outcome, score
+from .verdict import BEST_REJECTED_SCORE, Outcome, score, weighted_mean
 
 _MOST_LINES = 4
 
@@ -24,6 +39,7 @@ _MOST_LINES = 4
 def blank_report(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
     """That of a submission that played no case."""
     suite = setup.load_suite()
+    reports = [blank_report(part, name, verdict, message) for part in setup.parts if part is not setup]
     return Report(
         submission=name,
         language=None,
@@ -34,11 +50,67 @@ def blank_report(setup: Setup, name: str, verdict: Verdict, message: str) -> Rep
         isolation=setup.sandbox.level,
         groups=_groups(suite, suite.cases, []),
         version=VERSION,
+        functions=_parts(setup, reports),
     )
 
 
+def _parts(setup: Setup, reports: Sequence[Report]) -> list[Part]:
+    problem = setup.problem
+    if not isinstance(problem, Homework):
+        return []
+    return list(map(Part, [part.target.name for part in problem.parts], problem.weights, reports))
+
+
+def combined(setup: Setup, submission: Submission, reports: Sequence[Report]) -> Report:
+    """That of a submission, from those of its parts. Its explanation is that of the part that gives the verdict."""
+    parts = _parts(setup, reports)
+    if not parts:
+        return reports[0]
+    weights = {name: group.weight for name, group in setup.load_suite().groups.items()}
+    groups = []
+    for part in parts:
+        named = {group_name(part.function, group.name): group for group in part.report.groups}
+        groups += [replace(group, name=name, weight=weights[name]) for name, group in named.items()]
+    precedence = {Verdict.JE: 0, Verdict.CE: 2, Verdict.AC: 3}
+    chief = min(parts, key=lambda part: precedence.get(part.report.verdict, 1))
+    report = replace(
+        chief.report, submission=submission.name, groups=groups, functions=parts, mistake=None, mistakes=[]
+    )
+    notes = {note: None for one in reports for note in one.notes if note not in submission.notes}
+    report = identified(
+        replace(report, notes=list(notes), mended=_mended(parts), mends=_mends(parts)), setup, submission
+    )
+    if report.accepted:
+        return replace(report, message="All {total:,} cases passed.".format(**report.cases))
+    if (
+        all((one.verdict, one.message) == (report.verdict, report.message) for one in reports)
+        and not report.counterexample
+    ):
+        return report  # The fault is the whole file's.
+    report = replace(report, message=f"{chief.function}: {report.message}")
+    if report.verdict is Verdict.JE:
+        return report
+    # Only a submission of which nothing ran is a CE.
+    has_run = any(one.verdict is not Verdict.CE for one in reports)
+    verdict = Verdict.WA if report.verdict is Verdict.CE and has_run else report.verdict
+    percent = weighted_mean([one.score or 0.0 for one in reports], [part.weight for part in parts])
+    return replace(report, verdict=verdict, score=min(percent, BEST_REJECTED_SCORE))
+
+
+def _mended(parts: Sequence[Part]) -> Mended | None:
+    if not any(part.report.mended for part in parts):
+        return None
+    results = [part.report.mended or Mended(part.report.verdict, part.report.score or 0.0) for part in parts]
+    verdict = next((result.verdict for result in results if result.verdict is not Verdict.AC), Verdict.AC)
+    return Mended(verdict, weighted_mean([result.score for result in results], [part.weight for part in parts]))
+
+
+def _mends(parts: Sequence[Part]) -> list[dict[str, str]]:
+    return list({mend["sentence"]: mend for part in parts for mend in part.report.mends}.values())
+
+
 def identified(report: Report, setup: Setup, submission: Submission) -> Report:
-    adapter = adapter_of(submission, setup.problem.signature)
+    adapter = adapter_of(submission, setup.parts[0].problem.signature)
     return replace(
         report,
         language=adapter.language.name if adapter else None,

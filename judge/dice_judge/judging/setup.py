@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import cache
+from ..execution.languages import languages
 from ..execution.program import Program, compiled
 from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
 from ..files import PACKAGE, digest, temp_root
-from ..model import Options, Submission
-from ..problem.base import Problem, Suite
+from ..model import JudgeError, Options, Submission
+from ..problem.base import EXHAUSTIVE, EXTRA, Problem, Suite
 from ..problem.file_problem import FileProblem
+from ..problem.homework import Homework
 from ..problem.loading import apply_options, load_problem, load_suite
 from ..problem.signature import Target
-from ..problem.signature_problem import SignatureProblem, default_folder
+from ..problem.signature_problem import PROBLEM_FILE, SignatureProblem, default_folder
+from ..problem.text_format import ONLY_PLAIN
 
 if TYPE_CHECKING:
     from ..execution.tools import OwnProgram
@@ -38,8 +41,19 @@ class Setup:
         target = self.problem.target
         return replace(target, is_program=target.is_program or self.options.program)
 
+    @cached_property
+    def parts(self) -> list[Setup]:
+        """One for each of several functions, or else only this one."""
+        if not isinstance(self.problem, Homework):
+            return [self]
+        return [Setup(self.options, part, self.sandbox) for part in self.problem.parts]
+
     def load_suite(self, on_wait: Callable[[str], None] = lambda sentence: None) -> Suite:
         """The cases, which are loaded only once. Raises JudgeError for a faulty case file, reference or checker."""
+        if self._suite is None and isinstance(self.problem, Homework):
+            if self.options.cases or self.options.exhaustive:
+                raise self.problem.one_at_a_time(EXTRA if self.options.cases else EXHAUSTIVE)
+            self._suite = self.problem.merged([part.load_suite() for part in self.parts])
         if self._suite is None:
             problem = self.problem
             if isinstance(problem, FileProblem):
@@ -95,10 +109,10 @@ class Setup:
             problem.limits = replace(problem.limits, seconds=seconds)
 
     def compiled(
-        self, submission: Submission, debug: bool = False, is_baseline: bool = False
+        self, submission: Submission, debug: bool = False, is_baseline: bool = False, earlier: Program | None = None
     ) -> AbstractContextManager[Program]:
         limits = replace(self.problem.limits, answer_bytes=self.load_suite().answer_bytes)
-        return compiled(submission, self.problem.signature, limits, self.sandbox, debug, is_baseline)
+        return compiled(submission, self.problem.signature, limits, self.sandbox, debug, is_baseline, earlier)
 
 
 def set_up(options: Options, problem: Problem | None = None) -> Setup:
@@ -117,7 +131,22 @@ def keeping_apart(paths: Iterable[Path], options: Options) -> Options:
 
 
 def _set_up_at(level: str, options: Options, problem: Problem | None = None) -> Setup:
-    problem = problem or load_problem(options.problem)
+    problem = problem or load_problem(options.problem, options.function)
     apply_options(problem, options)
+    _refuse_what_cannot_be_met(problem, options)
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
     return Setup(options, problem, Sandbox(level, tuple(map(str, private)), options.low_memory))
+
+
+def _refuse_what_cannot_be_met(problem: Problem, options: Options) -> None:
+    """Every student would fail for it."""
+    for part in problem.parts if isinstance(problem, Homework) else [problem]:
+        for name in part.limits.languages or ():
+            if name not in languages():
+                raise JudgeError(
+                    f"{part.folder / PROBLEM_FILE}: languages has `{name}`; known: {', '.join(languages())}"
+                )
+        if options.program and part.target.siblings:
+            raise JudgeError(f"{part.folder}: a whole program cannot be several functions, so drop --program")
+        if options.program and part.signature and not part.signature.is_plain:
+            raise JudgeError(f"{part.folder}: drop --program. This cannot be a whole program: {ONLY_PLAIN}")

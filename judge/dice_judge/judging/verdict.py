@@ -49,6 +49,8 @@ def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
         return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
     if answer is Answer.RIGHT:
         return Outcome(Verdict.AC, Reply(Kind.VALUE, kept, fresh))
+    if answer is Answer.RAISED:
+        return Outcome(Verdict.RE, Reply(Kind.ERROR, kept[:_KEPT_BYTES], fresh))
     kind = _KINDS_OF_WRONG[answer]
     return Outcome(Verdict.WA, Reply(kind, kept if kind is Kind.VALUE else kept[:_KEPT_BYTES], fresh), reason)
 
@@ -79,3 +81,8 @@ def score(groups: Sequence[Group]) -> float:
 def rounded_down(percent: float) -> float:
     """To a tenth."""
     return math.floor(percent * 10 + 1e-9) / 10  # Without the addition, an exact tenth might be rounded down.
+
+
+def weighted_mean(percents: Sequence[float], weights: Sequence[float]) -> float:
+    total = sum(percent * weight for percent, weight in zip(percents, weights, strict=True))
+    return rounded_down(total / sum(weights))

@@ -74,6 +74,7 @@ class Answer(Enum):
     WRONG = auto()
     OTHER_TYPE = auto()
     HUGE = auto()  # It is wrong, and so long that every such case would take a while.
+    RAISED = auto()  # It is an exception that the problem declares, but not for this case. What is kept describes it.
     MALFORMED = auto()  # No driver writes this.
 
 
@@ -136,6 +137,7 @@ class Limits:
     output_megabytes: int = 8
     source_bytes: int | None = None  # A submission's files may have this many between them.
     languages: Collection[str] | None = None  # Only these are allowed.
+    forbidden: Collection[str] = ()  # A submission may neither use nor import these names.
 
 
 class Problem(ABC):

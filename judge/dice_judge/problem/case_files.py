@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,9 +13,11 @@ from ..model import Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
 from .base import Case
+from .effects import Effect
 from .signature import Signature
 from .signature_problem import SignatureProblem
 from .spec import check_format
+from .types import NOTHING
 from .yaml_nodes import Node
 
 
@@ -38,7 +39,7 @@ def read_cases(
     seen_ids = {} if seen_ids is None else seen_ids
     for path, data in files:
         for node in _case_nodes(path, data):
-            fields = node.fields("a case", ["id", "args"], optional=["why", "expected"])
+            fields = node.fields("a case", ["id", "args"], optional=["why", *_answer_keys(problem.signature)])
             id_ = _new_id(fields["id"], seen_ids)
             args = _arguments(problem, signature or problem.signature, fields["args"])
             case = _answered(problem, args, node)
@@ -77,26 +78,74 @@ def _arguments(problem: SignatureProblem, signature: Signature, node: Node) -> A
     return tuple(args)
 
 
+def _answer_keys(signature: Signature) -> list[str]:
+    return ["expected", *(["changes"] if signature.changes else []), *(["raises"] if signature.raises else [])]
+
+
 def _answered(problem: SignatureProblem, args: Args, case_node: Node) -> Case:
     signature = problem.signature
-    node = case_node.mapping("a case").get("expected")
-    if not (problem.can_solve if node is None else problem.has_reference):
-        if node is None:
-            raise case_node.error(f"the case needs `expected`, since there is no reference ({problem.reference_file})")
-        return Case(
-            signature.encode_args(args), signature.encode_answer(signature.returns.parse_legal(node, "expected"))
-        )
+    nodes = {key: node for key, node in case_node.mapping("a case").items() if key in _answer_keys(signature)}
+    if not (problem.has_reference if nodes else problem.can_solve):
+        missing = f"since there is no reference ({problem.reference_file})"
+        stated = _stated(signature, nodes, None, lambda key: case_node.error(f"the case needs `{key}`, {missing}"))
+        if violation := signature.answer.violation(stated, "expected"):
+            raise next(iter(nodes.values())).error(violation)
+        return Case(signature.encode_args(args), signature.encode_answer(stated))
     case = problem.make_case(args)
-    if node is None:
+    if not nodes:
         return case
-    expected = signature.returns.parse(node, "expected")
+    node = next(iter(nodes.values()))
     answer = signature.decode_answer(case.answer)
-    if not problem.checker.accepts(case, expected):
+    stated = _stated(signature, nodes, answer, lambda key: node.error(f"the reference raises {answer.raised[0]} here"))
+    if not problem.checker.accepts(case, stated):
         by_hook = ", and `accepts` refuses the first" if problem.checker.has_own_rule else ""
-        raise node.error(
-            f"expected is {clip(repr(expected), 200)}, but the reference returns {clip(repr(answer), 200)}{by_hook}"
-        )
+        wanted, given = (clip(signature.answer.in_python(value), 200) for value in (stated, answer))
+        raise node.error(f"expected is {wanted}, but the reference returns {given}{by_hook}")
     return case
+
+
+def _stated(signature: Signature, nodes: dict[str, Node], answer: Any, lacking: Callable[[str], JudgeError]) -> Any:
+    """The answer that a case states. What it leaves out is taken from the reference's, if that returned."""
+    effects = signature.effects
+    if "raises" in nodes:
+        name = nodes["raises"].text("raises")
+        if name not in signature.raises or len(nodes) > 1:
+            raise nodes["raises"].error(f"raises must be one of {', '.join(signature.raises)}, and stand alone")
+        return Effect(raised=(name,))
+    known = answer if effects and answer and not answer.raised else None
+    if "expected" in nodes:
+        result = signature.returns.parse(nodes["expected"], "expected")
+    elif known or signature.returns is NOTHING:
+        result = known.result if known else None
+    else:
+        raise lacking("expected")
+    if effects is None:
+        return result
+    changed = dict(zip(effects.changes, known.changed if known else (), strict=False))
+    for name, node in (
+        nodes["changes"].fields("changes", [], list(effects.changes)).items() if "changes" in nodes else ()
+    ):
+        changed[name] = effects.changes[name].parse(node, name)
+    if len(changed) < len(effects.changes):
+        raise lacking("changes")
+    return Effect(result, tuple(changed[name] for name in effects.changes))
+
+
+def answer_fields(signature: Signature, data: Any) -> dict[str, Any]:
+    """The keys of a case that state an answer. `data` is the answer as a report holds it."""
+    if signature.effects is None:
+        return {"expected": data}
+    fields = {"expected" if key == "returns" else key: value for key, value in data.items()}
+    if signature.returns is NOTHING and "changes" in fields:
+        del fields["expected"]
+    return fields
+
+
+def case_fields(signature: Signature, case: Case) -> dict[str, Any]:
+    """As a case file holds it."""
+    about = {"id": case.id, "why": case.why} if case.why else {"id": case.id}
+    answer = signature.answer.as_data(signature.decode_answer(case.answer))
+    return {**about, "args": signature.as_data(signature.decode_args(case.request)), **answer_fields(signature, answer)}
 
 
 def save_case(problem: SignatureProblem, path: Path, args: dict[str, Any], expected: Any) -> str:
@@ -108,8 +157,8 @@ def save_case(problem: SignatureProblem, path: Path, args: dict[str, Any], expec
     lines = [
         f"- id: {id_}",
         "  why: A submission failed on this input.",
-        f"  args: {_on_one_line(args)}",
-        f"  expected: {json.dumps(expected, ensure_ascii=False)}",
+        f"  args: {on_one_line(args)}",
+        *(f"  {key}: {on_one_line(value)}" for key, value in answer_fields(problem.signature, expected).items()),
     ]
     new_text = _appended(old_text, lines)
     try:
@@ -124,12 +173,9 @@ def _ids_in(problem: SignatureProblem, path: Path, text: str) -> list[str]:
     return [case.id for case in read_cases(problem, [(path, text.encode())])]
 
 
-def _on_one_line(args: dict[str, Any]) -> str:
-    import yaml
-
-    flow = yaml.safe_dump(args, default_flow_style=True, width=2**30, sort_keys=False).strip()
-    # PyYAML spreads a String with a line break over several lines. JSON is YAML too, and does not.
-    return json.dumps(args, ensure_ascii=False) if "\n" in flow else flow
+def on_one_line(data: Any) -> str:
+    """Within a list, since PyYAML ends a document that is only a scalar with a marker."""
+    return yaml_nodes.dumped([data], is_flow=True, is_ascii=False).strip()[1:-1]
 
 
 def _appended(text: str, lines: list[str]) -> str:

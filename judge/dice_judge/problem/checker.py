@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import Any
 
-from ..text import shown, told_apart
+from ..text import clip, shown, told_apart
 from . import wire
 from .base import Answer, Case, Checked, Checker, Difference, Miscount
+from .effects import Effect, Effects
 from .hooks import Hooks
 from .signature import Signature
 from .text_format import output_text, read_output
+from .types import Array, Dict, Row, Set, ValueType
 
+TOLERANCE = 1e-9  # This is TopCoder's.
 # A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
 _LONG_BYTES = 4096
 _HUGE_BYTES = 20_000
@@ -37,7 +41,7 @@ class ValueChecker(Checker):
     signature: Signature
     comparison: Comparison = Comparison.EXACT
     hooks: Hooks | None = None
-    tolerance: float = 1e-9  # This is TopCoder's.
+    tolerance: float = TOLERANCE
 
     @property
     def is_undecided(self) -> bool:
@@ -54,48 +58,48 @@ class ValueChecker(Checker):
 
     def same(self, expected: Any, actual: Any) -> bool:
         """Whether two values are one and the same answer, be it right or wrong."""
+        return self._agree(expected, actual, self._same_result)
+
+    def _agree(self, expected: Any, actual: Any, results_agree: Callable[[Any, Any], bool]) -> bool:
+        effects = self.signature.effects
+        if effects is None:
+            return results_agree(expected, actual)
+        if expected.raised or actual.raised:
+            return bool(expected.raised) and expected.raised[0] in actual.raised
+        return not self._left_otherwise(effects, expected, actual) and results_agree(expected.result, actual.result)
+
+    def _left_otherwise(self, effects: Effects, expected: Effect, actual: Effect) -> list[str]:
+        """The names of the arguments that differ after the call."""
+        pairs = zip(effects.changed_in(expected), actual.changed, strict=True)
+        return [name for (name, type_, wanted), given in pairs if not type_.matches(wanted, given, self.tolerance)]
+
+    def _same_result(self, expected: Any, actual: Any) -> bool:
         if self.comparison is Comparison.UNORDERED:
-            return len(expected) == len(actual) and self.first_missing(expected, actual) is None
+            return self._array.matches_in_any_order(list(expected), list(actual), self.tolerance)
         return self.signature.returns.matches(expected, actual, self.tolerance)
 
-    def first_missing(self, wanted: list[Any], given: list[Any]) -> Any:
-        """An element that `wanted` has more often than `given`, or None. Doubles need not sort alike in both."""
-        unused = sorted(given)
-        skipped = []  # Setting the larger elements aside keeps the work linear for a wrong answer too.
-        for item in sorted(wanted, reverse=True):
-            while unused and unused[-1] > item and not self._is_like(item, unused[-1]):
-                skipped.append(unused.pop())
-            if unused and self._is_like(item, unused[-1]):
-                unused.pop()
-            elif not self._take(item, skipped) and not self._take(item, unused):
-                return item
-        return None
-
-    def _take(self, item: Any, elements: list[Any]) -> bool:
-        """Remove the last element that is like the item, if there is one."""
-        for place in reversed(range(len(elements))):
-            if self._is_like(item, elements[place]):
-                del elements[place]
-                return True
-        return False
-
-    def _is_like(self, item: Any, element: Any) -> bool:
-        return self.signature.returns.matches([item], [element], self.tolerance)
+    @property
+    def _array(self) -> Array:
+        """That of a result that is a sequence."""
+        returns = self.signature.returns
+        array = returns.array if isinstance(returns, Row) else returns
+        assert isinstance(array, Array)
+        return array
 
     def accepts(self, case: Case, actual: Any) -> bool:
         """Whether a value is a right answer to the case. Raises JudgeError if the hook fails."""
         expected = self.signature.decode_answer(case.answer)
         if self.comparison is Comparison.UNKNOWN:
-            return True
+            return self._agree(expected, actual, lambda *results: True)
         if self.hooks and self.has_own_rule:
-            return self.hooks.accepts(self.signature.decode_args(case.request), expected, actual)
+            return self._agree(expected, actual, partial(self.hooks.accepts, self.signature.decode_args(case.request)))
         return self.same(expected, actual)
 
     def accepts_values(self, cases: Sequence[Case], values: bytes) -> bool:
         if values == b" ".join([case.answer for case in cases]):
             return True  # The reference's own answers are right, and need no decoding.
         try:
-            decoded = wire.decode([self.signature.returns] * len(cases), values)
+            decoded = wire.decode([self.signature.answer] * len(cases), values)
         except ValueError:
             return False
         return all(map(self.accepts, cases, decoded))
@@ -104,18 +108,21 @@ class ValueChecker(Checker):
         if value == case.answer:
             return Checked(Answer.RIGHT, case.answer)  # This spares the memory of a second copy.
         excess = len(value) - 20 * len(case.answer)
-        is_long = excess > _LONG_BYTES
+        has_raised = bool(self.signature.raises) and not value.startswith(b"0 ")
+        is_long = excess > _LONG_BYTES and not has_raised
         if not is_long or self.has_own_rule:
             try:
                 actual = self.signature.decode_answer(value)
             except ValueError:
                 return Checked(Answer.MALFORMED)
             if self.accepts(case, actual):
-                return Checked(Answer.RIGHT, value)
+                return Checked(Answer.RIGHT, case.answer if has_raised else value)
+            if has_raised:
+                return Checked(Answer.RAISED, actual.error.encode(errors="replace"))
         if not is_long:
             return Checked(Answer.WRONG, value)
-        length = value[:20].split(b" ")[0]
-        return Checked(Answer.HUGE if excess > _HUGE_BYTES else Answer.OTHER_TYPE, b"a value of length " + length)
+        length = b"length " + value[:20].split(b" ")[0] if self.signature.is_plain else b"very many elements"
+        return Checked(Answer.HUGE if excess > _HUGE_BYTES else Answer.OTHER_TYPE, b"a value of " + length)
 
     def check_output(self, case: Case, output: bytes) -> Checked:
         expected = self.signature.decode_answer(case.answer)
@@ -143,28 +150,65 @@ class ValueChecker(Checker):
     def difference(self, case: Case, kept: bytes) -> Difference:
         expected = self.signature.decode_answer(case.answer)
         actual = self.signature.decode_answer(kept)
+        effects = self.signature.effects
+        if effects is None:
+            return self._between_results(expected, actual)
+        if expected.raised:
+            return Difference(f"It must raise {expected.raised[0]} here, but it returned.")
+        names = self._left_otherwise(effects, expected, actual)
+        if not names:
+            return self._between_results(expected.result, actual.result)
+        before = self.signature.named(self.signature.decode_args(case.request))[names[0]]
+        place = list(effects.changes).index(names[0])
+        if actual.changed[place] == before:
+            return Difference(f"It must change {names[0]} in place, but left it as it was.")
+        if expected.changed[place] == before:
+            return Difference(f"It must leave {names[0]} as it was here, but changed it.")
+        return Difference(f"After the call, {names[0]} differs from the reference's.")
+
+    def _between_results(self, expected: Any, actual: Any) -> Difference:
+        returns = self.signature.returns
         if self.has_own_rule:
             return Difference(_NOT_ONE_OF_THEM, is_empty=actual == [])
-        if isinstance(actual, list) and len(actual) != len(expected):
+        if isinstance(returns, (Dict, Set)):
+            return Difference(self._between_keys(returns, expected, actual))
+        if isinstance(returns, (Array, Row)) and len(actual) != len(expected):
             counts_rows = any(isinstance(item, list) for item in actual[:1])
             has_extras = actual[-len(expected) :] == expected and any(actual[: -len(expected)])
             miscount = Miscount(len(actual), len(expected), counts_rows, has_extras)
             return Difference(is_empty=not actual, miscount=miscount)
         if self.comparison is Comparison.UNORDERED:
-            too_few = shown(self.first_missing(expected, actual))
-            too_many = shown(self.first_missing(actual, expected))
-            missing, extra = told_apart(too_few, too_many, 60)
+            (too_few,) = self._array.first_missing(list(expected), list(actual), self.tolerance)
+            too_many, *_ = self._array.first_missing(list(actual), list(expected), self.tolerance) or actual
+            missing, extra = told_apart(
+                self._shown(self._array.item, too_few), self._shown(self._array.item, too_many), 60
+            )
             return Difference(f"Any order will do, but the answer has one {missing} too few and one {extra} too many.")
-        if isinstance(actual, (list, str)) and len(expected) > _SEEN_AT_A_GLANCE:
+        if returns.has_length and len(expected) > _SEEN_AT_A_GLANCE:
             return Difference(self._first_difference(expected, actual))
         return Difference()
 
+    def _between_keys(self, returns: Dict | Set, expected: Any, actual: Any) -> str:
+        keys = Array(returns.parts[0])
+        noun = "the key " if isinstance(returns, Dict) else ""
+        for key in keys.first_missing(list(expected), list(actual), self.tolerance):
+            return f"The answer lacks {noun}{clip(keys.item.in_python(key), 60)}."
+        for key in keys.first_missing(list(actual), list(expected), self.tolerance):
+            return f"The answer should not have {noun}{clip(keys.item.in_python(key), 60)}."
+        for key, _ in returns.array.first_missing(returns.listed(expected), returns.listed(actual), self.tolerance):
+            return f"The answer has another value for the key {clip(keys.item.in_python(key), 60)}."
+        return ""
+
     def _first_difference(self, expected: Any, actual: Any) -> str:
         index = 0
-        while self.same(expected[index : index + 1], actual[index : index + 1]):
+        while self._same_result(expected[index : index + 1], actual[index : index + 1]):
             index += 1
-        wanted, given = told_apart(shown(expected[index : index + 3]), shown(actual[index : index + 3]), 60)
+        texts = [self._shown(self.signature.returns, value[index : index + 3]) for value in (expected, actual)]
+        wanted, given = told_apart(texts[0], texts[1], 60)
         return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
+
+    def _shown(self, type_: ValueType, value: Any) -> str:
+        return shown(value) if self.signature.is_plain else type_.in_python(value)
 
 
 def _excerpt(printed: bytes, expected: str) -> bytes:

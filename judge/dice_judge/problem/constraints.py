@@ -13,7 +13,21 @@ from typing import Any, NamedTuple
 
 from ..text import clip
 from .signature import Param
-from .types import BOOLEAN, DOUBLE, TYPES, Array, Number, ShapedArray, ValueType, type_called
+from .types import (
+    BOOLEAN,
+    DOUBLE,
+    NOTHING,
+    Array,
+    NoType,
+    Number,
+    Row,
+    Set,
+    ShapedArray,
+    String,
+    Tuple,
+    ValueType,
+    type_called,
+)
 from .types.base import Declared
 from .types.bounds import Bounds, Earlier, Formula, Formulas, Measure
 from .yaml_nodes import MAX_DEPTH, Node
@@ -32,13 +46,13 @@ _HINTS: dict[type, str] = {ast.BitXor: "write a power as `**`", ast.Div: "write 
 
 
 def read_type(node: Node) -> ValueType:
-    name = node.text("a type").replace(" ", "")
+    name = node.text("a type")
     if name.count("[") > MAX_BRACKETS:
-        raise node.error(f"arrays nest deeper than the limit of {MAX_BRACKETS} levels")
-    type_ = type_called(name)
-    if type_ is None:
-        raise node.error(f"unknown type `{clip(name, 40)}`; known types: {', '.join(TYPES)}, int[][] and so on")
-    return type_
+        raise node.error(f"types nest deeper than the limit of {MAX_BRACKETS} levels")
+    try:
+        return type_called(name)
+    except NoType as error:
+        raise node.error(str(error)) from None
 
 
 def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
@@ -52,6 +66,8 @@ def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
         if name in types:
             raise item.error(f"the parameter name `{name}` is repeated")
         type_ = read_type(fields["type"])
+        if type_ is NOTHING:
+            raise fields["type"].error("a parameter cannot be only None; write `int | None` or the like")
         layers = [{key: fields[key] for key in keys if key in fields}]
         if name in narrower:
             layers.append(_narrower_constraints(narrower[name], name, type_))
@@ -64,8 +80,8 @@ def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
 
 
 def _constraint_keys(type_: ValueType | None) -> list[str]:
-    levels = max(2, len(type_.levels) if type_ else 0)
-    return ["range", *("item_" * level + "length" for level in range(levels)), "alphabet", *_SHAPES]
+    levels = max(2, type_.name.count("[") + 1 if type_ else 0)
+    return ["range", *("item_" * level + "length" for level in range(levels)), "alphabet", *_SHAPES, "parts"]
 
 
 def _narrower_constraints(node: Node, name: str, type_: ValueType) -> dict[str, Node]:
@@ -77,24 +93,42 @@ def _narrower_constraints(node: Node, name: str, type_: ValueType) -> dict[str, 
 
 
 class _Constraints(Declared):
-    """The first layer is the parameter's own, and a second is a group's. Each key is taken out as it is read."""
+    """The first layer is the parameter's own, and a second is a group's."""
 
     def __init__(self, layers: list[dict[str, Node]], earlier: Mapping[str, ValueType]) -> None:
         self._layers = layers
         self._earlier = earlier
+        self._used: set[str] = set()
 
-    def applied_to(self, plain: ValueType) -> ValueType:
+    def applied_to(self, plain: ValueType, noun: str = "parameter") -> ValueType:
         type_ = plain.constrained(self)
-        if isinstance(type_, Array):
-            is_distinct = self._flag("distinct")
-            is_sorted = self._flag("sorted")
-            is_rectangular = type_.item.has_length and self._flag("rectangular")
-            if is_distinct or is_sorted or is_rectangular:
-                type_ = ShapedArray(type_.item, type_.length, is_distinct, is_sorted, is_rectangular)
         for layer in self._layers:
             for key, node in layer.items():
-                raise node.error(f"a parameter of type {type_.name} takes no `{key}`")
+                if key not in self._used:
+                    beside = " beside `parts`" if any("parts" in one for one in self._layers) and key != "parts" else ""
+                    raise node.error(f"a {noun} of type {type_.name} takes no `{key}`{beside}")
         return type_
+
+    def shaped(self, array: Array) -> Array:
+        is_distinct = self._flag("distinct")
+        is_sorted = self._flag("sorted")
+        is_rectangular = isinstance(array.item, (Array, String)) and self._flag("rectangular")
+        if not (is_distinct or is_sorted or is_rectangular):
+            return array
+        return ShapedArray(array.item, array.length, is_distinct, is_sorted, is_rectangular, is_list=array.is_list)
+
+    def parts(self, types: Sequence[ValueType], length_key: str) -> list[ValueType]:
+        nodes = self._take("parts")
+        if not nodes:
+            return [type_.constrained(self, length_key) for type_ in types]
+        for node in nodes:
+            if len(node.items("parts")) != len(types):
+                raise node.error(f"parts must list {len(types)} sets of constraints, such as {{range: [0, 9]}} or {{}}")
+        constrained = []
+        for index, type_ in enumerate(types):
+            layers = [node.items("parts")[index].fields("a part", [], _constraint_keys(type_)) for node in nodes]
+            constrained.append(_Constraints(layers, self._earlier).applied_to(type_, "part"))
+        return constrained
 
     def bounds(self, key: str, number: ValueType) -> tuple[Bounds | None, Formulas | None]:
         assert isinstance(number, Number)
@@ -129,7 +163,8 @@ class _Constraints(Declared):
         return any(values)
 
     def _take(self, key: str) -> list[Node]:
-        return [layer.pop(key) for layer in self._layers if key in layer]
+        self._used.add(key)
+        return [layer[key] for layer in self._layers if key in layer]
 
     def _formulas(self, node: Node, key: str, number: Number) -> Formulas:
         """A single value is both the lowest and the highest."""
@@ -288,9 +323,9 @@ class _Reader:
         return Formula("", lambda earlier: len(part.value(earlier)), length.shortest, length.longest, measures)
 
     def _of_array(self, function: Callable[..., Any], part: _Part) -> Formula:
-        if not isinstance(part.type, Array) or not isinstance(part.type.item, Number):
+        if not isinstance(part.type, (Array, Row, Set)) or not isinstance(part.type.parts[0], Number):
             raise _Refused(f"{part.name} is no array of numbers")
-        element = self._number(part._replace(type=part.type.item))
+        element = self._number(part._replace(type=part.type.parts[0]))
         span = combined(operator.mul, [element, self._length(part)]) if function is sum else element
         return span._replace(value=lambda earlier: function(part.value(earlier)), measures=element.measures)
 
@@ -303,10 +338,10 @@ class _Reader:
                 raise _Refused(f"{name} is not one of the earlier parameters ({names}); {_NOT_EARLIER}")
             case ast.Subscript(value=array, slice=ast.Constant(value=int(index))):
                 whole = self._part(array)
-                if isinstance(whole.type, Array):
-                    return _Part(
-                        whole.name, whole.level + 1, whole.type.item, lambda earlier: whole.value(earlier)[index]
-                    )
+                place = index if isinstance(whole.type, Tuple) else 0
+                if isinstance(whole.type, (Array, Row, Tuple)) and place < len(whole.type.parts):
+                    item = whole.type.parts[place]
+                    return _Part(whole.name, whole.level + 1, item, lambda earlier: whole.value(earlier)[index])
             case ast.Subscript():
                 raise _Refused(f"an index must be a number, as in a[0]; for a bound on each element, {_USE_HOOKS}")
         raise _Refused(_WHAT_IT_MAY_HAVE)

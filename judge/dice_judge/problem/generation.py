@@ -9,10 +9,10 @@ from typing import Any
 
 from ..files import digest
 from ..model import Args, JudgeError
-from .hooks import HOOKS_FILE
 from .signature import Signature
 from .signature_problem import SignatureProblem
 from .spec import GENERATED, GroupSpec
+from .types import Scalar, String, Text
 from .types.base import MANY
 from .types.bounds import Impossible
 
@@ -101,13 +101,10 @@ def generate_sized(problem: SignatureProblem, size: float, wanted: int) -> list[
 
 
 def from_hook(problem: SignatureProblem, hook_name: str, inputs: Iterable[Args]) -> Iterator[Args]:
-    """What a hook yields, in the judge's own form. It must keep to the constraints in problem.yaml."""
-    types = problem.signature.types
+    """What a hook yields must keep to the constraints in problem.yaml."""
     for args in inputs:
-        if len(args) == len(types):
-            args = tuple(type_.normalise(value) for type_, value in zip(types, args, strict=True))
         if violation := problem.signature.violation(args):
-            raise JudgeError(f"{problem.folder / HOOKS_FILE}: `{hook_name}` made an illegal input: {violation}")
+            raise JudgeError(f"{problem.folder / problem.hooks.file}: `{hook_name}` made an illegal input: {violation}")
         yield args
 
 
@@ -134,7 +131,7 @@ class _Sieve:
         for args in islice(candidates, wanted * _TRIES_PER_INPUT):
             if self.count >= wanted:
                 return
-            key = digest(args)
+            key = digest(self._problem.signature.as_data(args)) if args else ""
             if args and key not in self._seen and self._problem.is_legal(args):
                 self._seen.add(key)
                 self.count += 1
@@ -149,10 +146,12 @@ def _at_the_bounds(signature: Signature, rng: Random) -> _Draws:
 
 def of_any_size(signature: Signature, rng: Random) -> _Draws:
     """Half the time all lengths move together, since parallel arrays must often be equally long."""
+    needs_repeats = _needs_repeats(signature)
     while True:
         shared_size = rng.choice((0.0, 1.0, rng.random(), rng.random() ** 3))
-        yield _draw(signature, rng, shared_size, signature.sizes)
-        yield _draw(signature, rng, None, ())
+        for size, sized in ((shared_size, signature.sizes), (None, frozenset[str]())):
+            args = _draw(signature, rng, size, sized)
+            yield _with_repeats(signature, args, rng) if args and needs_repeats else args
 
 
 def _of_one_size(signature: Signature, rng: Random, size: float) -> _Draws:
@@ -173,6 +172,47 @@ def _draw(signature: Signature, rng: Random, size: float | None, sized: Collecti
     return tuple(args)
 
 
+def _needs_repeats(signature: Signature) -> bool:
+    """Arrays of numbers repeat their elements as it is, and stored scores rest on the draws of the others."""
+    texts = [leaf for type_ in signature.types for leaf in type_.leaf_types if isinstance(leaf, Text)]
+    has_words = any(" " in (text.alphabet or "") for text in texts)
+    return not signature.is_plain or has_words or (signature.target.is_function and bool(texts))
+
+
+def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:
+    """Text becomes sentences of a few words, and values turn up again elsewhere, as a key that is looked for does."""
+    share_of_echoes = rng.choice((0.0, 0.2, 0.6))
+    share_of_sentences = rng.choice((0.0, 1.0, 1.0, 1.0, 1.0))
+    vocabulary = rng.randint(1, 6)
+    words: list[str] = []
+    seen: dict[str, list[Any]] = {}
+
+    def changed(type_: Scalar, leaf: Any) -> Any:
+        earlier = seen.setdefault(type_.name, [])
+        new = leaf
+        if rng.random() < share_of_echoes:
+            new = type_.echo(rng.choice(earlier or [leaf]), rng)
+        elif isinstance(type_, String) and " " in type_.letters and rng.random() < share_of_sentences:
+            words.extend(type_.draw_word(rng) for _ in range(vocabulary - len(words)))
+            new = type_.sentence(len(leaf), words, rng)
+        if isinstance(type_, String) and rng.random() < share_of_echoes:
+            earlier += new.split()[:vocabulary]
+        earlier.append(leaf if type_.violation(new, "") else new)
+        return earlier[-1]
+
+    pairs = zip(signature.types_in(args), args, strict=True)
+    repeating = signature.conformed(tuple(type_.with_leaves(value, changed) for type_, value in pairs))
+    return args if signature.violation(repeating) else repeating
+
+
+def sample(signature: Signature, count: int) -> list[Args]:
+    """Distinct inputs from the constraints alone, the shortest first."""
+    rng = Random(0)
+    draws = islice(chain(_at_the_bounds(signature, rng), of_any_size(signature, rng)), count)
+    by_text = {signature.in_python(args): args for args in draws if args}
+    return [by_text[text] for text in sorted(by_text, key=lambda text: (len(text), text))]
+
+
 def every_input(signature: Signature, most: int) -> list[Args] | None:
     """None if there are more than `most`."""
     starts: list[Args] = [()]
@@ -189,5 +229,5 @@ def every_input(signature: Signature, most: int) -> list[Args] | None:
             if room < 0 or type_.count == MANY:
                 return None
         starts = [(*start, value) for start, type_ in types for value in type_.each_value()]
-    distinct = list({repr(args): args for args in starts}.values())
+    distinct = list({signature.in_python(args): args for args in starts}.values())
     return distinct if len(distinct) <= most else None

@@ -22,11 +22,11 @@ from typing import Any, NamedTuple
 from ..decoding import file_text
 from ..model import HASH_SEED, Args, JudgeError
 from ..text import clip
+from .signature import Signature
 
 LEAST_SECONDS = 10.0  # One call may take this long, or so many times the submissions' limit if that is more.
 _TIMES_THE_LIMIT = 5
 
-HOOKS_FILE = "solution/hooks.py"
 HOOK_NAMES = (
     *("validate", "generate", "accepts", "trace", "explain", "clear_inputs", "find_slips", "known_slips"),
     *("exhaustive", "moves", "count_moves"),
@@ -47,7 +47,7 @@ class ProblemCode:
 
     def __init__(self, folder: Path, files: Mapping[str, bytes], limit_seconds: float) -> None:
         self._folder = folder
-        self._files = files
+        self.files = files
         self._seconds = seconds_for_own_code(limit_seconds)
         self._texts: dict[str, str] = {}
         self._lock = threading.Lock()
@@ -56,7 +56,7 @@ class ProblemCode:
     def text_of(self, file: str) -> str:
         """Each file is decoded only once, since every diagnosis reads the whole catalogue."""
         if file not in self._texts:
-            self._texts[file] = file_text(self._files[file])
+            self._texts[file] = file_text(self.files[file])
         return self._texts[file]
 
     def ask(self, file: str, request: str, *arguments: Any, given: Args | None = None) -> Any:
@@ -77,7 +77,7 @@ class ProblemCode:
 
     def _running_process(self) -> _Process:
         if self._process is None or not self._process.is_usable:
-            in_solution = [file.split("/")[1] for file in self._files if file.startswith("solution/")]
+            in_solution = [file.split("/")[1] for file in self.files if file.startswith("solution/")]
             neighbours = {name.removesuffix(".py") for name in in_solution}
             search_path = list(map(str, sys.path))
             self._process = _Process((search_path, str(self._folder / "solution"), list(neighbours), self._seconds))
@@ -199,9 +199,11 @@ class CallEnd(str, Enum):
 class Hooks:
     """Each method raises JudgeError for a faulty hook. `objection` and those that give lists cope with none."""
 
-    def __init__(self, code: ProblemCode, has_file: bool) -> None:
+    def __init__(self, code: ProblemCode, file: str, signature: Signature) -> None:
+        self.file = file
         self._code = code
-        self._has_file = has_file
+        self._has_file = file in code.files
+        self._signature = signature
         self._defined: dict[str, bool] = {}
 
     def has(self, name: str) -> bool:
@@ -242,19 +244,19 @@ class Hooks:
 
     def trace(self, args: Args) -> list[Step]:
         steps = self._ask("trace", args, given=args) if self.has("trace") else []
-        return [Step(tuple(step_args), row, rule) for step_args, row, rule in steps]
+        return [Step(self._signature.normalised(step_args), row, rule) for step_args, row, rule in steps]
 
     def explain(self, args: Args, answers: list[Any], index: int) -> tuple[str, str]:
         sentence, rule = self._ask("explain", args, answers, index, given=args)
         return sentence, rule
 
     def clear_inputs(self) -> list[Args]:
-        return list(map(tuple, self._ask("clear_inputs"))) if self.has("clear_inputs") else []
+        return list(map(self._signature.normalised, self._ask("clear_inputs") if self.has("clear_inputs") else []))
 
     def find_slips(self, calls: Sequence[tuple[Args, CallEnd, Any]]) -> Diagnosis:
         plain_calls = [(args, ending.value, result) for args, ending, result in calls]
         slips, example, certain = self._ask("find_slips", plain_calls)
-        return Diagnosis(tuple(map(Slip._make, slips)), example and tuple(example), certain)
+        return Diagnosis(tuple(map(Slip._make, slips)), example and self._signature.normalised(example), certain)
 
     def slip_names(self) -> list[str]:
         """Those of `known_slips`. Variants of one slip repeat its name."""
@@ -262,19 +264,19 @@ class Hooks:
 
     def slip_answers(self, index: int, inputs: Sequence[Args]) -> list[Any]:
         """What one of the known slips answers. None stands for an error."""
-        return list(self._ask("slip_answers", index, list(inputs)))
+        return list(map(self._signature.returns.normalise, self._ask("slip_answers", index, list(inputs))))
 
     def moves_played(self, inputs: Sequence[Args]) -> int:
         """How many distinct moves the inputs play between them."""
         calls = [Call((index == 0, args), args) for index, args in enumerate(inputs)]
-        return int(max(raising(self._code.try_each(HOOKS_FILE, "tally_moves", calls)), default=0))
+        return int(max(raising(self._code.try_each(self.file, "tally_moves", calls)), default=0))
 
     def count_moves(self) -> int:
         return int(self._ask("count_moves"))
 
     def _inputs(self) -> Iterator[Args]:
         while (args := self._ask("next_input")) is not None:
-            yield tuple(args)
+            yield self._signature.normalised(args)
 
     def _ask(self, request: str, *arguments: Any, given: Args | None = None) -> Any:
-        return self._code.ask(HOOKS_FILE, request, *arguments, given=given)
+        return self._code.ask(self.file, request, *arguments, given=given)

@@ -44,15 +44,28 @@ def receive(stream: IO[bytes]) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """The value as data that can be sent. Every sequence becomes a list."""
+    """A copy that can be sent, and in which no part stands twice. A Counter becomes a dict, and a range a list."""
     if type(value) in _SCALARS:
         return value
     if isinstance(value, (list, tuple, range)):
         is_flat = _SCALARS.issuperset(map(type, value))
-        return list(value if is_flat else map(plain, value))
+        return (tuple if isinstance(value, tuple) else list)(value if is_flat else map(plain, value))
+    if isinstance(value, dict):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, (set, frozenset)):
+        # A set's order also rests on the order in which it was filled.
+        return (frozenset if isinstance(value, frozenset) else set)(sorted(map(plain, value), key=repr))
+    if hasattr(value, "__next__"):
+        return plain(list(finite(value, MAX_ITEMS)))
     if type(value).__name__ == "bool":
         return bool(value)  # This is NumPy's.
-    raise TypeError(f"{repr(value)[:40]} is a {type(value).__name__}, not a number, a text or a list")
+    raise TypeError(f"{repr(value)[:40]} is a {type(value).__name__}, which is none of the judge's types")
+
+
+def function_in(module: dict[str, Any], class_name: str, method: str) -> Any:
+    """Without a class's name, it is a plain function or a method of Solution."""
+    owner: Any = module.get(class_name or "Solution")
+    return getattr(owner(), method) if hasattr(owner, method) else module[method]
 
 
 def finite(items: Iterable[Any], most: int) -> Iterator[Any]:
@@ -71,6 +84,7 @@ class Host:
         self._seconds = seconds
         self._cpu_at_last_look = 0.0
         self._modules: dict[str, dict[str, Any]] = {}
+        self._paths: set[str] = set()
         self._rng = Random()
         self._inputs: Iterator[Any] = iter(())
         self._moves: set[object] = set()
@@ -95,6 +109,7 @@ class Host:
         for name in list(sys.modules):
             if name.partition(".")[0] in self._neighbours:
                 del sys.modules[name]
+        self._paths.add(path)
         loaded = type(sys)("_dice_judge_problem")
         loaded.__file__ = path
         sys.modules[loaded.__name__] = loaded
@@ -108,10 +123,28 @@ class Host:
         return hasattr(module.get("Solution"), method) or callable(module.get(method))
 
     def solve(self, module: dict[str, Any], class_name: str, method: str, args: Any) -> Any:
-        """Without a class's name, it is a plain function or a method of Solution."""
-        owner: Any = module.get(class_name or "Solution")
-        function = getattr(owner(), method) if hasattr(owner, method) else module[method]
-        return plain(function(*plain(args)))
+        return plain(function_in(module, class_name, method)(*plain(args)))
+
+    def solve_with_effects(
+        self, module: dict[str, Any], class_name: str, method: str, args: Any, changed: list[int], raises: list[str]
+    ) -> Any:
+        """The fields of an Effect."""
+        args = plain(args)
+        try:
+            result = function_in(module, class_name, method)(*args)
+            result = list(finite(result, MAX_ITEMS)) if hasattr(result, "__next__") else result
+        except Exception as error:
+            declared = [kind.__name__ for kind in type(error).__mro__ if kind.__name__ in raises]
+            if not declared or isinstance(error, (RecursionError, MemoryError)):
+                raise
+            return None, (), (declared[0],)
+        return plain(result), tuple(plain(args[index]) for index in changed)
+
+    def survey(self, module: dict[str, Any], question: str, *arguments: Any) -> Any:
+        """`question` names a function of survey.py."""
+        from dice_judge.problem import survey
+
+        return getattr(survey, question)(module, *arguments)
 
     def defines(self, hooks: dict[str, Any], name: str) -> bool:
         return bool(hooks.get(name))
@@ -202,12 +235,12 @@ class Host:
         self._cpu_at_last_look = process_time()
 
     def _place_of(self, error: BaseException) -> str | None:
-        """The innermost line in solution/ that led to the error."""
+        """The innermost line of the problem's own that led to the error."""
         place = None
         trace = error.__traceback__
         while trace:
             file = trace.tb_frame.f_code.co_filename
-            if file.startswith(self._solution_folder):
+            if file.startswith(self._solution_folder) or file in self._paths:
                 place = f"{file}:{trace.tb_lineno}"
             trace = trace.tb_next
         return place

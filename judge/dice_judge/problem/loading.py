@@ -13,9 +13,10 @@ from ..model import Args, Group, JudgeError, Options
 from . import yaml_nodes
 from .base import EXHAUSTIVE, EXTRA, MEGABYTES, SECONDS, Case, Problem, Suite, hiding_faults
 from .file_problem import FileProblem, folder_of_test_files, plain_problem
+from .homework import FUNCTIONS, Homework
 from .hooks import fault_at
-from .signature_problem import ReferenceFault, SignatureProblem
-from .spec import GroupSpec
+from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root
+from .spec import TOLERANCES, GroupSpec
 from .tokens import TokenChecker, TokenRule
 
 _PACKAGE_FOLDERS = ("data", "statement", "problem_statement")
@@ -23,9 +24,17 @@ _Files = list[tuple[Path, bytes]]
 _Rows = list[tuple[Any, ...]]  # The cache keeps cases as plain tuples.
 
 
-def load_problem(folder: Path | None) -> Problem:
-    if folder is None:
-        return SignatureProblem()
+def load_problem(folder: Path | None, function: str | None = None) -> Problem:
+    """With `function`, only that one of several."""
+    problem = _problem_in(folder or default_folder())
+    if function is None or function == problem.target.name and not isinstance(problem, Homework):
+        return problem
+    if not isinstance(problem, Homework):
+        raise JudgeError(f"{problem.folder}: --function is for a problem with several functions")
+    return problem.part_called(function)
+
+
+def _problem_in(folder: Path) -> Problem:
     if any((folder / name).is_dir() for name in _PACKAGE_FOLDERS):
         from . import kattis
 
@@ -34,11 +43,20 @@ def load_problem(folder: Path | None) -> Problem:
     if folder.is_file():
         raise JudgeError(f"{folder}: a problem is a folder; if this is an archive of one, unpack it")
     tests = None if (folder / "problem.yaml").exists() else folder_of_test_files(folder)
-    return plain_problem(folder, tests) if tests else SignatureProblem(folder)
+    if tests:
+        return plain_problem(folder, tests)
+    root, problem_file = read_root(folder)
+    if FUNCTIONS in root.mapping("the problem"):
+        return Homework(folder, root, problem_file)
+    return SignatureProblem(folder, contents_of(folder, root, problem_file))
 
 
 def apply_options(problem: Problem, options: Options) -> None:
     """Those that replace what the problem says. `judging/` makes the checker of --checker."""
+    if isinstance(problem, Homework):
+        for part in problem.parts:
+            apply_options(part, options)
+        return
     if options.time_limit is not None:
         problem.limits = replace(problem.limits, seconds=_within("--time-limit", options.time_limit, *SECONDS))
     if options.memory_limit is not None:
@@ -47,7 +65,7 @@ def apply_options(problem: Problem, options: Options) -> None:
     if options.checker and not isinstance(problem, FileProblem):
         raise JudgeError(f"{problem.folder}: --checker is for test files; with a signature, write the hook `accepts`")
     if options.tolerance is not None:
-        _set_tolerance(problem, _within("--tolerance", options.tolerance, 0, 10**9), bool(options.checker))
+        _set_tolerance(problem, _within("--tolerance", options.tolerance, *TOLERANCES), bool(options.checker))
 
 
 def _within(option: str, value: float, lowest: float, highest: float) -> float:
@@ -78,9 +96,16 @@ def _set_tolerance(problem: Problem, tolerance: float, has_checker: bool) -> Non
 
 def with_signature(problem: Problem, purpose: str) -> SignatureProblem:
     """The problem, for a purpose that only one with a signature can serve."""
+    if isinstance(problem, Homework):
+        raise problem.one_at_a_time(purpose)
     if not isinstance(problem, SignatureProblem):
         raise JudgeError(f"{problem.folder}: {purpose} needs a problem.yaml with a signature")
     return problem
+
+
+def signature_parts(problem: Problem, purpose: str) -> list[SignatureProblem]:
+    """As `with_signature`, for a purpose that can serve several functions."""
+    return problem.parts if isinstance(problem, Homework) else [with_signature(problem, purpose)]
 
 
 def load_suite(problem: Problem, options: Options) -> Suite:
@@ -175,9 +200,10 @@ def _generated(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[C
     try:
         return _numbered(problem, inputs_of(problem, group, seed), group.name)
     except ReferenceFault as fault:
+        from .narrowing import advice_for
+
         names = ", ".join(problem.signature.names)
-        question = "If the statement rules it out, is a constraint missing from problem.yaml?"
-        raise JudgeError(f"{fault}. That input ({names}) was generated. {question}") from fault
+        raise JudgeError(f"{fault}. That input ({names}) was generated. {advice_for(problem, group, fault)}") from fault
 
 
 def _numbered(problem: SignatureProblem, inputs: Iterable[Args], group: str) -> list[Case]:
@@ -204,7 +230,7 @@ def _make_exhaustive_rows(problem: SignatureProblem) -> tuple[_Rows, dict[str, i
         raise JudgeError(f"{problem.folder}: --exhaustive needs a reference, and this problem has none")
     if not all(map(problem.hooks.has, ("exhaustive", "moves", "count_moves"))):
         raise JudgeError(
-            f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in solution/hooks.py"
+            f"{problem.folder}: --exhaustive needs `exhaustive`, `moves` and `count_moves` in {problem.hooks.file}"
         )
     inputs = list(filter(problem.is_legal, from_hook(problem, "exhaustive", problem.hooks.exhaustive())))
     moves = {"played": problem.hooks.moves_played(inputs), "total": problem.hooks.count_moves()}

@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..model import Args
-from ..text import suggest
+from ..text import listed, shown, suggest
 from . import wire
-from .types import ShapedArray, ValueType
+from .effects import Effects
+from .types import ShapedArray, ValueType, type_called
 from .types.bounds import Impossible
 from .yaml_nodes import Node
 
@@ -37,6 +38,8 @@ class Target:
     method: str
     is_program: bool = False  # The problem's own solutions are classes or functions all the same.
     is_function: bool = False  # `method` then names it, and the class is only where it may stand.
+    siblings: tuple[str, ...] = ()  # The problem asks for these functions too, and judges each on its own.
+    is_any: bool = False  # Any of them will do, as when a student's file is sought.
 
     @classmethod
     def read(cls, fields: Mapping[str, Node]) -> Target:
@@ -54,6 +57,8 @@ class Target:
         """What a message asks a student to hand in."""
         if self.is_program:
             return "a program"
+        if self.is_any:
+            return f"the functions {listed([self.method, *self.siblings])}"
         return f"the function {self.method}" if self.is_function else f"class {self.class_name}"
 
     @property
@@ -71,8 +76,14 @@ class Target:
 
     @property
     def spellings(self) -> list[str]:
-        """Of the method's name. In C#, that of a function may start with a capital."""
-        return [self.method, self.method[0].upper() + self.method[1:]] if self.is_function else [self.method]
+        """Of the method's name. Java may spell that of a function in camelCase, and C# with a capital."""
+        if not self.is_function:
+            return [self.method]
+        return spellings_of(self.method, *(self.siblings if self.is_any else ()))
+
+    def is_named_in(self, text: str) -> bool:
+        """Most files of a large upload lack the method's name, and so need no parser."""
+        return any(spelling in text for spelling in self.spellings)
 
     @property
     def driver_arguments(self) -> list[str]:
@@ -82,13 +93,23 @@ class Target:
         """The one of the names that is the method's, or is most likely meant for it."""
         if self.method in names:
             return self.method
-        plain_names = {name.replace("_", ""): name for name in reversed(names)}
+        taken = spellings_of(*self.siblings)
+        plain_names = {name.replace("_", ""): name for name in reversed(names) if name not in taken}
         found = suggest(self.method.replace("_", ""), list(plain_names))
         return plain_names[found] if found else None
 
     def is_misnamed_in(self, text: str) -> bool:
         """Whether it has the method's name but not the class's, as a solution in another class or in none would."""
         return self.method in text and not re.search(rf"\b{self.name}\b", text)
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"(?<=[^_])_([^_])", lambda letter: letter[1].upper(), name)
+
+
+def spellings_of(*functions: str) -> list[str]:
+    forms = [form for name in functions for form in (name, camel_case(name))]
+    return list(dict.fromkeys([*forms, *(form[0].upper() + form[1:] for form in forms)]))
 
 
 # A problem without a signature asks for this.
@@ -114,6 +135,31 @@ class Signature:
     params: tuple[Param, ...]
     returns: ValueType
     input: tuple[tuple[Field, ...], ...] = ()  # These are a whole program's lines, if problem.yaml lays them out.
+    changes: tuple[str, ...] = ()  # These parameters are compared after the call.
+    raises: tuple[str, ...] = ()  # Where the reference raises one of these, so must a submission.
+    about: str = ""  # A stub says this of the function.
+
+    @cached_property
+    def effects(self) -> Effects | None:
+        """None if only the result counts."""
+        if not (self.changes or self.raises):
+            return None
+        changes = {param.name: type_called(param.type.name) for param in self.params if param.name in self.changes}
+        return Effects(self.returns, changes, self.raises)
+
+    @property
+    def answer(self) -> ValueType | Effects:
+        """The form of a call's answer."""
+        return self.effects or self.returns
+
+    @property
+    def changed_places(self) -> list[int]:
+        return [index for index, name in enumerate(self.names) if name in self.changes]
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it could be one of TopCoder's, with scalars and arrays and only a result."""
+        return not self.effects and all(type_.is_plain for type_ in (self.returns, *self.types))
 
     @cached_property
     def types(self) -> list[ValueType]:
@@ -122,7 +168,7 @@ class Signature:
     @cached_property
     def has_relations(self) -> bool:
         """Whether a constraint ties one parameter to another, or an array's elements to each other."""
-        return any(type_.depends or isinstance(type_, ShapedArray) for type_ in self.types)
+        return any(type_.depends or isinstance(type_, ShapedArray) or not type_.is_plain for type_ in self.types)
 
     @cached_property
     def sizes(self) -> frozenset[str]:
@@ -156,6 +202,25 @@ class Signature:
 
     def named(self, args: Args) -> dict[str, Any]:
         return dict(zip(self.names, args, strict=True))
+
+    def normalised(self, args: Sequence[Any]) -> Args:
+        """An input that the problem's own code made, in the judge's own form. It may be illegal."""
+        if len(args) != len(self.types):
+            return tuple(args)
+        return tuple(type_.normalise(value) for type_, value in zip(self.types, args, strict=True))
+
+    def as_data(self, args: Args) -> dict[str, Any]:
+        """As a report or a case file holds them."""
+        return self.named(tuple(type_.as_data(value) for type_, value in zip(self.types, args, strict=True)))
+
+    def in_python(self, args: Args) -> str:
+        """As a call."""
+        arguments = ", ".join(type_.in_python(value) for type_, value in zip(self.types, args, strict=True))
+        return f"{self.target.callee}({arguments})"
+
+    def shown(self, answer: Any) -> str:
+        """As in a case file, unless that would make a tuple, a set or None look like something else."""
+        return shown(answer) if self.is_plain else self.answer.in_python(answer)
 
     def violation(self, args: Args) -> str | None:
         """Which of the constraints in problem.yaml the arguments break, or None."""
@@ -204,8 +269,8 @@ class Signature:
         return tuple(wire.decode(self.types, request))
 
     def encode_answer(self, value: Any) -> bytes:
-        return wire.encode([self.returns], [value])
+        return wire.encode([self.answer], [value])
 
     def decode_answer(self, answer: bytes) -> Any:
-        (value,) = wire.decode([self.returns], answer)
+        (value,) = wire.decode([self.answer], answer)
         return value

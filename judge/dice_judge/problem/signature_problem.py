@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..files import PACKAGE, digest, read_bounded, read_tree
 from ..model import Args, JudgeError
@@ -14,18 +14,24 @@ from ..text import clip
 from . import yaml_nodes
 from .base import Case, Problem
 from .checker import Comparison, ValueChecker
-from .hooks import HOOKS_FILE, Call, Hooks, ProblemCode
+from .hooks import Call, Hooks, ProblemCode
 from .signature import Signature
 from .spec import GENERATED, read_spec
+from .yaml_nodes import Node
 
-STORED_FOLDER = f"cases/{GENERATED}"  # A kit keeps its generated cases here.
+PROBLEM_FILE = "problem.yaml"
 ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.
+_ONLY_FOR_RESULTS = ("explain", "find_slips", "known_slips")
 # This takes inputs, and whether each needs a new process. For each it gives the answer, or else a JudgeError.
 Solver = Callable[[Sequence[Args], bool], list[Any]]
 
 
 class ReferenceFault(JudgeError):
     """The reference gave no answer to an input."""
+
+    def __init__(self, message: str, given: Args | None = None) -> None:
+        super().__init__(message)
+        self.given = given  # This is None if its process has ended.
 
 
 def default_folder() -> Path:
@@ -34,56 +40,98 @@ def default_folder() -> Path:
     return bundled if bundled.is_dir() else PACKAGE.parents[1]
 
 
-def read_files(folder: Path) -> dict[str, bytes]:
-    """All that makes up the problem, by relative path."""
-    if not (folder / "problem.yaml").exists():
+class Layout(NamedTuple):
+    """Where the files of one function lie. The default is for a problem that has no others."""
+
+    cases: str = "cases"
+    hooks: str = "solution/hooks.py"
+    known: str = "solution/known"
+    name: str = ""  # The reference is named after this, or else after the class or the function.
+    siblings: tuple[str, ...] = ()
+
+    @property
+    def stored(self) -> str:
+        """A kit keeps its generated cases here."""
+        return f"{self.cases}/{GENERATED}"
+
+
+class Contents(NamedTuple):
+    root: Node  # This has the keys of problem.yaml that concern it.
+    files: Mapping[str, bytes]
+    layout: Layout
+
+
+def contents_of(folder: Path, root: Node, problem_file: bytes) -> Contents:
+    """For a problem with one class or function."""
+    return Contents(root, read_files(folder, problem_file, [Layout()]), Layout())
+
+
+def read_root(folder: Path) -> tuple[Node, bytes]:
+    """problem.yaml, parsed and as it is."""
+    if not (folder / PROBLEM_FILE).exists():
         raise JudgeError(f"{folder}: no problem.yaml here, and no NAME.in files; `dice-judge new DIR` starts a problem")
-    files = {"problem.yaml": read_bounded(folder / "problem.yaml", yaml_nodes.MAX_BYTES)}
-    for place in ("cases", STORED_FOLDER):
+    data = read_bounded(folder / PROBLEM_FILE, yaml_nodes.MAX_BYTES)
+    return yaml_nodes.parse_with_cache(str(folder / PROBLEM_FILE), data), data
+
+
+def read_files(folder: Path, problem_file: bytes, layouts: Sequence[Layout]) -> dict[str, bytes]:
+    """All that makes up the problem, by relative path."""
+    files = {PROBLEM_FILE: problem_file}
+    for place in (place for layout in layouts for place in (layout.cases, layout.stored)):
         for path in sorted((folder / place).glob("[!.]*")):
-            if path.suffix.lower() in (".yaml", ".yml"):
+            if is_yaml(path):
                 files[f"{place}/{path.name}"] = read_bounded(path, yaml_nodes.MAX_BYTES)
     for name, data in read_tree(folder / "solution").items():
         files[f"solution/{name}"] = data
     return files
 
 
+def is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
 class SignatureProblem(Problem):
     signature: Signature
     checker: ValueChecker
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or default_folder()
-        self.files = read_files(self.folder)
-        self.case_files = [name for name in self.files if name.rpartition("/")[0] == "cases"]
-        stored_files = [name for name in self.files if name.startswith(f"{STORED_FOLDER}/")]
+    def __init__(self, folder: Path | None = None, contents: Contents | None = None) -> None:
+        self.folder = folder = folder or default_folder()
+        root, files, layout = contents or contents_of(folder, *read_root(folder))
+        self.root = root
+        self.files = files
+        self.layout = layout
+        self.case_files = [name for name in files if name.rpartition("/")[0] == layout.cases]
+        stored_files = [name for name in files if name.startswith(f"{layout.stored}/")]
 
         groups = [Path(name).stem for name in self.case_files]
-        self.root = yaml_nodes.parse_with_cache(str(self.folder / "problem.yaml"), self.files["problem.yaml"])
-        self.spec = read_spec(self.root, groups, [Path(name).stem for name in stored_files])
+        self.spec = read_spec(root, groups, [Path(name).stem for name in stored_files], layout.siblings)
         self.stored_files = [] if self.spec.generating else stored_files
         self.signature = self.spec.signature
         self.target = self.signature.target
-        self.name = self.target.name
+        self.name = layout.name or self.target.name
         self.limits = self.spec.limits
         self.allows_tuples = self.spec.tuples
         self.reference_file = f"solution/{self.name}.py"
         self._solver: Solver | None = None  # This stands in for a reference in Python.
         self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)
-        self.hooks = Hooks(self.code, HOOKS_FILE in self.files)
-        self.checker = ValueChecker(self.signature, self.spec.comparison, self.hooks)
+        self.hooks = Hooks(self.code, layout.hooks, self.signature)
+        self.checker = ValueChecker(self.signature, self.spec.comparison, self.hooks, self.spec.tolerance)
         self._solvers: set[str] = set()  # These files are known to offer the target.
 
         if not groups and not self.stored_files:
-            raise JudgeError(f"{self.folder / 'cases'}: no cases; add a .yaml file with at least one")
+            raise JudgeError(f"{folder / layout.cases}: no cases; add a .yaml file with at least one")
         if GENERATED in groups:
-            raise JudgeError(f"{self.folder / 'cases'}: rename {GENERATED}.yaml; the judge uses that group name")
+            raise JudgeError(f"{folder / layout.cases}: rename {GENERATED}.yaml; the judge uses that group name")
         if self.spec.comparison is not Comparison.EXACT and self.hooks.has("accepts"):
             raise JudgeError(f"{self.folder}: both `compare` and the hook `accepts` say what is right; keep one")
+        for hook in _ONLY_FOR_RESULTS if self.signature.effects else ():
+            if self.hooks.has(hook):
+                raise JudgeError(f"{folder / layout.hooks}: `{hook}` cannot go with `changes` or `raises`")
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.files)
+        """The functions of one problem share their files, but not their cases."""
+        return digest(self.files, self.target.name) if self.layout.name else digest(self.files)
 
     @property
     def has_reference(self) -> bool:
@@ -132,8 +180,13 @@ class SignatureProblem(Problem):
         if file not in self._solvers and not self.code.ask(file, "offers", *target.driver_arguments):
             raise JudgeError(f"{self.folder / file}: it lacks {target.full_name}")
         self._solvers.add(file)
-        calls = [Call((*target.driver_arguments, args), args) for args in inputs]
-        return list(map(self.signature.returns.normalise, self.code.try_each(file, "solve", calls, afresh)))
+        signature = self.signature
+        request, terms = "solve", []
+        if signature.effects:
+            request, terms = "solve_with_effects", [signature.changed_places, signature.raises]
+        calls = [Call((*target.driver_arguments, args, *terms), args) for args in inputs]
+        answers = self.code.try_each(file, request, calls, afresh)
+        return [answer if isinstance(answer, JudgeError) else signature.answer.normalise(answer) for answer in answers]
 
     def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
         """If it fails on several of the inputs, the error names the shortest."""
@@ -144,10 +197,10 @@ class SignatureProblem(Problem):
         faults = []
         for args, answer in zip(inputs, answers, strict=True):
             if isinstance(answer, JudgeError):
-                faults.append((len(repr(args)), str(answer)))
-            elif violation := self.signature.returns.violation(answer, "the result"):
+                faults.append(ReferenceFault(str(answer), args))
+            elif violation := self.signature.answer.violation(answer, "the result"):
                 text = f"{self.folder / self.reference_file}: for {clip(repr(args), 200)}, {violation}"
-                faults.append((len(repr(args)), text))
+                faults.append(ReferenceFault(text, args))
         if faults:
-            raise ReferenceFault(min(faults)[1])
+            raise min(faults, key=lambda fault: (len(repr(fault.given)), str(fault)))
         return answers

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from ..model import FORMAT
 from .base import MEGABYTES, SECONDS, Limits
-from .checker import Comparison
+from .checker import TOLERANCE, Comparison
 from .constraints import read_params, read_type
-from .signature import Signature, Target, target_keys
-from .text_format import read_layout
-from .types import BOOLEAN, DOUBLE, INT, Array, ValueType
+from .signature import Param, Signature, Target, target_keys
+from .text_format import ONLY_PLAIN, read_layout
+from .types import BOOLEAN, DOUBLE, INT, NOTHING, Array, Row, ValueType
 from .yaml_nodes import Node
 
 GENERATED = "generated"  # Unless groups generate their own, the generated cases form the group of this name.
@@ -22,7 +22,10 @@ MAX_ELEMENTS = 30_000_000  # All generated cases together may hold this many, we
 _OPTIONS = ("weight", "generated", "where", "all_or_nothing", "hidden")
 _COUNT = INT.between(0, MAX_GENERATED)
 
-_OPTIONAL_KEYS = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
+_OPTIONAL_KEYS: tuple[str, ...] = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
+_OPTIONAL_KEYS += ("changes", "raises", "tolerance", "languages", "forbid", "about")
+MAX_RAISES = 30
+TOLERANCES = (0, 10**9)
 _LIMIT_TYPES: dict[str, ValueType] = {
     "seconds": DOUBLE.between(*SECONDS),
     "megabytes": INT.between(*MEGABYTES),
@@ -126,6 +129,7 @@ class Spec:
     groups: dict[str, GroupSpec]  # Only those that have cases are here.
     comparison: Comparison
     tuples: bool  # A Python submission that fails with lists may then try again with tuples.
+    tolerance: float = TOLERANCE
 
     @property
     def generating(self) -> list[GroupSpec]:
@@ -137,8 +141,8 @@ class Spec:
         return frozenset(name for name, group in self.groups.items() if group.is_hidden)
 
 
-def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = ()) -> Spec:
-    """`written` names the problem's case files, and `stored` those in cases/generated/."""
+def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), siblings: Sequence[str] = ()) -> Spec:
+    """`written` names the case files, `stored` those in cases/generated/, and `siblings` any other functions."""
     # A later format may have other keys, so its number is checked before they are.
     check_format(root.mapping("the problem"))
     required = ["format", *target_keys(root), "params", "returns"]
@@ -146,18 +150,63 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = ()) ->
     is_program = "program" in fields and BOOLEAN.parse(fields["program"], "program")
     params = read_params(fields["params"])
     signature = Signature(
-        replace(Target.read(fields), is_program=is_program),
+        replace(Target.read(fields), is_program=is_program, siblings=tuple(siblings)),
         params,
         returns=read_type(fields["returns"]),
         input=read_layout(fields["input"], params) if "input" in fields else (),
+        changes=_changes(fields["changes"], params) if "changes" in fields else (),
+        raises=_raises(fields["raises"]) if "raises" in fields else (),
+        about=fields["about"].text("about").strip() if "about" in fields else "",
     )
+    if signature.returns is NOTHING and not signature.effects:
+        raise fields["returns"].error("nothing can be judged; name what it `changes`, or what it `raises`")
+    if is_program and not signature.is_plain:
+        raise fields["program"].error(f"this cannot be a whole program: {ONLY_PLAIN}")
+    has_tuples = BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else not signature.target.is_function
+    tolerance = fields.get("tolerance")
+    limits = _limits(fields.get("limits"))
+    if "languages" in fields:
+        limits = replace(limits, languages=_languages(fields["languages"]))
+    if "forbid" in fields:
+        limits = replace(limits, forbidden=_names(fields["forbid"], "forbid"))
     return Spec(
         signature,
-        limits=_limits(fields.get("limits")),
+        limits=limits,
         groups=read_groups(fields, signature, written, stored),
         comparison=_comparison(fields["compare"], signature) if "compare" in fields else Comparison.EXACT,
-        tuples=BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else not signature.target.is_function,
+        tuples=has_tuples and not signature.changes,
+        tolerance=DOUBLE.between(*TOLERANCES).parse_legal(tolerance, "tolerance") if tolerance else TOLERANCE,
     )
+
+
+def _names(node: Node, key: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item.identifier(f"each entry of {key}") for item in node.items(key)))
+
+
+def _languages(node: Node) -> tuple[str, ...]:
+    """Only `judging/` knows which there are."""
+    names = tuple(item.text("a language").lower() for item in node.items("languages"))
+    if not names:
+        raise node.error("languages is empty; leave it out to allow them all")
+    return names
+
+
+def _changes(node: Node, params: Sequence[Param]) -> tuple[str, ...]:
+    types = {param.name: param.type for param in params}
+    names = _names(node, "changes")
+    for name in names:
+        if name not in types:
+            raise node.error(f"changes has `{name}`; the parameters are {', '.join(types)}")
+        if not types[name].can_change:
+            raise node.error(f"changes has `{name}`, but no call can change a value of type {types[name].name}")
+    return names
+
+
+def _raises(node: Node) -> tuple[str, ...]:
+    names = _names(node, "raises")
+    if len(names) > MAX_RAISES:
+        raise node.error(f"raises has more than the limit of {MAX_RAISES} names")
+    return names
 
 
 def check_format(fields: Mapping[str, Node]) -> None:
@@ -171,7 +220,7 @@ def _comparison(node: Node, signature: Signature) -> Comparison:
     if node.text("compare") not in words:
         raise node.error(f"compare must be one of {', '.join(words)}; for any other rule, write the hook `accepts`")
     comparison = Comparison(node.content)
-    if comparison is Comparison.UNORDERED and not isinstance(signature.returns, Array):
+    if comparison is Comparison.UNORDERED and not isinstance(signature.returns, (Array, Row)):
         raise node.error(f"`compare: unordered` needs an array, but the result is of type {signature.returns.name}")
     return comparison
 

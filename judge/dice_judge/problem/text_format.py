@@ -13,6 +13,7 @@ from .types import Array, Scalar, String, Text, ValueType, element_type, element
 from .yaml_nodes import Node
 
 InputLine = tuple[Field, ...]
+ONLY_PLAIN = "one reads and prints only numbers, text and lists of them, and has no `changes` and no `raises`"
 
 
 def word_type(type_: ValueType) -> Scalar:

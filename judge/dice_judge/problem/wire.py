@@ -2,27 +2,32 @@
 
 An array is its length, then its elements. A String is an array of UTF-8 bytes. A char is its code, a boolean
 0 or 1, and a double its IEEE 754 bits. So nothing is ever quoted, escaped or rounded.
+A tuple is its parts, a set an array, a dict an array of pairs, an optional an array of at most one, and None 0.
 """
 
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
-from typing import Any
-
-from .types import ValueType
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
 _MAX_DIGITS = 20  # The lowest 64-bit number takes this many characters, with its sign.
 
 
-def encode(types: Sequence[ValueType], values: Sequence[Any]) -> bytes:
+class Codec(Protocol):
+    def encode(self, value: Any) -> Sequence[int]: ...
+
+    def decode(self, numbers: Iterator[int]) -> Any: ...
+
+
+def encode(types: Sequence[Codec], values: Sequence[Any]) -> bytes:
     numbers: list[int] = []
     for type_, value in zip(types, values, strict=True):
         numbers += type_.encode(value)
     return " ".join(map(str, numbers)).encode()
 
 
-def decode(types: Sequence[ValueType], data: bytes) -> list[Any]:
+def decode(types: Sequence[Codec], data: bytes) -> list[Any]:
     """The inverse of `encode`. Raises ValueError for anything else: `data` may come from a submission."""
     if data.strip(b"0123456789- "):
         raise ValueError("this is not a run of numbers")

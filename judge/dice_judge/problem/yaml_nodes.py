@@ -16,6 +16,8 @@ from ..text import clip, suggest
 MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 20
 MAX_NODES = 1_000_000  # Each alias counts as a copy of what it stands for.
+MERGE_KEY = "<<"
+_NULLS = ("", "~", "null", "Null", "NULL", "None")
 _CHARACTERS_PER_NODE = 16  # A long text counts as several nodes, or it could be aliased a million times.
 _PLAIN_TAGS = r"!|tag:yaml.org,2002:(str|int|float|bool|seq|map)"
 _HINTS = {
@@ -33,6 +35,7 @@ class Node:
     line: int
     content: str | list[Node] | dict[str, Node]
     size: int = 1  # It counts as this many nodes.
+    is_null: bool = False  # It is a word for None, without quotes. Only a type that allows None heeds this.
 
     def error(self, cause: str) -> JudgeError:
         return JudgeError(f"{self.file}:{self.line}: {cause}")
@@ -41,6 +44,10 @@ class Node:
         if not isinstance(self.content, dict):
             raise self.error(f"{what} must be a mapping of `key: value` pairs")
         return self.content
+
+    def pairs(self, what: str) -> list[tuple[Node, Node]]:
+        """Each key as a node, and its value."""
+        return [(Node(self.file, value.line, key), value) for key, value in self.mapping(what).items()]
 
     def fields(self, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> dict[str, Node]:
         found = self.mapping(what)
@@ -107,6 +114,25 @@ def _with_children(content: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(content, dict):
         return {key: change(child) for key, child in content.items()}
     return list(map(change, content)) if isinstance(content, list) else content
+
+
+def dumped(data: object, is_flow: bool | None = None, is_ascii: bool = True) -> str:
+    """YAML that `parse` reads back as it was. By default, only the innermost lists and mappings stand on one line."""
+    import yaml
+
+    class Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+        def ignore_aliases(self, data: object) -> bool:
+            return True
+
+        def represent_text(self, text: str) -> Any:
+            """Between double quotes, a line break is written as an escape."""
+            needs_quotes = text == "None" or not text.isprintable()
+            return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if needs_quotes else None)
+
+    Dumper.add_representer(str, Dumper.represent_text)
+    return yaml.dump(
+        data, Dumper=Dumper, default_flow_style=is_flow, sort_keys=False, width=2**30, allow_unicode=not is_ascii
+    )
 
 
 def node_count(value: object) -> int:
@@ -182,6 +208,7 @@ class _Builder:
         self._add_to_count(1, node)
         if kind == "ScalarEvent":
             node.content = event.value
+            node.is_null = not event.style and event.value in _NULLS
             self.count += len(event.value) // _CHARACTERS_PER_NODE
         elif kind == "SequenceStartEvent":
             node.content = list(self._children(depth))
@@ -218,13 +245,13 @@ def _pairs(children: Iterator[Node]) -> dict[str, Node]:
         value = next(children)
         if name in pairs:
             raise key.error(f"the key `{clip(name, 40)}` is repeated (first on line {pairs[name].line})")
-        pairs[name] = Node(key.file, key.line, value.content, value.size)
+        pairs[name] = Node(key.file, key.line, value.content, value.size, value.is_null)
     return pairs
 
 
 def _merged(pairs: dict[str, Node]) -> dict[str, Node]:
     """Applies the merge key. The mapping's own keys win, and then those of the earlier sources."""
-    merge = pairs.pop("<<", None)
+    merge = pairs.pop(MERGE_KEY, None)
     if merge is None:
         return pairs
     sources = merge.content if isinstance(merge.content, list) else [merge]

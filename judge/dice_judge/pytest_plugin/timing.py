@@ -34,11 +34,11 @@ class Timing:
         """pytest-benchmark reads this before and after each round."""
         return self._reading
 
-    def record(self, row: Any, setup: Setup, accepted: Report, program: Program) -> Report:
+    def record(self, row: Any, setup: Setup, accepted: Report, programs: Sequence[Program]) -> Report:
         """Fill in a row for the submission, and one for its baseline. `row` is the `benchmark` fixture."""
         samples: list[Sample] = []
         seconds = max(BENCH_SECONDS, float(self._benchmarks.options["max_time"]))
-        report = with_benchmark(setup, accepted, program, seconds, samples.append)
+        report = with_benchmark(setup, accepted, programs, seconds, samples.append)
         if report.benchmark is None:
             self._go_without(report.notes[-1])
             return report

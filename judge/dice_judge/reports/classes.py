@@ -7,15 +7,17 @@ import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..grades import MOODLE, Grade, Ignored, Notice, Student
 from ..model import Group, Report, Verdict
 from ..text import clip, counted, listed, printable
-from .lines import TITLES, Line, as_text, headline, report_text
+from .lines import TITLES, Line, as_text, has_one_fault, headline, report_text
 
 SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
 _MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
 _MOST_NAMED = 8
+_RULE = "Each group earns its weight times the share of its cases passed. A rejection scores at most 99."
 
 
 def tally(grades: Sequence[Grade]) -> dict[Verdict, int]:
@@ -40,7 +42,39 @@ def mistakes_of(grade: Grade) -> list[str]:
     report = grade.report
     if report.accepted or not grade.handed_in:
         return []
+    if has_one_fault(report):
+        return _mistakes_in(report)
+    failed = [part for part in report.functions if not part.report.accepted]
+    return [f"{part.function}: {mistake}" for part in failed for mistake in _mistakes_in(part.report)]
+
+
+def _mistakes_in(report: Report) -> list[str]:
     return [mistake["sentence"] for mistake in report.mistakes] or [_kind_of_failure(report)]
+
+
+class FunctionResult(NamedTuple):
+    """How a class did on one of several functions."""
+
+    function: str
+    accepted: int
+    scores: list[float]
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.accepted} of {len(self.scores)} accepted, mean score {sum(self.scores) / len(self.scores):.1f}"
+
+
+def by_function(grades: Sequence[Grade]) -> list[FunctionResult]:
+    """Of those who handed in, and got a score for it."""
+    reports = defaultdict(list)
+    for grade in grades:
+        for part in grade.report.functions if grade.handed_in else ():
+            if part.report.score is not None:
+                reports[part.function].append(part.report)
+    return [
+        FunctionResult(function, sum(map(bool, its)), [report.score or 0.0 for report in its])
+        for function, its in reports.items()
+    ]
 
 
 def _kind_of_failure(report: Report) -> str:
@@ -78,6 +112,7 @@ def notice_lines(notices: Sequence[Notice]) -> Iterator[Line]:
 def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
     verdicts = ", ".join(f"{count} {verdict}" for verdict, count in tally(grades).items())
     yield Line(f"{counted(len(grades), 'student')}: {verdicts} (isolation {isolation_levels(grades)})", "bold")
+    yield from (Line(f"{result.function}: {result.sentence}") for result in by_function(grades))
     for mistake, its_grades in by_mistake(grades):
         yield Line(f"{len(its_grades):5}  {clip(mistake, 300)}")
         yield Line(f"       {_names(its_grades)}", "dim")
@@ -151,9 +186,14 @@ def _score_sentences(report: Report) -> list[str]:
         return ["The judge gave no score."]
     if report.verdict in (Verdict.AC, Verdict.CE):
         return [f"Score: {report.score:g}, since {'every' if report.accepted else 'no'} case passed."]
+    if report.functions:
+        each = [f"{part.function}: {_score_sentences(part.report)[-1]}" for part in report.functions]
+        terms = " + ".join(f"{part.weight:g} x {part.report.score:g}" for part in report.functions)
+        total = f"Score: ({terms}) / {sum(part.weight for part in report.functions):g} gives {report.score:g}%."
+        return [_RULE, *each, total]
     terms = " + ".join(map(_term, report.groups))
     weights = sum(group.weight for group in report.groups)
-    rules = ["Each group earns its weight times the share of its cases passed. A rejection scores at most 99."]
+    rules = [_RULE]
     if strict := [group.name for group in report.groups if group.all_or_nothing]:
         rules.append(f"These earn nothing unless every case passes: {', '.join(strict)}.")
     return [*rules, f"Score: ({terms}) / {weights:g} gives {report.score:g}%."]
@@ -183,7 +223,7 @@ def _csv_row(grade: Grade) -> dict[str, object]:
         "Student": text_cell(student.name),
         "ID": text_cell(student.id or ""),
         "Identifier": f"Participant {student.id}" if is_participant else "",
-        "Score": "" if report.score is None else f"{report.score:g}",
+        "Score": _figure(report.score),
         "Verdict": report.verdict.value,
         "Late": "yes" if student.late else "no",
         "Language": report.language,
@@ -193,11 +233,16 @@ def _csv_row(grade: Grade) -> dict[str, object]:
         "Ratio": f"{report.benchmark.ratio:.3f}" if report.benchmark else "",
         "Rank": grade.rank,
         "Comment": text_cell(headline(report)),
-        "Grade": "" if grade.percent is None else f"{grade.percent:g}",
+        "Grade": _figure(grade.percent),
         "Arithmetic": text_cell(" ".join(grade.arithmetic)),
         "Same code": grade.same_code,
         "Mended": f"{report.mended.verdict} {report.mended.score:g}" if report.mended else "",
+        **{f"Score of {part.function}": _figure(part.report.score) for part in report.functions},
     }
+
+
+def _figure(number: float | None) -> str:
+    return "" if number is None else f"{number:g}"
 
 
 def text_cell(value: str) -> str:

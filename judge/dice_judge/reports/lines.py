@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from ..model import UNSEEN, Benchmark, Counterexample, Group, Mended, Report, Verdict, Walkthrough
+from ..model import UNSEEN, Benchmark, Counterexample, Group, Mended, Part, Report, Verdict, Walkthrough
 from ..text import clip, printable, told_apart
 
 TITLES = {
@@ -47,35 +48,82 @@ def report_text(report: Report) -> str:
 
 def headline(report: Report) -> str:
     """One line on what is wrong."""
+    failed = [part for part in report.functions if not part.report.accepted]
+    if failed and not has_one_fault(report):
+        return " ".join(f"{part.function}: {headline(part.report)}" for part in failed)
     return report.diagnosis or report.message.partition("\n")[0]
+
+
+def has_one_fault(report: Report) -> bool:
+    """Whether all its functions fail for the same reason, as in a file that does not compile."""
+    return not report.accepted and all(part.report.message == report.message for part in report.functions)
 
 
 def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
     lines = list(_heading(report))
-    if not report.accepted:
-        lines += _reason(report)
+    yield from lines
+    if report.functions and not has_one_fault(report):
+        yield from _functions(report.functions, whole)
+    else:
+        yield from _explanation(report, whole, lines_before=len(lines))
+    yield from timing_lines(report)
+
+
+def _functions(parts: list[Part], whole: bool) -> Iterator[Line]:
+    rows = [[part.report.verdict.value, part.function, _result_of(part)] for part in parts]
+    yield from (Line(row, _colour_of(part.report)) for part, row in zip(parts, _aligned(rows), strict=True))
+    for part in parts:
+        if not part.report.accepted:
+            yield Line()
+            yield Line(f"{part.function}: {TITLES[part.report.verdict]}", f"bold {_colour_of(part.report)}")
+            yield from _tallies(part.report)
+            yield from islice(_explanation(part.report, whole, lines_before=0), 1, None)
+
+
+def _result_of(part: Part) -> str:
+    score = "" if part.report.score is None else f"score {part.report.score:g}, "
+    return f"{score}weight {part.weight:g}"
+
+
+def _explanation(report: Report, whole: bool, lines_before: int) -> Iterator[Line]:
+    """That of a rejection starts with a blank line."""
+    lines = [] if report.accepted else list(_reason(report))
     if report.mended:
         lines += _mends(report.mended, report.mends)
     if report.counterexample:
         lines += _counterexample(report.counterexample, whole, has_failed=report.verdict is not Verdict.JE)
     yield from lines
     if report.walkthrough:
-        room = _SCREEN_LINES - len(lines) - len(report.notes) - _LINES_AROUND_TABLE
+        room = _SCREEN_LINES - lines_before - len(lines) - len(report.notes) - _LINES_AROUND_TABLE
         yield from _walkthrough(report.walkthrough, None if whole else max(_FEWEST_ROWS, min(_SCREEN_ROWS, room)))
-    yield from timing_lines(report)
 
 
 def timing_lines(report: Report, notes_shown: int = 0) -> Iterator[Line]:
     """The end of a report: its benchmark, and its notes but for the first few."""
     if report.benchmark:
         yield from _benchmark(report.benchmark, report.language, report.program)
+    ratios = [
+        f"{part.function} {part.report.benchmark.ratio:.3g}x" for part in report.functions if part.report.benchmark
+    ]
+    if ratios:
+        yield Line(f"That is the slowest function: {', '.join(ratios)}")
     for note in report.notes[notes_shown:]:
         yield Line(note, "yellow")
 
 
+def _colour_of(report: Report) -> str:
+    return {Verdict.AC: "green", Verdict.JE: "yellow"}.get(report.verdict, "red")
+
+
+def _tallies(report: Report) -> Iterator[Line]:
+    if report.verdict not in (Verdict.CE, Verdict.JE) and not report.functions:
+        yield Line("  ".join(map(_tally, report.groups)), "dim")
+
+
 def _heading(report: Report) -> Iterator[Line]:
-    colour = {Verdict.AC: "green", Verdict.JE: "yellow"}.get(report.verdict, "red")
-    yield Line(f"{report.verdict}  {TITLES[report.verdict]}  {report.submission}".rstrip(), f"bold {colour}")
+    yield Line(
+        f"{report.verdict}  {TITLES[report.verdict]}  {report.submission}".rstrip(), f"bold {_colour_of(report)}"
+    )
     played = report.verdict not in (Verdict.CE, Verdict.JE)
     facts = []
     if played:
@@ -87,8 +135,7 @@ def _heading(report: Report) -> Iterator[Line]:
     facts.append(f"seed {report.seed}")
     facts.append(f"isolation {report.isolation or 'unknown'}")
     yield Line(", ".join(facts))
-    if played:
-        yield Line("  ".join(map(_tally, report.groups)), "dim")
+    yield from _tallies(report)
     if report.coverage:
         yield Line("{played:,} of {total:,} moves played".format(**report.coverage))
 
@@ -156,7 +203,7 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
     yield Line(f"  {clip(example.call, call_width)}", "cyan")
     if len(example.call) > call_width:
         yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")
-    expected = _as_json(example.expected)
+    expected = example.expected_text or _as_json(example.expected)
     actual = f"another type, shown as {expected}" if example.actual_text == expected else example.actual_text
     yield Line("  expected {}   actual {}".format(*told_apart(expected, actual, width)))
 

@@ -171,7 +171,25 @@ def rivals_among(candidates: Sequence[Candidate]) -> list[Candidate]:
     best = max(one.role for one in rivals)
     rivals = _narrowed(rivals, lambda one: one.role is best)
     rivals = _narrowed(rivals, lambda one: not one.file.read_as)
-    return list({one.content: one for one in reversed(rivals)}.values())[::-1]
+    rivals = list({one.content: one for one in reversed(rivals)}.values())[::-1]
+    return rivals[:1] if _share_the_work(rivals) else rivals
+
+
+def _share_the_work(rivals: Sequence[Candidate]) -> bool:
+    """Whether each has other functions of the problem, in one language. `for_function` then finds each one's file."""
+    names = [name for one in rivals for name in one.functions]
+    return len({one.language and one.language.name for one in rivals}) == 1 and len(set(names)) == len(names) > 1
+
+
+def for_function(submission: Submission, target: Target) -> Submission:
+    """For one of several functions. If only another file has it, that becomes the main one."""
+    if not submission.others:
+        return submission
+    candidates = [Candidate(file, target) for file in submission.files]
+    holders = [one.file for one in candidates if one.role is Role.SOLUTION and not is_test(one.file.name)]
+    if not holders or holders[0] is submission.main:
+        return submission
+    return replace(submission, main=holders[0], others=tuple(file for file in submission.files if file != holders[0]))
 
 
 def _narrowed(rivals: list[Candidate], test: Callable[[Candidate], bool]) -> list[Candidate]:
@@ -285,11 +303,11 @@ class Candidate:
     @cached_property
     def defines_class(self) -> bool:
         """Where a function is wanted, that counts as the class."""
-        return self._target.name[1:] in self.text and self.source.outline.defines(self._target)
+        return self._is_named and self.source.outline.defines(self._target)
 
     @property
     def may_define_class(self) -> bool:
-        return self.defines_class or (self._target.name in self.text and self.role is Role.UNREAD)
+        return self.defines_class or (self._is_named and self.role is Role.UNREAD)
 
     @cached_property
     def has_entry(self) -> bool:
@@ -301,6 +319,12 @@ class Candidate:
         if self.is_built and not self._names_the_method:
             return None
         return max(self.source.outline.meant_for(self._target), key=_length_of_body, default=None)
+
+    @property
+    def functions(self) -> set[str]:
+        """Where several are wanted, those that it defines."""
+        found = self.source.outline.functions_called(*self._target.spellings) if self._target.is_any else []
+        return {function.name for function in found}
 
     def uses(self, other: Candidate) -> bool:
         """Whether it imports the other file, or calls the class that the other is named after."""
@@ -333,19 +357,24 @@ class Candidate:
     def _is_stub(self) -> bool:
         if self.function is None:
             return False
-        statements = (" ".join(self.source.code_in(span).split()).rstrip("; ") for span in self.function.body)
+        functions = self.source.outline.functions_called(*self.functions) or [self.function]
+        spans = [span for function in functions for span in function.body]
+        statements = (" ".join(self.source.code_in(span).split()).rstrip("; ") for span in spans)
         return all(re.fullmatch(_EMPTY_STATEMENT, statement) for statement in statements)
 
     @property
     def _is_unread(self) -> bool:
-        wanted = {self._target.name, self._target.method}
-        is_named = self._names_the_method and wanted <= set(re.findall(r"\w+", self.source.code))
-        return is_named and self.source.outline.has_errors
+        words = set(re.findall(r"\w+", self.source.code)) if self._names_the_method else set()
+        has_class = self._target.is_function or self._target.name in words
+        return has_class and not words.isdisjoint(self._target.spellings) and self.source.outline.has_errors
+
+    @property
+    def _is_named(self) -> bool:
+        return self._names_the_method if self._target.is_function else self._target.name in self.text
 
     @property
     def _names_the_method(self) -> bool:
-        """Most files of a large upload do not, and so need no parser."""
-        return self._target.method in self.text
+        return self._target.is_named_in(self.text)
 
     @property
     def _is_test(self) -> bool:

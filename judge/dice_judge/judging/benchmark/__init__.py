@@ -225,7 +225,7 @@ def _make_rows(problem: SignatureProblem, wanted: int) -> tuple[_Rows, dict[int,
     wanted = max(20, min(wanted, affordable))
     mix = generate(problem, "benchmark", wanted)
     random.Random(0).shuffle(mix)
-    by_length = _rows_by_length(problem, min(300, wanted // 4), taken=set(map(repr, mix)))
+    by_length = _rows_by_length(problem, min(300, wanted // 4), taken=set(map(problem.signature.in_python, mix)))
     return _solved(problem, mix, _SOLVING_SECONDS), by_length
 
 
@@ -235,7 +235,9 @@ def _rows_by_length(problem: SignatureProblem, wanted: int, taken: set[str]) -> 
         return {}
     by_length = {}
     for size in _SIZES:
-        unused = [args for args in generate_sized(problem, size, wanted) if repr(args) not in taken]
+        unused = [
+            args for args in generate_sized(problem, size, wanted) if problem.signature.in_python(args) not in taken
+        ]
         if unused:
             length = sum(len(unused[0][index]) for index in sequences)
             by_length[length] = _solved(problem, unused, _SOLVING_SECONDS / 10)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from itertools import chain, islice, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from ...model import Args
@@ -71,11 +72,12 @@ class _Batches:
             self._budget -= cost * len(batch)
             if self._budget < 0:
                 raise OutOfBudget
-            ranked = sorted((size(self._types, new), new) for new in batch if self._is_new(new))
+            sized = [(size(self._types, new), new) for new in batch if self._is_new(new)]
+            ranked = sorted(sized, key=itemgetter(0))
             yield [new for its_size, new in ranked if its_size < current]
 
     def _is_new(self, args: Args) -> bool:
-        key = hash(repr(args))
+        key = hash(self._signature.in_python(args))
         is_new = key not in self._offered
         self._offered.add(key)
         return is_new
@@ -108,7 +110,7 @@ def _shorter_together(types: Types, args: Args) -> Iterator[Args]:
         for start, stop in spans(length):
             shorter = list(args)
             for index in sequences:
-                shorter[index] = args[index][:start] + args[index][stop:]
+                shorter[index] = _without(args[index], 0, start, stop)
             for index in counts:
                 shorter[index] = length - (stop - start)
             yield tuple(shorter)
@@ -153,8 +155,8 @@ def _dimensions(signature: Signature) -> list[set[Measure]]:
 
 
 def _shorter(values: dict[str, Any], dimension: set[Measure]) -> Iterator[Args]:
-    sequences = [one for name, level in dimension if level is not None for one in sequences_at(values[name], level)]
-    for start, stop in spans(max(map(len, sequences), default=0)):
+    found = [one for name, level in dimension if level is not None for one in sequences_at(values[name], level)]
+    for start, stop in spans(max((len(one) for one in found if isinstance(one, Sized)), default=0)):
         shorter = dict(values)
         for name, level in dimension:
             if level is not None:
@@ -165,6 +167,12 @@ def _shorter(values: dict[str, Any], dimension: set[Measure]) -> Iterator[Args]:
 
 
 def _without(value: Any, level: int, start: int, stop: int) -> Any:
+    if isinstance(value, dict):
+        return dict(_without(list(value.items()), level, start, stop))
+    if isinstance(value, (set, frozenset)):
+        return type(value)(_without(sorted(value, key=repr), level, start, stop))
     if level == 0:
-        return value[:start] + value[stop:]
-    return [_without(item, level - 1, start, stop) for item in value]
+        return value[:start] + value[stop:] if isinstance(value, Sequence) else value  # type: ignore[operator]
+    if not isinstance(value, (list, tuple)):
+        return value  # It stands in a tuple, beside the sequence that is meant.
+    return type(value)(_without(item, level - 1, start, stop) for item in value)

@@ -9,7 +9,6 @@ from ...model import UNSEEN, JudgeError, Verdict, Walkthrough
 from ...problem.base import Case
 from ...problem.hooks import Step
 from ...problem.signature_problem import SignatureProblem
-from ...text import shown
 from ..caller import Caller
 from ..verdict import Outcome, same_failure
 from .counterexample import Failure
@@ -103,11 +102,11 @@ def _answer(problem: SignatureProblem, outcome: Outcome | None) -> Any:
 
 
 def _row(problem: SignatureProblem, step: Step, case: Case, outcome: Outcome | None) -> list[str]:
-    expected = shown(problem.signature.decode_answer(case.answer))
+    expected = problem.signature.shown(problem.signature.decode_answer(case.answer))
     if outcome is None:
         actual = UNSEEN
     elif outcome.reply.kind is Kind.VALUE:
-        actual = shown(_answer(problem, outcome))
+        actual = problem.signature.shown(_answer(problem, outcome))
     else:
         actual = TIMED_OUT if outcome.verdict is Verdict.TLE else "error"
     return [*step.row.values(), expected, actual]

@@ -13,6 +13,7 @@ from ...execution.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
 from ...model import Args, CompileError, Group, JudgeError, Report, Submission, Verdict
 from ...problem.base import Case, Suite
 from ...problem.generation import generate, widest_group
+from ...problem.homework import Homework
 from ...problem.loading import with_signature
 from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller, caller_of
@@ -42,6 +43,8 @@ class Stress:
 def stressed(setup: Setup, stress: Stress) -> tuple[Report, Case | None]:
     """The report, and the case that failed. Raises JudgeError for a fault of the brute force or the generator."""
     problem = setup.problem
+    if isinstance(problem, Homework):
+        raise problem.one_at_a_time("`stress`")
     if stress.generator and problem.signature:
         raise JudgeError(f"{problem.folder}: its constraints generate the inputs, so drop either --gen or --problem")
     if stress.generator:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain, product, repeat
 from random import Random
@@ -17,17 +17,32 @@ from .bounds import Earlier
 from .lengths import Length, capped, positions, sequence_traits, sequences_at
 from .strings import Char
 
+_PYTHON_NAMES = {"double": "float", "boolean": "bool", "String": "str"}
+
 
 @dataclass(frozen=True)
 class Array(Compound):
     item: ValueType
     length: Length = Length()
+    is_list: bool = field(default=False, kw_only=True)  # It is spelt `list`, so Python must return one.
     python_type = list
     has_length = True
 
     @property
     def name(self) -> str:
-        return f"{self.item.name}[]"
+        return f"list[{name_within(self.item)}]" if self.is_list else f"{bracketed(self.item.name)}[]"
+
+    @property
+    def python_name(self) -> str:
+        return f"list[{self.item.python_name}]"
+
+    @property
+    def driver_name(self) -> str:
+        return f"{'list' if self.is_list else 'array'} {self.item.driver_name}"
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.item.is_plain
 
     @property
     def depth(self) -> int:
@@ -43,7 +58,8 @@ class Array(Compound):
 
     def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
         length = Length.read(declared, length_key)
-        return Array(self.item.constrained(declared, f"item_{length_key}"), length)
+        array = replace(self, item=self.item.constrained(declared, f"item_{length_key}"), length=length)
+        return declared.shaped(array) if length_key == "length" else array
 
     @property
     def levels(self) -> list[Length]:
@@ -68,6 +84,36 @@ class Array(Compound):
         if isinstance(value, str) and isinstance(self.item, Char):
             return list(value)
         return value
+
+    def in_python(self, value: list[Any]) -> str:
+        return repr(value) if self.is_plain else f"[{self.pieces_in_python(value)}]"
+
+    def first_missing(self, wanted: list[Any], given: list[Any], tolerance: float) -> list[Any]:
+        """An element that `wanted` has more often than `given`, in a list of at most one."""
+        order = self.item.order
+
+        def take(item: Any, elements: list[Any]) -> bool:
+            """Remove the last element that is like the item, if there is one."""
+            for place in reversed(range(len(elements))):
+                if self.item.matches(item, elements[place], tolerance):
+                    del elements[place]
+                    return True
+            return False
+
+        # Doubles need not sort alike in both. Setting the larger elements aside keeps the work linear all the same.
+        unused = sorted(given, key=order)
+        skipped = []
+        for item in sorted(wanted, key=order, reverse=True):
+            while unused and order(unused[-1]) > order(item) and not self.item.matches(item, unused[-1], tolerance):
+                skipped.append(unused.pop())
+            if unused and self.item.matches(item, unused[-1], tolerance):
+                unused.pop()
+            elif not take(item, skipped) and not take(item, unused):
+                return [item]
+        return []
+
+    def matches_in_any_order(self, expected: list[Any], actual: list[Any], tolerance: float) -> bool:
+        return len(expected) == len(actual) and not self.first_missing(expected, actual, tolerance)
 
     def violation(self, value: Any, what: str) -> str | None:
         if not isinstance(value, list):
@@ -110,7 +156,7 @@ class Array(Compound):
         else:
             items = self._draw_items(rng, length)
         if rng.random() < 0.15:
-            items.sort(reverse=rng.random() < 0.5)
+            items.sort(key=self.item.order, reverse=rng.random() < 0.5)
         return items
 
     def _draw_items(self, rng: Random, count: int) -> list[Any]:
@@ -173,6 +219,15 @@ class Array(Compound):
 
     def placeholder(self, notation: Notation) -> str:
         return self.literal([], notation)
+
+
+def name_within(type_: ValueType) -> str:
+    """Within Python's brackets a scalar has Python's name, unless that would stand for another type."""
+    return _PYTHON_NAMES.get(type_.name, type_.name)
+
+
+def bracketed(name: str) -> str:
+    return f"({name})" if name.endswith("| None") else name
 
 
 def element_type(type_: ValueType) -> ValueType:

@@ -28,6 +28,9 @@ class Notation:
     array_type: str = "{item}[]"
     array_value: str = "{{{items}}}"
     long_suffix: str = "L"
+    # These two write a type that is neither a scalar nor an array, and a value of it.
+    other_type: Callable[[Any], str] = lambda type_: type_.name
+    other_value: Callable[[Any, Any], str] = lambda type_, value: type_.in_python(value)
     control_character: str = "\\u{:04x}"
 
 
@@ -49,6 +52,14 @@ class Declared(ABC):
     @abstractmethod
     def alphabet(self, only_ascii: bool) -> str | None: ...
 
+    @abstractmethod
+    def shaped(self, array: Any) -> Any:
+        """The array, which may be declared distinct, sorted or rectangular."""
+
+    @abstractmethod
+    def parts(self, types: Sequence[ValueType], length_key: str) -> list[ValueType]:
+        """Those of a tuple, or a dict's key and value, each with its own constraints or else with the shared ones."""
+
 
 class ValueType(ABC):
     """A type together with its constraints, such as "an int from 1 to 6"."""
@@ -59,7 +70,27 @@ class ValueType(ABC):
     @property
     @abstractmethod
     def name(self) -> str:
-        """As problem.yaml and the drivers spell it."""
+        """As problem.yaml spells it."""
+
+    @property
+    def python_name(self) -> str:
+        """As an annotation spells it."""
+        return self.python_type.__name__
+
+    @property
+    def driver_name(self) -> str:
+        """As docs/architecture.md describes it."""
+        return self.name
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether TopCoder has it too: it is a scalar, or an array of them at any depth."""
+        return False
+
+    @property
+    def can_change(self) -> bool:
+        """Whether a call can change a value in place."""
+        return False
 
     # Reading
 
@@ -95,6 +126,14 @@ class ValueType(ABC):
         """What the problem's Python code returned, in the judge's own form."""
         return value
 
+    def as_data(self, value: Any) -> Any:
+        """As a report or a case file holds it. It is the inverse of `parse`."""
+        return value
+
+    def in_python(self, value: Any) -> str:
+        """As `repr`, but a set has the same order in every run."""
+        return repr(value)
+
     # Checking
 
     @abstractmethod
@@ -107,6 +146,10 @@ class ValueType(ABC):
     def matches(self, expected: Any, actual: Any, tolerance: float) -> bool:
         """Whether two values count as equal. Only the checker asks this."""
         return bool(expected == actual)
+
+    def order(self, value: Any) -> Any:
+        """A key for sorting, since Python cannot compare a dict or None."""
+        return value
 
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
         """Each declared bound that none of the values reaches, after a label for what it bounds."""
@@ -178,8 +221,14 @@ class ValueType(ABC):
         """Each scalar in the value, after its type."""
 
     @abstractmethod
+    def with_leaves(self, value: Any, change: Callable[[Scalar, Any], Any]) -> Any:
+        """With what `change` makes of each scalar."""
+
     def with_leaf_replaced(self, value: Any, leaf_type: Scalar, old: Any, new: Any) -> Any:
         """Wherever it stands under a type of that name."""
+        return self.with_leaves(
+            value, lambda type_, leaf: new if leaf == old and type_.name == leaf_type.name else leaf
+        )
 
     # Encoding, as problem/wire.py describes it
 
@@ -197,11 +246,11 @@ class ValueType(ABC):
 
     # Writing as source code
 
-    @abstractmethod
-    def spelling(self, notation: Notation) -> str: ...
+    def spelling(self, notation: Notation) -> str:
+        return notation.other_type(self)
 
-    @abstractmethod
-    def literal(self, value: Any, notation: Notation) -> str: ...
+    def literal(self, value: Any, notation: Notation) -> str:
+        return notation.other_value(self, value)
 
     def placeholder(self, notation: Notation) -> str:
         """What an empty method returns."""
@@ -212,6 +261,7 @@ class Scalar(ValueType):
     """A number, a truth value or a text: what YAML and a whole program write as one piece."""
 
     zero = "0"  # An empty method returns this, as source code.
+    is_plain = True
 
     def parse(self, node: Node, what: str) -> Any:
         text = node.text(what, self.name)
@@ -241,8 +291,12 @@ class Scalar(ValueType):
     def leaves(self, value: Any) -> list[tuple[Scalar, Any]]:
         return [(self, value)]
 
-    def with_leaf_replaced(self, value: Any, leaf_type: Scalar, old: Any, new: Any) -> Any:
-        return new if value == old and leaf_type.name == self.name else value
+    def with_leaves(self, value: Any, change: Callable[[Scalar, Any], Any]) -> Any:
+        return change(self, value)
+
+    def echo(self, value: Any, rng: Random) -> Any:
+        """What may stand beside the value in an input, to be found or compared with it. It may be illegal."""
+        return value
 
     def word(self, value: Any) -> str:
         """As a whole program reads it."""
@@ -278,6 +332,10 @@ class Compound(ValueType):
         """The inverse of `pieces`."""
         return self.python_type(pieces)
 
+    @property
+    def can_change(self) -> bool:
+        return self.python_type in (list, set, dict) or any(part.can_change for part in self.parts)
+
     @cached_property
     def depends(self) -> bool:
         return any(part.depends for part in self.parts)
@@ -287,6 +345,15 @@ class Compound(ValueType):
             return False
         pairs = zip(self.pieces(expected), self.pieces(actual), strict=True)
         return all(type_.matches(wanted, given, tolerance) for (type_, wanted), (_, given) in pairs)
+
+    def order(self, value: Any) -> Any:
+        return value if self.is_plain else [type_.order(piece) for type_, piece in self.pieces(value)]
+
+    def as_data(self, value: Any) -> Any:
+        return value if self.is_plain else [type_.as_data(piece) for type_, piece in self.pieces(value)]
+
+    def pieces_in_python(self, value: Any) -> str:
+        return ", ".join(type_.in_python(piece) for type_, piece in self.pieces(value))
 
     def weights(self, value: Any) -> list[Any]:
         return [weight for type_, piece in self.pieces(value) for weight in type_.weights(piece)]
@@ -298,6 +365,5 @@ class Compound(ValueType):
     def leaves(self, value: Any) -> list[tuple[Scalar, Any]]:
         return [leaf for type_, piece in self.pieces(value) for leaf in type_.leaves(piece)]
 
-    def with_leaf_replaced(self, value: Any, leaf_type: Scalar, old: Any, new: Any) -> Any:
-        pieces = [type_.with_leaf_replaced(piece, leaf_type, old, new) for type_, piece in self.pieces(value)]
-        return self.assembled(pieces)
+    def with_leaves(self, value: Any, change: Callable[[Scalar, Any], Any]) -> Any:
+        return self.assembled([type_.with_leaves(piece, change) for type_, piece in self.pieces(value)])

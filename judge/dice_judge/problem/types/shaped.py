@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement, permutations, product
@@ -12,7 +12,7 @@ from typing import Any
 
 from ...text import clip
 from .arrays import Array
-from .base import MANY, ValueType
+from .base import MANY, Scalar, ValueType
 from .bounds import Impossible
 from .lengths import Length, capped, sequences_at
 from .numbers import Whole
@@ -40,15 +40,19 @@ class ShapedArray(Array):
             lengths = set(map(len, sequences_at(value, level)))
             if len(lengths) > 1:
                 return f"{what} must be rectangular, but has rows of length {min(lengths)} and {max(lengths)}"
-        if self.is_sorted and value != sorted(value):
-            index = next(index for index in range(1, len(value)) if value[index] < value[index - 1])
+        if self.is_sorted and value != self._sorted(value):
+            keys = list(map(self.item.order, value))
+            index = next(index for index in range(1, len(value)) if keys[index] < keys[index - 1])
             return f"{what} must be sorted, but {what}[{index}] is less than the element before it"
         if self.is_distinct:
-            in_order = sorted(value)
+            in_order = self._sorted(value)
             for item, next_item in zip(in_order, in_order[1:], strict=False):
                 if item == next_item:
                     return f"{what} must be distinct, but holds {clip(repr(item), 40)} twice"
         return None
+
+    def _sorted(self, items: Iterable[Any]) -> list[Any]:
+        return sorted(items, key=self.item.order)
 
     @cached_property
     def possible_length(self) -> Length:
@@ -61,7 +65,7 @@ class ShapedArray(Array):
             items = self._draw_distinct(rng, self.possible_length.draw(rng, size))
         else:
             items = super().generate(rng, size)
-        return sorted(items) if self.is_sorted else items
+        return self._sorted(items) if self.is_sorted else items
 
     def _draw_rectangle(self, rng: Random, size: float | None) -> list[Any]:
         widths = [self.levels[level].draw(rng, size) for level in self.even_levels]
@@ -80,7 +84,7 @@ class ShapedArray(Array):
             items = self._draw_until_distinct(rng, length)
             rng.shuffle(items)  # The likeliest values were found first.
         if rng.random() < 0.15:
-            items.sort(reverse=rng.random() < 0.5)
+            items.sort(key=self.item.order, reverse=rng.random() < 0.5)
         return items
 
     def _draw_until_distinct(self, rng: Random, length: int) -> list[Any]:
@@ -89,7 +93,7 @@ class ShapedArray(Array):
             if len(found) == length:
                 return list(found.values())
             item = self.item.generate(rng, None)
-            found[repr(item) if isinstance(item, list) else item] = item
+            found[item if isinstance(self.item, Scalar) else repr(self.item.order(item))] = item
         raise Impossible
 
     @cached_property
@@ -121,7 +125,7 @@ class ShapedArray(Array):
             sorted_choice = combinations if self.is_distinct else combinations_with_replacement
             choose = sorted_choice if self.is_sorted else permutations
             for length in self.possible_length.each:
-                yield from map(list, choose(sorted(self.item.each_value()) if length else (), length))
+                yield from map(list, choose(self._sorted(self.item.each_value()) if length else (), length))
 
     def _each_shape(self) -> Iterator[ShapedArray]:
         return map(self._with_widths, product(*(self.levels[level].each for level in self.even_levels)))
@@ -136,7 +140,7 @@ class ShapedArray(Array):
             return self._with_widths(widths).conformed(items)
         if self.is_distinct and isinstance(self.item, Whole):
             items = _spread(items, self.item.bounds[1])
-        return sorted(items) if self.is_sorted else items
+        return self._sorted(items) if self.is_sorted else items
 
 
 def _with_lengths(type_: ValueType, lengths: Sequence[int]) -> ValueType:

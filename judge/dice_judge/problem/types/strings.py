@@ -133,6 +133,29 @@ class String(Text):
             letters = rng.choices(letters, k=rng.randint(1, 3))  # Few distinct letters make runs and repeats.
         return "".join(rng.choices(letters, k=self.length.draw(rng, size)))
 
+    def echo(self, value: str, rng: Random) -> str:
+        """Mostly the same text, and otherwise a part of it, an anagram or a palindrome."""
+        start, stop = sorted(rng.choices(range(len(value) + 1), k=2))
+        half = value[: len(value) // 2]
+        palindrome = half + value[len(half) : len(value) - len(half)] + half[::-1]
+        return rng.choice((*[value] * 6, value[start:stop], "".join(rng.sample(value, len(value))), palindrome))
+
+    def draw_word(self, rng: Random) -> str:
+        letters = "".join(filter(str.isalnum, self.letters)) or self.letters
+        word = "".join(rng.choices(letters, k=rng.randint(1, 5)))
+        return word.lower() if set(word.lower()) <= set(self.letters) else word
+
+    def sentence(self, length: int, words: Sequence[str], rng: Random) -> str:
+        """Of those words, some in capitals or with a mark after them. It may be illegal."""
+        marks = [letter for letter in self.letters if not letter.isalnum()]
+        text = ""
+        while len(text) < length:
+            word = rng.choice(words)
+            other_case = rng.choice((word.capitalize(), word.upper()))
+            text += other_case if rng.random() < 0.2 and set(other_case) <= set(self.letters) else word
+            text += f"{rng.choice(marks)} " if rng.random() < 0.15 else " "
+        return text[:length]
+
     @cached_property
     def count(self) -> int:
         return self.length.count(lambda length: len(self.letters) ** capped(length))

@@ -18,7 +18,7 @@ from markupsafe import Markup
 from ...grades import ClassResult, Grade
 from ...model import Report
 from ...text import clip, counted, listed, printable
-from ..classes import by_mistake, by_same_code, grade_lines, isolation_levels, mistakes_of, tally
+from ..classes import by_function, by_mistake, by_same_code, grade_lines, isolation_levels, mistakes_of, tally
 from ..lines import TITLES, cells_of, headline, key_to, report_lines
 
 MOST_LINES = 400
@@ -78,6 +78,7 @@ def class_page(result: ClassResult) -> str:
         verdicts=_verdict_bars(grades),
         bands=_grade_bars(grades),
         mistakes=_mistake_bars(grades),
+        functions=_function_bars(grades),
         speeds=_speed_bars(grades),
         band_of=_band_of,
         titles=TITLES,
@@ -112,6 +113,14 @@ def _verdict_bars(grades: Sequence[Grade]) -> list[Bar]:
 
 def _mistake_bars(grades: Sequence[Grade]) -> list[Bar]:
     return [Bar(mistake, len(makers), mistake, "WA") for mistake, makers in by_mistake(grades)]
+
+
+def _function_bars(grades: Sequence[Grade]) -> list[Bar]:
+    """Each counts those who got it wrong."""
+    return [
+        Bar(f"{one.function}: {one.sentence}", len(one.scores) - one.accepted, one.function, "WA")
+        for one in by_function(grades)
+    ]
 
 
 def _grade_bars(grades: Sequence[Grade]) -> list[Bar]:

@@ -89,7 +89,9 @@ def compile_library(build: Build, signature: Signature) -> Launch:
             command = [str(driver / "driver"), str(build.folder / "submission.so")]
             return Launch(command, [driver], compiler_output=output)
         first = re.search(GCC_ERROR, output, re.MULTILINE)
-        if not first or first["file"] != "adapter":
+        # The library may refuse what the adapter asks of it, as for a tuple of another length.
+        is_only_adapter = "\nadapter:" in output and not errors_in(output, _MENTION, build.tree)
+        if not first or not (first["file"] == "adapter" or is_only_adapter):
             raise _rejection(build, output)
         errors.append(first["text"])
     raise _error_in_adapter(build, signature, errors[0])
@@ -293,7 +295,7 @@ def _error_in_adapter(build: Build, signature: Signature, message: str) -> Compi
     offered = as_offered(target, build.outlines)
     if target.is_function and (offered.is_function or offered.class_name != target.class_name):
         # The library may have a function of that name, so the compiler's words do not tell.
-        is_there = offered.is_function and source.outline.declares(target)
+        is_there = offered.is_function and bool(source.outline.functions_called(target.method))
         flaw = Flaw.OTHER_SIGNATURE if is_there else Flaw.NO_METHOD
     return form_error(flaw, source, target, stub(signature))
 

@@ -12,26 +12,34 @@ using System.Threading;
 
 sealed class Driver
 {
-    static readonly int MaxItems = int.Parse(Environment.GetEnvironmentVariable("DICE_JUDGE_MAX_ITEMS") ?? "0");
+    static readonly string[] Names = WordsOf("DICE_JUDGE_NAMES"), Raises = WordsOf("DICE_JUDGE_RAISES");
+    static readonly string[] Changes = WordsOf("DICE_JUDGE_CHANGES");
     const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
-    static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
 
     readonly byte[] image, symbols;
-    readonly string className, methodName; // The first is empty if any class will do.
-    readonly Type[] types;
-    readonly Type returns;
+    readonly string className; // This is empty if any class will do.
+    readonly Shape[] shapes;
+    readonly Shape returns;
     readonly string folder = Directory.GetCurrentDirectory();
     Type found;
     MethodInfo method;
+    Type[] types; // These are its parameters'.
     Func<object[], object> direct;
     bool stateful, used;
     string[] tokens;
     int position;
 
-    // A reply that is not a value.
-    sealed class Reply : Exception
+    // A call ended in an exception that the problem declares. There is a bit for each that it counts as.
+    sealed class Raised
     {
-        public Reply(string text) : base(text) { }
+        public int Bits;
+        public Exception Error;
+    }
+
+    static string[] WordsOf(string variable)
+    {
+        string text = Environment.GetEnvironmentVariable(variable) ?? "";
+        return text == "" ? new string[0] : text.Split(' ');
     }
 
     static void Main(string[] args)
@@ -45,9 +53,8 @@ sealed class Driver
         image = File.ReadAllBytes(args[0]);
         symbols = File.Exists(args[0] + ".mdb") ? File.ReadAllBytes(args[0] + ".mdb") : null;
         className = args[2];
-        methodName = args[3];
-        returns = TypeOf(args[4]);
-        types = args.Skip(5).Select(TypeOf).ToArray();
+        returns = Shape.Called(args[4]);
+        shapes = args.Skip(5).Select(Shape.Called).ToArray();
     }
 
     void Serve()
@@ -88,16 +95,16 @@ sealed class Driver
             if (op != 'B' && used && (stateful || Directory.GetFileSystemEntries(folder).Length > 0)) Load();
             used = true;
             var inputs = new object[op == 'B' ? Next() : 1][];
-            for (int i = 0; i < inputs.Length; i++) inputs[i] = types.Select(Take).ToArray();
+            for (int i = 0; i < inputs.Length; i++) inputs[i] = shapes.Zip(types, Take).ToArray();
             var results = new object[inputs.Length];
             if (op == 'B' && direct == null) direct = Compile();
             Func<object[], object> call = op == 'B' ? direct : Reflect;
             if (Stopper.IsWanted) Stop(inputs[0]);
             long start = Stopwatch.GetTimestamp();
-            for (int i = 0; i < inputs.Length; i++) results[i] = call(inputs[i]);
+            for (int i = 0; i < inputs.Length; i++) results[i] = Guarded(call, inputs[i]);
             long elapsed = (long)((Stopwatch.GetTimestamp() - start) * (1e9 / Stopwatch.Frequency));
             var reply = new StringBuilder(op == 'B' ? "T " + elapsed : "=");
-            foreach (object result in results) Put(result, reply);
+            for (int i = 0; i < inputs.Length; i++) PutAnswer(results[i], inputs[i], reply);
             return reply.ToString();
         }
         catch (Reply reply)
@@ -108,6 +115,31 @@ sealed class Driver
         {
             return Failure(error);
         }
+    }
+
+    object Guarded(Func<object[], object> call, object[] input)
+    {
+        try
+        {
+            object result = call(input);
+            return method.ReturnType.IsInterface ? returns.Computed(result) : result;
+        }
+        catch (Exception error) when (BitsOf(error) != 0)
+        {
+            return new Raised {Bits = BitsOf(error), Error = error};
+        }
+    }
+
+    static int BitsOf(Exception error)
+    {
+        if (error is TargetInvocationException) error = error.InnerException;
+        if (error is OutOfMemoryException || error is StackOverflowException) return 0;
+        int bits = 0;
+        for (Type kind = error.GetType(); kind != null; kind = kind.BaseType)
+        {
+            for (int i = 0; i < Raises.Length; i++) bits |= Raises[i].Split(',').Contains(kind.Name) ? 1 << i : 0;
+        }
+        return bits;
     }
 
     void Stop(object[] input)
@@ -134,7 +166,8 @@ sealed class Driver
             code.Emit(OpCodes.Unbox_Any, types[i]);
         }
         code.Emit(method.IsStatic || method.DeclaringType.IsValueType ? OpCodes.Call : OpCodes.Callvirt, method);
-        if (returns.IsValueType) code.Emit(OpCodes.Box, returns);
+        if (method.ReturnType == typeof(void)) code.Emit(OpCodes.Ldnull);
+        else if (method.ReturnType.IsValueType) code.Emit(OpCodes.Box, method.ReturnType);
         code.Emit(OpCodes.Ret);
         return (Func<object[], object>)call.CreateDelegate(typeof(Func<object[], object>));
     }
@@ -160,6 +193,7 @@ sealed class Driver
         direct = null;
         if (className == "") FindFunction(all);
         else FindMethod(all);
+        types = TypesOf(method);
         if (!method.IsStatic && !CanCreate(found)) throw new Reply("C constructor");
     }
 
@@ -168,21 +202,21 @@ sealed class Driver
     {
         found = all.Where(type => type.Name == className).OrderBy(type => type.IsNested).FirstOrDefault();
         if (found == null) throw new Reply("C class");
-        var named = found.GetMethods(Any | BindingFlags.FlattenHierarchy).Where(other => other.Name == methodName).ToList();
-        method = named.FirstOrDefault(Suits);
+        var named = found.GetMethods(Any | BindingFlags.FlattenHierarchy).Where(IsNamed).ToList();
+        method = Narrowed(named.Where(Suits).ToList(), IsPlainest).FirstOrDefault();
         if (method == null) throw new Reply(named.Count == 0 ? "C method" : "C signature");
     }
 
     void FindFunction(Type[] all)
     {
-        string capitalised = char.ToUpperInvariant(methodName[0]) + methodName.Substring(1);
         var named = all.SelectMany(type => type.GetMethods(Any | BindingFlags.DeclaredOnly))
-            .Where(other => !other.IsAbstract && (other.Name == methodName || other.Name == capitalised)).ToList();
+            .Where(other => !other.IsAbstract && IsNamed(other)).ToList();
         var best = named.Where(Suits).ToList();
         if (best.Count == 0) throw new Reply(named.Count == 0 ? "C method" : "C signature");
         best = Narrowed(best, other => other.DeclaringType.Name == "Solution");
-        best = Narrowed(best, other => other.Name == methodName);
-        if (best.Count > 1) throw new Reply("C several");
+        best = Narrowed(best, IsPlainest);
+        best = Narrowed(best, other => other.Name == Names[0]);
+        if (best.Any(other => other.DeclaringType != best[0].DeclaringType)) throw new Reply("C several");
         method = best[0];
         found = method.DeclaringType;
     }
@@ -192,9 +226,30 @@ sealed class Driver
         return methods.Any(test) ? methods.Where(test).ToList() : methods;
     }
 
+    static bool IsNamed(MethodInfo other)
+    {
+        return Names.Contains(other.Name);
+    }
+
+    static Type[] TypesOf(MethodInfo other)
+    {
+        return other.GetParameters().Select(parameter => parameter.ParameterType).ToArray();
+    }
+
     bool Suits(MethodInfo other)
     {
-        return other.ReturnType == returns && other.GetParameters().Select(p => p.ParameterType).SequenceEqual(types);
+        return TypesOf(other).Length == shapes.Length && HoldsForAll(other, (shape, type) => shape.Suits(type));
+    }
+
+    // An overload with other types may be a helper.
+    bool IsPlainest(MethodInfo other)
+    {
+        return HoldsForAll(other, (shape, type) => shape.IsPlainest(type));
+    }
+
+    bool HoldsForAll(MethodInfo other, Func<Shape, Type, bool> test)
+    {
+        return test(returns, other.ReturnType) && shapes.Zip(TypesOf(other), test).All(holds => holds);
     }
 
     void EmptyFolder()
@@ -255,62 +310,32 @@ sealed class Driver
         return long.Parse(tokens[position++]);
     }
 
-    object Take(Type type)
+    object Take(Shape shape, Type type)
     {
-        long number = Next();
-        if (type == typeof(double)) return BitConverter.Int64BitsToDouble(number);
-        if (type.IsPrimitive) return Convert.ChangeType(number, type);
-        if (type == typeof(string)) return StrictUtf8.GetString(TakeAll(number, item => (byte)item));
-        if (type == typeof(int[])) return TakeAll(number, item => (int)item);
-        if (type == typeof(long[])) return TakeAll(number, item => item);
-        if (type == typeof(double[])) return TakeAll<double>(number, BitConverter.Int64BitsToDouble);
-        if (type == typeof(char[])) return TakeAll(number, item => (char)item);
-        if (type == typeof(bool[])) return TakeAll(number, item => item != 0);
-        Array array = Array.CreateInstance(type.GetElementType(), number);
-        for (int i = 0; i < number; i++) array.SetValue(Take(type.GetElementType()), i);
-        return array;
+        return shape.Take(type, Next);
     }
 
-    // A box for each element would scatter the inputs over the heap, and a benchmark would time the cache's misses.
-    T[] TakeAll<T>(long count, Func<long, T> convert)
+    void PutAnswer(object result, object[] input, StringBuilder reply)
     {
-        var items = new T[count];
-        for (int i = 0; i < items.Length; i++) items[i] = convert(Next());
-        return items;
-    }
-
-    static void Put(object value, StringBuilder reply)
-    {
-        if (value == null) throw new Reply("? null");
-        try
+        var raised = result as Raised;
+        if (Raises.Length > 0) reply.Append(' ').Append(raised == null ? 0 : raised.Bits);
+        if (raised != null)
         {
-            if (value is string) value = StrictUtf8.GetBytes((string)value);
-        }
-        catch (EncoderFallbackException)
-        {
-            throw new Reply("? text with half a surrogate pair");
-        }
-        var array = value as Array;
-        if (array == null)
-        {
-            reply.Append(' ').Append(value is double ? BitConverter.DoubleToInt64Bits((double)value) : Convert.ToInt64(value));
+            string error = Failure(raised.Error).Substring("E ".Length);
+            Shape.PutText(Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(error)), reply);
             return;
         }
-        if (array.Length > MaxItems) throw new Reply("H a value of length " + array.Length);
-        reply.Append(' ').Append(array.Length);
-        foreach (object item in array)
+        returns.Put(result, reply);
+        foreach (string place in Changes)
         {
-            if (item == null) throw new Reply("? an array that holds null");
-            Put(item, reply);
+            try
+            {
+                shapes[int.Parse(place)].Put(input[int.Parse(place)], reply);
+            }
+            catch (Reply misfit) when (misfit.Message[0] == '?')
+            {
+                throw new Reply("? #" + place + misfit.Message.Substring(1));
+            }
         }
-    }
-
-    static Type TypeOf(string name)
-    {
-        if (name.EndsWith("[]", StringComparison.Ordinal)) return TypeOf(name.Substring(0, name.Length - 2)).MakeArrayType();
-        return new Dictionary<string, Type> {
-            {"int", typeof(int)}, {"long", typeof(long)}, {"double", typeof(double)},
-            {"char", typeof(char)}, {"String", typeof(string)}, {"boolean", typeof(bool)},
-        }[name];
     }
 }

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from ....model import Args
-from ....problem.signature import Signature
-from ....problem.types import Notation
-from ... import stubs
 from ...language import Driver, Interruption, Language, WholeProgram
 from ...parsing import Grammar
 from ...source import QUOTED, SLASH_COMMENTS, Syntax
 from ...stubs import Template
 from .compiling import MAIN_METHOD, compile_class, compile_program, find
+from .writing import NOTATION, call, exceptions, obstacle, stub
 
 _GRAMMAR = Grammar(
     "tree_sitter_c_sharp",
@@ -26,7 +23,6 @@ _RESERVED = (
     "ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint "
     "ulong unchecked unsafe ushort using virtual void volatile while"
 )
-_NOTATION = Notation({"String": "string", "boolean": "bool"}, array_value="new {type} {{{items}}}")
 _VERBATIM_STRING = r'@\$?"(?:[^"]|"")*"?'
 _RAW_STRING = r'("{3,9}).*?(?:\2|\Z)'
 _FRAME = """\
@@ -49,7 +45,7 @@ static class Program
 """
 _TEMPLATE = Template(
     frame=_FRAME,
-    notation=_NOTATION,
+    notation=NOTATION,
     read_line="Console.ReadLine()",
     split="inputLine = $line;\ninputWords = inputLine.Split(new[] {' '}, StringSplitOptions.RemoveEmptyEntries);",
     word_count="inputWords.Length",
@@ -77,22 +73,6 @@ _TEMPLATE = Template(
 )
 
 
-def _stub(signature: Signature) -> str:
-    return (
-        f"public class {signature.target.class_name}\n"
-        "{\n"
-        f"    public {stubs.declaration(signature, _NOTATION)}\n"
-        "    {\n"
-        f"        return {signature.returns.placeholder(_NOTATION)};\n"
-        "    }\n"
-        "}\n"
-    )
-
-
-def _call(signature: Signature, args: Args) -> str:
-    return stubs.call_with_new(signature, args, _NOTATION)
-
-
 LANGUAGE = Language(
     name="csharp",
     title="C#",
@@ -100,8 +80,16 @@ LANGUAGE = Language(
     install="install the .NET SDK, 6 or later, or else Mono (apt install mono-mcs)",
     find=find,
     # On .NET about one process in fifty runs the same code a fifth slower, so more pairs are timed.
-    driver=Driver(compile_class, _call, timing_pairs=12, timing_environment={"DOTNET_TieredCompilation": "0"}),
-    stub=_stub,
+    driver=Driver(
+        compile_class,
+        call,
+        exceptions=exceptions,
+        compiles_once=True,
+        obstacle=obstacle,
+        timing_pairs=12,
+        timing_environment={"DOTNET_TieredCompilation": "0"},
+    ),
+    stub=stub,
     syntax=Syntax("|".join((SLASH_COMMENTS, _VERBATIM_STRING, _RAW_STRING, QUOTED)), _GRAMMAR.outline),
     reserved=_RESERVED,
     program=WholeProgram(

@@ -162,7 +162,7 @@ def compile_program(build: Build) -> Launch:
 
 
 def _prebuilt_driver(build: Build, runtime: Runtime) -> Path:
-    sources = {name: file_beside(__file__, name) for name in ("Driver.cs", "Stopper.cs")}
+    sources = {name: file_beside(__file__, name) for name in ("Driver.cs", "Shape.cs", "Stopper.cs")}
     files = {**sources, "Driver.runtimeconfig.json": runtime.settings}
     recording = _with_environment(build, {_JIT_PROFILE: "compiler"})
     return recording.prebuilt("csharp-driver", files, [*_compiler(build, runtime), "-out:Driver.exe", *sources])

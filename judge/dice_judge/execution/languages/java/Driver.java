@@ -7,13 +7,14 @@ import java.util.*;
 
 /** Calls a Java submission inside the sandbox. docs/architecture.md describes the protocol. */
 public final class Driver implements Runnable {
-    private static final int MAX_ITEMS = Integer.parseInt(System.getenv("DICE_JUDGE_MAX_ITEMS"));
+    private static final List<String> NAMES = wordsOf("DICE_JUDGE_NAMES"), RAISES = wordsOf("DICE_JUDGE_RAISES");
+    private static final List<String> CHANGES = wordsOf("DICE_JUDGE_CHANGES");
     private static final String LOADER = "submission";
 
     private final Map<String, byte[]> classes = new TreeMap<>();
-    private final String className, methodName; // The first is empty if any class will do.
-    private final Class<?>[] types;
-    private final Class<?> returns;
+    private final String className; // This is empty if any class will do.
+    private final Shape[] types;
+    private final Shape returns;
     private final Properties properties = (Properties) System.getProperties().clone();
     private final File folder = new File("").getAbsoluteFile();
     private final Locale locale = Locale.getDefault();
@@ -21,6 +22,7 @@ public final class Driver implements Runnable {
 
     private Constructor<?> constructor;
     private Method method;
+    private Type[] declared;
     private boolean stateful, used;
     private Channel channel;
 
@@ -29,6 +31,12 @@ public final class Driver implements Runnable {
         Reply(String text) {
             super(text, null, false, false);
         }
+    }
+
+    /** A call ended in an exception that the problem declares. There is a bit for each that it counts as. */
+    private static final class Raised {
+        int bits;
+        Throwable error;
     }
 
     private final class Loader extends ClassLoader {
@@ -54,10 +62,14 @@ public final class Driver implements Runnable {
     private Driver(String[] args) throws IOException {
         readClasses(new File(args[0]), "");
         className = args[2];
-        methodName = args[3];
-        returns = typeOf(args[4]);
-        types = new Class<?>[args.length - 5];
-        for (int i = 0; i < types.length; i++) types[i] = typeOf(args[5 + i]);
+        returns = new Shape(args[4]);
+        types = new Shape[args.length - 5];
+        for (int i = 0; i < types.length; i++) types[i] = new Shape(args[5 + i]);
+    }
+
+    private static List<String> wordsOf(String variable) {
+        String text = System.getenv(variable);
+        return text.isEmpty() ? List.of() : List.of(text.split(" "));
     }
 
     @Override
@@ -84,18 +96,18 @@ public final class Driver implements Runnable {
                 load();
                 return "K";
             }
+            if (op != 'B' && used && mayHaveLeftovers()) load();
             Object[][] inputs = new Object[op == 'B' ? (int) channel.take() : 1][];
             for (int i = 0; i < inputs.length; i++) inputs[i] = takeArguments();
-            if (op != 'B' && used && mayHaveLeftovers()) load();
             restoreSettings();
             used = true;
             Object[] results = new Object[inputs.length];
             long start = System.nanoTime();
             for (int i = 0; i < inputs.length; i++) results[i] = call(inputs[i]);
             long elapsed = System.nanoTime() - start;
-            for (Object result : results) put(result);
+            for (int i = 0; i < inputs.length; i++) putAnswer(results[i], inputs[i]);
             return op == 'B' ? "T " + elapsed : "=";
-        } catch (Reply reply) {
+        } catch (Reply | Shape.Misfit reply) {
             channel.dropNumbers();
             return reply.getMessage();
         } catch (Throwable error) {
@@ -129,7 +141,20 @@ public final class Driver implements Runnable {
     }
 
     private Object call(Object[] input) throws ReflectiveOperationException {
-        return method.invoke(constructor == null ? null : constructor.newInstance(), input);
+        Object instance = constructor == null ? null : constructor.newInstance();
+        try {
+            return method.invoke(instance, input);
+        } catch (InvocationTargetException thrown) {
+            Raised raised = new Raised();
+            raised.error = thrown.getCause();
+            for (Class<?> kind = raised.error.getClass(); kind != null; kind = kind.getSuperclass()) {
+                for (int i = 0; i < RAISES.size(); i++) {
+                    if (List.of(RAISES.get(i).split(",")).contains(kind.getSimpleName())) raised.bits |= 1 << i;
+                }
+            }
+            if (raised.bits == 0 || raised.error instanceof VirtualMachineError) throw thrown;
+            return raised;
+        }
     }
 
     /** Loads the submission anew, so that its static fields are as in a new process. */
@@ -145,7 +170,7 @@ public final class Driver implements Runnable {
             if (first && hasState(loader.loadClass(name))) stateful = true;
         }
         Class<?> found = className.isEmpty() ? findFunction(loader) : findMethod(loader);
-        if (method.getReturnType() != returns) throw new Reply("C signature");
+        declared = method.getGenericParameterTypes();
         method.setAccessible(true);
         if (Modifier.isStatic(method.getModifiers())) return;
         try {
@@ -173,34 +198,57 @@ public final class Driver implements Runnable {
         for (Class<?> owner = found; owner != null; owner = owner.getSuperclass()) {
             offered.addAll(Arrays.asList(owner.getDeclaredMethods()));
         }
-        String cause = "method";
-        for (Method other : offered) {
-            if (!other.getName().equals(methodName)) continue;
-            cause = "signature";
-            if (!Arrays.equals(other.getParameterTypes(), types) || other.getReturnType() != returns) continue;
-            method = other;
-            return found;
-        }
-        throw new Reply("C " + cause);
+        method = best(offered).get(0);
+        return found;
     }
 
     private Class<?> findFunction(Loader loader) throws Reply, ClassNotFoundException {
         List<Method> all = new ArrayList<>(), inSolution = new ArrayList<>();
-        String cause = "method";
         for (String name : classes.keySet()) {
             for (Method other : loader.loadClass(name).getDeclaredMethods()) {
-                boolean hasBody = !Modifier.isAbstract(other.getModifiers()) && !other.isSynthetic();
-                if (!hasBody || !other.getName().equals(methodName)) continue;
-                cause = "signature";
-                if (!Arrays.equals(other.getParameterTypes(), types)) continue;
+                if (Modifier.isAbstract(other.getModifiers()) || other.isSynthetic()) continue;
                 all.add(other);
-                if (isCalled(name, "Solution")) inSolution.add(other);
+                if (isCalled(name, "Solution") && isNamed(other) && departuresOf(other) >= 0) inSolution.add(other);
             }
         }
-        List<Method> best = inSolution.isEmpty() ? all : inSolution;
-        if (best.size() != 1) throw new Reply("C " + (best.isEmpty() ? cause : "several"));
+        List<Method> best = best(inSolution.isEmpty() ? all : inSolution);
         method = best.get(0);
+        for (Method other : best) {
+            if (other.getDeclaringClass() != method.getDeclaringClass()) throw new Reply("C several");
+        }
         return method.getDeclaringClass();
+    }
+
+    /** Those that suit the problem, and are nearest to its own name and types. An overload may be a helper. */
+    private List<Method> best(List<Method> offered) throws Reply {
+        TreeMap<Integer, List<Method>> byDistance = new TreeMap<>();
+        String cause = "method";
+        for (Method other : offered) {
+            if (!isNamed(other)) continue;
+            cause = "signature";
+            if (departuresOf(other) < 0) continue;
+            int distance = NAMES.size() * departuresOf(other) + NAMES.indexOf(other.getName());
+            byDistance.putIfAbsent(distance, new ArrayList<>());
+            byDistance.get(distance).add(other);
+        }
+        if (byDistance.isEmpty()) throw new Reply("C " + cause);
+        return byDistance.firstEntry().getValue();
+    }
+
+    private static boolean isNamed(Method other) {
+        return NAMES.contains(other.getName());
+    }
+
+    /** How many of its types are not the plainest for their values, or -1 if one does not suit at all. */
+    private int departuresOf(Method other) {
+        Type[] parameters = other.getGenericParameterTypes();
+        if (parameters.length != types.length || !returns.suits(other.getGenericReturnType(), true)) return -1;
+        int count = returns.isPlainest(other.getReturnType()) ? 0 : 1;
+        for (int i = 0; i < types.length; i++) {
+            if (!types[i].suits(parameters[i], false)) return -1;
+            if (!types[i].isPlainest(other.getParameterTypes()[i])) count++;
+        }
+        return count;
     }
 
     /** Classes whose static fields are all constants carry nothing from one case to the next. */
@@ -233,66 +281,29 @@ public final class Driver implements Runnable {
         return frame.getFileName() + ":" + frame.getLineNumber();
     }
 
-    private Object[] takeArguments() throws IOException {
+    private Object[] takeArguments() throws IOException, ReflectiveOperationException {
         Object[] arguments = new Object[types.length];
-        for (int i = 0; i < types.length; i++) arguments[i] = take(types[i]);
+        for (int i = 0; i < types.length; i++) arguments[i] = types[i].take(declared[i], channel);
         return arguments;
     }
 
-    private Object take(Class<?> type) throws IOException {
-        if (type == int[].class) return channel.takeInts();
-        long number = channel.take();
-        if (type == int.class) return (int) number;
-        if (type == long.class) return number;
-        if (type == double.class) return Double.longBitsToDouble(number);
-        if (type == char.class) return (char) number;
-        if (type == boolean.class) return number != 0;
-        if (type == String.class) {
-            byte[] bytes = new byte[(int) number];
-            for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) channel.take();
-            return new String(bytes, StandardCharsets.UTF_8);
-        }
-        Object array = Array.newInstance(type.getComponentType(), (int) number);
-        for (int i = 0; i < number; i++) Array.set(array, i, take(type.getComponentType()));
-        return array;
-    }
-
-    private void put(Object value) throws Reply {
-        if (value == null) throw new Reply("? null");
-        if (value instanceof String) {
-            // getBytes would turn half a surrogate pair into "?", which could be the right answer.
-            boolean wellFormed = StandardCharsets.UTF_8.newEncoder().canEncode((String) value);
-            if (!wellFormed) throw new Reply("? text with half a surrogate pair");
-            putArray(((String) value).getBytes(StandardCharsets.UTF_8));
-        } else if (value.getClass().isArray()) putArray(value);
-        else if (value instanceof Double) channel.put(Double.doubleToLongBits((Double) value));
-        else if (value instanceof Character) channel.put((Character) value);
-        else if (value instanceof Boolean) channel.put((Boolean) value ? 1 : 0);
-        else if (value instanceof Byte) channel.put((Byte) value & 255);
-        else channel.put(((Number) value).longValue());
-    }
-
-    private void putArray(Object array) throws Reply {
-        int length = Array.getLength(array);
-        if (length > MAX_ITEMS) throw new Reply("H a value of length " + length);
-        channel.put(length);
-        if (array instanceof int[]) {
-            for (int item : (int[]) array) channel.put(item);
+    private void putAnswer(Object result, Object[] input) throws Shape.Misfit, IllegalAccessException {
+        if (!RAISES.isEmpty()) channel.put(result instanceof Raised ? ((Raised) result).bits : 0);
+        if (result instanceof Raised) {
+            byte[] error = failure(((Raised) result).error).substring("E ".length()).getBytes(StandardCharsets.UTF_8);
+            channel.put(error.length);
+            for (byte item : error) channel.put(item & 255);
             return;
         }
-        for (int i = 0; i < length; i++) {
-            Object item = Array.get(array, i);
-            if (item == null) throw new Reply("? an array with null at index " + i);
-            put(item);
+        returns.put(result, channel);
+        for (String place : CHANGES) {
+            int index = Integer.parseInt(place);
+            try {
+                types[index].put(input[index], channel);
+            } catch (Shape.Misfit misfit) {
+                throw new Shape.Misfit(misfit.getMessage().replaceFirst("^\\? ", "? #" + place + " "));
+            }
         }
-    }
-
-    private static Class<?> typeOf(String name) {
-        if (name.endsWith("[]")) return Array.newInstance(typeOf(name.substring(0, name.length() - 2)), 0).getClass();
-        for (Class<?> type : new Class<?>[] {int.class, long.class, double.class, char.class, boolean.class}) {
-            if (type.getName().equals(name)) return type;
-        }
-        return String.class;
     }
 
     private void readClasses(File folder, String prefix) throws IOException {

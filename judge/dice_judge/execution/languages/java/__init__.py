@@ -12,10 +12,8 @@ from glob import glob
 from pathlib import Path
 from signal import SIGQUIT
 
-from ....model import Args, FaultKind, JudgeError
+from ....model import FaultKind, JudgeError
 from ....problem.signature import Signature
-from ....problem.types import Notation
-from ... import stubs
 from ...build import Build, Toolchain, ToolRun
 from ...compile_errors import MISSING_IMPORT, Compiler, Hint, Hints, compile_together
 from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
@@ -23,6 +21,7 @@ from ...outline import Definition
 from ...parsing import Grammar
 from ...source import QUOTED, SLASH_COMMENTS, Source, Syntax, rewrite
 from ...stubs import Template
+from .writing import NOTATION, call, exceptions, stub
 
 MAIN_METHOD = r"\bvoid\s+main\s*\("
 _JVM_FLAGS = (
@@ -48,7 +47,7 @@ _HINTS: Hints = {
     ),
     "reached end of file": "A closing brace is missing.",
 }
-_DRIVER_FILES = ("Driver.java", "Channel.java")
+_DRIVER_FILES = ("Driver.java", "Channel.java", "Shape.java")
 _CLASSES = "classes"
 
 _GRAMMAR = Grammar(
@@ -64,7 +63,6 @@ _RESERVED = (
     "private protected public return short static strictfp super switch synchronized this throw throws transient "
     "true try void volatile while"
 )
-_NOTATION = Notation(array_value="new {type} {{{items}}}")
 _TEXT_BLOCK = r'"""(?:[^\\]|\\.?)*?(?:"""|\Z)'
 _FRAME = """\
 $solution
@@ -82,7 +80,7 @@ class Main {
 """
 _TEMPLATE = Template(
     frame=_FRAME,
-    notation=_NOTATION,
+    notation=NOTATION,
     read_line="inputLines.readLine()",
     split='inputLine = $line;\ninputWords = inputLine.isEmpty() ? new String[0] : inputLine.split(" ");',
     word_count="inputWords.length",
@@ -235,28 +233,21 @@ def _home_of(javac: str) -> Path | None:
     return Path(answer[1]).resolve() if answer else None
 
 
-def _stub(signature: Signature) -> str:
-    return (
-        f"public class {signature.target.class_name} {{\n"
-        f"    public {stubs.declaration(signature, _NOTATION)} {{\n"
-        f"        return {signature.returns.placeholder(_NOTATION)};\n"
-        "    }\n"
-        "}\n"
-    )
-
-
-def _call(signature: Signature, args: Args) -> str:
-    return stubs.call_with_new(signature, args, _NOTATION)
-
-
 LANGUAGE = Language(
     name="java",
     title="Java",
     suffixes=(".java",),
     install="install a JDK, 11 or later (apt install default-jdk-headless, or brew install openjdk)",
     find=_find,
-    driver=Driver(compile_class, _call, warm_calls=12_000, timing_environment={"JAVA_TOOL_OPTIONS": "-Xbatch"}),
-    stub=_stub,
+    driver=Driver(
+        compile_class,
+        call,
+        exceptions=exceptions,
+        compiles_once=True,
+        warm_calls=12_000,
+        timing_environment={"JAVA_TOOL_OPTIONS": "-Xbatch"},
+    ),
+    stub=stub,
     syntax=Syntax("|".join((SLASH_COMMENTS, _TEXT_BLOCK, QUOTED)), _GRAMMAR.outline),
     reserved=_RESERVED,
     program=WholeProgram(

@@ -8,10 +8,12 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 from signal import SIGINT
+from typing import Any
 
 from ....model import Args, CompileError, Fault, FaultKind, Place
 from ....problem.signature import Signature
-from ....problem.types import Notation
+from ....problem.types import Compound, Dict, Notation, Optional, Set, Text, ValueType
+from ....problem.types.arrays import name_within
 from ... import stubs
 from ...build import Build, Toolchain, installation
 from ...compile_errors import NOT_AVAILABLE, THIS_LINE
@@ -41,7 +43,7 @@ _RESERVED = (
     "false finally for function if implements import in instanceof interface let new null package private protected "
     "public return static super switch this throw true try typeof var void while with yield"
 )
-_NOTATION = Notation(array_value="[{items}]", long_suffix="n")
+_EXCEPTIONS = {"TypeError": ["TypeError"], **dict.fromkeys(("ValueError", "IndexError", "KeyError"), ["RangeError"])}
 _BACKQUOTED = r"`(?:[^`\\]|\\.)*`?"
 # A slash starts a regular expression where no value has just ended.
 _REGEX = r"(?:(?<=[(,=:\[!&|?;])|(?<=[,=:&|?] )|(?<=return ))/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?"
@@ -56,6 +58,27 @@ function main() {
 
 if (require.main === module) main();
 """
+
+
+def _literal(type_: ValueType, value: Any) -> str:
+    """Of a type that is no scalar and no array."""
+    assert isinstance(type_, Compound)
+    items = ", ".join(part.literal(piece, _NOTATION) for part, piece in type_.pieces(value))
+    match type_:
+        case Optional():
+            return items or "null"
+        case Set():
+            return f"new Set([{items}])"
+        case Dict() if isinstance(type_.parts[0], Text):
+            key, item = type_.parts
+            pairs = (f"{key.literal(name, _NOTATION)}: {item.literal(value[name], _NOTATION)}" for name in value)
+            return f"{{{', '.join(pairs)}}}"
+        case Dict():
+            return f"new Map([{items}])"
+    return f"[{items}]"
+
+
+_NOTATION = Notation(array_value="[{items}]", long_suffix="n", other_value=_literal)
 _TEMPLATE = Template(
     frame=_FRAME,
     notation=_NOTATION,
@@ -182,20 +205,34 @@ def _find() -> Toolchain | None:
     return Toolchain((str(node),), (*installation(node), "/usr/share/nodejs"), {"OPENSSL_CONF": "/dev/null"})
 
 
-def _stub(signature: Signature) -> str:
-    target = signature.target
-    lines = []
+def _exceptions(name: str) -> list[str]:
+    return [*_EXCEPTIONS.get(name, []), "Error", "RangeError", name]
+
+
+def _stub(*signatures: Signature) -> str:
+    target = signatures[0].target
+    lines = stubs.members(list(map(_function, signatures)), "" if target.is_function else "  ")
+    if not target.is_function:
+        lines = [f"class {target.class_name} {{", *lines, "}"]
+    return "\n".join(lines) + "\n"
+
+
+def _function(signature: Signature) -> list[str]:
+    notes = []
+    if not signature.is_plain:
+        types = ", ".join(f"{param.name}: {name_within(param.type)}" for param in signature.params)
+        notes.append(f"({types}) -> {name_within(signature.returns)}")
+    if any("dict" in type_.driver_name for type_ in signature.types):
+        notes.append("A dict is an object if its keys are text, and otherwise a Map.")
     if any(leaf.name == "long" for type_ in signature.types for leaf in type_.leaf_types):
-        lines.append("// A long is a BigInt.")
-    keyword = "function " if target.is_function else ""
-    lines += [
-        f"{keyword}{target.method}({', '.join(signature.names)}) {{",
-        f"  return {signature.returns.placeholder(_NOTATION)};",
+        notes.append("A long is a BigInt.")
+    keyword = "function " if signature.target.is_function else ""
+    return [
+        *stubs.comment(signature, _exceptions, *notes),
+        f"{keyword}{signature.target.method}({', '.join(signature.names)}) {{",
+        f"  return {signature.returns.placeholder(_NOTATION) if signature.returns.is_plain else 'null'};",
         "}",
     ]
-    if not target.is_function:
-        lines = [f"class {target.class_name} {{", *(f"  {line}" for line in lines), "}"]
-    return "\n".join(lines) + "\n"
 
 
 def _call(signature: Signature, args: Args) -> str:
@@ -208,7 +245,7 @@ LANGUAGE = Language(
     suffixes=(".js", ".mjs", ".cjs"),
     install="install Node.js 18 or later (apt install nodejs, or brew install node)",
     find=_find,
-    driver=Driver(compile_class, _call, clarify, warm_calls=6000),
+    driver=Driver(compile_class, _call, clarify, _exceptions, warm_calls=6000),
     stub=_stub,
     syntax=Syntax("|".join((SLASH_COMMENTS, _BACKQUOTED, _REGEX, QUOTED)), _GRAMMAR.outline),
     reserved=_RESERVED,

@@ -8,10 +8,14 @@ const { inspect, types: kinds } = require("util");
 const vm = require("vm");
 
 const MAX_ITEMS = Number(process.env.DICE_JUDGE_MAX_ITEMS);
+const wordsOf = (variable) => process.env[variable].match(/\S+/g) ?? [];
+const CHANGES = wordsOf("DICE_JUDGE_CHANGES").map(Number);
+const RAISES = wordsOf("DICE_JUDGE_RAISES").map((names) => names.split(","));
 const YOUNG_GARBAGE_MEGABYTES = 40;
 // `root` holds the submission's files, and `main` is a path from there, which exists with both endings.
 // `ending` is ".js" if the submission's name leaves that open. `className` is empty if a function is wanted.
-const [root, main, ending, helperCount, megabytes, className, methodName, returns, ...types] = process.argv.splice(2);
+const [root, main, ending, helperCount, megabytes, className, methodName, ...typeNames] = process.argv.splice(2);
+const [returns, ...types] = typeNames.map((name) => readType(name.split(" ")));
 const scriptPath = `${root}/${main}.cjs`;
 const scriptFolder = dirname(scriptPath);
 const scriptRequire = Module.createRequire(scriptPath);
@@ -29,6 +33,14 @@ const maxBytes = peakBytes() + (Number(megabytes) + YOUNG_GARBAGE_MEGABYTES) * 2
 class Reply {
   constructor(line) {
     this.line = line;
+  }
+}
+
+// A call ended in an exception that the problem declares. There is a bit for each that it counts as.
+class Raised {
+  constructor(bits, error) {
+    this.bits = bits;
+    this.error = error;
   }
 }
 
@@ -185,40 +197,78 @@ function checkForm() {
   return isSetByConstructor ? "K" : "C method";
 }
 
+// A scalar is its name. Any other type has a kind and its parts; a dict's one part is a pair.
+function readType(words) {
+  const kind = words.shift();
+  const partsOf = (length) => Array.from({ length }, () => readType(words));
+  if (kind === "tuple") return { kind, parts: partsOf(Number(words.shift())) };
+  if (kind === "dict") return { kind, parts: [{ kind: "tuple", parts: partsOf(2) }] };
+  if (kind === "optional") return { kind, parts: partsOf(1) };
+  if (kind.endsWith("set")) return { kind: "set", parts: partsOf(1) };
+  return ["array", "list", "row"].includes(kind) ? { kind: "array", parts: partsOf(1) } : kind;
+}
+
+const isText = (type) => type === "String" || type === "char";
+
 function take(type, next) {
+  if (typeof type === "string") return takeScalar(type, next);
+  if (type.kind === "tuple") return type.parts.map((part) => take(part, next));
+  const items = takeItems(type.parts[0], next);
+  if (type.kind === "array") return items;
+  if (type.kind === "optional") return items.length ? items[0] : null;
+  if (type.kind === "set") return new Set(items);
+  return isText(type.parts[0].parts[0]) ? Object.fromEntries(items) : new Map(items);
+}
+
+function takeItems(type, next) {
+  const items = [];
+  for (let i = 0, length = Number(next()); i < length; i++) items[i] = take(type, next);
+  return items;
+}
+
+function takeScalar(type, next) {
+  if (type === "String") return Buffer.from(takeItems("int", next)).toString();
   const token = next();
   if (type === "int") return Number(token);
   if (type === "long") return BigInt(token);
   if (type === "boolean") return token !== "0";
   if (type === "char") return String.fromCharCode(Number(token));
-  if (type === "double") {
-    bits.setBigInt64(0, BigInt(token));
-    return bits.getFloat64(0);
-  }
-  const items = [];
-  const inner = type === "String" ? "int" : type.slice(0, -2);
-  for (let i = 0, length = Number(token); i < length; i++) items[i] = take(inner, next);
-  return type === "String" ? Buffer.from(items).toString() : items;
+  bits.setBigInt64(0, BigInt(token));
+  return bits.getFloat64(0);
 }
 
-// The value's numbers, or null if it is not of the type.
+// This and the next two give the value's numbers, or null if it is not of the type.
 function put(type, value) {
-  if (type.endsWith("[]")) {
-    if (!(Array.isArray(value) || kinds.isTypedArray(value))) return null;
-    if (value.length > MAX_ITEMS) throw new Reply(`H a value of length ${value.length}`);
-    let numbers = `${value.length}`;
-    for (let i = 0, inner = type.slice(0, -2); i < value.length; i++) {
-      const item = put(inner, value[i]);
-      if (item === null) return null;
-      numbers += ` ${item}`;
-    }
-    return numbers;
+  if (typeof type === "string") return putScalar(type, value);
+  const [first] = type.parts;
+  if (type.kind === "optional") return putItems(first, value === null || value === undefined ? [] : [value]);
+  if (type.kind === "set") return kinds.isSet(value) ? putItems(first, [...value]) : null;
+  if (type.kind === "dict") return putItems(first, entriesOf(value, first.parts[0]));
+  if (type.kind === "array") return putItems(first, value);
+  if (!Array.isArray(value) || value.length !== type.parts.length) return null;
+  const parts = type.parts.map((part, index) => put(part, value[index]));
+  return parts.includes(null) ? null : parts.join(" ");
+}
+
+function putItems(type, items) {
+  if (!(Array.isArray(items) || kinds.isTypedArray(items))) return null;
+  if (items.length > MAX_ITEMS) throw new Reply(`H a value of length ${items.length}`);
+  let numbers = `${items.length}`;
+  for (let i = 0; i < items.length; i++) {
+    const item = put(type, items[i]);
+    if (item === null) return null;
+    numbers += ` ${item}`;
   }
+  return numbers;
+}
+
+function putScalar(type, value) {
+  if (type === "None") return value === null || value === undefined ? "0" : null;
   if (type === "boolean") return typeof value === "boolean" ? `${Number(value)}` : null;
   if (type === "char") return typeof value === "string" && value.length === 1 ? `${value.charCodeAt(0)}` : null;
   if (type === "String") {
     const isWellFormed = typeof value === "string" && !/\p{Cs}/u.test(value);
-    return isWellFormed ? put("int[]", Buffer.from(value)) : null;
+    return isWellFormed ? putItems("int", Buffer.from(value)) : null;
   }
   if (type === "double") {
     if (typeof value !== "number") return null;
@@ -230,7 +280,56 @@ function put(type, value) {
   return typeof whole === "bigint" && BigInt.asIntN(64, whole) === whole ? `${whole}` : null;
 }
 
+// A plain object has turned its keys into text.
+function entriesOf(value, keyType) {
+  if (kinds.isMap(value)) return [...value];
+  if (Object.prototype.toString.call(value) !== "[object Object]") return null;
+  const keyOf = (text) => {
+    if (keyType === "boolean") return { true: true, false: false }[text];
+    if (keyType === "double") return String(Number(text)) === text ? Number(text) : null;
+    return isText(keyType) || !/^-?\d+$/.test(text) ? text : BigInt(text);
+  };
+  return Object.entries(value).map(([text, item]) => [keyOf(text), item]);
+}
+
+// An error goes by its own classes, and by the first of JavaScript's. So a TypeError is no plain Error.
+function namesOf(error) {
+  const names = [];
+  for (let kind = error instanceof Error ? error.constructor : Error; kind; kind = Object.getPrototypeOf(kind)) {
+    names.push(kind.name);
+    if (builtIns.has(kind)) break;
+  }
+  return names;
+}
+
+function guarded(input) {
+  try {
+    return instance()[methodName](...input);
+  } catch (error) {
+    const names = namesOf(error);
+    const bits = RAISES.reduce((sum, its, index) => sum + its.some((name) => names.includes(name)) * 2 ** index, 0);
+    if (!bits || /^(Maximum call stack size|Array buffer allocation)/.test(error?.message)) throw error;
+    return new Raised(bits, error);
+  }
+}
+
+function answerOf(result, input) {
+  if (result instanceof Raised) {
+    return `${result.bits} ${putItems("int", Buffer.from(failure(result.error).slice("E ".length)))}`;
+  }
+  let numbers = (RAISES.length ? "0 " : "") + putOrRefuse(returns, result, "");
+  for (const index of CHANGES) numbers += ` ${putOrRefuse(types[index], input[index], `#${index} `)}`;
+  return numbers;
+}
+
+function putOrRefuse(type, value, mark) {
+  const numbers = put(type, value);
+  if (numbers !== null) return numbers;
+  throw new Reply(`? ${mark}${inspect(value, { breakLength: Infinity, compact: true }).slice(0, 400)}`);
+}
+
 function callAll(inputs) {
+  if (RAISES.length) return inputs.map(guarded);
   const results = new Array(inputs.length);
   for (let i = 0; i < inputs.length; i++) results[i] = instance()[methodName](...inputs[i]);
   return results;
@@ -245,11 +344,7 @@ function call(op, tokens) {
   const start = now();
   const results = callAll(inputs);
   let reply = op === "B" ? `T ${now() - start}` : "=";
-  for (const result of results) {
-    const numbers = put(returns, result);
-    if (numbers === null) return `? ${inspect(result, { breakLength: Infinity, compact: true }).slice(0, 400)}`;
-    reply += ` ${numbers}`;
-  }
+  for (let i = 0; i < count; i++) reply += ` ${answerOf(results[i], inputs[i])}`;
   return reply;
 }
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import builtins
 import functools
 import keyword
 import marshal
 import re
 import sys
+import textwrap
 from dataclasses import replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from signal import SIGABRT
 
-from ....model import HASH_SEED, Args, Fault, FaultKind
+from ....model import HASH_SEED, Fault, FaultKind
 from ....problem.signature import SOLUTION, Signature
 from ....problem.types import Notation
 from ...build import Build, Toolchain
@@ -135,19 +137,31 @@ def _forking_starter(build: Build) -> Launch:
     return Launch(command, environment={"DICE_JUDGE_IMPORTS": " ".join(sorted(imports))})
 
 
-def _stub(signature: Signature) -> str:
-    if signature.target.is_function:
-        header = f"def {signature.target.method}({', '.join(signature.names)}):"
-        return f"{header}\n    return {signature.returns.placeholder(_NOTATION)}\n"
-    return (
-        f"class {signature.target.class_name}:\n"
-        f"    def {signature.target.method}(self, {', '.join(signature.names)}):\n"
-        f"        return {signature.returns.placeholder(_NOTATION)}\n"
-    )
+def _stub(*signatures: Signature) -> str:
+    target = signatures[0].target
+    own_exceptions = {name: None for one in signatures for name in one.raises if not hasattr(builtins, name)}
+    parts = [f"class {name}(Exception):\n    pass\n" for name in own_exceptions]
+    if target.is_function:
+        return "\n\n".join([*parts, *map(_function, signatures)])
+    method = textwrap.indent(_function(signatures[0], "self"), "    ")
+    return "\n\n".join([*parts, f"class {target.class_name}:\n{method}"])
 
 
-def _call(signature: Signature, args: Args) -> str:
-    return f"{signature.target.callee}({', '.join(map(repr, args))})"
+def _function(signature: Signature, *first_params: str) -> str:
+    params, result = signature.names, ""
+    if signature.about or not signature.is_plain:
+        params = [f"{param.name}: {param.type.python_name}" for param in signature.params]
+        result = f" -> {signature.returns.python_name}"
+    body = [_docstring(signature.about)] if signature.about else []
+    body.append(f"return {signature.returns.placeholder(_NOTATION)}" if signature.returns.is_plain else "pass")
+    header = f"def {signature.target.method}({', '.join([*first_params, *params])}){result}:"
+    return header + "\n" + textwrap.indent("\n".join(body), "    ") + "\n"
+
+
+def _docstring(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    escaped = f"\n{escaped}" if text.startswith(">>>") else escaped
+    return f'"""{escaped}\n"""' if "\n" in text or text.endswith('"') else f'"""{escaped}"""'
 
 
 def prelude_for(source: Source) -> str:
@@ -191,7 +205,7 @@ LANGUAGE = Language(
     install="",
     find=_find,
     # Arrays come as lists, or as tuples as they did on TopCoder.
-    driver=Driver(_compile, _call, clarify, forks=True, array_forms=2, warm_calls=100),
+    driver=Driver(_compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100),
     stub=_stub,
     syntax=Syntax("|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)), outline_of),
     reserved=" ".join([*keyword.kwlist, "self"]),

@@ -25,7 +25,10 @@ LIBRARY_PATH = sys.path[1:]
 REQUESTS = 3
 REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
+CHANGES = list(map(int, os.environ.get("DICE_JUDGE_CHANGES", "").split()))
+RAISES = os.environ.get("DICE_JUDGE_RAISES", "").split()
 SOLUTION = "Solution"
+COLLECTIONS = {"list": list, "row": tuple, "set": set, "frozenset": frozenset}
 MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
 MAX_LINES = 8  # An error is reported with no more lines than this.
 TAKES_STAR_ARGS = 4  # This is CO_VARARGS, a flag of a code object.
@@ -42,13 +45,47 @@ class Huge(Exception):
     """What came back is longer than any answer may be, or has no end."""
 
 
-def take(type_: str, numbers: "Iterator[int]", sequence: "Any") -> "Any":
-    """Read one argument. `sequence` is list or tuple."""
+class Raised:
+    """A call ended in an exception that the problem declares. There is a bit for each that it counts as."""
+
+    def __init__(self, bits: int, error: Exception) -> None:
+        self.bits = bits
+        self.error = error
+
+
+def read_type(words: "Iterator[str]") -> "Any":
+    """A scalar is its name. Any other type is a list of its kind and then its parts."""
+    kind = next(words)
+    if kind in ("tuple", "dict"):
+        count = int(next(words)) if kind == "tuple" else 2
+        parts = [read_type(words) for _ in range(count)]
+        return [kind, *parts] if kind == "tuple" else [kind, ["tuple", *parts]]
+    return [kind, read_type(words)] if kind in ("array", "optional", *COLLECTIONS) else kind
+
+
+def take(type_: "Any", numbers: "Iterator[int]", sequence: "Any") -> "Any":
+    """Read one argument. `sequence` is list or tuple, and makes an array."""
+    if type(type_) is str:
+        return take_scalar(type_, numbers)
+    kind, item_type = type_[:2]
+    if kind == "tuple":
+        return tuple([take(part, numbers, sequence) for part in type_[1:]])
+    count = next(numbers)
+    if item_type in ("int", "long"):
+        items: list[Any] = list(islice(numbers, count))
+    else:
+        items = [take(item_type, numbers, sequence) for _ in range(count)]
+    if kind == "array":
+        return items if sequence is list else sequence(items)
+    if kind == "optional":
+        return items[0] if items else None
+    if kind in ("set", "frozenset"):
+        items.sort(key=repr)  # The reference's set is filled in this order too.
+    return dict(items) if kind == "dict" else COLLECTIONS[kind](items)
+
+
+def take_scalar(type_: str, numbers: "Iterator[int]") -> "Any":
     number = next(numbers)
-    if type_ in ("int[]", "long[]"):
-        return sequence(islice(numbers, number))
-    if type_.endswith("[]"):
-        return sequence([take(type_[:-2], numbers, sequence) for _ in range(number)])
     if type_ == "String":
         return bytes(islice(numbers, number)).decode()
     if type_ == "double":
@@ -60,10 +97,29 @@ def take(type_: str, numbers: "Iterator[int]", sequence: "Any") -> "Any":
     return number
 
 
-def put(type_: str, value: "Any") -> "list[int]":
+def put(type_: "Any", value: "Any") -> "list[int]":
     """The numbers that stand for a result."""
-    if type_.endswith("[]"):
-        return put_array(type_[:-2], value)
+    if type(type_) is str:
+        return put_scalar(type_, value)
+    kind, item_type = type_[:2]
+    if kind == "array":
+        return put_array(item_type, value)
+    if kind == "optional":
+        return put_array(item_type, [] if value is None else [value])
+    if kind == "tuple" and isinstance(value, tuple) and len(value) == len(type_) - 1:
+        return [number for index, item in enumerate(value, 1) for number in put(type_[index], item)]
+    if kind == "dict" and isinstance(value, dict):
+        return put_array(item_type, value.items())
+    if kind in COLLECTIONS and isinstance(value, (set, frozenset) if "set" in kind else COLLECTIONS[kind]):
+        return put_array(item_type, list(value))
+    raise WrongType
+
+
+def put_scalar(type_: str, value: "Any") -> "list[int]":
+    if type_ == "None":
+        if value is not None:
+            raise WrongType
+        return [0]
     if isinstance(value, bool) != (type_ == "boolean"):
         raise WrongType
     if isinstance(value, str) != (type_ in ("char", "String")):
@@ -76,7 +132,7 @@ def put(type_: str, value: "Any") -> "list[int]":
         raise WrongType from None
 
 
-def put_array(item_type: str, value: "Any") -> "list[int]":
+def put_array(item_type: "Any", value: "Any") -> "list[int]":
     items = value if type(value) is list else as_list(item_type, value)
     if len(items) > MAX_ITEMS:
         raise Huge
@@ -89,7 +145,7 @@ def put_array(item_type: str, value: "Any") -> "list[int]":
     return numbers
 
 
-def as_list(item_type: str, value: "Any") -> "list[Any]":
+def as_list(item_type: "Any", value: "Any") -> "list[Any]":
     """Anything that yields its elements in order passes for an array."""
     is_unordered = isinstance(value, (set, frozenset)) or hasattr(value, "keys")
     is_iterable = hasattr(value, "__iter__") or hasattr(value, "__getitem__")
@@ -278,8 +334,7 @@ class Driver:
             self.text = file.read()
         self.class_name = class_name  # This is empty for a plain function.
         self.method = method
-        self.types = types
-        self.returns = returns
+        self.returns, *self.types = [read_type(iter(name.split())) for name in (returns, *types)]
         self.memory_limit = int(megabytes) * 2**20 + peak_bytes()
         self.folder = os.getcwd()
         self.loading_makes_files = False
@@ -359,24 +414,48 @@ class Driver:
             method = self.method
             found = self.module[self.class_name or method]
             start = perf_counter_ns()
-            if self.class_name:
+            if RAISES:
+                results = [self.guarded(found, args) for args in inputs]
+            elif self.class_name:
                 results = [getattr(found(), method)(*args) for args in inputs]
             else:
                 results = [found(*args) for args in inputs]
-            if op == "B" and self.returns.endswith("[]") and set(map(type, results)) != {list}:
+            if op == "B" and self.returns[0] == "array" and set(map(type, results)) != {list}:
                 results = list(map(computed, results))
             elapsed = perf_counter_ns() - start
-            return self.encoded(f"T {elapsed} " if op == "B" else "= ", results)
+            return self.encoded(f"T {elapsed} " if op == "B" else "= ", results, inputs)
         except BaseException as error:
             return failure(error)
 
-    def encoded(self, start: str, results: "list[Any]") -> str:
+    def guarded(self, found: "Any", args: "list[Any]") -> "Any":
+        try:
+            result = getattr(found(), self.method)(*args) if self.class_name else found(*args)
+            return computed(result) if self.returns[0] == "array" else result
+        except (MemoryError, RecursionError):
+            raise
+        except Exception as error:
+            names = [kind.__name__ for kind in type(error).__mro__]
+            bits = sum(1 << index for index, name in enumerate(RAISES) if name in names)
+            if not bits:
+                raise
+            return Raised(bits, error)
+
+    def encoded(self, start: str, results: "list[Any]", inputs: "list[list[Any]]") -> str:
         numbers = []
-        for result in results:
+        for number, result in enumerate(results):
+            if type(result) is Raised:
+                numbers += [result.bits, *put_string(described(result.error))]
+                continue
+            if RAISES:
+                numbers.append(0)
+            mark = ""
             try:
                 numbers += put(self.returns, result)
+                for index in CHANGES:
+                    mark, result = f"#{index} ", inputs[number][index]
+                    numbers += put(self.types[index], result)
             except WrongType:
-                return "? " + shown(result, repr)
+                return f"? {mark}{shown(result, repr)}"
             except Huge:
                 return f"H a {type(result).__name__} of more than {MAX_ITEMS:,} elements"
         return start + repr(numbers)[1:-1].replace(",", "")  # A join would hold a string for each number.

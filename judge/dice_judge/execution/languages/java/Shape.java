@@ -1,0 +1,287 @@
+package dicejudge;
+
+import java.io.IOException;
+import java.lang.reflect.*;
+import java.nio.charset.StandardCharsets;
+import java.util.*;
+
+/** One of the problem's types. It reads and writes its values as whichever of Java's types the method declares. */
+final class Shape {
+    private static final int MAX_ITEMS = Integer.parseInt(System.getenv("DICE_JUDGE_MAX_ITEMS"));
+    private static final List<String> SCALARS = List.of("int", "long", "double", "char", "boolean", "String", "None");
+    private static final Class<?>[] PLAIN = {
+        int.class, long.class, double.class, char.class, boolean.class, String.class, void.class
+    };
+    private static final Class<?>[] BOXED = {
+        Integer.class, Long.class, Double.class, Character.class, Boolean.class, String.class, Void.class
+    };
+
+    private enum Kind { SCALAR, ARRAY, SET, DICT, TUPLE, OPTIONAL }
+
+    private final Kind kind;
+    private final Class<?> plain, boxed;
+    private final Shape[] parts;
+
+    /** A value is not of its type. The message is the reply. */
+    static final class Misfit extends Exception {
+        Misfit(String reply) {
+            super(reply, null, false, false);
+        }
+    }
+
+    Shape(String name) {
+        this(Arrays.asList(name.split(" ")).iterator());
+    }
+
+    private Shape(Iterator<String> words) {
+        String word = words.next();
+        int scalar = SCALARS.indexOf(word);
+        plain = scalar < 0 ? null : PLAIN[scalar];
+        boxed = scalar < 0 ? null : BOXED[scalar];
+        if (scalar >= 0) kind = Kind.SCALAR;
+        else if (word.endsWith("set")) kind = Kind.SET;
+        else if (word.equals("list") || word.equals("row")) kind = Kind.ARRAY;
+        else kind = Kind.valueOf(word.toUpperCase(Locale.ROOT));
+        int count = kind == Kind.SCALAR ? 0 : kind == Kind.DICT ? 2 : 1;
+        parts = new Shape[kind == Kind.TUPLE ? Integer.parseInt(words.next()) : count];
+        for (int i = 0; i < parts.length; i++) parts[i] = new Shape(words);
+    }
+
+    /** Whether a parameter, or else a result, may be declared so. `Object` and raw types promise nothing, and do. */
+    boolean suits(Type type, boolean isResult) {
+        Class<?> raw = rawOf(type);
+        if (raw == Object.class) return plain != void.class;
+        if (kind == Kind.SCALAR) {
+            boolean isWider = plain == int.class && (raw == long.class || raw == Long.class);
+            return raw == plain || raw.isAssignableFrom(boxed) || isWider;
+        }
+        if (kind == Kind.OPTIONAL && raw != Optional.class) {
+            return (isResult && raw == OptionalInt.class) || (!raw.isPrimitive() && parts[0].suits(type, isResult));
+        }
+        if (kind != Kind.OPTIONAL && !holds(raw, isResult)) return false;
+        for (int i = 0; i < parts.length; i++) {
+            if (!parts[i].suits(partOf(type, i), isResult)) return false;
+        }
+        return true;
+    }
+
+    /** Whether it is a primitive type or a String, or an array of one. */
+    boolean isPlainest(Class<?> raw) {
+        return kind == Kind.ARRAY ? raw.isArray() && parts[0].isPlainest(raw.getComponentType()) : raw == plain;
+    }
+
+    private boolean holds(Class<?> raw, boolean isResult) {
+        if (kind == Kind.DICT) return isResult ? Map.class.isAssignableFrom(raw) : mapFor(raw) != null;
+        if (kind != Kind.SET && raw.isArray()) return true;
+        if (kind == Kind.TUPLE && raw.isAssignableFrom(AbstractMap.SimpleEntry.class)) return parts.length == 2;
+        if (kind == Kind.TUPLE && isOwn(raw)) {
+            return fieldsOf(raw).size() == parts.length && (isResult || constructorOf(raw) != null);
+        }
+        if (collectionFor(raw) != null) return true;
+        return isResult && Collection.class.isAssignableFrom(raw) && Set.class.isAssignableFrom(raw) == (kind == Kind.SET);
+    }
+
+    Object take(Type type, Channel channel) throws IOException, ReflectiveOperationException {
+        if (type == int[].class && kind == Kind.ARRAY) return channel.takeInts();
+        Class<?> raw = rawOf(type);
+        if (kind == Kind.SCALAR) return takeScalar(raw, channel);
+        int count = kind == Kind.TUPLE ? parts.length : (int) channel.take();
+        if (kind == Kind.OPTIONAL) {
+            Object value = count == 0 ? null : parts[0].take(raw == Optional.class ? partOf(type, 0) : type, channel);
+            return raw == Optional.class ? Optional.ofNullable(value) : value;
+        }
+        if (kind == Kind.DICT) {
+            Map<Object, Object> map = mapFor(raw);
+            for (int i = 0; i < count; i++) {
+                map.put(parts[0].take(partOf(type, 0), channel), parts[1].take(partOf(type, 1), channel));
+            }
+            return map;
+        }
+        Object[] items = new Object[count];
+        for (int i = 0; i < count; i++) items[i] = partAt(i).take(partOf(type, kind == Kind.TUPLE ? i : 0), channel);
+        return assembled(raw, items);
+    }
+
+    private Object takeScalar(Class<?> raw, Channel channel) throws IOException {
+        long number = channel.take();
+        if (plain == long.class || raw == long.class || raw == Long.class) return number;
+        if (plain == int.class) return (int) number;
+        if (plain == double.class) return Double.longBitsToDouble(number);
+        if (plain == char.class) return (char) number;
+        if (plain == boolean.class) return number != 0;
+        byte[] bytes = new byte[(int) number];
+        for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) channel.take();
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    private Object assembled(Class<?> raw, Object[] items) throws ReflectiveOperationException {
+        if (raw.isArray()) {
+            Object array = Array.newInstance(raw.getComponentType(), items.length);
+            for (int i = 0; i < items.length; i++) Array.set(array, i, items[i]);
+            return array;
+        }
+        if (isOwn(raw)) return constructorOf(raw).newInstance(items);
+        Collection<Object> collection = collectionFor(raw);
+        if (collection == null) return new AbstractMap.SimpleEntry<>(items[0], items[1]);
+        Collections.addAll(collection, items);
+        return collection;
+    }
+
+    void put(Object value, Channel channel) throws Misfit, IllegalAccessException {
+        if (plain == void.class) channel.put(0);
+        else if (kind == Kind.OPTIONAL) putOptional(value, channel);
+        else if (value == null) throw new Misfit("? null");
+        else if (kind == Kind.SCALAR) putScalar(value, channel);
+        else if (kind == Kind.ARRAY && value instanceof int[] && parts[0].plain == int.class) {
+            putLength(((int[]) value).length, channel);
+            for (int item : (int[]) value) channel.put(item);
+        } else putItems(itemsOf(value), value, channel);
+    }
+
+    private void putOptional(Object value, Channel channel) throws Misfit, IllegalAccessException {
+        if (value instanceof Optional) value = ((Optional<?>) value).orElse(null);
+        if (value instanceof OptionalInt) value = ((OptionalInt) value).isPresent() ? ((OptionalInt) value).getAsInt() : null;
+        channel.put(value == null ? 0 : 1);
+        if (value != null) parts[0].put(value, channel);
+    }
+
+    private void putScalar(Object value, Channel channel) throws Misfit {
+        boolean isWhole = value instanceof Integer || value instanceof Long;
+        if (plain == double.class && (isWhole || value instanceof Double)) {
+            channel.put(Double.doubleToLongBits(((Number) value).doubleValue()));
+        } else if (isWhole && (plain == int.class || plain == long.class)) channel.put(((Number) value).longValue());
+        else if (!boxed.isInstance(value)) throw misfit(value);
+        else if (value instanceof Character) channel.put((Character) value);
+        else if (value instanceof Boolean) channel.put((Boolean) value ? 1 : 0);
+        else {
+            // getBytes would turn half a surrogate pair into "?", which could be the right answer.
+            boolean wellFormed = StandardCharsets.UTF_8.newEncoder().canEncode((String) value);
+            if (!wellFormed) throw new Misfit("? text with half a surrogate pair");
+            byte[] bytes = ((String) value).getBytes(StandardCharsets.UTF_8);
+            putLength(bytes.length, channel);
+            for (byte item : bytes) channel.put(item & 255);
+        }
+    }
+
+    private void putItems(List<?> items, Object whole, Channel channel) throws Misfit, IllegalAccessException {
+        if (items == null || (kind == Kind.TUPLE && items.size() != parts.length)) throw misfit(whole);
+        if (kind != Kind.TUPLE) putLength(kind == Kind.DICT ? items.size() / 2 : items.size(), channel);
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i) == null && partAt(i).kind != Kind.OPTIONAL) {
+                throw whole.getClass().isArray() ? new Misfit("? an array with null at index " + i) : misfit(whole);
+            }
+            partAt(i).put(items.get(i), channel);
+        }
+    }
+
+    /** A dict's keys and values come in turn. It is null if the value is of another kind. */
+    private List<?> itemsOf(Object value) throws IllegalAccessException, Misfit {
+        List<Object> items = new ArrayList<>();
+        if (kind == Kind.DICT) {
+            if (!(value instanceof Map)) return null;
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                items.add(entry.getKey());
+                items.add(entry.getValue());
+            }
+        } else if (value instanceof Collection && (value instanceof Set) == (kind == Kind.SET)) {
+            checkLength(((Collection<?>) value).size());
+            items.addAll((Collection<?>) value);
+        } else if (kind != Kind.SET && value.getClass().isArray()) {
+            checkLength(Array.getLength(value));
+            for (int i = 0; i < Array.getLength(value); i++) items.add(Array.get(value, i));
+        } else if (kind == Kind.TUPLE && value instanceof Map.Entry) {
+            items.add(((Map.Entry<?, ?>) value).getKey());
+            items.add(((Map.Entry<?, ?>) value).getValue());
+        } else if (kind == Kind.TUPLE && isOwn(value.getClass())) {
+            for (Field field : fieldsOf(value.getClass())) items.add(field.get(value));
+        } else return null;
+        return items;
+    }
+
+    private static void checkLength(int length) throws Misfit {
+        if (length > MAX_ITEMS) throw new Misfit("H a value of length " + length);
+    }
+
+    private static void putLength(int length, Channel channel) throws Misfit {
+        checkLength(length);
+        channel.put(length);
+    }
+
+    private static Misfit misfit(Object value) {
+        String text = Arrays.deepToString(new Object[] {value});
+        String shown = text.substring(1, Math.min(400, text.length() - 1));
+        return new Misfit("? the " + value.getClass().getSimpleName() + " " + shown);
+    }
+
+    private Shape partAt(int index) {
+        return parts[index % parts.length];
+    }
+
+    private Collection<Object> collectionFor(Class<?> raw) {
+        if (kind == Kind.SET) {
+            if (raw.isAssignableFrom(HashSet.class)) return new HashSet<>();
+            if (raw == LinkedHashSet.class) return new LinkedHashSet<>();
+            return raw.isAssignableFrom(TreeSet.class) ? new TreeSet<>() : null;
+        }
+        if (raw.isAssignableFrom(ArrayList.class)) return new ArrayList<>();
+        return raw.isAssignableFrom(LinkedList.class) ? new LinkedList<>() : null;
+    }
+
+    private static Map<Object, Object> mapFor(Class<?> raw) {
+        if (raw.isAssignableFrom(LinkedHashMap.class)) return new LinkedHashMap<>();
+        return raw.isAssignableFrom(TreeMap.class) ? new TreeMap<>() : null;
+    }
+
+    /** A record or a class of the submission's own may stand for a tuple. */
+    private static boolean isOwn(Class<?> raw) {
+        return raw.getClassLoader() != null && !raw.isArray() && !raw.isInterface();
+    }
+
+    private static List<Field> fieldsOf(Class<?> raw) {
+        List<Field> fields = new ArrayList<>();
+        for (Field field : raw.getDeclaredFields()) {
+            if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic()) continue;
+            field.setAccessible(true);
+            fields.add(field);
+        }
+        return fields;
+    }
+
+    /** The one that takes the fields in their order, or null. */
+    private static Constructor<?> constructorOf(Class<?> raw) {
+        List<Class<?>> types = new ArrayList<>();
+        for (Field field : fieldsOf(raw)) types.add(field.getType());
+        for (Constructor<?> constructor : raw.getDeclaredConstructors()) {
+            if (!Arrays.asList(constructor.getParameterTypes()).equals(types)) continue;
+            constructor.setAccessible(true);
+            return constructor;
+        }
+        return null;
+    }
+
+    /** The declared type of an element, or of a key or a value, or of a tuple's part. */
+    private static Type partOf(Type type, int index) {
+        type = bounded(type);
+        if (type instanceof GenericArrayType) return ((GenericArrayType) type).getGenericComponentType();
+        Class<?> raw = rawOf(type);
+        if (raw.isArray()) return raw.getComponentType();
+        Type[] arguments = type instanceof ParameterizedType ? ((ParameterizedType) type).getActualTypeArguments() : null;
+        if (!isOwn(raw)) return arguments == null ? Object.class : arguments[index % arguments.length];
+        List<Field> fields = fieldsOf(raw);
+        Type declared = index < fields.size() ? fields.get(index).getGenericType() : Object.class;
+        int variable = Arrays.asList(raw.getTypeParameters()).indexOf(declared);
+        return variable < 0 || arguments == null ? declared : arguments[variable];
+    }
+
+    private static Type bounded(Type type) {
+        if (type instanceof WildcardType) return bounded(((WildcardType) type).getUpperBounds()[0]);
+        return type instanceof TypeVariable ? bounded(((TypeVariable<?>) type).getBounds()[0]) : type;
+    }
+
+    private static Class<?> rawOf(Type type) {
+        if (type instanceof Class) return (Class<?>) type;
+        if (type instanceof ParameterizedType) return (Class<?>) ((ParameterizedType) type).getRawType();
+        if (type instanceof GenericArrayType) return Array.newInstance(rawOf(partOf(type, 0)), 0).getClass();
+        return rawOf(bounded(type));
+    }
+}

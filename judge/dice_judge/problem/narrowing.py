@@ -1,0 +1,165 @@
+"""Finds the constraint that would keep out the inputs on which a reference fails, by trying it on many."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..model import Args, JudgeError
+from . import survey, yaml_nodes
+from .case_files import on_one_line
+from .constraints import read_params
+from .generation import sample
+from .hooks import Call as Request
+from .hooks import ProblemCode, raising
+from .signature import Param, Signature
+from .signature_problem import ReferenceFault, SignatureProblem
+from .spec import GroupSpec
+from .types import Number
+from .yaml_nodes import Node
+
+SECONDS_A_CALL = 0.05  # A reference that takes longer would make hundreds of cases slow.
+_MOST_SLOW_CALLS = 12
+_INPUTS_TRIED = 300
+_LEAST_PRECISION = 0.6  # At least this share of what a constraint keeps out must be failures.
+
+
+class Call(NamedTuple):
+    """The fields after the first are those of `survey.ending`."""
+
+    args: Args
+    ending: str
+    exception: str = ""
+    message: str = ""
+    result: Any = None
+    after: Args = ()
+
+
+class Constraint(NamedTuple):
+    param: str
+    key: str
+    value: Any
+
+    @property
+    def text(self) -> str:
+        return f"`{self.key}: {on_one_line(self.value)}`"
+
+
+def calls_of(code: ProblemCode, file: str, signature: Signature, inputs: Sequence[Args]) -> list[Call]:
+    """It leaves out the rest once several calls were slow."""
+    calls: list[Call] = []
+    question = ("ending", *signature.target.driver_arguments)
+    for start in range(0, len(inputs), _MOST_SLOW_CALLS):
+        batch = inputs[start : start + _MOST_SLOW_CALLS]
+        endings = code.try_each(file, "survey", [Request((*question, args, SECONDS_A_CALL), args) for args in batch])
+        calls += [Call(args, *ending) for args, ending in zip(batch, raising(endings), strict=True)]
+        if sum(call.ending == survey.SLOW for call in calls) >= _MOST_SLOW_CALLS:
+            break
+    return calls
+
+
+def constraint_against(
+    failed: Sequence[Args], passed: Sequence[Args], kept: Sequence[Args], signature: Signature, params: Node
+) -> Constraint | None:
+    """One that keeps out the first of the failed inputs, few of those that passed, and none of those to be `kept`."""
+    best = None
+    best_gain = 0.0
+    for constraint in _candidates(signature, passed, kept):
+        try:
+            where = yaml_nodes.parse("", json.dumps({constraint.param: {constraint.key: constraint.value}}).encode())
+            violation = replace(signature, params=read_params(params, where)).violation
+        except JudgeError:
+            continue  # The parameter takes no such constraint.
+        if not violation(failed[0]) or any(map(violation, kept)):
+            continue
+        won, lost = (sum(1 for args in inputs if violation(args)) for inputs in (failed, passed))
+        gain = won - _LEAST_PRECISION * (won + lost)
+        if gain > best_gain and lost < len(passed):
+            best, best_gain = constraint, gain
+    return best
+
+
+def _candidates(signature: Signature, passed: Sequence[Args], kept: Sequence[Args]) -> Iterator[Constraint]:
+    """Of those that do equally well, the first is taken."""
+    for index, param in enumerate(signature.params):
+        earlier = signature.params[:index]
+        for level, length in enumerate(param.type.levels):
+            key = "item_" * level + "length"
+            for shortest in (1, 2, 3):
+                yield Constraint(param.name, key, [shortest, length.longest])
+            yield from (Constraint(param.name, key, size) for size in _sizes(earlier))
+        values = [leaf for args in passed for _, leaf in param.type.leaves(args[index])]
+        yield from (Constraint(param.name, "range", bounds) for bounds in _ranges(param, earlier, values))
+        yield from (Constraint(param.name, shape, True) for shape in ("rectangular", "distinct", "sorted"))
+        texts = [leaf for args in kept for _, leaf in param.type.leaves(args[index]) if isinstance(leaf, str)]
+        for letters in ("".join(texts), "".join(leaf for leaf in values if isinstance(leaf, str))):
+            yield Constraint(param.name, "alphabet", "".join(sorted(set(letters))))
+
+
+def _sizes(earlier: Sequence[Param]) -> Iterator[str]:
+    for param in earlier:
+        if param.type.has_length:
+            yield f"len({param.name})"
+        elif isinstance(param.type, Number):
+            yield param.name
+
+
+def _ranges(param: Param, earlier: Sequence[Param], values: list[Any]) -> Iterator[list[Any]]:
+    """`values` has its scalars in the inputs that passed."""
+    numbers = [leaf for leaf in param.type.leaf_types if isinstance(leaf, Number)]
+    if not numbers:
+        return
+    low, high = (int(end) if end == int(end) else end for end in numbers[0].bounds)
+    for lowest in (0, 1, 2):
+        yield [lowest, high]
+    passed = [leaf for leaf in values if type(leaf) is int]
+    if passed:
+        yield [low, max(passed)]
+        yield [min(passed), high]
+    for size in _sizes(earlier):
+        for lowest in dict.fromkeys((low, 0, 1)):
+            yield from ([lowest, size], [lowest, f"{size} - 1"])
+        yield from ([size, high], [f"{size} + 1", high])
+
+
+def hook_advice(signature: Signature, hooks_file: object) -> str:
+    hook = f"`def validate({', '.join(signature.names)}):`"
+    return (
+        f"write {hook} in {hooks_file}, and have it return a sentence for such an input. If few random inputs are "
+        "legal, have the hook `generate` build them"
+    )
+
+
+def advice_for(problem: SignatureProblem, group: GroupSpec, fault: ReferenceFault) -> str:
+    """For a reference that has failed on a generated input."""
+    constraint = None
+    with suppress(JudgeError):
+        constraint = _constraint_for(problem, group, fault)
+    if constraint is None:
+        hook = hook_advice(problem.signature, problem.hooks.file)
+        return f"If the statement rules it out, is a constraint missing from problem.yaml? Or {hook}."
+    return f"If the statement rules it out, give {constraint.param} the constraint {constraint.text} in problem.yaml."
+
+
+def _constraint_for(problem: SignatureProblem, group: GroupSpec, fault: ReferenceFault) -> Constraint | None:
+    signature = group.signature
+    inputs = list(filter(problem.is_legal, sample(signature, min(_INPUTS_TRIED, 2 * signature.batch_size))))
+    slow = []
+    if problem.reference_file.endswith(".py"):
+        calls = calls_of(problem.code, problem.reference_file, signature, inputs)
+        slow = [call.args for call in calls if call.ending == survey.SLOW]
+        inputs = [call.args for call in calls if call.ending != survey.SLOW]
+    elif fault.given is None:
+        return None  # Each further failure would take as long.
+    failed = [fault.given] if fault.given else slow
+    passed = []
+    for args in inputs:
+        try:
+            problem.solve(args)
+            passed.append(args)
+        except ReferenceFault:
+            failed.append(args)
+    return constraint_against(failed, passed, [], signature, problem.root.mapping("")["params"]) if failed else None

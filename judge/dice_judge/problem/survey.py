@@ -1,0 +1,143 @@
+"""Asks Python itself about a reference: its functions, its doctests, and how a call ends. This runs in `host.py`.
+
+Each public function takes the loaded module's names, and gives plain data.
+"""
+
+from __future__ import annotations
+
+import ast
+import dis
+import doctest
+import inspect
+import signal
+import typing
+from collections.abc import Callable
+from typing import Any
+
+from .host import function_in, plain
+
+# A call ends in one of these ways.
+RETURNED = "returned"
+RAISED = "raised"  # The reference has a `raise` statement there.
+FAILED = "failed"
+SLOW = "slow"
+
+_CASE_METHODS = {"lower", "upper", "casefold", "swapcase", "title", "capitalize", "islower", "isupper"}
+_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+
+
+class _TooSlow(BaseException):
+    """No `except Exception` of the reference's can catch this."""
+
+
+def functions(module: dict[str, Any], text: str) -> list[dict[str, Any]]:
+    """Those that the file defines at its top level, but for `main`, tests, and names that start with an underscore."""
+    nodes = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
+    public = [name for name in nodes if name != "main" and not name.startswith(("_", "test_"))]
+    return [_described(module[name], nodes[name], nodes) for name in public]
+
+
+def _described(function: Any, node: ast.FunctionDef, nodes: dict[str, ast.FunctionDef]) -> dict[str, Any]:
+    hints = {name: inspect.formatannotation(hint) for name, hint in typing.get_type_hints(function).items()}
+    params = inspect.signature(function).parameters.values()
+    doc = inspect.getdoc(function) or ""
+    called = [nodes[part.id] for part in ast.walk(node) if isinstance(part, ast.Name) and part.id in nodes]
+    parts = [part for one in (node, *called) for part in ast.walk(one)]
+    return {
+        "name": node.name,
+        "line": node.lineno,
+        "params": {param.name: hints.get(param.name) for param in params},
+        "not_positional": [param.name for param in params if param.kind not in _POSITIONAL],
+        "returns": hints.get("return"),
+        "doc": doc,
+        "constants": _constants_looked_for(parts, inspect.unwrap(function).__globals__),
+        "minds_case": any(isinstance(part, ast.Attribute) and part.attr in _CASE_METHODS for part in parts),
+    }
+
+
+def _constants_looked_for(parts: list[ast.AST], names: dict[str, Any]) -> list[Any]:
+    """The numbers and texts that the code compares with, or hands to a method such as `strip`."""
+    operands: list[ast.AST] = []
+    for part in parts:
+        if isinstance(part, ast.Compare):
+            operands += [part.left, *part.comparators]
+        elif isinstance(part, ast.Call) and isinstance(part.func, ast.Attribute):
+            operands += [argument for argument in part.args if isinstance(getattr(argument, "value", None), str)]
+    listed = [item for operand in operands for item in getattr(operand, "elts", [operand])]
+    values = [names.get(item.id) if isinstance(item, ast.Name) else getattr(item, "value", None) for item in listed]
+    return [value for value in values if type(value) in (int, float, str)]
+
+
+def module_doc(module: dict[str, Any]) -> str:
+    return inspect.cleandoc(module.get("__doc__") or "")
+
+
+def examples(module: dict[str, Any], names: list[str]) -> tuple[list[tuple[str, Any, str]], list[str]]:
+    """Runs the doctests. Gives each call that they make with the exception that it raised, and each that fails."""
+    calls: list[tuple[str, Any, str]] = []
+    failures = []
+
+    def recording(name: str) -> Callable[..., Any]:
+        def call(*args: Any, **keywords: Any) -> Any:
+            bound = inspect.signature(module[name]).bind(*args, **keywords)
+            bound.apply_defaults()
+            before = plain(tuple(bound.arguments.values()))
+            try:
+                result = module[name](*args, **keywords)
+            except Exception as error:
+                calls.append((name, before, type(error).__name__))
+                raise
+            calls.append((name, before, ""))
+            return result
+
+        return call
+
+    for owner, doc in {
+        "the file": module_doc(module),
+        **{name: inspect.getdoc(module[name]) for name in names},
+    }.items():
+        scope = module | {name: recording(name) for name in names}
+        test = doctest.DocTestParser().get_doctest(doc or "", scope, owner, None, None)
+        try:
+            doctest.DebugRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(test)
+        except doctest.DocTestFailure as failure:
+            failures.append(_failed(owner, failure.example, failure.got.strip().rpartition("\n")[2] or "nothing"))
+        except doctest.UnexpectedException as failure:
+            failures.append(_failed(owner, failure.example, repr(failure.exc_info[1])))
+    return calls, failures
+
+
+def _failed(owner: str, example: doctest.Example, got: str) -> str:
+    wanted = (example.exc_msg or example.want).strip() or "nothing"
+    return f"in the doctest of {owner}, `{example.source.strip()}` gives {got}, not {wanted}"
+
+
+def ending(module: dict[str, Any], class_name: str, method: str, args: Any, seconds: float) -> tuple[Any, ...]:
+    """How the call ends, the name and text of any exception, the result, and the arguments afterwards."""
+
+    def interrupt(*_: object) -> None:
+        raise _TooSlow
+
+    args = plain(args)
+    signal.signal(signal.SIGVTALRM, interrupt)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+            return RETURNED, "", "", plain(function_in(module, class_name, method)(*args)), plain(args)
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    except _TooSlow:
+        return SLOW, "", "", None, ()
+    except Exception as error:
+        return RAISED if _is_meant(error, module) else FAILED, type(error).__name__, str(error), None, ()
+
+
+def _is_meant(error: Exception, module: dict[str, Any]) -> bool:
+    """An `assert` states what the inputs must be, and is no part of what a student must do."""
+    trace = error.__traceback__
+    assert trace
+    while trace.tb_next:
+        trace = trace.tb_next
+    code = trace.tb_frame.f_code
+    is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
+    return is_raise and code.co_filename == module["__file__"] and not isinstance(error, AssertionError)
