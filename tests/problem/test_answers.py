@@ -148,4 +148,6 @@ def test_all_or_nothing_cures_a_constant_answer_and_no_year_is_missed(tmp_path):
 def test_a_reference_that_fails_shows_the_input_and_asks_for_a_constraint(tmp_path):
     result = cli("check", "--problem", problem_in(tmp_path, ARRAY + "returns: int", "def f(a): return a[1]", ONE))
     assert result.returncode == 2
-    assert all(words in result.stderr for words in ("f.py:1: IndexError", "(for ([", "is a constraint missing"))
+    assert all(
+        words in result.stderr for words in ("f.py:1: IndexError", "(for ([", "give a the constraint `length: [2, ")
+    )

@@ -42,7 +42,7 @@ def test_a_reference_that_depends_on_the_order_of_a_set_agrees_with_itself(tmp_p
         ("Dice.py", RIGHT + SLEEP, r"hooks\.py: no result after.*what it imports"),
         ("Dice.py", solution("python", "__import__('os')._exit(3)"), r"ended its process with status 3 \(for \(5, "),
         ("Dice.py", solution("python", "input()"), r"Dice\.py:\d+: EOFError"),
-        ("Dice.py", solution("python", "return {1}"), r"\{1\} is a set, not"),
+        ("Dice.py", solution("python", "return 1j"), r"1j is a complex, which is none of"),
         ("hooks.py", f"def validate(*args): {SLEEP}", r"hooks\.py: no result after.*for \(5, \[3, 4"),
         ("hooks.py", f"def generate(rng): yield {SPIN}", r"hooks\.py: no result after"),
     ],

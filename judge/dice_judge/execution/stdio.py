@@ -133,8 +133,8 @@ class ArgumentsAdapter(StdioAdapter):
     @property
     def obstacle(self) -> str:
         if self._signature.target.siblings:
-            return "it is judged as a whole program, which cannot be several functions"
-        return "" if self._signature.is_plain else f"it is judged as a whole program, and {ONLY_PLAIN}"
+            return "a whole program cannot be several functions"
+        return "" if self._signature.is_plain else ONLY_PLAIN
 
     def stub(self) -> str:
         language = self.language

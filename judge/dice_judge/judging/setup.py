@@ -149,4 +149,4 @@ def _refuse_what_cannot_be_met(problem: Problem, options: Options) -> None:
         if options.program and part.target.siblings:
             raise JudgeError(f"{part.folder}: a whole program cannot be several functions, so drop --program")
         if options.program and part.signature and not part.signature.is_plain:
-            raise JudgeError(f"{part.folder}: drop --program. This cannot be a whole program: {ONLY_PLAIN}")
+            raise JudgeError(f"{part.folder}: {ONLY_PLAIN}, so drop --program")

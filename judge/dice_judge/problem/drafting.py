@@ -56,12 +56,12 @@ def draft_of(source: Path, folder: Path) -> Draft:
     if source.suffix.lower() != ".py" or len(data) > MAX_BYTES:
         raise JudgeError(f"{source}: --from takes a Python file, ending in .py, of up to {MAX_BYTES // 2**20} MiB")
     code = ProblemCode(source.parent, {source.name: data}, Limits().seconds)
-    described = code.ask(source.name, "survey", "functions", code.text_of(source.name))
+    introduction, described = code.ask(source.name, "functions", code.text_of(source.name))
     if not described:
         raise JudgeError(f"{source}: it has no function at its top level whose name does not start with an underscore")
     functions = [Function(source, code, **one) for one in described]
     names = [function.name for function in functions]
-    examples, failures = code.ask(source.name, "survey", "examples", names)
+    examples, failures = code.ask(source.name, "doctests", names)
     for failure in failures:
         raise JudgeError(f"{source}: {clip(failure, 600)}")
 
@@ -76,7 +76,7 @@ def draft_of(source: Path, folder: Path) -> Draft:
             )
         draft.files[f"{layout.cases}/examples.yaml"] = function.case_file()
     draft.files[PROBLEM_FILE] = _problem_file(name, functions)
-    draft.files["statement.md"] = _statement(name, code.ask(source.name, "survey", "module_doc"), functions)
+    draft.files["statement.md"] = _statement(name, introduction, functions)
     return draft
 
 
@@ -110,7 +110,7 @@ class Function:
         if annotation is None:
             raise self._place.error(f"{what} has no annotation, such as `list[int]`. {_unless_helper(self.name)}")
         try:
-            return name_within(read_type(replace(self._place, content=annotation.replace("_dice_judge_problem.", ""))))
+            return name_within(read_type(replace(self._place, content=annotation.replace(f"{survey.MODULE}.", ""))))
         except JudgeError as error:
             raise JudgeError(f"{error} (in {what})") from None
 

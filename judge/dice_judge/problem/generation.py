@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from random import Random
@@ -9,10 +10,11 @@ from typing import Any
 
 from ..files import digest
 from ..model import Args, JudgeError
+from .base import Case
 from .signature import Signature
 from .signature_problem import SignatureProblem
 from .spec import GENERATED, GroupSpec
-from .types import Scalar, String, Text
+from .types import Array, Scalar, String, Text
 from .types.base import MANY
 from .types.bounds import Impossible
 
@@ -20,25 +22,45 @@ _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer 
 _MISSES_IN_A_ROW = 50  # After this many inputs outside a group's `where`, the hook is left alone.
 _Draws = Iterator[Args | None]  # A draw is None where its first arguments left no choice for the others.
 
+_DRAWS_TO_BALANCE = 3
+_FEWEST_TO_BALANCE = 8  # The inputs at the bounds come first, and must stay.
 _SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
 
 
-def inputs_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> Iterator[Args]:
+def cases_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> Iterator[Case]:
     """The generated cases of a group."""
     own_seed: int | str = seed if group.name == GENERATED else f"{seed} {group.name}"
     if group.is_hidden:
         # Students know the seed and the constraints, but not the reference.
         own_seed = f"{own_seed} {digest(problem.code.text_of(problem.reference_file))}"
     if own_inputs := _own_inputs(problem, own_seed, group.generated, group):
-        return own_inputs
+        return problem.make_cases(own_inputs)
     inputs = every_input(group.signature, group.most_enumerated)
+    if inputs is None and _is_varied(group.signature) and not problem.hooks.has("generate"):
+        spare_inputs = _drawn(problem, own_seed, _DRAWS_TO_BALANCE * group.generated, group)
+        return _balanced(problem.make_cases(spare_inputs), group.generated)
     if inputs is None:
-        return _drawn(problem, own_seed, group.generated, group)
+        return problem.make_cases(_drawn(problem, own_seed, group.generated, group))
     Random(f"order {own_seed}").shuffle(inputs)  # If only some are played, they must be a fair sample.
     legal = list(filter(problem.is_legal, inputs))
     if not legal:
         raise _no_input(problem, group)
-    return iter(legal)
+    return problem.make_cases(legal)
+
+
+def _balanced(cases: Iterable[Case], wanted: int) -> Iterator[Case]:
+    """If it can be helped, no answer is that of more than half the cases, so that `return False` earns little."""
+    uses: Counter[bytes] = Counter()
+    set_aside = []
+    for case in cases:
+        if 2 * uses[case.answer] >= max(wanted, _FEWEST_TO_BALANCE):
+            set_aside.append(case)
+            continue
+        uses[case.answer] += 1
+        yield case
+        if uses.total() == wanted:
+            return
+    yield from set_aside[: wanted - uses.total()]
 
 
 def widest_group(problem: SignatureProblem) -> GroupSpec:
@@ -146,12 +168,12 @@ def _at_the_bounds(signature: Signature, rng: Random) -> _Draws:
 
 def of_any_size(signature: Signature, rng: Random) -> _Draws:
     """Half the time all lengths move together, since parallel arrays must often be equally long."""
-    needs_repeats = _needs_repeats(signature)
+    is_varied = _is_varied(signature)
     while True:
         shared_size = rng.choice((0.0, 1.0, rng.random(), rng.random() ** 3))
         for size, sized in ((shared_size, signature.sizes), (None, frozenset[str]())):
             args = _draw(signature, rng, size, sized)
-            yield _with_repeats(signature, args, rng) if args and needs_repeats else args
+            yield _with_repeats(signature, args, rng) if args and is_varied else args
 
 
 def _of_one_size(signature: Signature, rng: Random, size: float) -> _Draws:
@@ -172,11 +194,12 @@ def _draw(signature: Signature, rng: Random, size: float | None, sized: Collecti
     return tuple(args)
 
 
-def _needs_repeats(signature: Signature) -> bool:
-    """Arrays of numbers repeat their elements as it is, and stored scores rest on the draws of the others."""
+def _is_varied(signature: Signature) -> bool:
+    """Whether it gets repeats and balanced answers. Stored scores rest on the plain draws of the others."""
     texts = [leaf for type_ in signature.types for leaf in type_.leaf_types if isinstance(leaf, Text)]
     has_words = any(" " in (text.alphabet or "") for text in texts)
-    return not signature.is_plain or has_words or (signature.target.is_function and bool(texts))
+    is_pythons = not signature.is_plain or any(isinstance(type_, Array) and type_.is_list for type_ in signature.types)
+    return is_pythons or has_words or (signature.target.is_function and bool(texts))
 
 
 def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:

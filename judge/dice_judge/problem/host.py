@@ -68,6 +68,12 @@ def function_in(module: dict[str, Any], class_name: str, method: str) -> Any:
     return getattr(owner(), method) if hasattr(owner, method) else module[method]
 
 
+def _survey() -> Any:
+    from dice_judge.problem import survey
+
+    return survey
+
+
 def finite(items: Iterable[Any], most: int) -> Iterator[Any]:
     rest = iter(items)
     yield from islice(rest, most)
@@ -140,11 +146,15 @@ class Host:
             return None, (), (declared[0],)
         return plain(result), tuple(plain(args[index]) for index in changed)
 
-    def survey(self, module: dict[str, Any], question: str, *arguments: Any) -> Any:
-        """`question` names a function of survey.py."""
-        from dice_judge.problem import survey
+    def functions(self, module: dict[str, Any], text: str) -> Any:
+        return _survey().functions(module, text)
 
-        return getattr(survey, question)(module, *arguments)
+    def doctests(self, module: dict[str, Any], names: list[str]) -> Any:
+        return _survey().doctests(module, names, plain)
+
+    def ending(self, module: dict[str, Any], class_name: str, method: str, args: Any, seconds: float) -> Any:
+        args = plain(args)
+        return _survey().ending(lambda: (plain(function_in(module, class_name, method)(*args)), plain(args)), seconds)
 
     def defines(self, hooks: dict[str, Any], name: str) -> bool:
         return bool(hooks.get(name))

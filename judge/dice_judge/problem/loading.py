@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import cache
 from ..files import digest, read_bounded
-from ..model import Args, Group, JudgeError, Options
+from ..model import Group, JudgeError, Options
 from . import yaml_nodes
 from .base import EXHAUSTIVE, EXTRA, MEGABYTES, SECONDS, Case, Problem, Suite, hiding_faults
 from .file_problem import FileProblem, folder_of_test_files, plain_problem
@@ -195,10 +195,10 @@ def _read(problem: SignatureProblem, group: GroupSpec, files: _Files, ids: dict[
 
 
 def _generated(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[Case]:
-    from .generation import inputs_of
+    from .generation import cases_of
 
     try:
-        return _numbered(problem, inputs_of(problem, group, seed), group.name)
+        return _numbered(cases_of(problem, group, seed), group.name)
     except ReferenceFault as fault:
         from .narrowing import advice_for
 
@@ -206,9 +206,9 @@ def _generated(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[C
         raise JudgeError(f"{fault}. That input ({names}) was generated. {advice_for(problem, group, fault)}") from fault
 
 
-def _numbered(problem: SignatureProblem, inputs: Iterable[Args], group: str) -> list[Case]:
+def _numbered(cases: Iterable[Case], group: str) -> list[Case]:
     prefix = group.lstrip("-")
-    numbered = enumerate(problem.make_cases(inputs), 1)
+    numbered = enumerate(cases, 1)
     return [Case(case.request, case.answer, group, f"{prefix}-{number}") for number, case in numbered]
 
 
@@ -234,4 +234,4 @@ def _make_exhaustive_rows(problem: SignatureProblem) -> tuple[_Rows, dict[str, i
         )
     inputs = list(filter(problem.is_legal, from_hook(problem, "exhaustive", problem.hooks.exhaustive())))
     moves = {"played": problem.hooks.moves_played(inputs), "total": problem.hooks.count_moves()}
-    return _as_rows(_numbered(problem, inputs, EXHAUSTIVE)), moves
+    return _as_rows(_numbered(problem.make_cases(inputs), EXHAUSTIVE)), moves

@@ -51,10 +51,10 @@ class Constraint(NamedTuple):
 def calls_of(code: ProblemCode, file: str, signature: Signature, inputs: Sequence[Args]) -> list[Call]:
     """It leaves out the rest once several calls were slow."""
     calls: list[Call] = []
-    question = ("ending", *signature.target.driver_arguments)
+    callee = signature.target.driver_arguments
     for start in range(0, len(inputs), _MOST_SLOW_CALLS):
         batch = inputs[start : start + _MOST_SLOW_CALLS]
-        endings = code.try_each(file, "survey", [Request((*question, args, SECONDS_A_CALL), args) for args in batch])
+        endings = code.try_each(file, "ending", [Request((*callee, args, SECONDS_A_CALL), args) for args in batch])
         calls += [Call(args, *ending) for args, ending in zip(batch, raising(endings), strict=True)]
         if sum(call.ending == survey.SLOW for call in calls) >= _MOST_SLOW_CALLS:
             break

@@ -161,7 +161,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
     if signature.returns is NOTHING and not signature.effects:
         raise fields["returns"].error("nothing can be judged; name what it `changes`, or what it `raises`")
     if is_program and not signature.is_plain:
-        raise fields["program"].error(f"this cannot be a whole program: {ONLY_PLAIN}")
+        raise fields["program"].error(ONLY_PLAIN)
     has_tuples = BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else not signature.target.is_function
     tolerance = fields.get("tolerance")
     limits = _limits(fields.get("limits"))

@@ -1,7 +1,4 @@
-"""Asks Python itself about a reference: its functions, its doctests, and how a call ends. This runs in `host.py`.
-
-Each public function takes the loaded module's names, and gives plain data.
-"""
+"""Asks Python itself about a reference: its functions, its doctests, and how a call ends. This runs in `host.py`."""
 
 from __future__ import annotations
 
@@ -14,7 +11,7 @@ import typing
 from collections.abc import Callable
 from typing import Any
 
-from .host import function_in, plain
+MODULE = "_dice_judge_problem"  # `host.py` loads the reference under this name.
 
 # A call ends in one of these ways.
 RETURNED = "returned"
@@ -30,11 +27,11 @@ class _TooSlow(BaseException):
     """No `except Exception` of the reference's can catch this."""
 
 
-def functions(module: dict[str, Any], text: str) -> list[dict[str, Any]]:
-    """Those that the file defines at its top level, but for `main`, tests, and names that start with an underscore."""
+def functions(module: dict[str, Any], text: str) -> tuple[str, list[dict[str, Any]]]:
+    """The file's docstring, and its functions but for `main`, tests, and those that start with an underscore."""
     nodes = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
     public = [name for name in nodes if name != "main" and not name.startswith(("_", "test_"))]
-    return [_described(module[name], nodes[name], nodes) for name in public]
+    return _module_doc(module), [_described(module[name], nodes[name], nodes) for name in public]
 
 
 def _described(function: Any, node: ast.FunctionDef, nodes: dict[str, ast.FunctionDef]) -> dict[str, Any]:
@@ -68,11 +65,13 @@ def _constants_looked_for(parts: list[ast.AST], names: dict[str, Any]) -> list[A
     return [value for value in values if type(value) in (int, float, str)]
 
 
-def module_doc(module: dict[str, Any]) -> str:
+def _module_doc(module: dict[str, Any]) -> str:
     return inspect.cleandoc(module.get("__doc__") or "")
 
 
-def examples(module: dict[str, Any], names: list[str]) -> tuple[list[tuple[str, Any, str]], list[str]]:
+def doctests(
+    module: dict[str, Any], names: list[str], copy: Callable[[Any], Any]
+) -> tuple[list[tuple[str, Any, str]], list[str]]:
     """Runs the doctests. Gives each call that they make with the exception that it raised, and each that fails."""
     calls: list[tuple[str, Any, str]] = []
     failures = []
@@ -81,7 +80,7 @@ def examples(module: dict[str, Any], names: list[str]) -> tuple[list[tuple[str, 
         def call(*args: Any, **keywords: Any) -> Any:
             bound = inspect.signature(module[name]).bind(*args, **keywords)
             bound.apply_defaults()
-            before = plain(tuple(bound.arguments.values()))
+            before = copy(tuple(bound.arguments.values()))
             try:
                 result = module[name](*args, **keywords)
             except Exception as error:
@@ -93,7 +92,7 @@ def examples(module: dict[str, Any], names: list[str]) -> tuple[list[tuple[str, 
         return call
 
     for owner, doc in {
-        "the file": module_doc(module),
+        "the file": _module_doc(module),
         **{name: inspect.getdoc(module[name]) for name in names},
     }.items():
         scope = module | {name: recording(name) for name in names}
@@ -112,32 +111,32 @@ def _failed(owner: str, example: doctest.Example, got: str) -> str:
     return f"in the doctest of {owner}, `{example.source.strip()}` gives {got}, not {wanted}"
 
 
-def ending(module: dict[str, Any], class_name: str, method: str, args: Any, seconds: float) -> tuple[Any, ...]:
+def ending(call: Callable[[], tuple[Any, Any]], seconds: float) -> tuple[Any, ...]:
     """How the call ends, the name and text of any exception, the result, and the arguments afterwards."""
 
     def interrupt(*_: object) -> None:
         raise _TooSlow
 
-    args = plain(args)
     signal.signal(signal.SIGVTALRM, interrupt)
     try:
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-            return RETURNED, "", "", plain(function_in(module, class_name, method)(*args)), plain(args)
+            return RETURNED, "", "", *call()
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except _TooSlow:
         return SLOW, "", "", None, ()
     except Exception as error:
-        return RAISED if _is_meant(error, module) else FAILED, type(error).__name__, str(error), None, ()
+        return RAISED if _is_meant(error) else FAILED, type(error).__name__, str(error), None, ()
 
 
-def _is_meant(error: Exception, module: dict[str, Any]) -> bool:
+def _is_meant(error: Exception) -> bool:
     """An `assert` states what the inputs must be, and is no part of what a student must do."""
     trace = error.__traceback__
     assert trace
     while trace.tb_next:
         trace = trace.tb_next
     code = trace.tb_frame.f_code
+    is_own = trace.tb_frame.f_globals.get("__name__") == MODULE
     is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
-    return is_raise and code.co_filename == module["__file__"] and not isinstance(error, AssertionError)
+    return is_raise and is_own and not isinstance(error, AssertionError)

@@ -13,7 +13,7 @@ from .types import Array, Scalar, String, Text, ValueType, element_type, element
 from .yaml_nodes import Node
 
 InputLine = tuple[Field, ...]
-ONLY_PLAIN = "one reads and prints only numbers, text and lists of them, and has no `changes` and no `raises`"
+ONLY_PLAIN = "a whole program reads and prints only numbers, text and lists, and cannot change or raise anything"
 
 
 def word_type(type_: ValueType) -> Scalar:
