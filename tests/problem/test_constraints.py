@@ -10,7 +10,7 @@ from dice_judge import JudgeError
 from dice_judge.judging.explain.shrink import shrink
 from dice_judge.problem import yaml_nodes
 from dice_judge.problem.constraints import read_params
-from dice_judge.problem.generation import every_input, inputs_of
+from dice_judge.problem.generation import cases_of, every_input
 from dice_judge.problem.signature import Signature
 from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.problem.types import INT
@@ -40,7 +40,7 @@ def signature(params):
 def generated(folder, params, more="generated: 150", hooks=None):
     write(folder, {"cases/a.yaml": ""})
     problem = SignatureProblem(problem_in(folder, f"params: [{params}]\nreturns: int\n{more}", "", hooks=hooks))
-    return list(inputs_of(problem, problem.spec.generating[0], 0))
+    return [problem.signature.decode_args(case.request) for case in cases_of(problem, problem.spec.generating[0], 0)]
 
 
 def are_equal(values):

@@ -280,6 +280,8 @@ class Function:
                 answer = signature.encode_answer(signature.answer.normalise(_answer_of(call, signature)))
                 why = self._purposes.get(number - 1, "")
                 fields = case_fields(signature, Case(signature.encode_args(call.args), answer, "", fields["id"], why))
+            if signature.returns is not NOTHING:
+                fields.pop("changes", None)  # The reference supplies them, so `changes` can be deleted in one place.
             entry = [f"{key}: {on_one_line(value)}" for key, value in fields.items()]
             lines += [f"  - {entry[0]}", *(f"    {line}" for line in entry[1:])]
         return "\n".join(lines) + "\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from random import Random
 from typing import Any
@@ -204,28 +205,39 @@ def _is_varied(signature: Signature) -> bool:
 
 def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:
     """Text becomes sentences of a few words, and values turn up again elsewhere, as a key that is looked for does."""
-    share_of_echoes = rng.choice((0.0, 0.2, 0.6))
-    share_of_sentences = rng.choice((0.0, 1.0, 1.0, 1.0, 1.0))
-    vocabulary = rng.randint(1, 6)
-    words: list[str] = []
-    seen: dict[str, list[Any]] = {}
-
-    def changed(type_: Scalar, leaf: Any) -> Any:
-        earlier = seen.setdefault(type_.name, [])
-        new = leaf
-        if rng.random() < share_of_echoes:
-            new = type_.echo(rng.choice(earlier or [leaf]), rng)
-        elif isinstance(type_, String) and " " in type_.letters and rng.random() < share_of_sentences:
-            words.extend(type_.draw_word(rng) for _ in range(vocabulary - len(words)))
-            new = type_.sentence(len(leaf), words, rng)
-        if isinstance(type_, String) and rng.random() < share_of_echoes:
-            earlier += new.split()[:vocabulary]
-        earlier.append(leaf if type_.violation(new, "") else new)
-        return earlier[-1]
-
-    pairs = zip(signature.types_in(args), args, strict=True)
-    repeating = signature.conformed(tuple(type_.with_leaves(value, changed) for type_, value in pairs))
+    repeats = _Repeats(rng)
+    types = signature.types_in(args)
+    changed = list(args)
+    for index in sorted(range(len(args)), key=lambda index: isinstance(types[index], Scalar)):
+        is_lone = isinstance(types[index], Scalar)
+        changed[index] = types[index].with_leaves(args[index], partial(repeats.instead_of, is_lone=is_lone))
+    repeating = signature.conformed(tuple(changed))
     return args if signature.violation(repeating) else repeating
+
+
+class _Repeats:
+    """It remembers the values of one input. Those that stand alone come last, since they may be sought in the rest."""
+
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._share_of_echoes = rng.choice((0.0, 0.2, 0.6))
+        self._has_sentences = rng.random() < 0.8
+        self._vocabulary = rng.randint(1, 6)
+        self._words: list[str] = []
+        self._seen: dict[str, list[Any]] = {}  # Each type's name has the values so far.
+
+    def instead_of(self, type_: Scalar, leaf: Any, is_lone: bool) -> Any:
+        rng = self._rng
+        seen = self._seen.setdefault(type_.name, [])
+        new = leaf
+        if rng.random() < (0.5 if is_lone and seen else self._share_of_echoes):
+            new = type_.echo(rng.choice(seen or [leaf]), rng)
+        elif isinstance(type_, String) and " " in type_.letters and self._has_sentences:
+            self._words += [type_.draw_word(rng) for _ in range(self._vocabulary - len(self._words))]
+            new = type_.sentence(len(leaf), self._words, rng)
+            seen += new.split()[:1]
+        seen.append(leaf if type_.violation(new, "") else new)
+        return seen[-1]
 
 
 def sample(signature: Signature, count: int) -> list[Args]:
