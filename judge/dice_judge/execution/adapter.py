@@ -139,7 +139,7 @@ class Adapter(ABC):
         return ""
 
     @abstractmethod
-    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+    def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
         """The input, and the right answer beside the given one."""
 
 

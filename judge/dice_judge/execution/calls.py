@@ -6,10 +6,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..model import Counterexample, Fault
 from ..problem.base import Case, Checker, Difference
 from ..problem.signature import Signature
+from ..problem.types import Array, ValueType
 from ..text import clip, counted
 from .adapter import Adapter, Lane, Reset, Timed, changed_argument, example_of_values, of_wrong_type
 from .build import Build
@@ -97,8 +99,17 @@ class CallAdapter(Adapter):
     def hint_on_printing(self, prints: Callable[[], bool]) -> str:
         return f" {_PRINTING_IS_IGNORED}" if prints() else ""
 
-    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+    def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
         """The call is one that a student can paste, in the form that their own file has."""
         example = example_of_values(self._signature, case, reply)
         offered = replace(self._signature, target=as_offered(self.target, build.outlines))
-        return replace(example, call=self._driver.call(offered, self._signature.decode_args(case.request)))
+        args = self._signature.decode_args(case.request)
+        if array_form:
+            args = tuple(map(_as_tuples, offered.types, args))
+        return replace(example, call=self._driver.call(offered, args))
+
+
+def _as_tuples(type_: ValueType, value: Any) -> Any:
+    if not isinstance(type_, Array) or type_.is_list:
+        return value
+    return tuple(_as_tuples(type_.item, item) for item in value)

@@ -74,7 +74,7 @@ class FileAdapter(StdioAdapter):
     def answer_text(self, case: Case) -> str:
         return start_of(case.answer)
 
-    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+    def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
         expected = clip(start_of(case.answer), EXCERPT_CHARACTERS).rstrip()
         printed = None
         if reply.kind is Kind.VALUE:

@@ -171,7 +171,7 @@ class ArgumentsAdapter(StdioAdapter):
             sentence += f" {_ONLY_THE_ANSWER}"
         return of_wrong_type(sentence, text, self._signature)
 
-    def example(self, build: Build, case: Case, reply: Reply) -> Counterexample:
+    def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
         signature = self._signature
         example = example_of_values(signature, case, reply)
         if reply.kind is Kind.VALUE:

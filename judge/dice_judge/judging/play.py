@@ -13,7 +13,7 @@ from ..execution.program import Program
 from ..execution.replies import Kind
 from ..execution.session import Session
 from ..model import CompileError, Submission, Verdict
-from ..problem.base import EXHAUSTIVE, Case, Suite, hiding_faults
+from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, hiding_faults
 from .caller import Caller, caller_of
 from .setup import Setup
 from .verdict import Outcome
@@ -127,7 +127,7 @@ class SuiteRun:
     caller: Caller  # This way of calling gave the outcomes.
     outcomes: dict[int, Outcome]  # Each is under its case's index, in order.
     excused: frozenset[int]  # There was no time for these cases, so they do not count.
-    first_try: SuiteRun | None = None  # This one had the usual form of array, and did worse.
+    first_try: SuiteRun | None = None  # This one had the usual form of array.
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
 
     @cached_property
@@ -159,12 +159,15 @@ class SuiteRun:
         return self.outcomes[first].verdict
 
 
-def run_suite(suite: Suite, caller: Caller, array_forms: Sequence[int]) -> SuiteRun:
-    """The run with the one of these forms of array that suits the submission best."""
+def run_suite(suite: Suite, caller: Caller, array_forms: Sequence[int], needs_each: bool = False) -> SuiteRun:
+    """The run with the one of these forms of array that suits the submission best, or else the first that fails."""
     best = first_try = _play_in_fresh_state(suite, replace(caller, array_form=array_forms[0]))
     for array_form in array_forms[1:]:
         other_caller = replace(caller, array_form=array_form)
-        if _does_better_on_first_failure(other_caller, best):
+        if needs_each and best.first_failure is None:
+            other = _play_in_fresh_state(suite, other_caller)
+            best = best if other.first_failure is None else replace(other, first_try=first_try)
+        elif not needs_each and _does_better_on_first_failure(other_caller, best):
             other = _play_in_fresh_state(suite, other_caller)
             if _merit(other, best) > _merit(best, other):
                 best = replace(other, first_try=first_try)
@@ -299,14 +302,14 @@ class Results:
 
 
 def allowed_array_forms(setup: Setup, program: Program) -> range:
-    return range(program.adapter.array_forms if setup.problem.allows_tuples else 1)
+    return range(program.adapter.array_forms if setup.problem.tuples is not Tuples.NEVER else 1)
 
 
 @contextmanager
 def played(setup: Setup, submission: Submission, program: Program) -> Iterator[Results]:
     """The visible run's processes last as long as the context."""
     suite = setup.load_suite()
-    array_forms = allowed_array_forms(setup, program)
+    array_forms: Sequence[int] = allowed_array_forms(setup, program)
     with _running(setup, submission, program, suite.visible_part, array_forms) as visible:
         if not suite.hidden:
             yield Results(visible)
@@ -315,8 +318,9 @@ def played(setup: Setup, submission: Submission, program: Program) -> Iterator[R
         caller.stop()
         if not visible.outcomes:
             _try_loading(program)
-        hidden = _hidden_run(setup, submission, program, [caller.array_form] if visible.outcomes else array_forms)
-        yield Results(visible, hidden)
+        if visible.outcomes and setup.problem.tuples is not Tuples.BOTH:
+            array_forms = [caller.array_form]
+        yield Results(visible, _hidden_run(setup, submission, program, array_forms))
 
 
 def _try_loading(program: Program) -> None:
@@ -339,7 +343,7 @@ def _running(
 ) -> Iterator[SuiteRun]:
     language = program.language
     with caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller:
-        run = run_suite(suite_for(program.adapter, suite), caller, array_forms)
+        run = run_suite(suite_for(program.adapter, suite), caller, array_forms, setup.problem.tuples is Tuples.BOTH)
         if not (setup.options.sanitize and language.has_sanitizers):
             yield run
             return

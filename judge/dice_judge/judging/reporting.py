@@ -235,7 +235,9 @@ def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
     if run.unsanitized:
         sentence = f"The sanitizers could not check {run.unsanitized:,} cases within the limits."
         notes.append(Note(f"{sentence} They count as they ran without.", NoteKind.UNSANITIZED))
-    if run.first_try:
+    if run.first_try and run.first_try.first_failure is None:
+        notes.append(Note("It is right when it gets lists, but it must be so with tuples too."))
+    elif run.first_try:
         notes.append(Note(_with_tuples(run.first_try), NoteKind.TUPLES))
     return notes
 

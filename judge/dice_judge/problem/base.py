@@ -140,6 +140,14 @@ class Limits:
     forbidden: Collection[str] = ()  # A submission may neither use nor import these names.
 
 
+class Tuples(Enum):
+    """Whether Python gets arrays as tuples too."""
+
+    NEVER = auto()
+    IF_BETTER = auto()  # A submission that fails with lists may try again with tuples.
+    BOTH = auto()  # It must be right with either.
+
+
 class Problem(ABC):
     """All that judging needs, with the suite that `loading.py` gives. A subclass fills it in from a folder."""
 
@@ -149,7 +157,7 @@ class Problem(ABC):
     checker: Checker
     signature: Signature | None = None
     limits = Limits()
-    allows_tuples = False  # A Python submission that fails with lists may then try again with tuples.
+    tuples = Tuples.NEVER
 
     @cached_property
     @abstractmethod

@@ -6,7 +6,9 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +73,7 @@ def draft_of(source: Path, folder: Path) -> Draft:
         layout = Layout() if len(names) == 1 else layout_of(function.name, name, names)
         function.study([(args, raised) for called, args, raised in examples if called == function.name])
         if function.obstacle:
-            function.obstacle += (
-                f" If the statement rules it out, {hook_advice(function.signature, folder / layout.hooks)}."
-            )
+            function.obstacle += f" If the statement rules it out, narrow the bounds, or {hook_advice(function.signature, folder / layout.hooks)}."
         draft.files[f"{layout.cases}/examples.yaml"] = function.case_file()
     draft.files[PROBLEM_FILE] = _problem_file(name, functions)
     draft.files["statement.md"] = _statement(name, introduction, functions)
@@ -103,6 +103,7 @@ class Function:
         self._returns = self._type_name(described["returns"], f"the result of {self.name}")
         self._changes: list[str] = []
         self._raises: list[str] = []
+        self._takes_tuples = False  # A doctest passes one for a Sequence.
         self._examples: list[Call] = []
         self._purposes: dict[int, str] = {}  # Each is under the index of an example that is no doctest.
 
@@ -129,6 +130,8 @@ class Function:
 
     def study(self, examples: list[tuple[Args, str]]) -> None:
         """Each example has the exception that it raised."""
+        sequences = [isinstance(type_, Array) and not type_.is_list for type_ in self.signature.types]
+        self._takes_tuples = any(isinstance(arg, tuple) for args, _ in examples for arg in compress(args, sequences))
         inputs = self._fitting([args for args, _ in examples])
         self._raises = list(dict.fromkeys(raised for args, raised in examples if raised and args in inputs))
         self._set_bounds(inputs)
@@ -184,30 +187,43 @@ class Function:
                     self.params[index]["range"][0] = -10
 
     def _narrow(self, examples: list[Args]) -> list[Call]:
-        """Until the reference answers every input. Gives the calls of the last round."""
+        """Until the reference answers every input. Gives the calls of the last round, or else of the first."""
+        start = deepcopy(self.params), list(self.notes)
+        rounds = []
         for _ in range(_MOST_ROUNDS):
-            signature = self.signature
-            calls = self._calls(examples) + self._calls(sample(signature, _INPUTS_TRIED))
-            failed = [call for call in calls if self._fault_of(call)]
+            rounds.append(self._calls(examples) + self._calls(sample(self.signature, _INPUTS_TRIED)))
+            failed = [call for call in rounds[-1] if self._fault_of(call)]
             if not failed:
-                return calls
-            first = failed[0]
-            shown = f"{clip(signature.in_python(first.args), 200)} {self._fault_of(first)}"
-            if _needs_long(self._returns, first.result):
-                if not self._lower(examples, _SMALL, shown):
-                    self._returns = _with_longs(self._returns)
-                continue
-            is_too_large = first.ending == survey.SLOW or _is_huge(first.result)
-            passed = [call.args for call in calls if not self._fault_of(call)]
-            found = constraint_against([call.args for call in failed], passed, examples, signature, self._params_node)
-            if found:
-                self.params[signature.names.index(found.param)][found.key] = found.value
-                self.notes.append(f"{shown}, so {found.param} has {found.text}.")
-            elif not (is_too_large and self._lower(examples, None, shown)):
+                return rounds[-1]
+            if not self._keep_out(failed, rounds[-1], examples):
                 break
-        if not all(call.exception in self._raises or call.exception in _meant(calls) for call in failed):
-            self.obstacle = f"{shown}."
-        return calls
+        self.params, self.notes = start  # Constraints that did not end the failures were guesses.
+        failed = [call for call in rounds[0] if self._fault_of(call) and call.exception not in _meant(rounds[0])]
+        self.obstacle = f"{self._shown(failed[0])}." if failed else ""
+        return rounds[0]
+
+    def _shown(self, call: Call) -> str:
+        return f"{clip(self.signature.in_python(call.args), 200)} {self._fault_of(call)}"
+
+    def _keep_out(self, failed: list[Call], calls: list[Call], examples: list[Args]) -> bool:
+        """Changes a constraint or the result's type, for the first of the failures. Says whether it found one."""
+        first = failed[0]
+        shown = self._shown(first)
+        if _needs_long(self._returns, first.result):
+            if not self._lower(examples, _SMALL, shown):
+                self._returns = _with_longs(self._returns)
+            return True
+        is_too_large = first.ending == survey.SLOW or _is_huge(first.result)
+        if first.ending == survey.RETURNED and not is_too_large:
+            raise self._place.error(f"{shown}. Correct the annotation or the code")
+        signature = self.signature
+        passed = [call.args for call in calls if not self._fault_of(call)]
+        found = constraint_against([call.args for call in failed], passed, examples, signature, self._params_node)
+        if found is None:
+            return is_too_large and self._lower(examples, None, shown)
+        self.params[signature.names.index(found.param)][found.key] = found.value
+        self.notes.append(f"{shown}, so {found.param} has {found.text}.")
+        return True
 
     def _drop_unreached_bounds(self, examples: list[Args]) -> None:
         """A later parameter may rule one out, as an index does the empty list. `check` would object to it."""
@@ -239,11 +255,15 @@ class Function:
         return bool(lowered)
 
     def _try_bounds(self, param: dict[str, Any], key: str, bounds: list[Any], examples: list[Args]) -> bool:
+        """Where the examples do not fit, it goes half of the way, and so on."""
         old = param[key]
-        param[key] = bounds
-        if bounds == old or any(map(self.signature.violation, examples)):
-            param[key] = old
-        return param[key] is bounds
+        while bounds != old:
+            param[key] = bounds
+            if not any(map(self.signature.violation, examples)):
+                return True
+            bounds = [end + int((new - end) / 2) for end, new in zip(old, bounds, strict=True)]
+        param[key] = old
+        return False
 
     def _fault_of(self, call: Call) -> str:
         """Why the call gave no answer, as the end of a sentence. It is empty if it gave one."""
@@ -252,9 +272,10 @@ class Function:
         if call.ending == survey.FAILED and call.exception not in self._raises:
             return clip(f"fails with {call.exception}: {call.message}".removesuffix(": "), 200)
         returns = type_called(self._returns)
-        if call.ending == survey.RETURNED and returns.violation(returns.normalise(call.result), ""):
-            return f"returns {clip(repr(call.result), 60)}, which is no {returns.name}"
-        return ""
+        violation = call.ending == survey.RETURNED and returns.violation(returns.normalise(call.result), "the result")
+        if violation and (_needs_long(self._returns, call.result) or _is_huge(call.result)):
+            return f"gives a number of more than {64 if _is_huge(call.result) else 32} bits"
+        return f"gives no {self._returns}, since {clip(violation, 200)}" if violation else ""
 
     def _note_effects(self, calls: list[Call]) -> None:
         self._raises = list(dict.fromkeys([*self._raises, *_meant(calls)]))
@@ -304,6 +325,8 @@ class Function:
             yield f"changes: {on_one_line(self._changes)}"
         if self._raises:
             yield f"raises: {on_one_line(self._raises)}"
+        if self._takes_tuples and not self._changes:
+            yield "tuples: both"
         compared = [signature.returns, *(signature.types[index] for index in signature.changed_places)]
         if any(leaf.name == DOUBLE.name for type_ in compared for leaf in type_.leaf_types):
             yield "tolerance: 1e-6"

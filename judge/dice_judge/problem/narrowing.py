@@ -24,6 +24,7 @@ from .yaml_nodes import Node
 SECONDS_A_CALL = 0.05  # A reference that takes longer would make hundreds of cases slow.
 _MOST_SLOW_CALLS = 12
 _INPUTS_TRIED = 300
+_MOST_CHANCE = 0.001
 _LEAST_PRECISION = 0.6  # At least this share of what a constraint keeps out must be failures.
 
 
@@ -64,10 +65,13 @@ def calls_of(code: ProblemCode, file: str, signature: Signature, inputs: Sequenc
 def constraint_against(
     failed: Sequence[Args], passed: Sequence[Args], kept: Sequence[Args], signature: Signature, params: Node
 ) -> Constraint | None:
-    """One that keeps out the first of the failed inputs, few of those that passed, and none of those to be `kept`."""
-    best = None
-    best_gain = 0.0
-    for constraint in _candidates(signature, passed, kept):
+    """One that keeps out the first of the failed inputs, and none of those to be `kept`.
+
+    The best keeps out all the failures, and so few of the others that this is no chance. Otherwise one will do that
+    keeps out mostly failures.
+    """
+    merits: dict[tuple[bool, float], Constraint] = {}
+    for constraint in _candidates(signature, failed, passed, kept):
         try:
             where = yaml_nodes.parse("", json.dumps({constraint.param: {constraint.key: constraint.value}}).encode())
             violation = replace(signature, params=read_params(params, where)).violation
@@ -76,27 +80,32 @@ def constraint_against(
         if not violation(failed[0]) or any(map(violation, kept)):
             continue
         won, lost = (sum(1 for args in inputs if violation(args)) for inputs in (failed, passed))
+        chance = ((won + lost) / (len(failed) + len(passed))) ** won
+        is_complete = won == len(failed) and chance < _MOST_CHANCE
         gain = won - _LEAST_PRECISION * (won + lost)
-        if gain > best_gain and lost < len(passed):
-            best, best_gain = constraint, gain
-    return best
+        if (is_complete or gain > 0) and lost < len(passed):
+            merits.setdefault((is_complete, gain), constraint)
+    return merits[max(merits)] if merits else None
 
 
-def _candidates(signature: Signature, passed: Sequence[Args], kept: Sequence[Args]) -> Iterator[Constraint]:
-    """Of those that do equally well, the first is taken."""
+def _candidates(
+    signature: Signature, failed: Sequence[Args], passed: Sequence[Args], kept: Sequence[Args]
+) -> Iterator[Constraint]:
+    """Of those that do equally well, the first is taken. A formula is left as it is."""
     for index, param in enumerate(signature.params):
         earlier = signature.params[:index]
         for level, length in enumerate(param.type.levels):
+            low, high = length.shortest, length.longest
+            lengths = [*([shortest, high] for shortest in (1, 2, 3)), [low, high // 2], *_sizes(earlier)]
             key = "item_" * level + "length"
-            for shortest in (1, 2, 3):
-                yield Constraint(param.name, key, [shortest, length.longest])
-            yield from (Constraint(param.name, key, size) for size in _sizes(earlier))
-        values = [leaf for args in passed for _, leaf in param.type.leaves(args[index])]
-        yield from (Constraint(param.name, "range", bounds) for bounds in _ranges(param, earlier, values))
+            yield from (Constraint(param.name, key, bounds) for bounds in lengths if not length.formulas)
+        seen = [[leaf for args in some for _, leaf in param.type.leaves(args[index])] for some in (kept, passed)]
+        failing = [args[index] for args in failed] if isinstance(param.type, Number) else []
+        yield from (Constraint(param.name, "range", bounds) for bounds in _ranges(param, earlier, seen, failing))
         yield from (Constraint(param.name, shape, True) for shape in ("rectangular", "distinct", "sorted"))
-        texts = [leaf for args in kept for _, leaf in param.type.leaves(args[index]) if isinstance(leaf, str)]
-        for letters in ("".join(texts), "".join(leaf for leaf in values if isinstance(leaf, str))):
-            yield Constraint(param.name, "alphabet", "".join(sorted(set(letters))))
+        for leaves in seen:
+            letters = {letter for leaf in leaves if isinstance(leaf, str) for letter in leaf}
+            yield Constraint(param.name, "alphabet", "".join(sorted(letters)))
 
 
 def _sizes(earlier: Sequence[Param]) -> Iterator[str]:
@@ -107,22 +116,24 @@ def _sizes(earlier: Sequence[Param]) -> Iterator[str]:
             yield param.name
 
 
-def _ranges(param: Param, earlier: Sequence[Param], values: list[Any]) -> Iterator[list[Any]]:
-    """`values` has its scalars in the inputs that passed."""
+def _ranges(param: Param, earlier: Sequence[Param], seen: list[list[Any]], failing: list[Any]) -> Iterator[list[Any]]:
+    """`seen` has its scalars in the inputs that are kept, and in those that passed."""
     numbers = [leaf for leaf in param.type.leaf_types if isinstance(leaf, Number)]
-    if not numbers:
+    if not numbers or numbers[0].formulas:
         return
     low, high = (int(end) if end == int(end) else end for end in numbers[0].bounds)
-    for lowest in (0, 1, 2):
-        yield [lowest, high]
-    passed = [leaf for leaf in values if type(leaf) is int]
-    if passed:
-        yield [low, max(passed)]
-        yield [min(passed), high]
+    yield from ([lowest, high] for lowest in (0, 1, 2))
     for size in _sizes(earlier):
         for lowest in dict.fromkeys((low, 0, 1)):
             yield from ([lowest, size], [lowest, f"{size} - 1"])
         yield from ([size, high], [f"{size} + 1", high])
+    yield from ([f"max({one.name}) + 1", high] for one in earlier)
+    yield [low, high // 2]
+    if failing and type(failing[0]) is int:
+        yield from ([low, min(failing) - 1], [max(failing) + 1, high])
+    kept, passed = ([leaf for leaf in leaves if type(leaf) in (int, float)] for leaves in seen)
+    for values in (kept, [number for number in passed if type(number) is int]):
+        yield from ([min(values), high], [low, max(values)]) if values else ()
 
 
 def hook_advice(signature: Signature, hooks_file: object) -> str:

@@ -110,7 +110,7 @@ class SignatureProblem(Problem):
         self.target = self.signature.target
         self.name = layout.name or self.target.name
         self.limits = self.spec.limits
-        self.allows_tuples = self.spec.tuples
+        self.tuples = self.spec.tuples
         self.reference_file = f"solution/{self.name}.py"
         self._solver: Solver | None = None  # This stands in for a reference in Python.
         self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)

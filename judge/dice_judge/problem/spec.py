@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..model import FORMAT
-from .base import MEGABYTES, SECONDS, Limits
+from .base import MEGABYTES, SECONDS, Limits, Tuples
 from .checker import TOLERANCE, Comparison
 from .constraints import read_params, read_type
 from .signature import Param, Signature, Target, target_keys
@@ -128,7 +128,7 @@ class Spec:
     limits: Limits
     groups: dict[str, GroupSpec]  # Only those that have cases are here.
     comparison: Comparison
-    tuples: bool  # A Python submission that fails with lists may then try again with tuples.
+    tuples: Tuples
     tolerance: float = TOLERANCE
 
     @property
@@ -162,7 +162,6 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
         raise fields["returns"].error("nothing can be judged; name what it `changes`, or what it `raises`")
     if is_program and not signature.is_plain:
         raise fields["program"].error(ONLY_PLAIN)
-    has_tuples = BOOLEAN.parse(fields["tuples"], "tuples") if "tuples" in fields else not signature.target.is_function
     tolerance = fields.get("tolerance")
     limits = _limits(fields.get("limits"))
     if "languages" in fields:
@@ -174,9 +173,20 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
         limits=limits,
         groups=read_groups(fields, signature, written, stored),
         comparison=_comparison(fields["compare"], signature) if "compare" in fields else Comparison.EXACT,
-        tuples=has_tuples and not signature.changes,
+        tuples=_tuples(fields.get("tuples"), signature),
         tolerance=DOUBLE.between(*TOLERANCES).parse_legal(tolerance, "tolerance") if tolerance else TOLERANCE,
     )
+
+
+def _tuples(node: Node | None, signature: Signature) -> Tuples:
+    if node and node.content == "both":
+        tuples = Tuples.BOTH
+    else:
+        is_allowed = BOOLEAN.parse(node, "tuples") if node else not (signature.target.is_function or signature.changes)
+        tuples = Tuples.IF_BETTER if is_allowed else Tuples.NEVER
+    if node and signature.changes and tuples is not Tuples.NEVER:
+        raise node.error("no call can change a tuple, so drop either `tuples` or `changes`")
+    return tuples
 
 
 def _names(node: Node, key: str) -> tuple[str, ...]:

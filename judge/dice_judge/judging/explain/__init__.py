@@ -80,7 +80,7 @@ def unless_undecided(report: Report, run: SuiteRun) -> Report:
         f"No verdict: every case got an answer, but {len(differing):,} of {len(run.outcomes):,} differ from the "
         "stored ones. This problem has several right answers, and this copy cannot tell which. Check yours by hand."
     )
-    example = counterexample_of(caller.program, shortest, shortest.case)
+    example = counterexample_of(caller, shortest, shortest.case)
     return replace(report, verdict=Verdict.JE, score=None, message=message, counterexample=example)
 
 
@@ -102,7 +102,7 @@ def _explain(setup: Setup, submission: Submission, results: Results) -> Explanat
         with _may_fail(found):
             found.failure, found.fault, found.walkthrough = explain_timeout(problem, run, first)
     with _may_fail(found):
-        found.counterexample = counterexample_of(program, found.failure, first.case)
+        found.counterexample = counterexample_of(run.caller, found.failure, first.case)
     if problem and found.failure.outcome.reply.kind in (Kind.VALUE, Kind.ERROR):
         with _may_fail(found):
             found.walkthrough, found.diagnosis = walk_through(problem, run.caller, found.failure, run.suite.withheld)

@@ -7,7 +7,6 @@ from functools import partial
 
 from ...execution.endings import broken_limit, fault_behind
 from ...execution.interrupt import prints
-from ...execution.program import Program
 from ...execution.replies import Kind
 from ...model import Counterexample, Fault
 from ...problem.base import Case, Difference
@@ -16,9 +15,10 @@ from ..play import SuiteRun
 from .counterexample import Failure
 
 
-def counterexample_of(program: Program, failure: Failure, first_case: Case) -> Counterexample:
+def counterexample_of(caller: Caller, failure: Failure, first_case: Case) -> Counterexample:
+    program = caller.program
     return replace(
-        program.adapter.example(program.build, failure.case, failure.outcome.reply),
+        program.adapter.example(program.build, failure.case, failure.outcome.reply, caller.array_form),
         case=first_case.id,
         why=first_case.why,
         shrunk=failure.shrunk,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...execution.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
 from ...model import Args, CompileError, Group, JudgeError, Report, Submission, Verdict
-from ...problem.base import Case, Suite
+from ...problem.base import Case, Suite, Tuples
 from ...problem.generation import generate, widest_group
 from ...problem.homework import Homework
 from ...problem.loading import with_signature
@@ -106,7 +106,7 @@ def _with_constraints(setup: Setup, stress: Stress, caller: Caller) -> tuple[Rep
         started = time.monotonic()
         made = enumerate(problem.make_cases(islice(inputs, batch_size)), tried + 1)
         cases = [case._replace(group=GROUP, id=f"input {number}") for number, case in made]
-        run = run_suite(Suite([], cases, {}), caller, array_forms)
+        run = run_suite(Suite([], cases, {}), caller, array_forms, problem.tuples is Tuples.BOTH)
         if run.first_failure is not None:
             return _with_finding(setup, stress, run, tried + run.first_failure + 1), cases[run.first_failure]
         tried += len(run.outcomes)

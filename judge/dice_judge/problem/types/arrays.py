@@ -86,7 +86,7 @@ class Array(Compound):
         return value
 
     def in_python(self, value: list[Any]) -> str:
-        return repr(value) if self.is_plain else f"[{self.pieces_in_python(value)}]"
+        return repr(value) if self.is_plain or isinstance(value, tuple) else f"[{self.pieces_in_python(value)}]"
 
     def first_missing(self, wanted: list[Any], given: list[Any], tolerance: float) -> list[Any]:
         """An element that `wanted` has more often than `given`, in a list of at most one."""
