@@ -73,7 +73,8 @@ def draft_of(source: Path, folder: Path) -> Draft:
         layout = Layout() if len(names) == 1 else layout_of(function.name, name, names)
         function.study([(args, raised) for called, args, raised in examples if called == function.name])
         if function.obstacle:
-            function.obstacle += f" If the statement rules it out, narrow the bounds, or {hook_advice(function.signature, folder / layout.hooks)}."
+            hook = hook_advice(function.signature, folder / layout.hooks)
+            function.obstacle += f" If the statement rules it out, narrow the bounds, or {hook}."
         draft.files[f"{layout.cases}/examples.yaml"] = function.case_file()
     draft.files[PROBLEM_FILE] = _problem_file(name, functions)
     draft.files["statement.md"] = _statement(name, introduction, functions)
