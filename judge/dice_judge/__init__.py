@@ -31,6 +31,7 @@ def judge(
     checker: str | PathLike[str] | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
+    function: str | None = None,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
     from .judging.judge import judge_path, with_benchmark
@@ -50,6 +51,7 @@ def judge(
         checker=Path(checker) if checker else None,
         time_limit=time_limit,
         memory_limit=memory_limit,
+        function=function,
     )
     timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
     return judge_path(set_up(keeping_apart([path], options)), path, timing)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import example, given, settings
@@ -174,3 +175,35 @@ def test_nan_is_shown_and_keeps_the_json_valid(tmp_path):
     write(tmp_path, {"a.py": "class Typist:\n  def accuracy(self, a, b, c): return float('nan')"})
     result = cli("run", tmp_path / "a.py", "--problem", ROOT / "examples/typist", "--json", tmp_path / "r.json")
     assert (result.returncode, '"actual": "NaN"' in (tmp_path / "r.json").read_text()) == (1, True)
+
+
+RICH = {
+    "dict[str, list[int]]": {"b": [1, -2], "é": [], "a": [3]},
+    "dict[tuple[int, str], float | None]": {(2, "x"): 0.5},
+    "set[long]": {2**40, -1},
+    "list[tuple[char, bool, str]]": [("c", True, "")],
+    "list[tuple[int, ...] | None]": [(1,), None, ()],
+    "list[dict[int, set[str]]]": [{7: {"p", "q"}}, {}],
+}
+
+
+@on_every_runtime
+def test_pythons_types_arrive_in_the_stubs_containers_and_come_back(language):
+    """Every argument counts as changed, so each travels both ways. The second function is called with literals."""
+    plain = signature_of(list(map(type_called, RICH)), type_called("None"), replace(FUNCTION, method="other"))
+    signature = replace(plain, target=FUNCTION, returns=plain.types[1], changes=tuple(plain.names))
+    its_language = language_of(f"a{LANGUAGES[language]}")
+    args = tuple(RICH.values())
+    call = its_language.driver.call(plain, args)
+    before, _, after = re.split(
+        r"(pass|return null;|return \{\};|throw new .*;)(?=[\s}]*\Z)", its_language.stub(plain, signature)
+    )
+    text = f"{before.replace('throw new NotImplementedException();', '')}{call}; return p1;{after}"
+    submission = Submission.of_one_file(f"a{LANGUAGES[language]}", text.encode())
+    with (
+        compiled(submission, signature, Limits(), Sandbox(choose_level(None))) as program,
+        closing(Runner(program)) as runner,
+    ):
+        inputs = [args, tuple(type_.simplest for type_ in plain.types), (args[0], {(0, ""): None}, *args[2:])]
+        replies = runner.run(list(map(signature.encode_args, inputs)), Reset.CHEAP)
+        assert [signature.decode_answer(reply.payload)[:2] for reply in replies] == [(one[1], one) for one in inputs]

@@ -80,6 +80,7 @@ class _OwnNames:
         definitions = [found for source in sources for found in (*source.outline.classes, *source.outline.functions)]
         self._defined = {found.name for found in definitions}
         self._members = {found.name for found in definitions if found.classes or found.namespaces}
+        self._members.update(*map(_fields_in, sources))
         self._modules = {PurePath(source.name).stem for source in sources}
         # Only a file of its own can give an import such a name.
         self.top_level = self._modules | {
@@ -98,6 +99,13 @@ class _OwnNames:
         if name.use is Use.MEMBER:
             return name.text in self._members  # No parser knows an object's type, so the doubt is in its favour.
         return name.text in self._defined or _is_variable(source, name)
+
+
+def _fields_in(source: Source) -> set[str]:
+    outline = source.outline
+    in_classes = set().union(*(outline.names_in(found.span, Use.BOUND) for found in outline.classes))
+    local = set().union(*(outline.names_in(found.span, Use.BOUND) for found in outline.functions))
+    return (in_classes - local) | set(re.findall(r"\b(?:self|this)\.(\w+)", source.code))
 
 
 def _is_variable(source: Source, name: Name) -> bool:

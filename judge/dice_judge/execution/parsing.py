@@ -103,7 +103,7 @@ class _Reader:
         waiting = [(root, _Context())]
         while waiting:
             node, context = waiting.pop()
-            if node.type.endswith(("identifier", "identifier_pattern")) and not node.child_count:
+            if node.type.endswith(("identifier", "identifier_pattern", "implicit_parameter")) and not node.child_count:
                 self._outline.names.append(Name(node.start_byte, self._text_of(node), context.use))
             elif node.child_count:
                 waiting += reversed(list(self._children(node, self._visit(node, context))))

@@ -24,7 +24,7 @@ from .generation import sample
 from .homework import FUNCTIONS, layout_of
 from .hooks import ProblemCode
 from .modest_bounds import Evidence, modest_bounds
-from .narrowing import SECONDS_A_CALL, Call, calls_of, constraint_against, hook_advice
+from .narrowing import Call, calls_of, constraint_against, hook_advice
 from .signature import SOLUTION, Signature, Target
 from .signature_problem import PROBLEM_FILE, Layout
 from .types import DOUBLE, INT, LONG, NOTHING, Array, Number, type_called
@@ -142,7 +142,8 @@ class Function:
         self._note_effects([*self._examples, *calls])
         if not inputs:
             self.notes.append("It has no doctest, so its examples are generated.")
-        self._add_edges([call for call in calls[len(inputs) :] if not self._fault_of(call)] or calls)
+        if not (inputs and self.obstacle):  # Otherwise the bounds are yet to change.
+            self._add_edges([call for call in calls[len(inputs) :] if not self._fault_of(call)] or calls)
 
     def _add_edges(self, calls: list[Call]) -> None:
         """There is only one empty list, so among the generated cases it would count for next to nothing."""
@@ -189,11 +190,15 @@ class Function:
 
     def _narrow(self, examples: list[Args]) -> list[Call]:
         """Until the reference answers every input. Gives the calls of the last round, or else of the first."""
+
+        def is_slow_example(call: Call) -> bool:
+            return call.ending == survey.SLOW and call.args in examples
+
         start = deepcopy(self.params), list(self.notes)
         rounds = []
         for _ in range(_MOST_ROUNDS):
             rounds.append(self._calls(examples) + self._calls(sample(self.signature, _INPUTS_TRIED)))
-            failed = [call for call in rounds[-1] if self._fault_of(call)]
+            failed = [call for call in rounds[-1] if self._fault_of(call) and not is_slow_example(call)]
             if not failed:
                 return rounds[-1]
             if not self._keep_out(failed, rounds[-1], examples):
@@ -269,7 +274,7 @@ class Function:
     def _fault_of(self, call: Call) -> str:
         """Why the call gave no answer, as the end of a sentence. It is empty if it gave one."""
         if call.ending == survey.SLOW:
-            return f"takes over {SECONDS_A_CALL:g} s"
+            return call.message
         if call.ending == survey.FAILED and call.exception not in self._raises:
             return clip(f"fails with {call.exception}: {call.message}".removesuffix(": "), 200)
         returns = type_called(self._returns)

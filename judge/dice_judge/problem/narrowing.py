@@ -21,10 +21,11 @@ from .spec import GroupSpec
 from .types import Number
 from .yaml_nodes import Node
 
-SECONDS_A_CALL = 0.05  # A reference that takes longer would make hundreds of cases slow.
+_SECONDS_A_CALL = 0.05  # A reference that takes longer would make hundreds of cases slow.
 _MOST_SLOW_CALLS = 12
 _INPUTS_TRIED = 300
 _MOST_CHANCE = 0.001
+_LITTLE = 0.2
 _LEAST_PRECISION = 0.6  # At least this share of what a constraint keeps out must be failures.
 
 
@@ -55,7 +56,7 @@ def calls_of(code: ProblemCode, file: str, signature: Signature, inputs: Sequenc
     callee = signature.target.driver_arguments
     for start in range(0, len(inputs), _MOST_SLOW_CALLS):
         batch = inputs[start : start + _MOST_SLOW_CALLS]
-        endings = code.try_each(file, "ending", [Request((*callee, args, SECONDS_A_CALL), args) for args in batch])
+        endings = code.try_each(file, "ending", [Request((*callee, args, _SECONDS_A_CALL), args) for args in batch])
         calls += [Call(args, *ending) for args, ending in zip(batch, raising(endings), strict=True)]
         if sum(call.ending == survey.SLOW for call in calls) >= _MOST_SLOW_CALLS:
             break
@@ -67,8 +68,8 @@ def constraint_against(
 ) -> Constraint | None:
     """One that keeps out the first of the failed inputs, and none of those to be `kept`.
 
-    The best keeps out all the failures, and so few of the others that this is no chance. Otherwise one will do that
-    keeps out mostly failures.
+    The best keeps out all the failures, and so few of the others that this is no chance or no loss. Otherwise one will
+    do that keeps out mostly failures.
     """
     merits: dict[tuple[bool, float], Constraint] = {}
     for constraint in _candidates(signature, failed, passed, kept):
@@ -81,7 +82,7 @@ def constraint_against(
             continue
         won, lost = (sum(1 for args in inputs if violation(args)) for inputs in (failed, passed))
         chance = ((won + lost) / (len(failed) + len(passed))) ** won
-        is_complete = won == len(failed) and chance < _MOST_CHANCE
+        is_complete = won == len(failed) and (chance < _MOST_CHANCE or lost < _LITTLE * len(passed))
         gain = won - _LEAST_PRECISION * (won + lost)
         if (is_complete or gain > 0) and lost < len(passed):
             merits.setdefault((is_complete, gain), constraint)

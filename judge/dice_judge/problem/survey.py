@@ -6,6 +6,7 @@ import ast
 import dis
 import doctest
 import inspect
+import marshal
 import signal
 import typing
 from collections.abc import Callable
@@ -17,7 +18,8 @@ MODULE = "_dice_judge_problem"  # `host.py` loads the reference under this name.
 RETURNED = "returned"
 RAISED = "raised"  # The reference has a `raise` statement there.
 FAILED = "failed"
-SLOW = "slow"
+SLOW = "slow"  # Hundreds of such cases would take long, be it for the work or for the answer's size.
+_MOST_BYTES = 10_000
 
 _CASE_METHODS = {"lower", "upper", "casefold", "swapcase", "title", "capitalize", "islower", "isupper"}
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
@@ -121,13 +123,16 @@ def ending(call: Callable[[], tuple[Any, Any]], seconds: float) -> tuple[Any, ..
     try:
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-            return RETURNED, "", "", *call()
+            result, after = call()
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except _TooSlow:
-        return SLOW, "", "", None, ()
+        return SLOW, "", f"takes over {seconds:g} s", None, ()
     except Exception as error:
         return RAISED if _is_meant(error) else FAILED, type(error).__name__, str(error), None, ()
+    if len(marshal.dumps(result)) > _MOST_BYTES:
+        return SLOW, "", "gives a very long answer", None, ()
+    return RETURNED, "", "", result, after
 
 
 def _is_meant(error: Exception) -> bool:
