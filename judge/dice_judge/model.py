@@ -301,6 +301,12 @@ class Report:
         total = sum(group.total for group in self.groups)
         return {"passed": passed, "total": total}
 
+    @property
+    def fails_as_a_whole(self) -> bool:
+        """Whether none of its functions ran, and all for one reason, as in a file that does not compile."""
+        has_one_reason = all(part.report.message == self.message for part in self.functions)
+        return self.verdict in (Verdict.CE, Verdict.JE) and has_one_reason
+
     def notes_of(self, kind: NoteKind) -> list[Note]:
         return [note for note in self.notes if note.kind is kind]
 

@@ -226,6 +226,12 @@ def test_the_slowest_function_stands_for_the_submission(hw, tmp_path):
             "[1]",
             r"expected is items = \[1\], but the reference returns items = \[2\]",
         ),
+        (
+            "solution/hw.py",
+            "    items[:]",
+            "    if len(items) > 3: raise OSError\n    items[:]",
+            "list OSError under `raises`",
+        ),
         ("cases/lost.yaml", "", "cases: []", "move it to the folder of its function"),
         ("solution/hooks.py", "", "x = 1", "each function has its own hooks"),
     ],
@@ -257,3 +263,19 @@ def test_the_keys_of_one_function(tmp_path, keys, body, verdict):
     report = dice_judge.judge(write(tmp_path, {"a.py": f"def f(a): {body}"}) / "a.py", problem=problem)
     assert report.verdict == verdict
     assert "both" not in keys or report.counterexample.call == "f(())"
+
+
+@pytest.mark.core
+def test_functions_that_fail_alike_in_hidden_cases_keep_their_own_scores(judge, copy):
+    edit(copy / "problem.yaml", "generated: 12", "generated: 0\ngroups: {examples: 1, secret: {hidden: true}}")
+    secrets = {
+        "drop_odd": "{id: s, args: {items: [9]}}",
+        "first_pair": "{id: s, args: {ages: {c: 9}}}, {id: t, args: {ages: {}}}",
+    }
+    write(copy, {f"cases/{name}/secret.yaml": f"cases: [{cases}]" for name, cases in secrets.items()})
+    text = DROP.replace("== 0", "== 0 or item == 9") + PAIR.replace("age < 0", "age in (-1, 9)").replace(
+        'raise ValueError("negative")', "return None if 'c' in ages else int('x')"
+    )
+    report = judge("python", text, problem=copy)
+    assert [one.score for one in (report, *(part.report for part in report.functions))] == [68.7, 50, 75]
+    assert "[9]" not in json.dumps(report.to_json())

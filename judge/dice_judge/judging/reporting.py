@@ -76,17 +76,12 @@ def combined(setup: Setup, submission: Submission, reports: Sequence[Report]) ->
     report = replace(
         chief.report, submission=submission.name, groups=groups, functions=parts, mistake=None, mistakes=[]
     )
-    notes = {note: None for one in reports for note in one.notes if note not in submission.notes}
-    report = identified(
-        replace(report, notes=list(notes), mended=_mended(parts), mends=_mends(parts)), setup, submission
-    )
+    report = replace(report, notes=_notes(parts, submission), mended=_mended(parts), mends=_mends(parts))
+    report = identified(report, setup, submission)
     if report.accepted:
         return replace(report, message="All {total:,} cases passed.".format(**report.cases))
-    if (
-        all((one.verdict, one.message) == (report.verdict, report.message) for one in reports)
-        and not report.counterexample
-    ):
-        return report  # The fault is the whole file's.
+    if report.fails_as_a_whole:
+        return report
     report = replace(report, message=f"{chief.function}: {report.message}")
     if report.verdict is Verdict.JE:
         return report
@@ -95,6 +90,12 @@ def combined(setup: Setup, submission: Submission, reports: Sequence[Report]) ->
     verdict = Verdict.WA if report.verdict is Verdict.CE and has_run else report.verdict
     percent = weighted_mean([one.score or 0.0 for one in reports], [part.weight for part in parts])
     return replace(report, verdict=verdict, score=min(percent, BEST_REJECTED_SCORE))
+
+
+def _notes(parts: Sequence[Part], submission: Submission) -> list[Note]:
+    """Without those on how the submission was found, which `identified` adds."""
+    notes = [(part.function, note) for part in parts for note in part.report.notes if note not in submission.notes]
+    return [Note(f"{function}: {note}", note.kind) for function, note in notes]
 
 
 def _mended(parts: Sequence[Part]) -> Mended | None:

@@ -149,6 +149,12 @@ def advice_for(problem: SignatureProblem, group: GroupSpec, fault: ReferenceFaul
     """For a reference that has failed on a generated input."""
     constraint = None
     with suppress(JudgeError):
+        if fault.given and problem.reference_file.endswith(".py"):
+            (call,) = calls_of(problem.code, problem.reference_file, group.signature, [fault.given])
+            if call.ending == survey.RAISED:
+                return (
+                    f"If students must raise it too, list {call.exception} under `raises`. Or narrow the bounds."
+                )
         constraint = _constraint_for(problem, group, fault)
     if constraint is None:
         hook = hook_advice(problem.signature, problem.hooks.file)

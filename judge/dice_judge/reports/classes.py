@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..grades import MOODLE, Grade, Ignored, Notice, Student
 from ..model import Group, Report, Verdict
 from ..text import clip, counted, listed, printable
-from .lines import TITLES, Line, as_text, has_one_fault, headline, report_text
+from .lines import TITLES, Line, as_text, headline, report_text
 
 SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
 _MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
@@ -42,7 +42,7 @@ def mistakes_of(grade: Grade) -> list[str]:
     report = grade.report
     if report.accepted or not grade.handed_in:
         return []
-    if has_one_fault(report):
+    if report.fails_as_a_whole or not report.functions:
         return _mistakes_in(report)
     failed = [part for part in report.functions if not part.report.accepted]
     return [f"{part.function}: {mistake}" for part in failed for mistake in _mistakes_in(part.report)]

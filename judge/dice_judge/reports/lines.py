@@ -49,20 +49,15 @@ def report_text(report: Report) -> str:
 def headline(report: Report) -> str:
     """One line on what is wrong."""
     failed = [part for part in report.functions if not part.report.accepted]
-    if failed and not has_one_fault(report):
+    if failed and not report.fails_as_a_whole:
         return " ".join(f"{part.function}: {headline(part.report)}" for part in failed)
     return report.diagnosis or report.message.partition("\n")[0]
-
-
-def has_one_fault(report: Report) -> bool:
-    """Whether all its functions fail for the same reason, as in a file that does not compile."""
-    return not report.accepted and all(part.report.message == report.message for part in report.functions)
 
 
 def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
     lines = list(_heading(report))
     yield from lines
-    if report.functions and not has_one_fault(report):
+    if report.functions and not report.fails_as_a_whole:
         yield from _functions(report.functions, whole)
     else:
         yield from _explanation(report, whole, lines_before=len(lines))
