@@ -16,6 +16,7 @@ FORBIDDEN = ["sorted", "sort", "bisect", "max", "Sort", "algorithm", "TreeMap"]
 
 
 def fault_in(ending, text, target=TARGET, **helpers):
+    target = replace(target, is_program=ending in ("c", "go", "rs"))
     syntax = language_of(f"a.{ending}").syntax
     sources = [prepare(text, syntax, target)]
     sources += [prepare(helper, syntax, target, f"{name}.{ending}") for name, helper in helpers.items()]
@@ -60,6 +61,8 @@ def test_a_use_is_found_at_its_line(ending, text):
         ("py", "def f(a):\n    'sorted(a)'  # a.sort()\n    return a"),
         ("py", "def sorted(a): return a\ndef f(a): return sorted(a)"),
         ("py", "def f(a):\n    def sort(b): return b\n    sorted = sort(a)\n    return sorted"),
+        ("py", "def f(a): return a\nif __name__ == '__main__':\n    assert f([]) == sorted([])"),
+        ("java", "class A { int f() { return 0; } public static void main(String[] a) { Arrays.sort(a); } }"),
         ("py", "def f(a, max):\n    return [sort for sort in a if sort < max]"),
         ("py", "class Heap:\n    def sort(self): return self.max\ndef f(a): return Heap().sort()"),
         ("py", "def f(a):\n    print a\n    for max in a: return max"),

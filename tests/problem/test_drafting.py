@@ -27,6 +27,12 @@ def function(heading, body, *doctest):
         (function("(a: list[int], k: int) -> int", "return a[k]"), 1, "range", [0, "len(a) - 1"]),
         (function("(a: list[int], k: int) -> int", "return a[k]"), 0, "length", [1, 10]),
         (function("(a: int, b: int) -> int", "assert b > 0\nreturn a // b"), 1, "range", [1, 100]),
+        (function("(n: float) -> bool", "return n >= 50"), 0, "often", [50]),
+        (function("(n: int = 7) -> int", "return n"), 0, "default", 7),
+        (function("(a: Literal['up', 'down']) -> int", "return len(a)"), 0, "one_of", ["up", "down"]),
+        (function("(a: str) -> int", "return {'up': 1, 'on': 2}[a]", ">>> f('on')", "2"), 0, "one_of", ["up", "on"]),
+        (function("(a: dict[int, list[int]]) -> int", "return sum(map(max, a.values()))"), 0, "item_length", [1, 6]),
+        (function("(a: list[list[int]], c: int) -> int", "return a[0][c]"), 1, "range", [0, "len(a[0]) - 1"]),
         (function("(n: int) -> int", "return 2**n"), 0, "range", [0, 20]),
         (function("(n: int) -> int", "while n < 1: pass\nreturn n"), 0, "range", [1, 100]),
         (function("(n: int) -> int", "if n < 0: raise KeyError\nreturn n"), 0, "range", [-10, 100]),
@@ -96,3 +102,16 @@ def test_any_docstring_survives_into_the_stub(tmp_path):
     scope = {}
     exec(cli("stub", "python", "--problem", "p", cwd=tmp_path).stdout, scope)
     assert all(part in scope["f"].__doc__ for part in ('Say "\\n" or """: é # {x}', "C:\\users\\\n", "end"))
+
+
+def test_a_doctest_may_show_an_exception_of_its_own(tmp_path):
+    doctest = ["Do not modify a.", ">>> f([])", "Traceback (most recent call last):", "hw.Empty: no"]
+    text = function("(a: list[bool]) -> int", "if not a: raise Empty('no')\nreturn 1", *doctest)
+    spec, _ = drafted(tmp_path, f"{text}class Empty(ValueError): pass")
+    assert (spec["raises"], spec["changes"]) == (["Empty"], ["a"])
+
+
+def test_check_warns_of_an_answer_that_rests_on_the_order_of_a_set(tmp_path):
+    write(tmp_path, {"hw.py": function("(a: list[str]) -> list[str]", "return list(set(a))")})
+    assert cli("new", "p", "--from", "hw.py", cwd=tmp_path).returncode == 0
+    assert "has another answer in another order" in cli("check", "--problem", "p", cwd=tmp_path).stdout

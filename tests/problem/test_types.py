@@ -203,3 +203,10 @@ def test_the_cases_do_not_rest_on_the_judges_hash_seed(tmp_path):
         environment = os.environ | {"PYTHONHASHSEED": seed, "DICE_JUDGE_CACHE": str(tmp_path / f".cache{seed}")}
         outputs.add(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment))
     assert len(outputs) == 1
+
+
+def test_one_of_limits_a_text_and_often_favours_a_value(tmp_path):
+    params = "[{name: a, type: str, one_of: [up, down]}, {name: b, type: float, often: [50]}]"
+    cases = generated(tmp_path, params, "b", "float", {"a": "up", "b": 0})
+    assert {text for text, _, _ in cases} == {"up", "down"}
+    assert {("up", 50), ("down", 50)} <= {case[:2] for case in cases}

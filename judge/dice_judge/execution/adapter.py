@@ -147,7 +147,7 @@ def example_of_values(signature: Signature, case: Case, reply: Reply) -> Counter
     args = signature.as_data(signature.decode_args(case.request))
     answer = signature.decode_answer(case.answer)
     example = Counterexample(args, signature.answer.as_data(answer), *returned(reply, signature))
-    return example if signature.is_plain else replace(example, expected_text=signature.shown(answer))
+    return replace(example, expected_text=signature.shown(answer)) if signature.is_pythons else example
 
 
 def returned(reply: Reply, signature: Signature) -> tuple[Any, str]:

@@ -90,7 +90,9 @@ class CallAdapter(Adapter):
         if changed := changed_argument(text, self._signature):
             param, value = changed
             return Fault(f"After the call, {param.name} is {clip(value, 120)}, which is no {param.type.name}.")
-        sentence = f"Returned {clip(text, 120)}, which is not the expected {self._signature.returns.name}."
+        sentence = (
+            f"Returned {clip(text, 120)}, which is not the expected {self._signature.name_of(self._signature.returns)}."
+        )
         if text in _NOTHING:
             # Java and C# do not compile without their `return`, so their null was meant.
             sentence += self.hint_on_printing(prints) or ("" if text == "null" else f" {_EVERY_PATH}")

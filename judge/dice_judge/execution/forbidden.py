@@ -13,6 +13,8 @@ from .source import Source
 
 _QUALIFIER = re.compile(r"(\w+)\s*(?:\.|::)\s*\Z")
 _LONGEST_QUALIFIER = 200
+_TRIAL = r"(?i)main$|test"
+_MAIN_GUARD = r"if\s*\(?\s*(__name__|require\.main)\s*=="
 
 
 def refuse_forbidden(sources: Sequence[Source], target: Target, forbidden: Collection[str]) -> None:
@@ -45,10 +47,15 @@ def _words_of(source: Source, found: Import) -> set[str]:
 
 
 def _faults(source: Source, target: Target, forbidden: Collection[str], own: _OwnNames) -> Iterator[tuple[int, str]]:
-    """Each is an offset and a name. What serves only another of the problem's functions is that function's matter."""
+    """Each is an offset and a name. What serves only another function, or only tries this one out, does not count."""
     outline = source.outline
     mine = _reached(source, target.spellings)
-    theirs = [found.span for found in _reached(source, spellings_of(*target.siblings)) if found not in mine]
+    others = spellings_of(*target.siblings)
+    guards = []
+    if not target.is_program:
+        others += [found.name for found in outline.functions if re.match(_TRIAL, found.name)]
+        guards = [span for span in outline.statements if re.match(_MAIN_GUARD, source.code_in(span))]
+    theirs = [*guards, *(found.span for found in _reached(source, others) if found not in mine)]
     only_theirs = set().union(*(outline.names_in(span) for span in theirs))
     only_theirs -= set().union(*(outline.names_in(found.span) for found in mine))
     for found in outline.imports:

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePath
@@ -19,7 +20,7 @@ from ..model import Args, Group, JudgeError, NoteKind, Report, SourceFile, Submi
 from ..problem.base import EXTRA, Case, Suite
 from ..problem.checker import Comparison
 from ..problem.generation import count_before_hook, every_input, generate, has_own_inputs, of_any_size, widest_group
-from ..problem.hooks import HOOK_NAMES, CallEnd
+from ..problem.hooks import HOOK_NAMES, CallEnd, ProblemCode
 from ..problem.loading import with_signature
 from ..problem.signature_problem import SignatureProblem
 from ..problem.spec import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
@@ -63,8 +64,8 @@ def audit(setup: Setup) -> Iterator[Check]:
         yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
         yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
     yield from _check_languages(problem)
-    if problem.has_reference and any("dict" in type_.driver_name for type_ in problem.signature.types):
-        yield Check("no answer rests on the order of a dict", [], warnings=_order_of_dicts(problem, suite))
+    if problem.signature.is_pythons and problem.reference_file in problem.files and problem.has_reference:
+        yield Check("no answer rests on the order of a set or a dict", [], warnings=_order_faults(problem, suite))
     yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
     if problem.hooks.has("accepts"):
         yield Check(
@@ -101,15 +102,18 @@ def _check_languages(problem: SignatureProblem) -> Iterator[Check]:
         yield Check("each language can express it", sentences if allowed else [], warnings=[] if allowed else sentences)
 
 
-def _order_of_dicts(problem: SignatureProblem, suite: Suite) -> list[str]:
-    """Java's and C++'s maps have other orders than Python's, and a right solution may break a tie otherwise."""
+def _order_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
+    """A right solution may break a tie otherwise. So each dict is reversed, and the reference gets other hashes."""
     signature = problem.signature
-    for case in sorted(suite.cases[:_DRAWS_COMPARED], key=lambda case: len(case.request)):
+    other = copy(problem)
+    other.code = ProblemCode(problem.folder, problem.files, problem.limits.seconds, hash_seed="1")
+    cases = sorted(suite.cases[:_DRAWS_COMPARED], key=lambda case: len(case.request))[: signature.batch_size]
+    for case in cases:
         args = signature.decode_args(case.request)
         reordered = tuple(dict(reversed(value.items())) if isinstance(value, dict) else value for value in args)
-        if not problem.checker.accepts(case, problem.solve(reordered)):
-            call = clip(signature.in_python(args), 200)
-            return [f"{call} has another answer with its keys in reverse; settle ties, or write the hook `accepts`"]
+        if not problem.checker.accepts(case, other.solve(reordered)):
+            advice = "settle ties, set `compare: unordered`, or write the hook `accepts`"
+            return [f"{clip(signature.in_python(args), 200)} has another answer in another order; {advice}"]
     return []
 
 
@@ -258,7 +262,8 @@ def constant_answers(problem: SignatureProblem, suite: Suite) -> list[str]:
         return []
     shown = clip(signature.shown(signature.decode_answer(best)), 60)
     advice = "make groups `all_or_nothing`, or add cases with other answers"
-    return [f"a solution that always returns {shown} scores {scores[best]:g}; {advice}"]
+    deed = shown.replace("raise", "raises", 1) if shown.startswith("raise ") else f"returns {shown}"
+    return [f"a solution that always {deed} scores {scores[best]:g}; {advice}"]
 
 
 def _score_of(problem: SignatureProblem, cases: list[Case], answer: bytes) -> float:

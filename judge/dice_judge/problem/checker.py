@@ -208,7 +208,7 @@ class ValueChecker(Checker):
         return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
 
     def _shown(self, type_: ValueType, value: Any) -> str:
-        return shown(value) if self.signature.is_plain else type_.in_python(value)
+        return type_.in_python(value) if self.signature.is_pythons else shown(value)
 
 
 def _excerpt(printed: bytes, expected: str) -> bytes:

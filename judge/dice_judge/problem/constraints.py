@@ -58,10 +58,11 @@ def read_type(node: Node) -> ValueType:
 def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
     narrower = where.mapping("where") if where else {}
     types: dict[str, ValueType] = {}
+    params: list[Param] = []
     for item in node.items("params"):
         given = item.mapping("a parameter")
         keys = _constraint_keys(read_type(given["type"]) if "type" in given else None)
-        fields = item.fields("a parameter", ["name", "type"], optional=keys)
+        fields = item.fields("a parameter", ["name", "type"], optional=[*keys, "often", "default"])
         name = fields["name"].identifier("name")
         if name in types:
             raise item.error(f"the parameter name `{name}` is repeated")
@@ -72,16 +73,33 @@ def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
         if name in narrower:
             layers.append(_narrower_constraints(narrower[name], name, type_))
         types[name] = _Constraints(layers, dict(types)).applied_to(type_)
+        often = _often(fields["often"], type_) if "often" in fields else ()
+        default = type_.in_python(type_.parse(fields["default"], "default")) if "default" in fields else ""
+        if params and params[-1].default and not default:
+            raise item.error(f"{name} needs a default, since the parameter before it has one")
+        params.append(Param(name, types[name], often, default))
     if not types:
         raise node.error("params is empty; the method needs at least one")
     if where:
         where.fields("where", [], optional=list(types))
-    return tuple(Param(name, type_) for name, type_ in types.items())
+    return tuple(params)
+
+
+def _often(node: Node, type_: ValueType) -> tuple[tuple[str, Any], ...]:
+    """An entry counts for each scalar in the type that can have it."""
+    favourites: dict[tuple[str, Any], None] = {}
+    for item in node.items("often"):
+        text = item.text("each entry of often")
+        readings = [(leaf.name, leaf.from_text(text)) for leaf in type_.leaf_types]
+        if all(value is None for _, value in readings):
+            raise item.error(f"often has `{clip(text, 40)}`, which cannot stand in a {type_.name}")
+        favourites |= {reading: None for reading in readings if reading[1] is not None}
+    return tuple(favourites)
 
 
 def _constraint_keys(type_: ValueType | None) -> list[str]:
     levels = max(2, type_.name.count("[") + 1 if type_ else 0)
-    return ["range", *("item_" * level + "length" for level in range(levels)), "alphabet", *_SHAPES, "parts"]
+    return ["range", *("item_" * level + "length" for level in range(levels)), "alphabet", "one_of", *_SHAPES, "parts"]
 
 
 def _narrower_constraints(node: Node, name: str, type_: ValueType) -> dict[str, Node]:
@@ -105,7 +123,8 @@ class _Constraints(Declared):
         for layer in self._layers:
             for key, node in layer.items():
                 if key not in self._used:
-                    beside = " beside `parts`" if any("parts" in one for one in self._layers) and key != "parts" else ""
+                    rivals = [rival for rival in ("parts", "one_of") if rival in layer and rival != key]
+                    beside = f" beside `{rivals[0]}`" if rivals else ""
                     raise node.error(f"a {noun} of type {type_.name} takes no `{key}`{beside}")
         return type_
 
@@ -157,6 +176,15 @@ class _Constraints(Declared):
                 raise node.error("`where` can only narrow the parameter's own alphabet")
             alphabet = "".join(dict.fromkeys(letters))
         return alphabet
+
+    def choices(self) -> tuple[str, ...]:
+        choices: tuple[str, ...] = ()
+        for node in self._take("one_of"):
+            texts = tuple(dict.fromkeys(item.text("each entry of one_of") for item in node.items("one_of")))
+            if not texts or (choices and not set(texts) <= set(choices)):
+                raise node.error("one_of must list the allowed texts, and `where` can only narrow them")
+            choices = texts
+        return choices
 
     def _flag(self, key: str) -> bool:
         values = [BOOLEAN.parse(node, key) for node in self._take(key)]

@@ -62,6 +62,7 @@ def draft_of(source: Path, folder: Path) -> Draft:
         if function.obstacle:
             hook = hook_advice(function.signature, folder / layout.hooks)
             function.obstacle += f" If the statement rules it out, narrow the bounds, or {hook}."
+            function.obstacle += " With `generated: 0`, only the examples run."
         draft.files[f"{layout.cases}/examples.yaml"] = _case_file(function)
     draft.files[PROBLEM_FILE] = _problem_file(name, functions)
     draft.files["statement.md"] = _statement(name, introduction, functions)
@@ -107,9 +108,6 @@ def _keys(function: Exercise) -> Iterator[str]:
         yield f"raises: {on_one_line(function.raises)}"
     if function.takes_tuples and not function.changes:
         yield "tuples: both"
-    compared = [signature.returns, *(signature.types[index] for index in signature.changed_places)]
-    if any(leaf.name == DOUBLE.name for type_ in compared for leaf in type_.leaf_types):
-        yield "tolerance: 1e-6"
     if isinstance(signature.returns, Array):
         yield "# compare: unordered"
     if function.doc:
@@ -122,14 +120,22 @@ def _printable(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
 
 
+def _compares_floats(function: Exercise) -> bool:
+    signature = function.signature
+    compared = [signature.returns, *(signature.types[index] for index in signature.changed_places)]
+    return any(leaf.name == DOUBLE.name for type_ in compared for leaf in type_.leaf_types)
+
+
 def _problem_file(name: str, functions: Sequence[Exercise]) -> str:
+    has_floats = any(map(_compares_floats, functions))
+    first_lines = _FIRST_LINES + ("tolerance: 1e-6\n" if has_floats else "")
     if len(functions) == 1:
-        return _FIRST_LINES.format(name="") + "".join(f"{line}\n" for line in _keys(functions[0]))
+        return first_lines.format(name="") + "".join(f"{line}\n" for line in _keys(functions[0]))
     entries = []
     for function in functions:
         first, *others = _keys(function)
         entries.append(f"  - {first}\n" + textwrap.indent("\n".join(["weight: 1", *others]), "    ") + "\n")
-    return _FIRST_LINES.format(name=f"name: {name}\n") + f"{FUNCTIONS}:\n" + "\n".join(entries)
+    return first_lines.format(name=f"name: {name}\n") + f"{FUNCTIONS}:\n" + "\n".join(entries)
 
 
 def _statement(name: str, introduction: str, functions: Sequence[Exercise]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -23,11 +24,14 @@ from .narrowing import Call, calls_of, constraint_against
 from .signature import SOLUTION, Signature, Target
 from .types import INT, LONG, NOTHING, Array, Number, type_called
 from .types.arrays import name_within
+from .types.names import literals_in
 from .yaml_nodes import Node
 
 GENERATED = 500
 _INPUTS_TRIED = 3 * GENERATED
 _MOST_ROUNDS = 12
+_MOST_SPECIAL = 8
+_LEAVE_ALONE = r"(?i)(\bnot|n't|\bwithout|\bnever)\s+(modif|mutat|chang|alter)"
 _KEYS_BY_LABEL = {"a value": "range", "the length": "length", "an element's length": "item_length"}
 _SMALL = 20  # Where answers grow fast, a number stays below this, so that a plain recursion is quick enough too.
 
@@ -110,7 +114,11 @@ class Exercise:
         for call in calls:
             if call.exception and not any(call.exception == one.exception for one in self.examples):
                 edges.setdefault(f"It must raise {call.exception}.", call)
-        for why, call in reversed(edges.items()):
+        chosen = list(reversed(edges.items()))
+        for index, param in enumerate(self.signature.params):
+            for _, value in param.often[:_MOST_SPECIAL]:
+                chosen += [("A special value.", call) for call in calls if call.args[index] == value][:1]
+        for why, call in chosen:
             if not any(call.args == one.args for one in self.examples):
                 self.purposes[len(self.examples)] = why
                 self.examples.append(call)
@@ -133,9 +141,14 @@ class Exercise:
         described = self._described
         is_sorted = bool(re.search(r"\b(sorted|ascending|non-?decreasing)\b", self.doc, re.IGNORECASE))
         has_collection = any(type_.has_length for type_ in self.signature.types)
-        evidence = Evidence(described["constants"], described["minds_case"], is_sorted, has_collection)
+        evidence = Evidence(
+            described["constants"], described["methods"], described["raises"], is_sorted, has_collection
+        )
         for index, type_ in enumerate(self.signature.types):
-            self.params[index] |= modest_bounds(type_, [args[index] for args in examples], evidence)
+            param = self.params[index]
+            literals = literals_in(ast.parse(described["params"][param["name"]]))
+            param |= modest_bounds(type_, [args[index] for args in examples], evidence, literals)
+        self._note_defaults()
         signature = self.signature
         usual = [call.args for call in self._calls(sample(signature, 40)) if call.ending == survey.RETURNED]
         for index, type_ in enumerate(signature.types):
@@ -144,6 +157,14 @@ class Exercise:
                 calls = self._calls([(*args[:index], negative, *args[index + 1 :]) for args in usual[:5]])
                 if calls and all(call.ending == survey.RAISED for call in calls):
                     self.params[index]["range"][0] = -10
+
+    def _note_defaults(self) -> None:
+        """From the last one back, as far as they are of their types."""
+        for param, type_ in reversed(list(zip(self.params, self.signature.types, strict=True))):
+            default = type_.normalise(self._described["defaults"].get(param["name"], ...))
+            if type_called(type_.name).violation(default, ""):
+                return
+            param["default"] = type_.as_data(default)
 
     def _narrow(self, examples: list[Args]) -> list[Call]:
         """Until the reference answers every input. Gives the calls of the last round, or else of the first."""
@@ -246,9 +267,14 @@ class Exercise:
         for index, param in enumerate(self.params):
             if any(call.after[index] != call.args[index] for call in returned):
                 self.changes.append(param["name"])
+        if re.search(_LEAVE_ALONE, self.doc) and not self.changes:
+            self.changes = [param.name for param in self.signature.params if param.type.can_change]
+            if self.changes:
+                self.notes.append("Its docstring forbids a change, so `changes` compares the arguments afterwards.")
+                return
         if self.returns == NOTHING.name and not (self.changes or self.raises):
             nothing = f"{self.name} returns nothing and changes no argument, so nothing can be judged"
-            raise self._place.error(f"{nothing}. {_unless_helper(self.name)}")
+            raise self._place.error(f"{nothing}: printing does not count. {_unless_helper(self.name)}")
         if self.changes and self.returns != NOTHING.name:
             changed = " and ".join(self.changes)
             self.notes.append(

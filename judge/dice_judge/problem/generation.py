@@ -12,10 +12,10 @@ from typing import Any
 from ..files import digest
 from ..model import Args, JudgeError
 from .base import Case
-from .signature import Signature
+from .signature import Param, Signature
 from .signature_problem import SignatureProblem
 from .spec import GENERATED, GroupSpec
-from .types import Array, Scalar, String, Text
+from .types import Scalar, String, Text
 from .types.base import MANY
 from .types.bounds import Impossible
 
@@ -199,8 +199,7 @@ def _is_varied(signature: Signature) -> bool:
     """Whether it gets repeats and balanced answers. Stored scores rest on the plain draws of the others."""
     texts = [leaf for type_ in signature.types for leaf in type_.leaf_types if isinstance(leaf, Text)]
     has_words = any(" " in (text.alphabet or "") for text in texts)
-    is_pythons = not signature.is_plain or any(isinstance(type_, Array) and type_.is_list for type_ in signature.types)
-    return is_pythons or has_words or (signature.target.is_function and bool(texts))
+    return signature.is_pythons or has_words or (signature.target.is_function and bool(texts))
 
 
 def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:
@@ -210,7 +209,9 @@ def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:
     changed = list(args)
     for index in sorted(range(len(args)), key=lambda index: isinstance(types[index], Scalar)):
         is_lone = isinstance(types[index], Scalar)
-        changed[index] = types[index].with_leaves(args[index], partial(repeats.instead_of, is_lone=is_lone))
+        changed[index] = types[index].with_leaves(
+            args[index], partial(repeats.instead_of, signature.params[index], is_lone)
+        )
     repeating = signature.conformed(tuple(changed))
     return args if signature.violation(repeating) else repeating
 
@@ -226,15 +227,18 @@ class _Repeats:
         self._words: list[str] = []
         self._seen: dict[str, list[Any]] = {}  # Each type's name has the values so far.
 
-    def instead_of(self, type_: Scalar, leaf: Any, is_lone: bool) -> Any:
+    def instead_of(self, param: Param, is_lone: bool, type_: Scalar, leaf: Any) -> Any:
         rng = self._rng
         seen = self._seen.setdefault(type_.name, [])
         new = leaf
-        if rng.random() < (0.5 if is_lone and seen else self._share_of_echoes):
+        favourites = [value for name, value in param.often if name == type_.name]
+        if favourites and rng.random() < 0.3:
+            new = type_.echo(rng.choice(favourites), rng)
+        elif rng.random() < (0.5 if is_lone and seen else self._share_of_echoes):
             new = type_.echo(rng.choice(seen or [leaf]), rng)
         elif isinstance(type_, String) and " " in type_.letters and self._has_sentences:
             self._words += [type_.draw_word(rng) for _ in range(self._vocabulary - len(self._words))]
-            new = type_.sentence(len(leaf), self._words, rng)
+            new = type_.sentence(len(leaf), self._words + rng.sample(favourites, min(2, len(favourites))), rng)
             seen += new.split()[:1]
         seen.append(leaf if type_.violation(new, "") else new)
         return seen[-1]

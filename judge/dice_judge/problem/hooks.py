@@ -45,7 +45,10 @@ class Call(NamedTuple):
 class ProblemCode:
     """The process starts with the first request. `host.py` lists the requests."""
 
-    def __init__(self, folder: Path, files: Mapping[str, bytes], limit_seconds: float) -> None:
+    def __init__(
+        self, folder: Path, files: Mapping[str, bytes], limit_seconds: float, hash_seed: str = HASH_SEED
+    ) -> None:
+        self._hash_seed = hash_seed
         self._folder = folder
         self.files = files
         self._seconds = seconds_for_own_code(limit_seconds)
@@ -80,7 +83,8 @@ class ProblemCode:
             in_solution = [file.split("/")[1] for file in self.files if file.startswith("solution/")]
             neighbours = {name.removesuffix(".py") for name in in_solution}
             search_path = list(map(str, sys.path))
-            self._process = _Process((search_path, str(self._folder / "solution"), list(neighbours), self._seconds))
+            settings = (search_path, str(self._folder / "solution"), list(neighbours), self._seconds)
+            self._process = _Process(settings, self._hash_seed)
         return self._process
 
     def _exchange(self, process: _Process, file: str, request: str, key: str, calls: Sequence[Call]) -> list[Any]:
@@ -123,7 +127,7 @@ def fault_at(place: object, text: str, args: Args | None) -> JudgeError:
 class _Process:
     """It ends when this object goes, or the judge does."""
 
-    def __init__(self, settings: object) -> None:
+    def __init__(self, settings: object, hash_seed: str) -> None:
         from . import host
 
         self._host = host
@@ -131,7 +135,7 @@ class _Process:
             [sys.executable, "-B", host.__file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONHASHSEED": HASH_SEED},
+            env={**os.environ, "PYTHONHASHSEED": hash_seed},
             start_new_session=True,  # This keeps Ctrl-C away.
         )
         self._parent = os.getpid()

@@ -147,7 +147,7 @@ class Host:
         return plain(result), tuple(plain(args[index]) for index in changed)
 
     def functions(self, module: dict[str, Any], text: str) -> Any:
-        return _survey().functions(module, text)
+        return _survey().functions(module, text, plain)
 
     def doctests(self, module: dict[str, Any], names: list[str]) -> Any:
         return _survey().doctests(module, names, plain)

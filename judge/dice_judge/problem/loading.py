@@ -179,7 +179,7 @@ def _make_rows(
     secret = {case.request for case in written if case.group in problem.spec.hidden}
     for group, files in _files_by_group(problem, problem.stored_files):
         with hiding_faults(group.name in hidden):
-            cases = _generated(problem, group, seed) if group.generated else _read(problem, group, files, {})
+            cases = _generated(problem, group, seed, written) if group.generated else _read(problem, group, files, {})
         # Where the inputs are few, a visible group would repeat the hidden case files, and so give them away.
         generated += cases if group.is_hidden else [case for case in cases if case.request not in secret] or cases
     if problem.has_reference:
@@ -194,7 +194,7 @@ def _read(problem: SignatureProblem, group: GroupSpec, files: _Files, ids: dict[
     return [one.case._replace(group=group.name, id=one.id, why=one.why) for one in found]
 
 
-def _generated(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[Case]:
+def _generated(problem: SignatureProblem, group: GroupSpec, seed: int, written: list[Case]) -> list[Case]:
     from .generation import cases_of
 
     try:
@@ -203,7 +203,8 @@ def _generated(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[C
         from .narrowing import advice_for
 
         names = ", ".join(problem.signature.names)
-        raise JudgeError(f"{fault}. That input ({names}) was generated. {advice_for(problem, group, fault)}") from fault
+        advice = advice_for(problem, group, fault, written)
+        raise JudgeError(f"{fault}. That input ({names}) was generated. {advice}") from fault
 
 
 def _numbered(cases: Iterable[Case], group: str) -> list[Case]:

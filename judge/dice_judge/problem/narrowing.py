@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 from ..model import Args, JudgeError
 from . import survey, yaml_nodes
+from .base import Case
 from .case_files import on_one_line
 from .constraints import read_params
 from .generation import sample
 from .hooks import Call as Request
 from .hooks import ProblemCode, raising
+from .modest_bounds import sequence_types
 from .signature import Param, Signature
 from .signature_problem import ReferenceFault, SignatureProblem
 from .spec import GroupSpec
@@ -26,7 +28,7 @@ _MOST_SLOW_CALLS = 12
 _INPUTS_TRIED = 300
 _MOST_CHANCE = 0.001
 _LITTLE = 0.2
-_LEAST_PRECISION = 0.6  # At least this share of what a constraint keeps out must be failures.
+_LEAST_PRECISION = 0.8  # At least this share of what a constraint keeps out must be failures.
 
 
 class Call(NamedTuple):
@@ -68,10 +70,10 @@ def constraint_against(
 ) -> Constraint | None:
     """One that keeps out the first of the failed inputs, and none of those to be `kept`.
 
-    The best keeps out all the failures, and so few of the others that this is no chance or no loss. Otherwise one will
-    do that keeps out mostly failures.
+    The best keeps out many failures and nothing else. The next keeps out them all, and so few of the others that this
+    is no chance or no loss. Otherwise one will do that keeps out mostly failures.
     """
-    merits: dict[tuple[bool, float], Constraint] = {}
+    merits: dict[tuple[bool, bool, float], Constraint] = {}
     for constraint in _candidates(signature, failed, passed, kept):
         try:
             where = yaml_nodes.parse("", json.dumps({constraint.param: {constraint.key: constraint.value}}).encode())
@@ -84,8 +86,10 @@ def constraint_against(
         chance = ((won + lost) / (len(failed) + len(passed))) ** won
         is_complete = won == len(failed) and (chance < _MOST_CHANCE or lost < _LITTLE * len(passed))
         gain = won - _LEAST_PRECISION * (won + lost)
-        if (is_complete or gain > 0) and lost < len(passed):
-            merits.setdefault((is_complete, gain), constraint)
+        is_shape = constraint.value is True  # A shape keeps out most inputs, and so many failures by chance.
+        if (is_complete or (gain > 0 and not is_shape)) and lost < len(passed):
+            is_free = lost == 0 and won >= _LITTLE * len(failed)
+            merits.setdefault((is_free, is_complete, gain), constraint)
     return merits[max(merits)] if merits else None
 
 
@@ -95,7 +99,8 @@ def _candidates(
     """Of those that do equally well, the first is taken. A formula is left as it is."""
     for index, param in enumerate(signature.params):
         earlier = signature.params[:index]
-        for level, length in enumerate(param.type.levels):
+        for level, kind in sequence_types(param.type):
+            length = kind.levels[0]
             low, high = length.shortest, length.longest
             lengths = [*([shortest, high] for shortest in (1, 2, 3)), [low, high // 2], *_sizes(earlier)]
             key = "item_" * level + "length"
@@ -113,6 +118,7 @@ def _sizes(earlier: Sequence[Param]) -> Iterator[str]:
     for param in earlier:
         if param.type.has_length:
             yield f"len({param.name})"
+            yield from [f"len({param.name}[0])"] if len(param.type.levels) > 1 else []
         elif isinstance(param.type, Number):
             yield param.name
 
@@ -145,24 +151,24 @@ def hook_advice(signature: Signature, hooks_file: object) -> str:
     )
 
 
-def advice_for(problem: SignatureProblem, group: GroupSpec, fault: ReferenceFault) -> str:
+def advice_for(problem: SignatureProblem, group: GroupSpec, fault: ReferenceFault, written: Sequence[Case]) -> str:
     """For a reference that has failed on a generated input."""
     constraint = None
     with suppress(JudgeError):
         if fault.given and problem.reference_file.endswith(".py"):
             (call,) = calls_of(problem.code, problem.reference_file, group.signature, [fault.given])
             if call.ending == survey.RAISED:
-                return (
-                    f"If students must raise it too, list {call.exception} under `raises`. Or narrow the bounds."
-                )
-        constraint = _constraint_for(problem, group, fault)
+                return f"If students must raise it too, list {call.exception} under `raises`. Or narrow the bounds."
+        constraint = _constraint_for(problem, group, fault, written)
     if constraint is None:
         hook = hook_advice(problem.signature, problem.hooks.file)
         return f"If the statement rules it out, is a constraint missing from problem.yaml? Or {hook}."
     return f"If the statement rules it out, give {constraint.param} the constraint {constraint.text} in problem.yaml."
 
 
-def _constraint_for(problem: SignatureProblem, group: GroupSpec, fault: ReferenceFault) -> Constraint | None:
+def _constraint_for(
+    problem: SignatureProblem, group: GroupSpec, fault: ReferenceFault, written: Sequence[Case]
+) -> Constraint | None:
     signature = group.signature
     inputs = list(filter(problem.is_legal, sample(signature, min(_INPUTS_TRIED, 2 * signature.batch_size))))
     slow = []
@@ -180,4 +186,5 @@ def _constraint_for(problem: SignatureProblem, group: GroupSpec, fault: Referenc
             passed.append(args)
         except ReferenceFault:
             failed.append(args)
-    return constraint_against(failed, passed, [], signature, problem.root.mapping("")["params"]) if failed else None
+    kept = [signature.decode_args(case.request) for case in written if not group.is_narrowed]
+    return constraint_against(failed, passed, kept, signature, problem.root.mapping("")["params"]) if failed else None

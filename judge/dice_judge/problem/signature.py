@@ -12,7 +12,8 @@ from ..model import Args
 from ..text import listed, shown, suggest
 from . import wire
 from .effects import Effects
-from .types import ShapedArray, ValueType, type_called
+from .types import Array, ShapedArray, ValueType, type_called
+from .types.arrays import name_within
 from .types.bounds import Impossible
 from .yaml_nodes import Node
 
@@ -120,6 +121,8 @@ ANY_PROGRAM = Target("", "", is_program=True)
 class Param:
     name: str
     type: ValueType
+    often: tuple[tuple[str, Any], ...] = ()  # Generation favours these scalars. Each follows its type's name.
+    default: str = ""  # A stub in Python gives it this, as source code. The judge always passes it.
 
 
 class Field(NamedTuple):
@@ -151,6 +154,15 @@ class Signature:
     def answer(self) -> ValueType | Effects:
         """The form of a call's answer."""
         return self.effects or self.returns
+
+    @cached_property
+    def is_pythons(self) -> bool:
+        """Whether problem.yaml speaks of it in Python's terms."""
+        has_list = any(isinstance(type_, Array) and type_.is_list for type_ in (self.returns, *self.types))
+        return not self.is_plain or has_list or bool(self.about) or any(param.often for param in self.params)
+
+    def name_of(self, type_: ValueType) -> str:
+        return name_within(type_) if self.is_pythons else type_.name
 
     @property
     def changed_places(self) -> list[int]:
@@ -219,8 +231,8 @@ class Signature:
         return f"{self.target.callee}({arguments})"
 
     def shown(self, answer: Any) -> str:
-        """As in a case file, unless that would make a tuple, a set or None look like something else."""
-        return shown(answer) if self.is_plain else self.answer.in_python(answer)
+        """As in a case file, or else as in Python."""
+        return self.answer.in_python(answer) if self.is_pythons else shown(answer)
 
     def violation(self, args: Args) -> str | None:
         """Which of the constraints in problem.yaml the arguments break, or None."""

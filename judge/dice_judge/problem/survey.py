@@ -21,22 +21,25 @@ FAILED = "failed"
 SLOW = "slow"  # Hundreds of such cases would take long, be it for the work or for the answer's size.
 _MOST_BYTES = 10_000
 
-_CASE_METHODS = {"lower", "upper", "casefold", "swapcase", "title", "capitalize", "islower", "isupper"}
+# An exception's class is named after its module, which is another here than at home.
+_LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
+_MOST_CONSTANTS = 100
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+Copy = Callable[[Any], Any]  # This turns a value into plain data.
 
 
 class _TooSlow(BaseException):
     """No `except Exception` of the reference's can catch this."""
 
 
-def functions(module: dict[str, Any], text: str) -> tuple[str, list[dict[str, Any]]]:
+def functions(module: dict[str, Any], text: str, copy: Copy) -> tuple[str, list[dict[str, Any]]]:
     """The file's docstring, and its functions but for `main`, tests, and those that start with an underscore."""
     nodes = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
     public = [name for name in nodes if name != "main" and not name.startswith(("_", "test_"))]
-    return _module_doc(module), [_described(module[name], nodes[name], nodes) for name in public]
+    return _module_doc(module), [_described(module[name], nodes[name], nodes, copy) for name in public]
 
 
-def _described(function: Any, node: ast.FunctionDef, nodes: dict[str, ast.FunctionDef]) -> dict[str, Any]:
+def _described(function: Any, node: ast.FunctionDef, nodes: dict[str, ast.FunctionDef], copy: Copy) -> dict[str, Any]:
     hints = {name: inspect.formatannotation(hint) for name, hint in typing.get_type_hints(function).items()}
     params = inspect.signature(function).parameters.values()
     doc = inspect.getdoc(function) or ""
@@ -46,34 +49,56 @@ def _described(function: Any, node: ast.FunctionDef, nodes: dict[str, ast.Functi
         "name": node.name,
         "line": node.lineno,
         "params": {param.name: hints.get(param.name) for param in params},
+        "defaults": {param.name: copy(param.default) for param in params if param.default is not param.empty},
         "not_positional": [param.name for param in params if param.kind not in _POSITIONAL],
         "returns": hints.get("return"),
         "doc": doc,
         "constants": _constants_looked_for(parts, inspect.unwrap(function).__globals__),
-        "minds_case": any(isinstance(part, ast.Attribute) and part.attr in _CASE_METHODS for part in parts),
+        "raises": any(isinstance(part, ast.Raise) for part in parts),
+        "methods": sorted({part.attr for part in parts if isinstance(part, ast.Attribute)}),
     }
 
 
 def _constants_looked_for(parts: list[ast.AST], names: dict[str, Any]) -> list[Any]:
-    """The numbers and texts that the code compares with, or hands to a method such as `strip`."""
-    operands: list[ast.AST] = []
+    """The numbers that the code compares with or divides by, and its texts, but for those that it only gives out."""
+    given_out: set[ast.AST | None] = set()
+    numbers: list[ast.AST] = []
+    values: list[Any] = []
     for part in parts:
-        if isinstance(part, ast.Compare):
-            operands += [part.left, *part.comparators]
-        elif isinstance(part, ast.Call) and isinstance(part.func, ast.Attribute):
-            operands += [argument for argument in part.args if isinstance(getattr(argument, "value", None), str)]
-    listed = [item for operand in operands for item in getattr(operand, "elts", [operand])]
-    values = [names.get(item.id) if isinstance(item, ast.Name) else getattr(item, "value", None) for item in listed]
-    return [value for value in values if type(value) in (int, float, str)]
+        match part:
+            case ast.Raise() | ast.JoinedStr() | ast.arg() | ast.Expr(value=ast.Constant()):
+                given_out |= set(ast.walk(part))
+            case ast.Return(value=result):
+                given_out.add(result)
+            case ast.IfExp(body=one, orelse=other):
+                given_out |= {one, other}
+            case ast.Compare(left=left, comparators=others):
+                numbers += [item for operand in (left, *others) for item in getattr(operand, "elts", [operand])]
+            case ast.BinOp(op=ast.Mod(), right=ast.Constant(value=int(divisor))):
+                values += [divisor, 2 * divisor + 1]
+            case ast.Name(id=name):
+                values += _scalars_in(names.get(name), depth=2)
+    for part in parts:
+        if isinstance(part, ast.Constant) and (
+            part in numbers or (isinstance(part.value, str) and part not in given_out)
+        ):
+            values.append(part.value)
+    return list(dict.fromkeys(value for value in values if type(value) in (int, float, str)))[:_MOST_CONSTANTS]
+
+
+def _scalars_in(value: Any, depth: int) -> list[Any]:
+    """Of a dict, these are the keys."""
+    if not isinstance(value, (list, tuple, set, frozenset, dict)):
+        return [value]
+    items = sorted(value, key=repr) if isinstance(value, (set, frozenset)) else value
+    return [scalar for item in items for scalar in _scalars_in(item, depth - 1)] if depth else []
 
 
 def _module_doc(module: dict[str, Any]) -> str:
     return inspect.cleandoc(module.get("__doc__") or "")
 
 
-def doctests(
-    module: dict[str, Any], names: list[str], copy: Callable[[Any], Any]
-) -> tuple[list[tuple[str, Any, str]], list[str]]:
+def doctests(module: dict[str, Any], names: list[str], copy: Copy) -> tuple[list[tuple[str, Any, str]], list[str]]:
     """Runs the doctests. Gives each call that they make with the exception that it raised, and each that fails."""
     calls: list[tuple[str, Any, str]] = []
     failures = []
@@ -100,7 +125,7 @@ def doctests(
         scope = module | {name: recording(name) for name in names}
         test = doctest.DocTestParser().get_doctest(doc or "", scope, owner, None, None)
         try:
-            doctest.DebugRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(test)
+            doctest.DebugRunner(verbose=False, optionflags=_LENIENT).run(test)
         except doctest.DocTestFailure as failure:
             failures.append(_failed(owner, failure.example, failure.got.strip().rpartition("\n")[2] or "nothing"))
         except doctest.UnexpectedException as failure:

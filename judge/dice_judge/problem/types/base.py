@@ -53,6 +53,10 @@ class Declared(ABC):
     def alphabet(self, only_ascii: bool) -> str | None: ...
 
     @abstractmethod
+    def choices(self) -> tuple[str, ...]:
+        """The only texts that are allowed. It is empty if any is."""
+
+    @abstractmethod
     def shaped(self, array: Any) -> Any:
         """The array, which may be declared distinct, sorted or rectangular."""
 

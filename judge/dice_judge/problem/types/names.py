@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from typing import Any
 
 from ...text import clip
 from .arrays import Array
@@ -53,11 +54,20 @@ def _read(tree: ast.expr) -> ValueType:
             raise NoType(f"say what the {name} holds, as in list[int], tuple[str, int] or dict[str, float]")
         case ast.BinOp(left=left, op=ast.BitOr(), right=right):
             return _union([_read(left), _read(right)], tree)
+        case ast.Subscript(value=ast.Name(id="Literal") | ast.Attribute(attr="Literal")):
+            return _union([_BY_NAME.get(type(value).__name__, NOTHING) for value in literals_in(tree)], tree)
         case ast.Subscript(value=item, slice=ast.Tuple(elts=[])):
             return Array(_part(item))
         case ast.Subscript(value=ast.Name(id=name) | ast.Attribute(attr=name), slice=inside) if name.lower() in _KINDS:
             return _generic(_KINDS[name.lower()], inside.elts if isinstance(inside, ast.Tuple) else [inside], tree)
     raise _unknown(ast.unparse(tree))
+
+
+def literals_in(tree: ast.AST) -> list[Any]:
+    """The values that each `Literal[...]` in an annotation lists."""
+    subscripts = [node for node in ast.walk(tree) if isinstance(node, ast.Subscript)]
+    listings = [ast.literal_eval(node.slice) for node in subscripts if ast.unparse(node.value).endswith("Literal")]
+    return [value for listing in listings for value in (listing if isinstance(listing, tuple) else [listing])]
 
 
 def _generic(kind: str, inside: list[ast.expr], tree: ast.expr) -> ValueType:

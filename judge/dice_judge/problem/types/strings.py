@@ -103,6 +103,9 @@ class String(Text):
     has_length = True
 
     def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
+        if choices := declared.choices():
+            lengths = sorted(map(len, choices))
+            return Choice("".join(dict.fromkeys("".join(choices))), Length((lengths[0], lengths[-1])), choices)
         return String(declared.alphabet(only_ascii=False), Length.read(declared, length_key))
 
     @property
@@ -193,6 +196,39 @@ class String(Text):
         data = bytes(INT.decode_many(numbers, next(numbers)))
         # Bytes that are not UTF-8 stay distinct from every legal String.
         return data.decode("utf-8", "surrogateescape")
+
+
+@dataclass(frozen=True)
+class Choice(String):
+    """One of a few texts, as in `Literal["rock", "paper"]`. The first is the simplest."""
+
+    choices: tuple[str, ...] = ()
+
+    def broken_constraint(self, value: str, what: str) -> str | None:
+        return None if value in self.choices else f"{what} is {clip(repr(value), 40)}, which is not in its `one_of`"
+
+    def generate(self, rng: Random, size: float | None) -> str:
+        return rng.choice(self.choices)
+
+    @cached_property
+    def count(self) -> int:
+        return len(self.choices)
+
+    def each_value(self) -> Iterator[str]:
+        return iter(self.choices)
+
+    @property
+    def simplest(self) -> str:
+        return self.choices[0]
+
+    def weights(self, value: str) -> list[int]:
+        return [self.choices.index(value) if value in self.choices else len(self.choices)]
+
+    def shorter(self, value: str) -> Iterator[str]:
+        return iter(())
+
+    def simpler(self, value: str) -> Iterator[str]:
+        return self.each_value()
 
 
 CHAR = Char()

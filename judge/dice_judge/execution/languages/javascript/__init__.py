@@ -13,7 +13,6 @@ from typing import Any
 from ....model import Args, CompileError, Fault, FaultKind, Place
 from ....problem.signature import Signature
 from ....problem.types import Compound, Dict, Notation, Optional, Set, Text, ValueType
-from ....problem.types.arrays import name_within
 from ... import stubs
 from ...build import Build, Toolchain, installation
 from ...compile_errors import NOT_AVAILABLE, THIS_LINE
@@ -220,8 +219,8 @@ def _stub(*signatures: Signature) -> str:
 def _function(signature: Signature) -> list[str]:
     notes = []
     if not signature.is_plain:
-        types = ", ".join(f"{param.name}: {name_within(param.type)}" for param in signature.params)
-        notes.append(f"({types}) -> {name_within(signature.returns)}")
+        types = ", ".join(f"{param.name}: {signature.name_of(param.type)}" for param in signature.params)
+        notes.append(f"({types}) -> {signature.name_of(signature.returns)}")
     if any("dict" in type_.driver_name for type_ in signature.types):
         notes.append("A dict is an object if its keys are text, and otherwise a Map.")
     if any(leaf.name == "long" for type_ in signature.types for leaf in type_.leaf_types):

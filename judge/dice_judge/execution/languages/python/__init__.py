@@ -16,7 +16,7 @@ from pathlib import Path
 from signal import SIGABRT
 
 from ....model import HASH_SEED, Fault, FaultKind
-from ....problem.signature import SOLUTION, Signature
+from ....problem.signature import SOLUTION, Param, Signature
 from ....problem.types import Notation
 from ...build import Build, Toolchain
 from ...compile_errors import MISSING_IMPORT, THIS_LINE, Hint, Hints, advised
@@ -148,14 +148,17 @@ def _stub(*signatures: Signature) -> str:
 
 
 def _function(signature: Signature, *first_params: str) -> str:
-    params, result = signature.names, ""
-    if signature.about or not signature.is_plain:
-        params = [f"{param.name}: {param.type.python_name}" for param in signature.params]
-        result = f" -> {signature.returns.python_name}"
+    params = [_parameter(param, signature.is_pythons) for param in signature.params]
+    result = f" -> {signature.returns.python_name}" if signature.is_pythons else ""
     body = [_docstring(signature.about)] if signature.about else []
     body.append(f"return {signature.returns.placeholder(_NOTATION)}" if signature.returns.is_plain else "pass")
     header = f"def {signature.target.method}({', '.join([*first_params, *params])}){result}:"
     return header + "\n" + textwrap.indent("\n".join(body), "    ") + "\n"
+
+
+def _parameter(param: Param, is_annotated: bool) -> str:
+    text = f"{param.name}: {param.type.python_name}" if is_annotated else param.name
+    return f"{text} = {param.default}" if param.default else text
 
 
 def _docstring(text: str) -> str:
