@@ -54,7 +54,7 @@ def test_configured_submissions_join_the_tests_and_the_problem_is_loaded_once(pr
     counting = """
 from dice_judge.judging import setup
 loads, load = [], setup.load_problem
-setup.load_problem = lambda folder: loads.append(1) or load(folder)
+setup.load_problem = lambda *names: loads.append(1) or load(*names)
 def pytest_terminal_summary(terminalreporter): terminalreporter.write_line(f"loads: {len(loads)}")
 """
     files = {"all/a.py": RIGHT, "all/b/Dice.py": RIGHT, "all/b/test_own.py": "assert 0", "conftest.py": counting}

@@ -17,6 +17,7 @@ from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Submission
 from dice_judge.problem.base import Limits
+from dice_judge.problem.effects import Effect
 from dice_judge.problem.signature import Param, Signature, Target
 from dice_judge.problem.types import TYPES, type_called
 from support import LANGUAGES, ROOT, cli, need_language, on_every_runtime, signature_of, write
@@ -46,14 +47,23 @@ EMPTY = tuple([] if type_[-1] == "]" else EXTREMES[type_][1] for type_ in TYPES)
 def built(language, signature, body):
     """The language's own empty class, with another `return`."""
     name = f"Echo{LANGUAGES[language]}"
-    text = re.sub(r"return .*", lambda _: body, language_of(name).stub(signature))
+    text = re.sub(r"return .*|throw .*", lambda _: body, language_of(name).stub(signature))
     return compiled(Submission.of_one_file(name, text.encode()), signature, Limits(), Sandbox(choose_level(None)))
 
 
-@pytest.mark.parametrize("returned", PARAMS, ids=list(TYPES))
+def echo_of(signature, index, args):
+    """What a function that returns that argument must answer, in wire form."""
+    changed = tuple(args[place] for place in signature.changed_places)
+    return signature.encode_answer(Effect(args[index], changed) if changed else args[index])
+
+
+@pytest.mark.parametrize("returned", [*SCALARS, "boolean[]"])
 def test_a_value_comes_back_as_it_went(language, returned):
-    signature = Signature(Target("Echo", "echo"), PARAMS, returned.type)
-    with built(language, signature, f"return {returned.name};") as program, closing(Runner(program)) as runner:
+    """Compiling takes the time, so the other arrays come back together, as changed arguments."""
+    index = list(TYPES).index(returned)
+    arrays = tuple(param.name for param in PARAMS if param.type.can_change and returned == "int")
+    signature = Signature(Target("Echo", "echo"), PARAMS, TYPES[returned], changes=arrays)
+    with built(language, signature, f"return p{index};") as program, closing(Runner(program)) as runner:
 
         @settings(max_examples=20)
         @given(INPUTS)
@@ -61,7 +71,7 @@ def test_a_value_comes_back_as_it_went(language, returned):
         @example(EMPTY)
         def echoes(args):
             (reply,) = runner.run([signature.encode_args(args)], Reset.CHEAP)
-            assert reply[:2] == (Kind.VALUE, signature.encode_answer(args[PARAMS.index(returned)]))
+            assert reply[:2] == (Kind.VALUE, echo_of(signature, index, args))
 
         echoes()
 
@@ -78,10 +88,11 @@ def ragged(name):
     return [ragged(name[:-2]), [], ragged(name[:-2])] if name.endswith("[][]") else EXTREMES[name[:-2]]
 
 
-@pytest.mark.parametrize("returned", NESTED)
-def test_a_function_gives_back_nested_arrays(language, returned):
+@pytest.mark.parametrize(("returned", "are_changed"), [("String[][]", False), ("double[][][]", True)])
+def test_a_function_gives_back_nested_arrays(language, returned, are_changed):
     index = NESTED.index(returned)
     signature = signature_of(list(map(type_called, NESTED)), type_called(returned), FUNCTION)
+    signature = replace(signature, changes=tuple(signature.names) if are_changed else ())
     with built(language, signature, f"return p{index};") as program, closing(Runner(program)) as runner:
 
         @settings(max_examples=8)
@@ -89,7 +100,7 @@ def test_a_function_gives_back_nested_arrays(language, returned):
         @example(tuple(map(ragged, NESTED)))
         def echoes(args):
             (reply,) = runner.run([signature.encode_args(args)], Reset.CHEAP)
-            assert reply[:2] == (Kind.VALUE, signature.encode_answer(args[index]))
+            assert reply[:2] == (Kind.VALUE, echo_of(signature, index, args))
 
         echoes()
 

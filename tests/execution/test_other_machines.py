@@ -173,6 +173,13 @@ def test_a_class_is_graded_alike_by_another_python(version, wheel, tiny, tmp_pat
     assert {name: row["verdict"] for name, row in rows.items()} == {name: name for name in sources} | {"notebook": "AC"}
     assert (rows["WA"]["mistake"], rows["WA"]["notes"]) == ("multiplier_too_high", [])
 
+    # Each version writes its annotations, and compiles its `raise`, in its own way.
+    homework = (
+        "from typing import *\ndef f(a: Optional[List[bool]]) -> int | None:\n    if a: return 1\n    raise KeyError"
+    )
+    subprocess.run([command[0], "new", "hw", "--from", write(tmp_path, {"hw.py": homework}) / "hw.py"], cwd=tmp_path)
+    assert "returns: int | None\nraises: [KeyError]" in (tmp_path / "hw/problem.yaml").read_text()
+
     main = "import threading\nfrom .game import Dice\nn, _, *r = map(int, open(0).read().split())\n"
     main += "threading.Thread(target=lambda: print(*Dice().getScores(n, r))).start()"
     write(tmp_path, {"program/main.py": main, "program/game.py": RIGHT})

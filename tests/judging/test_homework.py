@@ -97,7 +97,7 @@ def test_each_language_uses_its_own_names_containers_and_exceptions(judge, hw, l
     assert (verdicts(report), report.score) == (["AC"] * 3, 100), report_text(report)
 
 
-def test_an_exception_where_none_is_due_is_a_runtime_error(judge, hw, language):
+def test_an_exception_where_none_is_due_is_a_runtime_error(judge, hw, language, briefly):
     text = OTHERS[LANGUAGES[language]].replace("age < 0", "age < 3")
     report = judge(language, text, problem=hw, function="first_pair")
     assert (report.verdict, report.counterexample.args) == ("RE", {"ages": {"a": 0}})

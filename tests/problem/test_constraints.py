@@ -39,7 +39,9 @@ def signature(params):
 
 def generated(folder, params, more="generated: 150", hooks=None):
     write(folder, {"cases/a.yaml": ""})
-    problem = SignatureProblem(problem_in(folder, f"params: [{params}]\nreturns: int\n{more}", "", hooks=hooks))
+    problem = SignatureProblem(
+        problem_in(folder, f"params: [{params}]\nreturns: int\n{more}", "def f(*args): return 0", hooks=hooks)
+    )
     return [problem.signature.decode_args(case.request) for case in cases_of(problem, problem.spec.generating[0], 0)]
 
 

@@ -198,7 +198,7 @@ def _draw(signature: Signature, rng: Random, size: float | None, sized: Collecti
 def _is_varied(signature: Signature) -> bool:
     """Whether it gets repeats and balanced answers. Stored scores rest on the plain draws of the others."""
     texts = [leaf for type_ in signature.types for leaf in type_.leaf_types if isinstance(leaf, Text)]
-    has_words = any(" " in (text.alphabet or "") for text in texts)
+    has_words = any(isinstance(type_, String) and " " in (type_.alphabet or "") for type_ in signature.types)
     return signature.is_pythons or has_words or (signature.target.is_function and bool(texts))
 
 

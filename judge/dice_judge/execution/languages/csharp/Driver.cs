@@ -60,19 +60,23 @@ sealed class Driver
     void Serve()
     {
         var requests = new StreamReader(Descriptor(3, FileAccess.Read));
-        var replies = new StreamWriter(Descriptor(4, FileAccess.Write));
+        var replies = new StreamWriter(Descriptor(4, FileAccess.Write), new UTF8Encoding(false), 1 << 16);
         // The runtime's own console would probe for a terminal, which the sandbox does not allow.
         var output = new StreamWriter(Descriptor(1, FileAccess.Write));
-        output.AutoFlush = replies.AutoFlush = true;
+        output.AutoFlush = true;
         Console.SetOut(output);
         Console.SetError(output);
         replies.Write("ready\n");
+        replies.Flush();
         for (string line; (line = requests.ReadLine()) != null;)
         {
             tokens = line.Split(' ');
             position = 2;
             string reply = Answer(tokens[1][0]).Replace('\n', ' ');
-            replies.Write(tokens[0] + " " + Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(reply)) + "\n");
+            replies.Write(tokens[0] + " ");
+            replies.Write(reply);
+            replies.Write('\n');
+            replies.Flush();
         }
         Environment.Exit(0);
     }
