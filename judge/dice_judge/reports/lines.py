@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..model import UNSEEN, Benchmark, Counterexample, Group, Mended, Part, Report, Verdict, Walkthrough
-from ..text import clip, printable, told_apart
+from ..text import clip, listed, printable, told_apart
 
 TITLES = {
     Verdict.AC: "Accepted",
@@ -50,7 +50,8 @@ def headline(report: Report) -> str:
     """One line on what is wrong."""
     failed = [part for part in report.functions if not part.report.accepted]
     if failed and not report.fails_as_a_whole:
-        return " ".join(f"{part.function}: {headline(part.report)}" for part in failed)
+        others = f" Also not accepted: {listed([part.function for part in failed[1:]])}." if failed[1:] else ""
+        return f"{failed[0].function}: {headline(failed[0].report)}{others}"
     return report.diagnosis or report.message.partition("\n")[0]
 
 

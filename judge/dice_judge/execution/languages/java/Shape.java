@@ -15,6 +15,7 @@ final class Shape {
     private static final Class<?>[] BOXED = {
         Integer.class, Long.class, Double.class, Character.class, Boolean.class, String.class, Void.class
     };
+    private static final String SHOWN = "? the "; // A reply that shows a whole value starts so.
 
     private enum Kind { SCALAR, ARRAY, SET, DICT, TUPLE, OPTIONAL }
 
@@ -170,7 +171,11 @@ final class Shape {
             if (items.get(i) == null && partAt(i).kind != Kind.OPTIONAL) {
                 throw whole.getClass().isArray() ? new Misfit("? an array with null at index " + i) : misfit(whole);
             }
-            partAt(i).put(items.get(i), channel);
+            try {
+                partAt(i).put(items.get(i), channel);
+            } catch (Misfit inner) {
+                throw inner.getMessage().startsWith(SHOWN) ? misfit(whole) : inner;
+            }
         }
     }
 
@@ -208,9 +213,9 @@ final class Shape {
     }
 
     private static Misfit misfit(Object value) {
-        String text = Arrays.deepToString(new Object[] {value});
+        String text = Arrays.deepToString(new Object[] {value}).replaceAll("@[0-9a-f]{5,8}\\b", "");
         String shown = text.substring(1, Math.min(400, text.length() - 1));
-        return new Misfit("? the " + value.getClass().getSimpleName() + " " + shown);
+        return new Misfit(SHOWN + value.getClass().getSimpleName() + " " + shown);
     }
 
     private Shape partAt(int index) {
