@@ -96,12 +96,12 @@ def test_where_no_constraint_helps_it_shows_the_input_and_the_hook(tmp_path):
 
 
 def test_any_docstring_survives_into_the_stub(tmp_path):
-    doc = ' Say "\\\\n" or \\"\\"\\": é # {x}\n\n        indented: \\x07 C:\\\\users\\\\'
+    doc = ' Say "\\\\n" or \\"\\"\\": é\xa0# {x}\n\n        indented: \\x07 C:\\\\users\\\\'
     write(tmp_path, {"hw.py": f'def f(a: bool) -> bool:\n    """{doc}\n    end"""\n    return a\n'})
     assert cli("new", "p", "--from", "hw.py", cwd=tmp_path).returncode == 0
     scope = {}
     exec(cli("stub", "python", "--problem", "p", cwd=tmp_path).stdout, scope)
-    assert all(part in scope["f"].__doc__ for part in ('Say "\\n" or """: é # {x}', "C:\\users\\\n", "end"))
+    assert all(part in scope["f"].__doc__ for part in ('Say "\\n" or """: é\xa0# {x}', "C:\\users\\\n", "end"))
 
 
 def test_a_doctest_may_show_an_exception_of_its_own(tmp_path):

@@ -117,7 +117,7 @@ def _keys(function: Exercise) -> Iterator[str]:
 
 def _printable(text: str) -> str:
     """YAML has no way to write a control character in a block of text."""
-    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
+    return re.sub("[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda char: repr(char[0])[1:-1], text)
 
 
 def _compares_floats(function: Exercise) -> bool:

@@ -189,7 +189,8 @@ struct Raised {
     }
 };
 
-// Arguments are moved in, so that a benchmark does not time a copy, unless the method takes references or changes them.
+// Arguments are moved in, so that a benchmark does not time a copy, unless the method takes references.
+// With a long for the first parameter, they never are.
 template <class C, class... A>
 auto call(int, C& object, A&... args) -> std::decay_t<decltype(object.DICE_JUDGE_METHOD(static_cast<A&&>(args)...))> {
     return object.DICE_JUDGE_METHOD(static_cast<A&&>(args)...);

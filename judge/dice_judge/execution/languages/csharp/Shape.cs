@@ -79,7 +79,8 @@ sealed class Shape
     {
         if (kind == "tuple") return TakeTuple(type, next);
         long number = next();
-        if (kind == "optional") return number == 0 ? null : parts[0].Take(Nullable.GetUnderlyingType(type) ?? type, next);
+        if (kind == "optional" && number == 0) return null;
+        if (kind == "optional") return parts[0].Take(Nullable.GetUnderlyingType(type) ?? type, next);
         if (type == typeof(double)) return BitConverter.Int64BitsToDouble(number);
         if (type.IsPrimitive) return Convert.ChangeType(number, type);
         if (type == typeof(string)) return StrictUtf8.GetString(TakeAll(number, next, item => (byte)item));
@@ -188,7 +189,8 @@ sealed class Shape
     static object[] PiecesOf(object tuple)
     {
         Type type = tuple.GetType();
-        if (type.Name.StartsWith("ValueTuple")) return type.GetFields().Select(field => field.GetValue(tuple)).ToArray();
+        if (type.Name.StartsWith("ValueTuple", StringComparison.Ordinal))
+            return type.GetFields().Select(field => field.GetValue(tuple)).ToArray();
         return type.GetProperties().Select(property => property.GetValue(tuple)).ToArray();
     }
 }

@@ -79,7 +79,8 @@ final class Shape {
             return fieldsOf(raw).size() == parts.length && (isResult || constructorOf(raw) != null);
         }
         if (collectionFor(raw) != null) return true;
-        return isResult && Collection.class.isAssignableFrom(raw) && Set.class.isAssignableFrom(raw) == (kind == Kind.SET);
+        boolean isCollection = Collection.class.isAssignableFrom(raw);
+        return isResult && isCollection && Set.class.isAssignableFrom(raw) == (kind == Kind.SET);
     }
 
     Object take(Type type, Channel channel) throws IOException, ReflectiveOperationException {
@@ -141,7 +142,7 @@ final class Shape {
 
     private void putOptional(Object value, Channel channel) throws Misfit, IllegalAccessException {
         if (value instanceof Optional) value = ((Optional<?>) value).orElse(null);
-        if (value instanceof OptionalInt) value = ((OptionalInt) value).isPresent() ? ((OptionalInt) value).getAsInt() : null;
+        if (value instanceof OptionalInt) value = ((OptionalInt) value).stream().boxed().findAny().orElse(null);
         channel.put(value == null ? 0 : 1);
         if (value != null) parts[0].put(value, channel);
     }
@@ -270,7 +271,8 @@ final class Shape {
         if (type instanceof GenericArrayType) return ((GenericArrayType) type).getGenericComponentType();
         Class<?> raw = rawOf(type);
         if (raw.isArray()) return raw.getComponentType();
-        Type[] arguments = type instanceof ParameterizedType ? ((ParameterizedType) type).getActualTypeArguments() : null;
+        boolean isGeneric = type instanceof ParameterizedType;
+        Type[] arguments = isGeneric ? ((ParameterizedType) type).getActualTypeArguments() : null;
         if (!isOwn(raw)) return arguments == null ? Object.class : arguments[index % arguments.length];
         List<Field> fields = fieldsOf(raw);
         Type declared = index < fields.size() ? fields.get(index).getGenericType() : Object.class;
