@@ -95,12 +95,13 @@ def test_where_no_constraint_helps_it_shows_the_input_and_the_hook(tmp_path):
     assert "exists already" in cli("new", "p", "--from", "hw.py", cwd=tmp_path).stderr
 
 
-def test_any_docstring_survives_into_the_stub(tmp_path):
+def test_any_docstring_and_a_default_survive_into_the_stub(tmp_path):
     doc = ' Say "\\\\n" or \\"\\"\\": é\xa0# {x}\n\n        indented: \\x07 C:\\\\users\\\\'
-    write(tmp_path, {"hw.py": f'def f(a: bool) -> bool:\n    """{doc}\n    end"""\n    return a\n'})
+    write(tmp_path, {"hw.py": f'def f(a: bool | None = None) -> bool:\n    """{doc}\n    end"""\n    return not a\n'})
     assert cli("new", "p", "--from", "hw.py", cwd=tmp_path).returncode == 0
     scope = {}
     exec(cli("stub", "python", "--problem", "p", cwd=tmp_path).stdout, scope)
+    assert scope["f"].__defaults__ == (None,)
     assert all(part in scope["f"].__doc__ for part in ('Say "\\n" or """: é\xa0# {x}', "C:\\users\\\n", "end"))
 
 

@@ -122,9 +122,8 @@ def _stated(signature: Signature, nodes: dict[str, Node], answer: Any, lacking: 
     if effects is None:
         return result
     changed = dict(zip(effects.changes, known.changed if known else (), strict=False))
-    for name, node in (
-        nodes["changes"].fields("changes", [], list(effects.changes)).items() if "changes" in nodes else ()
-    ):
+    stated = nodes["changes"].fields("changes", [], list(effects.changes)) if "changes" in nodes else {}
+    for name, node in stated.items():
         changed[name] = effects.changes[name].parse(node, name)
     if len(changed) < len(effects.changes):
         raise lacking("changes")

@@ -16,7 +16,7 @@ from .base import Case, Limits
 from .case_files import case_fields, on_one_line
 from .effects import Effect
 from .exercise import GENERATED, Exercise
-from .homework import FUNCTIONS, layout_of
+from .homework import FUNCTIONS, MAX_FUNCTIONS, layout_of
 from .hooks import ProblemCode
 from .narrowing import Call, hook_advice
 from .signature import Signature
@@ -48,6 +48,8 @@ def draft_of(source: Path, folder: Path) -> Draft:
     introduction, described = code.ask(source.name, "functions", code.text_of(source.name))
     if not described:
         raise JudgeError(f"{source}: it has no function at its top level whose name does not start with an underscore")
+    if len(described) > MAX_FUNCTIONS:
+        raise JudgeError(f"{source}: it has more than the limit of {MAX_FUNCTIONS} functions")
     functions = [Exercise(source, code, **one) for one in described]
     names = [function.name for function in functions]
     examples, failures = code.ask(source.name, "doctests", names)

@@ -176,10 +176,11 @@ def _make_rows(
     written += _read(problem, GroupSpec(EXTRA, problem.signature), extra_files, ids)
 
     generated = []
+    shown = [case for case in written if case.group not in hidden]
     secret = {case.request for case in written if case.group in problem.spec.hidden}
     for group, files in _files_by_group(problem, problem.stored_files):
         with hiding_faults(group.name in hidden):
-            cases = _generated(problem, group, seed, written) if group.generated else _read(problem, group, files, {})
+            cases = _generated(problem, group, seed, shown) if group.generated else _read(problem, group, files, {})
         # Where the inputs are few, a visible group would repeat the hidden case files, and so give them away.
         generated += cases if group.is_hidden else [case for case in cases if case.request not in secret] or cases
     if problem.has_reference:

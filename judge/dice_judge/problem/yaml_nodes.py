@@ -102,12 +102,12 @@ def parse_with_cache(file: str, data: bytes) -> Node:
     return _from_plain(file, *plain)
 
 
-def _as_plain(node: Node) -> tuple[int, Any, int]:
-    return node.line, _with_children(node.content, _as_plain), node.size
+def _as_plain(node: Node) -> tuple[int, Any, int, bool]:
+    return node.line, _with_children(node.content, _as_plain), node.size, node.is_null
 
 
-def _from_plain(file: str, line: int, content: Any, size: int) -> Node:
-    return Node(file, line, _with_children(content, lambda child: _from_plain(file, *child)), size)
+def _from_plain(file: str, line: int, content: Any, size: int, is_null: bool) -> Node:
+    return Node(file, line, _with_children(content, lambda child: _from_plain(file, *child)), size, is_null)
 
 
 def _with_children(content: Any, change: Callable[[Any], Any]) -> Any:
