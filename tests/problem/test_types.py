@@ -15,6 +15,7 @@ from dice_judge.problem import yaml_nodes
 from dice_judge.problem.checker import ValueChecker
 from dice_judge.problem.constraints import read_params, read_type
 from dice_judge.problem.loading import load_problem, load_suite
+from dice_judge.problem.text_format import input_text
 from dice_judge.problem.types import type_called
 from support import problem_in, signature_of
 
@@ -210,3 +211,8 @@ def test_one_of_limits_a_text_and_often_favours_a_value(tmp_path):
     cases = generated(tmp_path, params, "b", "float", {"a": "up", "b": 0})
     assert {text for text, _, _ in cases} == {"up", "down"}
     assert {("up", 50), ("down", 50)} <= {case[:2] for case in cases}
+
+
+def test_a_whole_program_refuses_what_has_no_form_as_text():
+    with pytest.raises(JudgeError, match="cannot read or print"):
+        input_text(signature_of([type_called(NAMES[0])]), ([("a", [])],))

@@ -22,8 +22,8 @@ def refuse_forbidden(sources: Sequence[Source], target: Target, forbidden: Colle
     used = _used(sources)
     own = _OwnNames(used)
     for source in used:
-        faults = sorted(_faults(source, target, forbidden, own))
-        for at, name in faults:
+        if faults := list(_faults(source, target, forbidden, own)):
+            at, name = min(faults)
             message = f"This problem forbids `{name}`. Write that part yourself."
             raise CompileError(message, source.place_at(at))
 

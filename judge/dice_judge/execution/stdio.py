@@ -13,7 +13,7 @@ from ..decoding import file_text
 from ..model import CompileError, Counterexample, Fault, JudgeError, Place, SourceFile, Submission
 from ..problem.base import Answer, Case, Checker, Difference
 from ..problem.signature import Signature, Target
-from ..problem.text_format import ONLY_PLAIN, input_text, output_text
+from ..problem.text_format import input_text, obstacle_to_program, output_text
 from ..text import clip, counted, shown
 from . import sanitizers
 from .adapter import Adapter, Lane, Reset, Timed, example_of_values, of_wrong_type
@@ -132,9 +132,7 @@ class ArgumentsAdapter(StdioAdapter):
 
     @property
     def obstacle(self) -> str:
-        if self._signature.target.siblings:
-            return "a whole program cannot be several functions"
-        return "" if self._signature.is_plain else ONLY_PLAIN
+        return obstacle_to_program(self._signature)
 
     def stub(self) -> str:
         language = self.language

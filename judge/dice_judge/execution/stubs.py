@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..model import Args, JudgeError
-from ..problem.signature import Field, Param, Signature
+from ..problem.signature import DOCTEST, Field, Param, Signature
 from ..problem.text_format import InputLine, lines_of, may_hold_space, takes_a_line_each, word_type
 from ..problem.types import INT, Array, Char, Notation, String, Text, ValueType
 
@@ -243,7 +243,7 @@ def declaration(signature: Signature, notation: Notation, by_reference: str = ""
 
 def comment(signature: Signature, exceptions: Callable[[str], Sequence[str]], *more: str) -> list[str]:
     """The lines that stand before a function in the C family. A doctest is left out, since it is Python."""
-    lines = re.sub(r"(?m)^ *>>>.*(\n.+)*\n*", "", signature.about).strip().splitlines()
+    lines = re.sub(rf"{DOCTEST}\n*", "", signature.about).strip().splitlines()
     lines += [f"For {name}, throw {exceptions(name)[0]}." for name in signature.raises]
     # A backslash could continue the comment in C++, and start an escape in Java.
     return [f"// {line}".replace("\\", "\u29f5").rstrip() for line in (*lines, *more)]

@@ -41,12 +41,7 @@ def judge(setup: Setup, submission: Submission, if_accepted: IfAccepted | None =
     setup.load_suite()
     with ExitStack() as files:
         programs: list[Program] = []
-
-        def compiled(part: Setup, its_files: Submission) -> Program:
-            programs.append(files.enter_context(part.compiled(its_files, earlier=programs[-1] if programs else None)))
-            return programs[-1]
-
-        reports = [_judge_part(part, _files_for(part, submission), compiled) for part in setup.parts]
+        reports = [_judge_part(part, _files_for(part, submission), files, programs) for part in setup.parts]
         report = combined(setup, submission, reports)
         return if_accepted(setup, report, programs) if if_accepted and report.accepted else report
 
@@ -55,10 +50,16 @@ def _files_for(part: Setup, submission: Submission) -> Submission:
     return for_function(submission, part.target) if part.target.siblings else submission
 
 
-def _judge_part(setup: Setup, submission: Submission, compiled: Callable[[Setup, Submission], Program]) -> Report:
+def _compile(setup: Setup, submission: Submission, files: ExitStack, programs: list[Program]) -> Program:
+    """The program joins those of the earlier functions, and may share the last one's build."""
+    programs.append(files.enter_context(setup.compiled(submission, earlier=programs[-1] if programs else None)))
+    return programs[-1]
+
+
+def _judge_part(setup: Setup, submission: Submission, files: ExitStack, programs: list[Program]) -> Report:
     try:
         try:
-            report = _run_and_explain(setup, submission, compiled(setup, submission))
+            report = _run_and_explain(setup, submission, _compile(setup, submission, files, programs))
         except CompileError as error:  # A script is compiled only when it is first run.
             report = _explain_compile_error(setup, submission, error)
     except Exception as error:
@@ -162,7 +163,9 @@ def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds:
     """For a submission that was accepted earlier, and must be compiled again."""
     try:
         with ExitStack() as files:
-            programs = [files.enter_context(part.compiled(_files_for(part, submission))) for part in setup.parts]
+            programs: list[Program] = []
+            for part in setup.parts:
+                _compile(part, _files_for(part, submission), files, programs)
             return with_benchmark(setup, report, programs, seconds)
     except (CompileError, JudgeError, OSError) as error:
         return _not_timed(report, error)

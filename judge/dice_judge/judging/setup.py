@@ -22,7 +22,7 @@ from ..problem.homework import Homework
 from ..problem.loading import apply_options, load_problem, load_suite
 from ..problem.signature import Target
 from ..problem.signature_problem import PROBLEM_FILE, SignatureProblem, default_folder
-from ..problem.text_format import ONLY_PLAIN
+from ..problem.text_format import obstacle_to_program
 
 if TYPE_CHECKING:
     from ..execution.tools import OwnProgram
@@ -146,7 +146,5 @@ def _refuse_what_cannot_be_met(problem: Problem, options: Options) -> None:
                 raise JudgeError(
                     f"{part.folder / PROBLEM_FILE}: languages has `{name}`; known: {', '.join(languages())}"
                 )
-        if options.program and part.target.siblings:
-            raise JudgeError(f"{part.folder}: a whole program cannot be several functions, so drop --program")
-        if options.program and part.signature and not part.signature.is_plain:
-            raise JudgeError(f"{part.folder}: {ONLY_PLAIN}, so drop --program")
+        if options.program and part.signature and (obstacle := obstacle_to_program(part.signature)):
+            raise JudgeError(f"{part.folder}: {obstacle}, so drop --program")

@@ -9,14 +9,14 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
-from ..text import clip, shown, told_apart
+from ..text import clip, told_apart
 from . import wire
 from .base import Answer, Case, Checked, Checker, Difference, Miscount
 from .effects import Effect, Effects
 from .hooks import Hooks
 from .signature import Signature
 from .text_format import output_text, read_output
-from .types import Array, Dict, Row, Set, ValueType
+from .types import Array, Dict, Row, Set
 
 TOLERANCE = 1e-9  # This is TopCoder's.
 # A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
@@ -180,9 +180,8 @@ class ValueChecker(Checker):
         if self.comparison is Comparison.UNORDERED:
             (too_few,) = self._array.first_missing(list(expected), list(actual), self.tolerance)
             too_many, *_ = self._array.first_missing(list(actual), list(expected), self.tolerance) or actual
-            missing, extra = told_apart(
-                self._shown(self._array.item, too_few), self._shown(self._array.item, too_many), 60
-            )
+            texts = [self.signature.shown(item, self._array.item) for item in (too_few, too_many)]
+            missing, extra = told_apart(texts[0], texts[1], 60)
             return Difference(f"Any order will do, but the answer has one {missing} too few and one {extra} too many.")
         if returns.has_length and len(expected) > _SEEN_AT_A_GLANCE:
             return Difference(self._first_difference(expected, actual))
@@ -203,12 +202,10 @@ class ValueChecker(Checker):
         index = 0
         while self._same_result(expected[index : index + 1], actual[index : index + 1]):
             index += 1
-        texts = [self._shown(self.signature.returns, value[index : index + 3]) for value in (expected, actual)]
+        returns = self.signature.returns
+        texts = [self.signature.shown(value[index : index + 3], returns) for value in (expected, actual)]
         wanted, given = told_apart(texts[0], texts[1], 60)
         return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
-
-    def _shown(self, type_: ValueType, value: Any) -> str:
-        return type_.in_python(value) if self.signature.is_pythons else shown(value)
 
 
 def _excerpt(printed: bytes, expected: str) -> bytes:

@@ -19,7 +19,7 @@ from .exercise import GENERATED, Exercise
 from .homework import FUNCTIONS, MAX_FUNCTIONS, layout_of
 from .hooks import ProblemCode
 from .narrowing import Call, hook_advice
-from .signature import Signature
+from .signature import DOCTEST, Signature
 from .signature_problem import PROBLEM_FILE, Layout
 from .types import DOUBLE, NOTHING, Array
 
@@ -53,8 +53,8 @@ def draft_of(source: Path, folder: Path) -> Draft:
     functions = [Exercise(source, code, **one) for one in described]
     names = [function.name for function in functions]
     examples, failures = code.ask(source.name, "doctests", names)
-    for failure in failures:
-        raise JudgeError(f"{source}: {clip(failure, 600)}")
+    if failures:
+        raise JudgeError(f"{source}: {clip(failures[0], 600)}")
 
     name = names[0] if len(names) == 1 else re.sub(r"^(?=\d)|\W", "_", source.stem, flags=re.ASCII)
     draft = Draft({f"solution/{name}.py": data}, functions)
@@ -154,5 +154,4 @@ def _heading(signature: Signature) -> str:
 
 
 def _as_markdown(doc: str) -> str:
-    """A doctest runs to the next blank line."""
-    return re.sub(r"(?m)^ *>>>.*(\n.+)*", lambda test: f"```pycon\n{textwrap.dedent(test[0])}\n```", doc)
+    return re.sub(DOCTEST, lambda test: f"```pycon\n{textwrap.dedent(test[0])}\n```", doc)

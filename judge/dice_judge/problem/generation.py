@@ -154,7 +154,7 @@ class _Sieve:
         for args in islice(candidates, wanted * _TRIES_PER_INPUT):
             if self.count >= wanted:
                 return
-            key = digest(self._problem.signature.as_data(args)) if args else ""
+            key = digest(self._problem.signature.in_python(args)) if args else ""
             if args and key not in self._seen and self._problem.is_legal(args):
                 self._seen.add(key)
                 self.count += 1

@@ -19,6 +19,8 @@ from .yaml_nodes import Node
 
 SOLUTION = "Solution"  # A function may be a method of this class, as on LeetCode. The drivers know the name too.
 
+DOCTEST = r"(?m)^ *>>>.*(\n.+)*"  # In a docstring, one runs to the next blank line.
+
 _MOST_IN_A_BATCH = 256
 _ELEMENTS_IN_A_BATCH = 50_000
 
@@ -230,9 +232,9 @@ class Signature:
         arguments = ", ".join(type_.in_python(value) for type_, value in zip(self.types, args, strict=True))
         return f"{self.target.callee}({arguments})"
 
-    def shown(self, answer: Any) -> str:
-        """As in a case file, or else as in Python."""
-        return self.answer.in_python(answer) if self.is_pythons else shown(answer)
+    def shown(self, value: Any, type_: ValueType | None = None) -> str:
+        """An answer, or a part of one that has this type. It is written as in a case file, or else as in Python."""
+        return (type_ or self.answer).in_python(value) if self.is_pythons else shown(value)
 
     def violation(self, args: Args) -> str | None:
         """Which of the constraints in problem.yaml the arguments break, or None."""

@@ -10,7 +10,7 @@ from .base import MEGABYTES, SECONDS, Limits, Tuples
 from .checker import TOLERANCE, Comparison
 from .constraints import read_params, read_type
 from .signature import Param, Signature, Target, target_keys
-from .text_format import ONLY_PLAIN, read_layout
+from .text_format import obstacle_to_program, read_layout
 from .types import BOOLEAN, DOUBLE, INT, NOTHING, Array, Row, ValueType
 from .yaml_nodes import Node
 
@@ -160,8 +160,8 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
     )
     if signature.returns is NOTHING and not signature.effects:
         raise fields["returns"].error("nothing can be judged; name what it `changes`, or what it `raises`")
-    if is_program and not signature.is_plain:
-        raise fields["program"].error(ONLY_PLAIN)
+    if is_program and (obstacle := obstacle_to_program(signature)):
+        raise fields["program"].error(obstacle)
     tolerance = fields.get("tolerance")
     limits = _limits(fields.get("limits"))
     if "languages" in fields:

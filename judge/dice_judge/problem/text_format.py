@@ -13,7 +13,15 @@ from .types import Array, Scalar, String, Text, ValueType, element_type, element
 from .yaml_nodes import Node
 
 InputLine = tuple[Field, ...]
-ONLY_PLAIN = "a whole program reads and prints only numbers, text and lists, and cannot change or raise anything"
+
+
+def obstacle_to_program(signature: Signature) -> str:
+    """Why no whole program can do what it asks. It is empty if one can."""
+    if signature.target.siblings:
+        return "a whole program cannot be several functions"
+    if not signature.is_plain:
+        return "a whole program reads and prints only numbers, text and lists, and cannot change or raise anything"
+    return ""
 
 
 def word_type(type_: ValueType) -> Scalar:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 from typing import Any
 
 from ...text import clip
-from .arrays import Array
+from .arrays import Array, name_within
 from .base import ValueType
 from .containers import NOTHING, Dict, FrozenSet, Optional, Row, Set, Tuple
 from .numbers import BOOLEAN, DOUBLE, INT, LONG
@@ -15,7 +16,7 @@ from .strings import CHAR, STRING
 MAX_CHARACTERS = 1000
 SCALARS = (INT, LONG, DOUBLE, CHAR, STRING, BOOLEAN)
 _BY_NAME: dict[str, ValueType] = {scalar.name: scalar for scalar in SCALARS}
-_BY_NAME |= {"float": DOUBLE, "bool": BOOLEAN, "str": STRING, "None": NOTHING, "NoneType": NOTHING}
+_BY_NAME |= {name_within(scalar): scalar for scalar in SCALARS} | {"None": NOTHING, "NoneType": NOTHING}
 
 # Each name from `typing` or `collections`, in small letters, has the kind that it counts as.
 _KINDS = {
@@ -30,6 +31,7 @@ class NoType(Exception):
     """The message says why."""
 
 
+@cache  # `new --from` asks for the result's type after each of thousands of calls.
 def type_called(name: str) -> ValueType:
     """It has no constraints yet. Raises NoType."""
     if len(name) > MAX_CHARACTERS:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....model import Args
 from ....problem.signature import Signature, camel_case
-from ....problem.types import NOTHING, Array, Compound, Dict, Notation, Optional, Scalar, Set, Tuple, ValueType
+from ....problem.types import NOTHING, Compound, Dict, Notation, Optional, Scalar, Set, Tuple, ValueType
 from ... import stubs
 
 NOTATION = Notation(array_value="new {type} {{{items}}}")
@@ -45,12 +45,12 @@ def _is_entry(type_: ValueType) -> bool:
 
 
 def _literal(type_: ValueType, value: Any) -> str:
-    if not isinstance(type_, Compound):
-        return type_.literal(value, NOTATION)
+    """Of a type that is no scalar and no array."""
+    assert isinstance(type_, Compound)
     pieces = type_.pieces(value)
     if isinstance(type_, Dict):
-        pieces = [piece for pair_type, pair in pieces for piece in zip(type_.parts, pair, strict=True)]
-    items = ", ".join(_literal(part, piece) for part, piece in pieces)
+        pieces = [piece for _, pair in pieces for piece in zip(type_.parts, pair, strict=True)]
+    items = ", ".join(part.literal(piece, _WITH_LISTS) for part, piece in pieces)
     match type_:
         case Optional():
             return items or "null"
@@ -58,9 +58,10 @@ def _literal(type_: ValueType, value: Any) -> str:
             return f"new HashMap<>(Map.of({items}))"
         case Set():
             return f"new HashSet<>(Arrays.asList({items}))"
-        case Array():
-            return f"new ArrayList<>(Arrays.asList({items}))"
     return f"Map.entry({items})" if _is_entry(type_) else f"Arrays.asList({items})"
+
+
+_WITH_LISTS = Notation(array_value="new ArrayList<>(Arrays.asList({items}))", other_value=_literal)
 
 
 def _spelt(type_: ValueType, signature: Signature) -> str:
@@ -88,7 +89,4 @@ def _method(signature: Signature) -> list[str]:
 
 
 def call(signature: Signature, args: Args) -> str:
-    if signature.is_plain:
-        return stubs.call_with_new(signature, args, NOTATION)
-    new = "" if signature.target.is_function else "new "
-    return f"{new}{signature.target.callee}({', '.join(map(_literal, signature.types, args))})"
+    return stubs.call_with_new(signature, args, NOTATION if signature.is_plain else _WITH_LISTS)
