@@ -38,6 +38,11 @@ class FaultKind(Enum):
     ONLY_DIFFERS = auto()  # Nothing more is known than that the answer is another.
     WRONG_TYPE = auto()  # The text that shows what came back.
     FRACTION = auto()  # As WRONG_TYPE, where whole numbers are wanted and what came back has a fraction.
+    NOTHING = auto()  # The word for what a call returned in place of its answer: None, null or undefined.
+    EXITED = auto()  # A call ended the program.
+    SILENT = auto()  # A whole program printed nothing.
+    WARNING = auto()  # What it means, in words that fit any file.
+    DOUBTFUL_WARNING = auto()  # The same, where right code often draws it too.
 
 
 @dataclass(frozen=True)
@@ -210,11 +215,12 @@ class Counterexample:
     cut_short: bool = False  # Shrinking ran out of time or of work, so a smaller input may fail too.
     expected_output: str | None = None  # A whole program should have printed this.
     why: str = ""  # The first case that failed says this of itself.
-    chosen: bool = False  # The problem offers this input as a clear one, so it need not be the smallest.
+    chosen: bool = False  # This input was chosen as a clear one, so it need not be the smallest.
     from_files: bool = (
         False  # The input and the outputs are those of test files, and only their starts if they are long.
     )
     expected_text: str = ""  # Where JSON would hide its type, this shows the expected answer as Python does.
+    printed: str = ""  # This is the start of what the call printed, or of a whole program's standard error.
 
 
 @dataclass(frozen=True)
@@ -223,6 +229,18 @@ class Walkthrough:
     rows: list[list[str]]
     marked: int | None  # The submission first departs from the reference in this row.
     rule: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """A line of the submission, as it ran on the counterexample."""
+
+    file: str
+    line: int
+    changes: dict[str, str]  # Each variable that it changed has its new value as text.
+    where: str  # This names the line as a message does.
+    code: str
+    cut: bool = False  # Steps are left out after this one.
 
 
 @dataclass(frozen=True)
@@ -286,10 +304,14 @@ class Report:
     mends: list[dict[str, str]] = field(default_factory=list)  # Each has a `name` and a `sentence`.
     mistakes: list[dict[str, str]] = field(default_factory=list)  # Each of these has the same two.
     pattern: str | None = None  # This says what sets the failed cases apart.
-    warnings: list[str] = field(default_factory=list)  # These are the compiler's, each with its line.
+    warnings: list[str] = field(default_factory=list)  # These are a compiler's or a linter's, each with its line.
     fails_when_timed: bool = False  # It was accepted, but has no benchmark through its own fault.
     only_differs: bool = False  # The message says no more than that the answer is another.
     functions: list[Part] = field(default_factory=list)  # This is empty unless the problem has several.
+    relation: dict[str, str] | None = None  # Its `name` and `sentence` say how the wrong answers relate to the right.
+    steps: list[Step] = field(default_factory=list)
+    returned_at: Step | None = None  # The call ended at this line.
+    topics: list[str] = field(default_factory=list)  # A class's mistakes are grouped by these.
 
     @property
     def accepted(self) -> bool:
@@ -336,11 +358,17 @@ class Report:
 def report_from_json(data: dict[str, Any]) -> Report:
     """For what `to_json` gives. What an earlier release stored goes through classroom/migration.py first."""
     fields = {name: value for name, value in data.items() if name in Report.__dataclass_fields__}
-    records = {"counterexample": Counterexample, "walkthrough": Walkthrough, "benchmark": Benchmark}
+    records = {
+        "counterexample": Counterexample,
+        "walkthrough": Walkthrough,
+        "benchmark": Benchmark,
+        "returned_at": Step,
+    }
     for name, record in records.items():
-        if fields[name] is not None:
+        if fields.get(name) is not None:
             fields[name] = record(**fields[name])
     fields["groups"] = [Group(**group) for group in fields["groups"]]
+    fields["steps"] = [Step(**step) for step in data.get("steps", [])]
     fields["verdict"] = Verdict(fields["verdict"])
     notes = zip(data["notes"], data["note_kinds"], strict=True)
     fields["notes"] = [Note(sentence, NoteKind(kind)) for sentence, kind in notes]

@@ -27,6 +27,15 @@ _RULES = {
     "first": "A first repeat gains the base value plus the face.",
     "later": "A later repeat gains k times the face, where k counts the equal rolls just before it.",
 }
+_TOPICS = {  # Each has its fields of `Rules`.
+    "Which rolls are read": {"read", "refuses"},
+    "Telling and counting repeats": {"repeats", "counts"},
+    "Wrapping around the ring": {"left", "right", "fails", "wraps_index"},
+    "Whose turn it is": {"start", "passes", "step", "scorers"},
+    "The base value of a face": {"base"},
+    "What a repeat gains": {"first", "later"},
+    "Adding up and returning the scores": {"credit", "shown", "finish"},
+}
 
 
 def find_slips(calls: list[tuple[Game, str, Any]]) -> dict[str, Any]:
@@ -36,7 +45,7 @@ def find_slips(calls: list[tuple[Game, str, Any]]) -> dict[str, Any]:
     plays = has_points(scores for _, scores in observations)
     reading = _simplest_reading(observations) if plays else []
     return {
-        "slips": [{"name": slip.name, "sentence": slip.sentence, "rule": _rule_of(slip)} for slip in reading],
+        "slips": [_described(slip) for slip in reading],
         "example": _telling_game(reading) if reading else None,
         "certain": _without_repeats(observations) if plays and not reading else None,
     }
@@ -59,6 +68,11 @@ def _scores_of(ending: str, result: Any) -> Scores | None:
     if ending == "other type" and re.fullmatch(rf"[\[(]?(?:[\s,]*{_NUMBER}(?![\d.]))+[\s\])]*", result):
         return [float(number) for number in re.findall(_NUMBER, result)]
     return None
+
+
+def _described(slip: Slip) -> dict[str, str]:
+    topic = next(topic for topic, fields in _TOPICS.items() if not fields.isdisjoint(slip.changes))
+    return {"name": slip.name, "sentence": slip.sentence, "rule": _rule_of(slip), "topic": topic}
 
 
 def _rule_of(slip: Slip) -> str:

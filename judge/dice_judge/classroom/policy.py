@@ -108,7 +108,7 @@ class Policy:
             if grade.report.mended and grade.student.key not in self.overrides
         ]
         if self.form_penalty is None and mended:
-            sentence = "A fault of form scores 0; `form_penalty` in a --policy would grade these on their logic"
+            sentence = "These lose points for a fault of form; a policy with `form_penalty` grades their logic"
             notices.append(Notice(sentence, tuple(mended)))
         if self.form_penalty is not None and not mended:
             notices.append(Notice("The form penalty applies to nobody: no fault of form was mended."))

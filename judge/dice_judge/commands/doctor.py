@@ -7,6 +7,7 @@ from argparse import Namespace
 from .. import cache
 from ..execution.language import Language
 from ..execution.languages import languages
+from ..execution.languages.javascript import lint
 from ..execution.sandbox.levels import obstacle
 from ..execution.self_test import require_working_toolchain
 from ..judging.setup import Setup, set_up
@@ -27,6 +28,7 @@ def main(args: Namespace) -> Status:
             show([_line(language.name, _failure_of_stub(setup, language), toolchain.programs[0])])
         else:
             show([_line(language.name, language.install)])
+    show([_line("oxlint", None if lint.linter() else lint.INSTALL, str(lint.linter() or ""))])
     show([Line(f"Cache: {cache.root()} (safe to delete)", "dim")])
     return Status.OK
 

@@ -131,12 +131,8 @@ class Adapter(ABC):
         return Fault("The answer differs from the reference's.", kind=FaultKind.ONLY_DIFFERS)
 
     @abstractmethod
-    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
-        """`text` shows what came back. `prints` makes the call again, to see whether it prints anything."""
-
-    def hint_on_printing(self, prints: Callable[[], bool]) -> str:
-        """For a submission that gave no answer. It starts with a space, unless it is empty."""
-        return ""
+    def wrong_type(self, text: str) -> Fault:
+        """`text` shows what came back."""
 
     @abstractmethod
     def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:

@@ -184,8 +184,11 @@ class Build:
         declaring = (source for source in self.sources if source.outline.declares(self.target))
         return next(declaring, self.source)
 
+    def source_at(self, place: Place) -> Source:
+        return next((source for source in self.helpers if source.name == place.file), self.source)
+
     def text_at(self, place: Place) -> str:
-        return "".join(source.text_of_line(place.line) for source in self.sources if source.name == place.file)
+        return self.source_at(place).text_of_line(place.line)
 
     def write_source(self, name: str, source: Source) -> str:
         """As `write`, for a file of the student's."""
@@ -228,13 +231,15 @@ class Build:
 
         return cache.folder(name, (self.toolchain.identity, files, command), fill, self.scratch)
 
-    def make(self, compile_into_folder: Callable[[], object]) -> None:
-        """For a compiler whose products work in any folder. A baseline's come from the cache."""
+    def make(self, compile_into_folder: Callable[[], str]) -> str:
+        """For a compiler whose products work in any folder. A baseline's come from the cache.
+
+        It returns what the compiler printed, if that had to run for a submission.
+        """
         if self.is_made:
-            return
+            return ""
         if not self.is_baseline:
-            compile_into_folder()
-            return
+            return compile_into_folder()
 
         def fill(folder: Path) -> None:
             compile_into_folder()
@@ -242,6 +247,7 @@ class Build:
 
         key = (self.toolchain.identity, cache.judge_digest(), [source.text for source in self.sources], self.target)
         shutil.copytree(cache.folder("baseline", key, fill, self.scratch), self.folder, dirs_exist_ok=True)
+        return ""
 
     def _run(self, command: Sequence[str], folder: Path, readable: Sequence[Path], disk_megabytes: int) -> ToolRun:
         job = Job(

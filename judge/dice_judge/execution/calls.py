@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..model import Counterexample, Fault
+from ..model import Counterexample, Fault, FaultKind
 from ..problem.base import Case, Checker, Difference
 from ..problem.signature import Signature
 from ..problem.types import Array, ValueType
@@ -20,8 +20,6 @@ from .outline import as_offered
 from .replies import Kind, Reply
 from .stubs import with_legal_names
 
-_PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."
-_EVERY_PATH = "Every path through the method must end in a `return` with the answer."
 _NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
 
 
@@ -86,7 +84,7 @@ class CallAdapter(Adapter):
             return Fault(f"Returned {counted(miscount.given, 'element')} instead of {miscount.wanted:,}.")
         return super().wrong_answer(difference)
 
-    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+    def wrong_type(self, text: str) -> Fault:
         if changed := changed_argument(text, self._signature):
             param, value = changed
             return Fault(f"After the call, {param.name} is {clip(value, 120)}, which is no {param.type.name}.")
@@ -94,12 +92,8 @@ class CallAdapter(Adapter):
             f"Returned {clip(text, 120)}, which is not the expected {self._signature.name_of(self._signature.returns)}."
         )
         if text in _NOTHING:
-            # Java and C# do not compile without their `return`, so their null was meant.
-            sentence += self.hint_on_printing(prints) or ("" if text == "null" else f" {_EVERY_PATH}")
+            return Fault(sentence, kind=FaultKind.NOTHING, subject=text)
         return of_wrong_type(sentence, text, self._signature)
-
-    def hint_on_printing(self, prints: Callable[[], bool]) -> str:
-        return f" {_PRINTING_IS_IGNORED}" if prints() else ""
 
     def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
         """The call is one that a student can paste, in the form that their own file has."""

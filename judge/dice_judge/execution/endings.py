@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Callable
 
-from ..model import Fault
+from ..model import Fault, FaultKind
 from ..text import clip
 from . import replies
 from .program import Program
@@ -13,25 +12,23 @@ from .replies import Kind, Reply
 from .sandbox.process import DISK_MEGABYTES
 
 
-def fault_behind(program: Program, reply: Reply, prints: Callable[[], bool] = lambda: False) -> Fault:
-    """`prints` makes the call again, to see whether it prints anything."""
-    adapter = program.adapter
+def fault_behind(program: Program, reply: Reply) -> Fault:
     kind, payload, _ = reply
     if kind is Kind.WRONG_TYPE:
-        return program.clarify(adapter.wrong_type(replies.text_of(payload), prints))
+        return program.clarify(program.adapter.wrong_type(replies.text_of(payload)))
     if kind is Kind.HUGE:
         return Fault(f"Returned {clip(replies.text_of(payload), 120)}, which is far longer than the answer.")
     if kind in (Kind.ERROR, Kind.CRASH):
         return program.clarify(replies.fault_of(payload)).without_repeats()
     if kind is Kind.EXIT:
         places = program.clarify(replies.fault_of(payload)).places
-        return Fault(f"The program exited instead of returning.{adapter.hint_on_printing(prints)}", places)
+        return Fault("The program exited instead of returning.", places, FaultKind.EXITED)
     if kind not in (Kind.FORK_DIED, Kind.PROCESS_DIED):
         return Fault(broken_limit(program, kind) or "The program wrote to the judge's own channel (file descriptor 4).")
     if payload.startswith(b"-"):
         return Fault(f"The program was killed by {_signal_called(payload)}.")
     sentence = f"The program exited with status {replies.text_of(payload[:4])} instead of returning."
-    return Fault(sentence + adapter.hint_on_printing(prints))
+    return Fault(sentence, kind=FaultKind.EXITED)
 
 
 def broken_limit(program: Program, kind: Kind) -> str | None:

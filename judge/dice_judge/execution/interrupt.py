@@ -1,4 +1,4 @@
-"""Makes one call in a process of its own, to see what the submission prints or where its time goes."""
+"""Makes one call in a process of its own, and interrupts it to see where its time goes."""
 
 from __future__ import annotations
 
@@ -7,16 +7,10 @@ from dataclasses import replace
 from ..model import Fault, Place
 from . import replies
 from .program import Program
-from .replies import Kind, Reply
+from .replies import Kind
 from .sandbox.process import Ending, Job, Process
 from .session import Session, new_job
 from .stdio import places_in
-
-
-def prints(program: Program, request: bytes, array_form: int) -> bool:
-    """For a submission that has a driver."""
-    _, ending = _call(request, array_form, Session(program))
-    return bool(ending.head.strip())
 
 
 def running_at(program: Program, request: bytes, array_form: int, seconds: float) -> tuple[Place, ...]:
@@ -39,23 +33,12 @@ def running_at(program: Program, request: bytes, array_form: int, seconds: float
     if program.launch.watched:
         ending = _run_whole(program, request, adjust(new_job(program)))
     else:
-        reply, ending = _call(request, array_form, Session(program, adjust))
+        reply, ending = Session(program, adjust).only_call(request, array_form)
         if reply.kind is Kind.ERROR and program.build.is_sanitized:  # This driver catches the signal itself.
             return program.clarify(replies.fault_of(reply.payload)).places
     printed = ending.tail.decode(errors="replace")
     places = places_in(printed, interruption.frame or language.program.frame, program.build)
     return program.clarify(Fault("", places)).places
-
-
-def _call(request: bytes, array_form: int, session: Session) -> tuple[Reply, Ending]:
-    try:
-        reply = session.await_load()
-        if reply.kind is Kind.LOADED:
-            session.ask_to_call([request], is_strict=False, array_form=array_form)
-            reply = session.receive()
-    finally:
-        ending = session.close()
-    return reply, ending
 
 
 def _run_whole(program: Program, request: bytes, job: Job) -> Ending:

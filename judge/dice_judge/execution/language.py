@@ -100,6 +100,9 @@ class Language:
     headers: tuple[str, ...] = ()  # Files with these endings belong with a submission too.
     manifest: str = ""  # So does a file of this name, which makes its folder a package.
 
+    # This gets what the compiler printed, and gives the warnings that point at bugs. It may run a linter.
+    warnings: Callable[[Build, str], list[Fault]] = lambda build, compiler_output: []
+    shows_steps: bool = False  # Its driver can list the lines of a call that change variables.
     interruption: Interruption | None = None
     has_sanitizers: bool = False  # Its compiler then takes gcc's flags.
     blurs_lines: bool = False  # Its optimiser may lay an error on another line, so a debug build is asked.

@@ -63,6 +63,10 @@ class Program:
         """With hints, and with its places in the student's own files."""
         return self.adapter.clarify(self.build, replace(fault, places=self.build.tree.located(fault.places)))
 
+    def warnings(self) -> list[Fault]:
+        """Those that point at bugs. This may run a linter."""
+        return self.language.warnings(self.build, self.launch.compiler_output)
+
     def job(self, folder: Path) -> Job:
         toolchain = self.build.toolchain
         environment = {"ONLINE_JUDGE": "true", **toolchain.environment, **self.launch.environment}
@@ -145,7 +149,7 @@ def compiled(
         refuse_forbidden([source, *helpers], adapter.target, limits.forbidden)
     if earlier and adapter.compiles_once and earlier.build.sources == [source, *helpers]:
         build = replace(earlier.build, target=adapter.target, limits=limits, is_made=True)
-        yield Program(adapter, build, adapter.compile(build))
+        yield Program(adapter, build, replace(adapter.compile(build), compiler_output=earlier.launch.compiler_output))
         return
     toolchain = toolchain_of(language)
     if debug and (obstacle := sanitizers.obstacle(language, adapter.target, sandbox)):

@@ -38,6 +38,7 @@ class Runner:
         self._has_ever_loaded = False
         self._has_outgrown_cheap_reset = False
         self._seconds_of_ended = 0.0
+        self.has_printed = False  # One of its processes that have ended printed something.
 
     @property
     def own_seconds(self) -> float:
@@ -57,7 +58,7 @@ class Runner:
         self._state = State.STOPPED
         if session:
             self._seconds_of_ended += session.own_seconds
-            session.close()
+            self.has_printed |= bool(session.close().tail)
 
     def _collect(self, waiting: deque[bytes], reset: Reset, array_form: int) -> Iterator[Reply]:
         overflow = None  # The call in hand overflowed the small stack, and is being made with the whole one.

@@ -16,6 +16,7 @@ from ..problem.signature import Target
 from .build import Build
 from .compile_errors import advised
 from .language import Interruption, Language
+from .likely_bugs import GCC_FLAGS
 from .replies import MAX_PLACES
 from .sandbox.process import Sandbox
 
@@ -25,7 +26,6 @@ FIXED_ADDRESS = ("-no-pie",) if sys.platform == "linux" else ()
 _GARBAGE = "-ftrivial-auto-var-init=pattern"  # gcc has this from version 12.
 # At -Og no two lines share their code, and gcc still traces uninitialised reads.
 _FLAGS = ("-Og", "-gdwarf-4", "-g1", "-fno-omit-frame-pointer", *CHECKS)
-_WARNINGS = "parentheses return-type uninitialized empty-body unused-value sequence-point format"
 
 # Lines are looked up later, and only for the one case that is shown. Finding leaks would need ptrace.
 ENVIRONMENT = {
@@ -57,7 +57,7 @@ def obstacle(language: Language, target: Target, sandbox: Sandbox) -> str | None
 def added_to(flags: Sequence[str], build: Build) -> list[str]:
     """The compiler's usual flags, changed for a sanitized build."""
     kept = [flag for flag in flags if flag != "-w"]
-    wanted = [*kept, *_FLAGS, *(f"-W{name}" for name in _WARNINGS.split())]
+    wanted = [*kept, *_FLAGS, *(f"-W{name}" for name in GCC_FLAGS.split())]
     try:
         build.prebuilt("garbage-probe", {"probe.c": ""}, [*build.toolchain.programs, _GARBAGE, "-E", "probe.c"])
     except JudgeError:

@@ -97,6 +97,17 @@ class Session:
         """The reply to the oldest open request. If the process has ended, this says how, and no more are owed."""
         return self._program.adapter.collected(self._next_reply(), self.folder, self._program.limits)
 
+    def only_call(self, request: bytes, array_form: int) -> tuple[Reply, Ending]:
+        """Load, call once, and close. The ending's `head` then holds nothing that was printed while loading."""
+        try:
+            reply = self.await_load()
+            if reply.kind is Kind.LOADED:
+                self.ask_to_call([request], is_strict=False, array_form=array_form)
+                reply = self.receive()
+        finally:
+            ending = self.close()
+        return reply, ending
+
     def _next_reply(self) -> Reply:
         line = self._process.receive()
         if line:

@@ -87,8 +87,15 @@ class Source:
         return any(re.search(r"(?<!/)/(?!/)", line) and not re.search(rounded, line) for line in self.code.split("\n"))
 
     def text_of_line(self, number: int) -> str:
-        lines = self.text.split("\n")
-        return lines[number - 1].strip() if 1 <= number <= len(lines) else ""
+        return _line(self.text, number)
+
+    def code_of_line(self, number: int) -> str:
+        return _line(self.code, number)
+
+
+def _line(text: str, number: int) -> str:
+    lines = text.split("\n")
+    return lines[number - 1].strip() if 1 <= number <= len(lines) else ""
 
 
 def source_text(data: bytes, may_be_empty: bool = False) -> str:

@@ -89,7 +89,7 @@ def run(start: "Start", request: str) -> "Iterator[str]":
         pipes.append(output)
     started = perf_counter_ns()
     pid = start([its_input, its_output, its_errors], arguments)
-    for fd in (its_input, its_output, its_errors):
+    for fd in (its_output, its_errors):
         os.close(fd)
     printed = read_all(pid, pipes)
     if printed is None:
@@ -97,14 +97,15 @@ def run(start: "Start", request: str) -> "Iterator[str]":
         return
     _, status, used = os.wait4(pid, 0)
     elapsed = perf_counter_ns() - started
-    for fd in pipes:
+    position = os.lseek(its_input, 0, os.SEEK_CUR)
+    for fd in (its_input, *pipes):
         os.close(fd)
     complaint = printed[0]
     answer = printed[1] if printed[1:] else b""
     del complaint[KEPT_ERRORS:-KEPT_ERRORS]
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     cpu = round(1e9 * (used.ru_utime + used.ru_stime))
-    yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {cpu} {peak} "
+    yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {cpu} {peak} {position} "
     for offset in range(0, len(answer), BYTES_AT_ONCE):
         yield answer[offset : offset + BYTES_AT_ONCE].hex()
     yield f" {complaint.hex()}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..decoding import file_text
-from ..model import CompileError, Counterexample, Fault, JudgeError, Place, SourceFile, Submission
+from ..model import CompileError, Counterexample, Fault, FaultKind, JudgeError, Place, SourceFile, Submission
 from ..problem.base import Answer, Case, Checker, Difference
 from ..problem.signature import Signature, Target
 from ..problem.text_format import input_text, obstacle_to_program, output_text
@@ -28,7 +28,7 @@ from .stubs import whole_program, with_legal_names
 
 LONGEST_EDITED = MIB  # A longer output is checked as it is.
 _STARTER_MEGABYTES = 12
-_NOTHING_PRINTED = "Printed nothing. Print the answer to standard output."
+_NOTHING_PRINTED = Fault("Printed nothing.", kind=FaultKind.SILENT)
 _ONLY_THE_ANSWER = "Print only the answer: no prompt, label, bracket or length. Standard error is free for debugging."
 
 _NEARLY = 0.9  # The kernel counts resident pages only roughly.
@@ -112,15 +112,15 @@ class StdioAdapter(Adapter):
 
     def wrong_answer(self, difference: Difference) -> Fault:
         if difference.is_empty:
-            return Fault(_NOTHING_PRINTED)
+            return _NOTHING_PRINTED
         if miscount := difference.miscount:
             noun = "row" if miscount.counts_rows else "value"
             sentence = f"Printed {counted(miscount.given, noun)} instead of {miscount.wanted:,}."
             return Fault(f"{sentence} {_ONLY_THE_ANSWER}" if miscount.has_extras_first else sentence)
         return super().wrong_answer(difference)
 
-    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
-        return Fault(f"Printed {clip(shown(text.strip()), 120)}." if text.strip() else _NOTHING_PRINTED)
+    def wrong_type(self, text: str) -> Fault:
+        return Fault(f"Printed {clip(shown(text.strip()), 120)}.") if text.strip() else _NOTHING_PRINTED
 
 
 class ArgumentsAdapter(StdioAdapter):
@@ -158,9 +158,9 @@ class ArgumentsAdapter(StdioAdapter):
     def input_text(self, request: bytes) -> str:
         return input_text(self._signature, self._signature.decode_args(request))
 
-    def wrong_type(self, text: str, prints: Callable[[], bool]) -> Fault:
+    def wrong_type(self, text: str) -> Fault:
         if not text.strip():
-            return super().wrong_type(text, prints)
+            return super().wrong_type(text)
         returns = self._signature.returns
         sentence = f"Printed {clip(shown(text.strip()), 120)}, which is not the expected {returns.name}."
         has_only_numbers = re.fullmatch(r"(?:[-\d.\s]|NaN|undefined|None)*", text)
@@ -192,12 +192,13 @@ class Run(NamedTuple):
     nanoseconds: int
     cpu_nanoseconds: int  # A submission could forge this, so no verdict of its own rests on it.
     peak: int
+    position: int  # It has read so many bytes of standard input, unless it opened that anew.
     output: bytes
     errors: str
 
     @property
     def as_reply(self) -> Reply:
-        figures = f"{self.status} {self.nanoseconds} {self.cpu_nanoseconds} {self.peak}"
+        figures = f"{self.status} {self.nanoseconds} {self.cpu_nanoseconds} {self.peak} {self.position}"
         return Reply(Kind.RAN, f"{figures} {self.output.hex()} {self.errors.encode().hex()}".encode())
 
 
@@ -207,8 +208,8 @@ def run_of(reply: Reply) -> Run | None:
     try:
         *figures, output, errors = reply.payload.decode().split(" ")
         complaint = bytes.fromhex(errors).decode(errors="replace")
-        status, nanoseconds, cpu, peak = (int(figure[:15]) for figure in figures)
-        return Run(status, nanoseconds, cpu, peak, bytes.fromhex(output), complaint)
+        status, nanoseconds, cpu, peak, position = (int(figure[:15]) for figure in figures)
+        return Run(status, nanoseconds, cpu, peak, position, bytes.fromhex(output), complaint)
     except ValueError:
         return None
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..decoding import file_text, is_unicode
+from ..execution.languages import language_of
 from ..execution.program import adapter_of
+from ..execution.source import scan
 from ..file_kinds import FileKind, kind_of
 from ..model import (
     VERSION,
@@ -138,7 +141,9 @@ def report_of_results(setup: Setup, submission: Submission, results: Results) ->
 
 def report_of_compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:
     report = with_fault(blank_report(setup, submission.name, Verdict.CE, ""), error.fault, submission)
-    advice = _encoding_advice(submission, error.places[0]) if error.places else []
+    advice = []
+    for place in error.places[:1]:
+        advice = _encoding_advice(submission, place) or _look_alike_advice(submission, place)
     return replace(report, message="\n".join([report.message, *advice, *mismatch(submission, setup.target)]))
 
 
@@ -150,13 +155,17 @@ def with_fault(report: Report, fault: Fault, submission: Submission) -> Report:
 
 
 def with_lines(fault: Fault, submission: Submission) -> str:
-    parts = [fault.text]
-    for place in fault.places[:_MOST_LINES]:
-        file = submission.file_at(place)
-        lines = file_text(file.data).split("\n")
-        if place.line <= len(lines):
-            parts.append(f"  {_where(file, lines, place.line)}: {clip(lines[place.line - 1].strip(), 100)}")
-    return "\n".join(parts)
+    lines = filter(None, (line_at(place, submission) for place in fault.places[:_MOST_LINES]))
+    return "\n".join([fault.text, *(f"  {where}: {code}" for where, code in lines)])
+
+
+def line_at(place: Place, submission: Submission) -> tuple[str, str] | None:
+    """Where it is, in the student's terms, and its text."""
+    file = submission.file_at(place)
+    lines = file_text(file.data).split("\n")
+    if not 1 <= place.line <= len(lines):
+        return None
+    return _where(file, lines, place.line), clip(lines[place.line - 1].strip(), 100)
 
 
 def _where(file: SourceFile, lines: list[str], number: int) -> str:
@@ -176,6 +185,18 @@ def _encoding_advice(submission: Submission, place: Place) -> list[str]:
     if "".join(lines[place.line - 1 : place.line]).isascii():
         return []
     return ["The file is not in UTF-8, so the letters in this line may be misread. Save it as UTF-8."]
+
+
+def _look_alike_advice(submission: Submission, place: Place) -> list[str]:
+    """For a line that does not compile, and has a mark such as a full-width semicolon or a curly quote in its code."""
+    language = language_of(submission.main.typed_name)
+    if language is None:
+        return []
+    code = scan(file_text(submission.file_at(place).data), language.syntax).code_of_line(place.line)
+    for char in code:
+        if not char.isascii() and unicodedata.category(char)[0] in "PS" and (name := unicodedata.name(char, "")):
+            return [f"The `{char}` in this line is a {name.lower()} (U+{ord(char):04X}). Type the plain mark instead."]
+    return []
 
 
 def _groups(suite: Suite, counted: Sequence[Case], outcomes: Sequence[tuple[Case, Outcome]]) -> list[Group]:

@@ -60,11 +60,11 @@ def same_failure(one: Outcome, other: Outcome) -> bool:
     if one.verdict is not other.verdict or one.reply.kind is not other.reply.kind:
         return False
     if one.reply.kind is Kind.ERROR:
-        return _error_type(one.reply) == _error_type(other.reply)
+        return error_type(one.reply) == error_type(other.reply)
     return True
 
 
-def _error_type(reply: Reply) -> bytes:
+def error_type(reply: Reply) -> bytes:
     _, _, message = reply.payload.partition(b" ")
     return message.partition(b": ")[0]
 

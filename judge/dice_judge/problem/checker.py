@@ -66,9 +66,9 @@ class ValueChecker(Checker):
             return results_agree(expected, actual)
         if expected.raised or actual.raised:
             return bool(expected.raised) and expected.raised[0] in actual.raised
-        return not self._left_otherwise(effects, expected, actual) and results_agree(expected.result, actual.result)
+        return not self.left_otherwise(effects, expected, actual) and results_agree(expected.result, actual.result)
 
-    def _left_otherwise(self, effects: Effects, expected: Effect, actual: Effect) -> list[str]:
+    def left_otherwise(self, effects: Effects, expected: Effect, actual: Effect) -> list[str]:
         """The names of the arguments that differ after the call."""
         pairs = zip(effects.changed_in(expected), actual.changed, strict=True)
         return [name for (name, type_, wanted), given in pairs if not type_.matches(wanted, given, self.tolerance)]
@@ -155,7 +155,7 @@ class ValueChecker(Checker):
             return self._between_results(expected, actual)
         if expected.raised:
             return Difference(f"It must raise {expected.raised[0]} here, but it returned.")
-        names = self._left_otherwise(effects, expected, actual)
+        names = self.left_otherwise(effects, expected, actual)
         if not names:
             return self._between_results(expected.result, actual.result)
         before = self.signature.named(self.signature.decode_args(case.request))[names[0]]
@@ -168,6 +168,8 @@ class ValueChecker(Checker):
 
     def _between_results(self, expected: Any, actual: Any) -> Difference:
         returns = self.signature.returns
+        if actual == "":
+            return Difference(is_empty=True)
         if self.has_own_rule:
             return Difference(_NOT_ONE_OF_THEM, is_empty=actual == [])
         if isinstance(returns, (Dict, Set)):

@@ -178,6 +178,7 @@ class Slip(NamedTuple):
     name: str
     sentence: str
     rule: str = ""
+    topic: str = ""  # A class's slips are grouped by this, or else by their rule.
 
 
 class Diagnosis(NamedTuple):

@@ -213,7 +213,8 @@ class Host:
         found = hooks["find_slips"](calls)
         slips = []
         for slip in finite(found["slips"], MAX_STEPS):
-            slips.append((str(slip["name"]), str(slip["sentence"]), str(slip.get("rule", ""))))
+            optional = [str(slip.get(key, "")) for key in ("rule", "topic")]
+            slips.append((str(slip["name"]), str(slip["sentence"]), *optional))
         return slips, plain(found.get("example")), str(found.get("certain") or "")
 
     def slip_names(self, hooks: dict[str, Any]) -> list[str]:

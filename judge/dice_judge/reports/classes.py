@@ -17,6 +17,7 @@ from .lines import TITLES, Line, as_text, headline, report_text
 SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
 _MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
 _MOST_NAMED = 8
+MOST_SLIPS = 3  # Under a topic, so many of its slips are shown.
 _RULE = "Each group earns its weight times the share of its cases passed. A rejection scores at most 99."
 
 
@@ -29,27 +30,74 @@ def isolation_levels(grades: Sequence[Grade]) -> str:
     return ", ".join(sorted({grade.report.isolation or "unknown" for grade in grades}))
 
 
-def by_mistake(grades: Sequence[Grade]) -> list[tuple[str, list[Grade]]]:
-    """The rejected, the most common mistake first. A student is listed under each of theirs."""
-    groups = defaultdict(list)
+class Mistake(NamedTuple):
+    """What one student got wrong, in the terms by which a class is grouped."""
+
+    topic: str
+    slip: str = ""  # This is its sentence, if it is a named one.
+    is_catch_all: bool = False  # No more is known than the verdict.
+
+
+class Lesson(NamedTuple):
+    """A topic, and who got it wrong."""
+
+    topic: str
+    grades: list[Grade]
+    slips: list[tuple[str, int]]  # Each is a sentence and how many it fits, the most common first.
+    is_catch_all: bool
+
+
+def by_mistake(grades: Sequence[Grade]) -> list[Lesson]:
+    """The rejected, the most common topic first and the catch-alls last. A student is listed under each of theirs."""
+    makers = defaultdict(list)
+    slips: dict[str, Counter[str]] = defaultdict(Counter)
+    catch_alls = set()
     for grade in grades:
-        for mistake in mistakes_of(grade):
-            groups[mistake].append(grade)
-    return sorted(groups.items(), key=lambda group: -len(group[1]))
+        for topic in topics_of(grade):
+            makers[topic].append(grade)
+        for mistake in _mistakes_of(grade):
+            if mistake.slip not in mistake.topic:
+                slips[mistake.topic][mistake.slip] += 1
+            if mistake.is_catch_all:
+                catch_alls.add(mistake.topic)
+    lessons = [Lesson(topic, its, slips[topic].most_common(), topic in catch_alls) for topic, its in makers.items()]
+    return sorted(lessons, key=lambda lesson: (lesson.is_catch_all, -len(lesson.grades)))
 
 
-def mistakes_of(grade: Grade) -> list[str]:
+def topics_of(grade: Grade) -> list[str]:
+    return list(dict.fromkeys(mistake.topic for mistake in _mistakes_of(grade)))
+
+
+def _mistakes_of(grade: Grade) -> list[Mistake]:
     report = grade.report
     if report.accepted or not grade.handed_in:
         return []
     if report.fails_as_a_whole or not report.functions:
         return _mistakes_in(report)
-    failed = [part for part in report.functions if not part.report.accepted]
-    return [f"{part.function}: {mistake}" for part in failed for mistake in _mistakes_in(part.report)]
+    mistakes = []
+    for part in report.functions:
+        for mistake in [] if part.report.accepted else _mistakes_in(part.report):
+            # What is unexplained in several functions is one bar, since the page has a chart of the functions.
+            topic = mistake.topic if mistake.is_catch_all else f"{part.function}: {mistake.topic}"
+            mistakes.append(mistake._replace(topic=topic))
+    return mistakes
 
 
-def _mistakes_in(report: Report) -> list[str]:
-    return [mistake["sentence"] for mistake in report.mistakes] or [_kind_of_failure(report)]
+def _mistakes_in(report: Report) -> list[Mistake]:
+    """A verdict's title alone would seem to count all who have that verdict."""
+    title = TITLES[report.verdict]
+    sentences = [mistake["sentence"] for mistake in report.mistakes]
+    if sentences:
+        return list(map(Mistake, report.topics or sentences, sentences))
+    if report.mended:
+        return [Mistake(f"{title} from a fault of form")]
+    if report.topics:
+        return list(map(Mistake, report.topics))
+    if report.verdict is Verdict.JE:
+        return [Mistake(headline(report), is_catch_all=True)]
+    if report.verdict in (Verdict.WA, Verdict.RE, Verdict.CE):
+        return [Mistake(f"Another {title.lower()}", is_catch_all=True)]
+    return [Mistake(title)]
 
 
 class FunctionResult(NamedTuple):
@@ -77,17 +125,6 @@ def by_function(grades: Sequence[Grade]) -> list[FunctionResult]:
     ]
 
 
-def _kind_of_failure(report: Report) -> str:
-    """Without a named mistake, the verdict stands in. Its title alone would seem to count those with one too."""
-    if report.verdict is Verdict.JE:
-        return headline(report)
-    if report.mended:
-        return "A fault of form"
-    if report.verdict in (Verdict.WA, Verdict.RE):
-        return f"Another {TITLES[report.verdict].lower()}"
-    return TITLES[report.verdict]
-
-
 def by_same_code(grades: Sequence[Grade]) -> dict[int, list[Grade]]:
     sets = defaultdict(list)
     for grade in grades:
@@ -113,9 +150,10 @@ def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
     verdicts = ", ".join(f"{count} {verdict}" for verdict, count in tally(grades).items())
     yield Line(f"{counted(len(grades), 'student')}: {verdicts} (isolation {isolation_levels(grades)})", "bold")
     yield from (Line(f"{result.function}: {result.sentence}") for result in by_function(grades))
-    for mistake, its_grades in by_mistake(grades):
-        yield Line(f"{len(its_grades):5}  {clip(mistake, 300)}")
-        yield Line(f"       {_names(its_grades)}", "dim")
+    for lesson in by_mistake(grades):
+        yield Line(f"{len(lesson.grades):5}  {clip(lesson.topic, 300)}")
+        yield from (Line(f"       {count}: {clip(sentence, 300)}") for sentence, count in lesson.slips[:MOST_SLIPS])
+        yield Line(f"       {_names(lesson.grades)}", "dim")
     yield from _fastest_lines(grades)
     sets = list(by_same_code(grades).values())
     for same in sets[:_MOST_SETS]:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..model import UNSEEN, Benchmark, Counterexample, Group, Mended, Part, Report, Verdict, Walkthrough
-from ..text import clip, listed, printable, told_apart
+from ..text import clip, counted, listed, printable, told_apart
 
 TITLES = {
     Verdict.AC: "Accepted",
@@ -20,13 +20,14 @@ TITLES = {
     Verdict.CE: "Compile error",
     Verdict.JE: "Judge error, not the submission's fault",
 }
+STEPS_TITLE = "Your own run on this input:"
 _SCREEN_LINES = 24
 _LINES_AROUND_TABLE = 5  # These are a gap, its header, the key to it, the rule, and the hint on --save-case.
 _FEWEST_ROWS = 4
 _SCREEN_ROWS = 10
-_ROWS_AFTER_MARK = 2
 _SHORT_OUTPUT = 60
 _OUTPUT_ROWS = 6
+_CODE_WIDTH = 50
 
 
 class Line(NamedTuple):
@@ -52,7 +53,14 @@ def headline(report: Report) -> str:
     if failed and not report.fails_as_a_whole:
         others = f" Also not accepted: {listed([part.function for part in failed[1:]])}." if failed[1:] else ""
         return f"{failed[0].function}: {headline(failed[0].report)}{others}"
-    return report.diagnosis or report.message.partition("\n")[0]
+    return report.diagnosis or _in_place_of_message(report) or report.message.partition("\n")[0]
+
+
+def _in_place_of_message(report: Report) -> str:
+    """What is known, where the message says only that the answer differs."""
+    if not report.only_differs:
+        return ""
+    return report.relation["sentence"] if report.relation else report.pattern or ""
 
 
 def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
@@ -86,12 +94,43 @@ def _explanation(report: Report, whole: bool, lines_before: int) -> Iterator[Lin
     lines = [] if report.accepted else list(_reason(report))
     if report.mended:
         lines += _mends(report.mended, report.mends)
-    if report.counterexample:
-        lines += _counterexample(report.counterexample, whole, has_failed=report.verdict is not Verdict.JE)
+    example = report.counterexample
+    if example:
+        lines += _counterexample(example, whole, has_failed=report.verdict is not Verdict.JE)
+        lines += _printed(example.printed, report.program, whole)
+    if whole or not (report.mistakes and report.walkthrough):  # Those two say it all, and fill a screen.
+        lines += _steps(report)
+    purpose = list(_purpose_of_other(example, whole)) if example else []
     yield from lines
     if report.walkthrough:
-        room = _SCREEN_LINES - lines_before - len(lines) - len(report.notes) - _LINES_AROUND_TABLE
-        yield from _walkthrough(report.walkthrough, None if whole else max(_FEWEST_ROWS, min(_SCREEN_ROWS, room)))
+        room = _SCREEN_LINES - lines_before - len(lines + purpose) - len(report.notes) - _LINES_AROUND_TABLE
+        yield from _walkthrough(report.walkthrough, None if whole else room)
+    yield from purpose
+
+
+def _printed(text: str, is_program: bool, whole: bool) -> Iterator[Line]:
+    if text.strip():
+        yield Line("  It wrote to standard error:" if is_program else "  It printed:")
+        yield from _excerpt(text, "    ", "dim", None if whole else _OUTPUT_ROWS)
+
+
+def _steps(report: Report) -> Iterator[Line]:
+    if rows := step_rows(report):
+        yield Line()
+        yield Line(STEPS_TITLE)
+        yield from (Line(f"  {row}") for row in _aligned(rows))
+
+
+def step_rows(report: Report) -> list[list[str]]:
+    rows = []
+    for step in report.steps:
+        changes = ", ".join(f"{name} = {text}" for name, text in step.changes.items())
+        rows.append([step.where, clip(step.code, _CODE_WIDTH), changes])
+        if step.cut:
+            rows.append(["...", "(steps left out)", ""])
+    if end := report.returned_at:
+        rows.append([end.where, clip(end.code, _CODE_WIDTH), "the call ends here"])
+    return rows
 
 
 def timing_lines(report: Report, notes_shown: int = 0) -> Iterator[Line]:
@@ -145,14 +184,16 @@ def _tally(group: Group) -> str:
 def _reason(report: Report) -> Iterator[Line]:
     yield Line()
     diagnoses = [mistake["sentence"] for mistake in report.mistakes] or [report.diagnosis or ""]
-    if not (report.diagnosis and report.only_differs):
+    if not (report.only_differs and (report.diagnosis or _in_place_of_message(report))):
         yield from _with_places(report.message, "bold")
     for diagnosis in filter(None, diagnoses):
         yield Line(diagnosis, "bold")
-    for warning in report.warnings:
-        yield from _with_places(warning, "yellow")
+    if report.relation and not report.mistakes:
+        yield Line(report.relation["sentence"], "bold")
     if report.pattern:
         yield Line(report.pattern)
+    for warning in report.warnings:
+        yield from _with_places(warning, "yellow")
 
 
 def _with_places(text: str, style: str) -> Iterator[Line]:
@@ -168,25 +209,36 @@ def _mends(mended: Mended, mends: list[dict[str, str]]) -> Iterator[Line]:
         yield Line(f"  - {mend['sentence']}")
 
 
-def _counterexample_title(example: Counterexample, why_width: int) -> list[str]:
+def _counterexample_title(example: Counterexample, whole: bool) -> str:
     case = f"First failed case: {example.case}"
-    why = f"{case}. Its purpose: {clip(example.why, why_width)}"
     if not example.shrunk:
-        return [why if example.why else f"{case}:"]
+        return f"{case}. Its purpose: {_why(example, whole)}" if example.why else f"{case}:"
     if example.chosen:
-        title = "A short input that fails alike:"
+        title = "A short input that fails"
     elif example.cut_short:
-        title = "An input that fails alike, shrunk as far as time allowed:"
+        title = "An input that fails"
     else:
-        title = "The smallest input that fails alike:"
-    return [why, title] if example.why else [f"{case}. {title}"]
+        title = "The smallest input that fails"
+    ending = ", shrunk as far as time allowed:" if example.cut_short and not example.chosen else ":"
+    return title + ending if example.why else f"{case}. {title} alike{ending}"
+
+
+def _purpose_of_other(example: Counterexample, whole: bool) -> Iterator[Line]:
+    """Beside a shrunk input, it would seem to describe that."""
+    if example.shrunk and example.why:
+        purpose = _why(example, whole)
+        yield Line(f"The first failed case, {example.case}, has another input. Its purpose: {purpose}", "dim")
+
+
+def _why(example: Counterexample, whole: bool) -> str:
+    return example.why if whole else clip(example.why, 200)
 
 
 def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> Iterator[Line]:
     width = 100_000 if whole else 140
     call_width = 1_000_000 if whole else 480
     if has_failed:
-        yield from map(Line, _counterexample_title(example, why_width=100_000 if whole else 200))
+        yield Line(_counterexample_title(example, whole))
     else:
         yield Line(f"The shortest such case: {example.case}:")
     if example.from_files:
@@ -250,15 +302,19 @@ def _input_to_paste(text: str, whole: bool) -> Iterator[Line]:
         yield Line(f"  The input has {len(text):,} characters; --json writes all of it.", "dim")
 
 
-def _walkthrough(walk: Walkthrough, most_rows: int | None) -> Iterator[Line]:
-    shown = range(len(walk.rows)) if most_rows is None else _rows_on_screen(walk, most_rows)
-    width = 200 if most_rows is None else 40
+def _walkthrough(walk: Walkthrough, room: int | None) -> Iterator[Line]:
+    shown = range(len(walk.rows)) if room is None else _rows_on_screen(walk, room)
+    width = 200 if room is None else 40
     table = [cells_of(row, width) for row in (walk.columns, *(walk.rows[index] for index in shown))]
     header, *rows = _aligned(table)
     yield Line()
     yield Line(f"  {header}", "dim")
+    if shown.start:
+        yield Line(f"  ... ({counted(shown.start, 'earlier row')} left out)", "dim")
     for index, row in zip(shown, rows, strict=True):
         yield Line(f"> {row}", "bold red") if index == walk.marked else Line(f"  {row}")
+    if later := len(walk.rows) - shown.stop:
+        yield Line(f"  ... ({counted(later, 'later row')} left out)", "dim")
     if key := key_to(table):
         yield Line(f"  {key}", "dim")
     if walk.rule:
@@ -272,12 +328,14 @@ def key_to(rows: list[list[str]]) -> str | None:
     return f"{UNSEEN} means no answer to compare: the input up to there is outside the constraints, or play had ended."
 
 
-def _rows_on_screen(walk: Walkthrough, most: int) -> range:
-    """They end soon after the marked row, or else with the last."""
+def _rows_on_screen(walk: Walkthrough, room: int) -> range:
+    """The cause lies at the marked row or before it, so the rows after it go first."""
     count = len(walk.rows)
-    end = count if walk.marked is None else min(count, walk.marked + 1 + _ROWS_AFTER_MARK)
-    start = max(0, end - most)
-    return range(start, min(count, start + most))
+    needed = count if walk.marked is None else walk.marked + 1
+    if needed > _SCREEN_ROWS:
+        return range(needed - _SCREEN_ROWS, needed)
+    end = max(needed, _FEWEST_ROWS, min(room, _SCREEN_ROWS) - 1)
+    return range(count if count <= end + 1 else end)  # One row takes no more room than saying that it is left out.
 
 
 def cells_of(row: list[str], width: int) -> list[str]:

@@ -10,6 +10,7 @@ from .. import sanitizers
 from ..build import Build, ToolRun
 from ..compile_errors import ASSERT_PLACE, GCC_ERROR
 from ..language import Language, WholeProgram
+from ..likely_bugs import gcc_warnings
 from ..parsing import Grammar
 from ..recipe import FailedBuild, Recipe
 from ..source import Syntax, with_int_main
@@ -158,6 +159,7 @@ LANGUAGE = Language(
     reserved=_RESERVED,
     marks=(r"^\s*#\s*include\s*<std(io|lib)\.h>", r"\bscanf\s*\(", r"(?<!\.)\bprintf\s*\("),
     headers=(".h",),
+    warnings=gcc_warnings,
     interruption=sanitizers.INTERRUPTION,
     has_sanitizers=True,
 )

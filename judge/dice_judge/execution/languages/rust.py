@@ -11,6 +11,7 @@ from ...problem.signature import Signature
 from ...problem.types import Notation
 from ..build import Build, ToolRun
 from ..language import Language, WholeProgram
+from ..likely_bugs import CONSTANT_CONDITION, NO_EFFECT, Rule, Warnings
 from ..parsing import Grammar
 from ..recipe import PROGRAM, FailedBuild, Recipe
 from ..source import SLASH_COMMENTS, Syntax
@@ -110,8 +111,13 @@ def _program_of(build: Build, description: str) -> str | None:
 
 
 _LITERALS = r"""\br(#*)".*?(?:"\2|\Z)|"(?:[^"\\]|\\.)*"?|'(?:[^'\\\n]|\\.\w{0,2})'"""  # A lifetime is none.
+_LINTS = "-Awarnings --force-warn=unused-must-use --force-warn=unused-comparisons"
+_WARNINGS = Warnings(
+    r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: warning: (?P<text>.*?)(?:: .*)?$",
+    [Rule(r"unused (comparison|\w+ operation)", NO_EFFECT), Rule("comparison is useless", CONSTANT_CONDITION)],
+)
 _RECIPE = Recipe(
-    build="rustc --edition=2021 -O -Cstrip=debuginfo -Awarnings --error-format=short -o {program} {main}",
+    build=f"rustc --edition=2021 -O -Cstrip=debuginfo {_LINTS} --error-format=short -o {{program}} {{main}}",
     error=r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: error(?:\[\w+\])?: (?P<text>.*)",
     home="--print sysroot",
     manifest=_MANIFEST,
@@ -146,6 +152,7 @@ LANGUAGE = Language(
     reserved=_RESERVED,
     marks=(r"\bfn \w+\(", r"\blet mut\b", r"\bprintln!|^use std::"),
     manifest=_MANIFEST,
+    warnings=_WARNINGS,
     out_of_memory=rb"memory allocation of \d+ bytes failed",
     stack_overflow=b"has overflowed its stack",
 )

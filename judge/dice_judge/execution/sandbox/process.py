@@ -76,8 +76,8 @@ class Ending:
     code: int  # This is the exit status, or minus the signal.
     peak: int  # It had at most this many resident bytes.
     own_seconds: float  # `Meter` says what counts.
-    head: bytes  # These two are the start and the end of what it printed.
-    tail: bytes
+    head: bytes  # This is the start of what it printed since it last was idle and got a request.
+    tail: bytes  # This is the end of all that it printed.
 
     @property
     def succeeded(self) -> bool:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 from ...execution.endings import broken_limit, fault_behind
-from ...execution.interrupt import prints
 from ...execution.replies import Kind
 from ...model import Counterexample, Fault
 from ...problem.base import Case, Difference
@@ -21,7 +19,7 @@ def counterexample_of(caller: Caller, failure: Failure, first_case: Case) -> Cou
         program.adapter.example(program.build, failure.case, failure.outcome.reply, caller.array_form),
         case=first_case.id,
         why=first_case.why,
-        shrunk=failure.shrunk,
+        shrunk=failure.shrunk and failure.case.request != first_case.request,
         cut_short=failure.is_cut_short,
         chosen=failure.is_chosen,
     )
@@ -30,7 +28,7 @@ def counterexample_of(caller: Caller, failure: Failure, first_case: Case) -> Cou
 def what_happened(caller: Caller, failure: Failure) -> Fault:
     outcome = failure.outcome
     if outcome.reply.kind is not Kind.VALUE:
-        return fault_behind(caller.program, outcome.reply, partial(_prints, caller, failure.case))
+        return fault_behind(caller.program, outcome.reply)
     if outcome.reason:
         return caller.program.adapter.wrong_answer(Difference(outcome.reason))
     return caller.program.adapter.wrong_answer(caller.checker.difference(failure.case, outcome.reply.payload))
@@ -44,10 +42,3 @@ def hidden_failure(run: SuiteRun) -> str:
     kind = run.outcomes[run.first_failure].reply.kind
     rule = broken_limit(run.caller.program, kind)
     return f"{sentence} {rule}" if rule else sentence
-
-
-def _prints(caller: Caller, case: Case) -> bool:
-    if caller.seconds_left <= 0:
-        return False
-    caller.stop()
-    return prints(caller.program, case.request, caller.array_form)

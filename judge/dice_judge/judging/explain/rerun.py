@@ -9,7 +9,6 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...execution.adapter import Reset
-from ...execution.compile_errors import likely_bugs
 from ...execution.interrupt import running_at
 from ...execution.language import Language
 from ...execution.program import Program
@@ -20,7 +19,7 @@ from ..caller import Caller, caller_of
 from ..play import SuiteRun, debug_caller
 from ..setup import Setup
 from ..verdict import Outcome
-from .counterexample import Failure, Search, clear_inputs
+from .counterexample import Failure, Likeness, Search, clear_inputs
 from .describing import what_happened
 from .shrink import OutOfBudget, shrink, size
 from .walkthrough import TIMED_OUT, walk_through
@@ -34,7 +33,6 @@ _SHORT_BYTES = 60  # An input is short up to this size in wire form, or up to a 
 _STOPPED_HERE = "It was stopped here:"
 _STOPPED_ABOUT_HERE = "It was stopped here, or at the next statement:"
 
-_MOST_WARNINGS = 3
 _AGAIN = "Run again with checks:"
 _CHANCE = r"\b(s?rand|random\w*|mt19937\w*|time|clock|chrono|getpid|thread)\b"
 _READS_GARBAGE = (
@@ -102,7 +100,7 @@ def _shortest_timeout(run: SuiteRun) -> Failure:
 def _small_slow_input(problem: SignatureProblem, run: SuiteRun, hasty: Caller, first: Failure) -> tuple[Failure, bool]:
     """One that breaks the hasty caller's limit, and whether any call kept to that."""
     signature = problem.signature
-    search = Search(problem, hasty, first.outcome, Reset.STRICT, run.suite.withheld)
+    search = Search(problem, hasty, Likeness(first.outcome), Reset.STRICT, run.suite.withheld)
     start = signature.decode_args(_shortest_timeout(run).case.request)
     shortest = sorted((case.request for case in run.suite.cases), key=len)
     inputs = list(map(signature.decode_args, shortest[: min(_SMALLEST_TRIED, signature.batch_size)]))
@@ -137,7 +135,7 @@ def _confirmed(run: SuiteRun, small: Failure, others_end: bool, first: Failure) 
 
 class Rerun(NamedTuple):
     fault: Fault
-    warnings: list[Fault]
+    warnings: list[Fault]  # The debug build of C and C++ is the one that asks the compiler for them.
     is_undefined: bool  # It does something that the language does not define.
 
 
@@ -162,8 +160,7 @@ def debug_rerun(setup: Setup, submission: Submission, first_caller: Caller, fail
         elif _answers_otherwise(caller, failure.outcome, again):
             is_undefined = True
             fault = Fault(fault.followed_by(_READS_GARBAGE))
-        warnings = likely_bugs(program.launch.compiler_output, program.build.tree, with_doubtful=is_undefined)
-    return Rerun(fault, warnings[:_MOST_WARNINGS], is_undefined)
+        return Rerun(fault, program.warnings(), is_undefined)
 
 
 def _call_again(caller: Caller, failure: Failure) -> Outcome:

@@ -37,9 +37,10 @@ def shrink(
     args: Args,
     is_legal: Callable[[Args], bool],
     first_failing: Callable[[list[Args]], Args | None],
+    budget: int = BUDGET,
 ) -> tuple[Args, bool]:
     """Move to a simpler neighbour that still fails, until there is none. Also says whether that end was reached."""
-    batches = _Batches(signature)
+    batches = _Batches(signature, budget)
     try:
         while True:
             results = (first_failing(list(filter(is_legal, batch))) for batch in batches.around(args))
@@ -54,10 +55,10 @@ def shrink(
 class _Batches:
     """Makes neighbours only as they are needed, and offers none twice."""
 
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, signature: Signature, budget: int) -> None:
         self._signature = signature
         self._types = signature.types
-        self._budget = BUDGET
+        self._budget = budget
         self._offered: set[int] = set()
 
     def around(self, args: Args) -> Iterator[list[Args]]:

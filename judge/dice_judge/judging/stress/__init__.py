@@ -129,7 +129,7 @@ def _inputs(problem: SignatureProblem, seed: int) -> Iterator[Args]:
 def _with_finding(setup: Setup, stress: Stress, run: SuiteRun, tried: int) -> Report:
     report = blank_report(setup, stress.submission.name, run.verdict, "It differs from the brute force.")
     report = replace(report, groups=[Group(GROUP, tried - 1, tried, weight=1.0)])
-    return explained(report, setup, stress.submission, Results(run))
+    return explained(report, setup, stress.submission, Results(run), wants_smallest=True)
 
 
 def _without_finding(setup: Setup, stress: Stress, tried: int, distinct: int) -> Report:

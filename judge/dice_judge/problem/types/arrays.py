@@ -15,6 +15,7 @@ from ..yaml_nodes import Node
 from .base import Compound, Declared, Notation, Trait, ValueType
 from .bounds import Earlier
 from .lengths import Length, capped, positions, sequence_traits, sequences_at
+from .numbers import Number
 from .strings import Char
 
 _PYTHON_NAMES = {"double": "float", "boolean": "bool", "String": "str"}
@@ -138,6 +139,9 @@ class Array(Compound):
                 traits += _of_parts(trait, "a row", iter)
         for trait in element_type(self).traits():
             traits += _of_parts(trait, "an element", partial(elements_in, self))
+        if isinstance(self.item, Number):
+            traits.append(Trait("has only negative elements", lambda items: max(items, default=0) < 0))
+            traits.append(Trait("is not in ascending order", lambda items: items != type(items)(sorted(items))))
         return traits
 
     @cached_property
@@ -247,7 +251,10 @@ def _of_parts(trait: Trait, part: str, parts_of: Callable[[Any], Any]) -> list[T
         return map(trait.of, parts_of(value))
 
     if not trait.is_quantity:
-        return [Trait(f"has {part} that {trait.words}", lambda value: any(amounts(value)))]
+        traits = [Trait(f"has {part} that {trait.words}", lambda value: any(amounts(value)))]
+        if trait.opposite:
+            traits.append(Trait(f"has {part} that {trait.opposite}", lambda value: not all(amounts(value))))
+        return traits
     what = f"{trait.words.removeprefix('the ')} {part} of" if trait.words else "element of"
     return [
         Trait(f"the greatest {what}", lambda value: max(amounts(value), default=-math.inf), is_quantity=True),

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .lengths import Length
 
 MANY = 1_000_000  # Values are counted up to this.
+# This gets a number or a letter, and small ones that are easy to tell apart. It gives the one to stand there.
+Pick = Callable[[Any, Sequence[Any]], Any]
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Trait(NamedTuple):
     words: str  # These follow the value's name or, if the trait is a quantity, stand before it.
     of: Callable[[Any], Any]
     is_quantity: bool = False
+    opposite: str = ""  # These words say that it does not hold, where that is worth saying.
 
 
 class Declared(ABC):
@@ -300,6 +303,10 @@ class Scalar(ValueType):
 
     def echo(self, value: Any, rng: Random) -> Any:
         """What may stand beside the value in an input, to be found or compared with it. It may be illegal."""
+        return value
+
+    def redrawn(self, value: Any, pick: Pick) -> Any:
+        """With what `pick` makes of each number or letter in it. It may be illegal."""
         return value
 
     def word(self, value: Any) -> str:

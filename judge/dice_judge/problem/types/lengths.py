@@ -124,8 +124,15 @@ def sequence_traits(noun: str) -> list[Trait]:
     """For a sequence of what `noun` names."""
     return [
         Trait("is empty", lambda items: not items),
-        Trait(f"has a repeated {noun}", lambda items: len(set(map(repr, items))) < len(items)),
+        Trait(f"has a repeated {noun}", _has_repeats),
         Trait(f"has two equal {noun}s in a row", lambda items: any(map(eq, items, items[1:]))),
-        Trait("has an odd length", lambda items: len(items) % 2 == 1),
+        Trait("has an odd length", lambda items: len(items) % 2 == 1, opposite="has an even length"),
         Trait("the length of", len, is_quantity=True),
     ]
+
+
+def _has_repeats(items: Sequence[Any]) -> bool:
+    try:
+        return len(set(items)) < len(items)
+    except TypeError:  # They are lists, sets or dicts.
+        return len(set(map(repr, items))) < len(items)

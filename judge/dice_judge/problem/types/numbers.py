@@ -12,12 +12,13 @@ from itertools import islice
 from random import Random
 from typing import Any, TypeVar
 
-from .base import MANY, Declared, Notation, Scalar, Trait, ValueType
+from .base import MANY, Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TELLING = range(3, 13)  # The numbers 0, 1 and 2 look like indexes, and sums and products of them like each other.
 _Self = TypeVar("_Self", bound="Number")
 
 
@@ -83,6 +84,11 @@ class Number(Scalar):
             Trait("", lambda number: number, is_quantity=True),
         ]
 
+    def redrawn(self, value: Any, pick: Pick) -> Any:
+        low, high = self.bounds
+        numbers = [sign * number for sign in ((1, -1) if value < 0 else (1,)) for number in _TELLING]
+        return pick(value, [self.python_type(number) for number in numbers if low <= number <= high])
+
     @cached_property
     def simplest(self) -> Any:
         zero = self.python_type()
@@ -135,7 +141,7 @@ class Whole(Number):
         return bool(low <= min(values) and max(values) <= high)
 
     def traits(self) -> list[Trait]:
-        return [*super().traits(), Trait("is odd", lambda number: number % 2 == 1)]
+        return [*super().traits(), Trait("is odd", lambda number: number % 2 == 1, opposite="is even")]
 
     def generate(self, rng: Random, size: float | None) -> int:
         return draw_whole(rng, *self._possible_bounds())
@@ -198,6 +204,9 @@ class Double(Number):
         number = _tidy_number(text)
         return None if number is None else float(number)
 
+    def traits(self) -> list[Trait]:
+        return [*super().traits(), Trait("has a fraction", lambda number: number % 1 != 0)]
+
     def normalise(self, value: Any) -> Any:
         return float(value) if type(value) is int else value
 
@@ -256,7 +265,7 @@ class Boolean(Scalar):
         return _BOOLEANS.get(text.lower())
 
     def traits(self) -> list[Trait]:
-        return [Trait("is true", bool)]
+        return [Trait("is true", bool, opposite="is false")]
 
     def generate(self, rng: Random, size: float | None) -> bool:
         return rng.random() < 0.5

@@ -6,19 +6,39 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from random import Random
 from typing import Any
 
 from ...text import clip
-from .base import Declared, Notation, Scalar, Trait, ValueType
+from .base import Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Earlier
 from .lengths import Length, capped, positions, sequence_traits
 from .numbers import INT
 
 DEFAULT_ALPHABET = string.ascii_letters + string.digits + string.punctuation + " "
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_TRAITS = {
+    "has a space": " ",
+    "starts or ends with a space": r"\A | \Z",
+    "ends with something other than a space": r"[^ ]\Z",
+    "has two spaces in a row": "  ",
+    "has a capital letter": "[A-Z]",
+    "has a digit": "[0-9]",
+    "has punctuation": f"[{re.escape(string.punctuation)}]",
+}
+_KINDS_OF_LETTER = (string.ascii_lowercase, string.ascii_uppercase, string.digits[3:] + string.digits[:3])
+_TELLING_LETTERS = 6
+
+
+def _has(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text))
+
+
+def _has_repeated_word(text: str) -> bool:
+    words = re.findall(r"\w+", text.lower())
+    return len(set(words)) < len(words)
 
 
 @dataclass(frozen=True)
@@ -43,6 +63,13 @@ class Text(Scalar):
         # The first weight stands for the text itself, so that deleting an empty one from an array is progress.
         simplest = self.letters[0]
         return [0, *(0 if char == simplest else 1 + ord(char) for char in value)]
+
+    def redrawn(self, value: str, pick: Pick) -> str:
+        return "".join(pick(char, self._letters_like(char)) for char in value)
+
+    def _letters_like(self, char: str) -> list[str]:
+        kind = next((kind for kind in _KINDS_OF_LETTER if char in kind), "")
+        return [letter for letter in kind if letter in self.letters][:_TELLING_LETTERS]
 
     def literal(self, value: str, notation: Notation) -> str:
         escaped = "".join(self._escape(char, notation) for char in value)
@@ -128,7 +155,8 @@ class String(Text):
         return self.length.missed_bounds(values, length_label)
 
     def traits(self) -> list[Trait]:
-        return [*sequence_traits("character"), Trait("has a space", lambda text: " " in text)]
+        found = [Trait(words, partial(_has, pattern)) for words, pattern in _TRAITS.items()]
+        return [*sequence_traits("character"), *found, Trait("has a repeated word", _has_repeated_word)]
 
     def generate(self, rng: Random, size: float | None) -> str:
         letters: Sequence[str] = self.letters
@@ -229,6 +257,12 @@ class Choice(String):
 
     def simpler(self, value: str) -> Iterator[str]:
         return self.each_value()
+
+    def redrawn(self, value: str, pick: Pick) -> str:
+        return value
+
+    def traits(self) -> list[Trait]:
+        return [Trait(f"is {choice!r}", choice.__eq__) for choice in self.choices]
 
 
 CHAR = Char()

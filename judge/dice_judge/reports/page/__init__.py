@@ -18,8 +18,8 @@ from markupsafe import Markup
 from ...grades import ClassResult, Grade
 from ...model import Report
 from ...text import clip, counted, listed, printable
-from ..classes import by_function, by_mistake, by_same_code, grade_lines, isolation_levels, mistakes_of, tally
-from ..lines import TITLES, cells_of, headline, key_to, report_lines
+from ..classes import MOST_SLIPS, by_function, by_mistake, by_same_code, grade_lines, isolation_levels, tally, topics_of
+from ..lines import STEPS_TITLE, TITLES, cells_of, headline, key_to, report_lines, step_rows
 
 MOST_LINES = 400
 _MOST_FILES = 6
@@ -42,6 +42,7 @@ class Bar(NamedTuple):
     students: int
     choice: str  # This is the value that its filter takes.
     css_class: str = ""
+    details: Sequence[tuple[str, int]] = ()  # Each is a sentence, and how many of its students that fits.
 
 
 class Listing(NamedTuple):
@@ -84,8 +85,11 @@ def class_page(result: ClassResult) -> str:
         titles=TITLES,
         headline=headline,
         key_to=key_to,
+        steps_title=STEPS_TITLE,
+        step_rows=step_rows,
         cells_of=cells_of,
-        mistakes_of=mistakes_of,
+        topics_of=topics_of,
+        speed_of=_speed_of,
         grade_lines=grade_lines,
         listings_of=listings_of,
         explanation_of=_explanation_of,
@@ -96,8 +100,9 @@ def class_page(result: ClassResult) -> str:
 
 
 def _explanation_of(report: Report) -> list[str]:
-    """The walkthrough is left out, since the page makes a real table of it."""
-    return [line.text for line in report_lines(replace(report, walkthrough=None), whole=True)]
+    """The walkthrough and the steps are left out, since the page makes real tables of them."""
+    rest = replace(report, walkthrough=None, steps=[], returned_at=None)
+    return [line.text for line in report_lines(rest, whole=True)]
 
 
 def _as_shown(value: object) -> str:
@@ -112,7 +117,10 @@ def _verdict_bars(grades: Sequence[Grade]) -> list[Bar]:
 
 
 def _mistake_bars(grades: Sequence[Grade]) -> list[Bar]:
-    return [Bar(mistake, len(makers), mistake, "WA") for mistake, makers in by_mistake(grades)]
+    return [
+        Bar(one.topic, len(one.grades), one.topic, "CE" if one.is_catch_all else "WA", one.slips[:MOST_SLIPS])
+        for one in by_mistake(grades)
+    ]
 
 
 def _function_bars(grades: Sequence[Grade]) -> list[Bar]:
@@ -137,12 +145,14 @@ def _band_of(percent: float | None) -> str:
 
 
 def _speed_bars(grades: Sequence[Grade]) -> list[Bar]:
-    ratios = [grade.report.benchmark.ratio for grade in grades if grade.report.benchmark]
-    bars = []
-    for label, (low, high) in _SPEED_BANDS.items():
-        in_band = [ratio for ratio in ratios if low <= ratio < high]
-        bars.append(Bar(label, len(in_band), label, "AC"))
-    return bars
+    counts = Counter(_speed_of(grade.report) for grade in grades)
+    return [Bar(band, counts[band], band, "AC") for band in _SPEED_BANDS]
+
+
+def _speed_of(report: Report) -> str:
+    if report.benchmark is None:
+        return ""
+    return next((band for band, (low, high) in _SPEED_BANDS.items() if low <= report.benchmark.ratio < high), "")
 
 
 def listings_of(grade: Grade) -> list[Listing]:

@@ -14,6 +14,11 @@ function folded(text) {
   return bare.replace(/./gu, (letter) => BASES[letter] ?? letter).replace(/\s+/g, " ").trim();
 }
 
+// A name may be pasted as "Evans, Jo" or "Jo Evans (127)", and Canvas's files call her "evansjo".
+function wordsOf(text) {
+  return text.match(/[\p{L}\p{N}]+/gu) ?? [text];
+}
+
 const students = [...table.tBodies].map((element) => {
   const cells = [...element.rows[0].cells].map((cell) => (cell.querySelector("span") ?? cell).textContent);
   const who = folded(`${cells[0]} ${cells[1]}`);
@@ -33,8 +38,11 @@ function searchFor(query) {
       return ({ element, who }) => has(element, select.id, option.value) || who.split(" ").includes(query);
     }
   }
-  if (/^\d+$/.test(query)) return ({ who }) => who.includes(query);
-  return ({ text }) => query.split(" ").every((word) => text.includes(word));
+  const words = wordsOf(query);
+  const isNamed = ({ who }) => words.every((word) => who.includes(word));
+  // Short words such as "Jo" also stand in many explanations, so those are searched only if nobody has the name.
+  if (/^\d+$/.test(query) || students.some(isNamed)) return isNamed;
+  return ({ text }) => words.every((word) => text.includes(word));
 }
 
 function showRows() {
@@ -50,14 +58,19 @@ function showRows() {
   document.getElementById("count").value = `${shown.length} of ${students.length}`;
 }
 
-// The filters live in the history's entry, so that Back and Reload bring back both them and their rows.
-function filtersChanged() {
-  showRows();
-  history.replaceState(Object.fromEntries(controls.map(({ id, value }) => [id, value])), "");
+// The filters and the sort live in the history's entry, so that Back and Reload bring back both them and their rows.
+function remember(changes) {
+  history.replaceState({ ...history.state, ...changes }, "");
 }
 
-function restoreFilters() {
+function filtersChanged() {
+  showRows();
+  remember(Object.fromEntries(controls.map(({ id, value }) => [id, value])));
+}
+
+function restore() {
   for (const control of controls) control.value = history.state?.[control.id] ?? "";
+  if (headers[history.state?.column]) sort(history.state.column, history.state.direction);
   showRows();
 }
 
@@ -65,6 +78,9 @@ function toggle(bar) {
   const select = document.getElementById(bar.dataset.filter);
   select.value = select.value === bar.value ? "" : bar.value;
   filtersChanged();
+  // Below the charts, the result would be off the screen.
+  const isOutOfSight = table.getBoundingClientRect().top > window.innerHeight - 100;
+  if (select.value && isOutOfSight) document.getElementById("filters").scrollIntoView();
 }
 
 function clearFilters() {
@@ -72,8 +88,14 @@ function clearFilters() {
   filtersChanged();
 }
 
-function sort(header, column) {
+function sortAgain(header, column) {
   const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  sort(column, direction);
+  remember({ column, direction });
+}
+
+function sort(column, direction) {
+  const header = headers[column];
   for (const other of headers) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   const compare = "number" in header.dataset ? (a, b) => a - b : collator.compare;
@@ -89,9 +111,9 @@ function scrollToMarks(details) {
   }
 }
 
-headers.forEach((header, column) => header.addEventListener("click", () => sort(header, column)));
+headers.forEach((header, column) => header.addEventListener("click", () => sortAgain(header, column)));
 for (const control of controls) control.addEventListener("input", filtersChanged);
 for (const bar of bars) bar.addEventListener("click", () => toggle(bar));
 document.getElementById("clear").addEventListener("click", clearFilters);
 table.addEventListener("toggle", (event) => scrollToMarks(event.target), true);
-window.addEventListener("pageshow", restoreFilters);
+window.addEventListener("pageshow", restore);

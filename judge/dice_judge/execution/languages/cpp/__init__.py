@@ -9,6 +9,7 @@ from ... import sanitizers
 from ...build import Toolchain, compiler_installation, compilers_called
 from ...compile_errors import ASSERT_PLACE
 from ...language import Driver, Language, WholeProgram
+from ...likely_bugs import gcc_warnings
 from ...parsing import Grammar
 from ...source import QUOTED, Syntax
 from .compiling import HEADERS, LEAD_BYTE, compile_library, compile_program
@@ -63,6 +64,7 @@ LANGUAGE = Language(
     ),
     marks=(r"^\s*#\s*include\s*<[\w/+]+(\+\.h)?>", r"\bstd::|\busing namespace\b", r"\bvector ?<", r"\bpublic:"),
     headers=HEADERS,
+    warnings=gcc_warnings,
     interruption=sanitizers.INTERRUPTION,
     has_sanitizers=True,
     out_of_memory=b"std::bad_alloc",

@@ -103,16 +103,15 @@ def compile_program(build: Build) -> Launch:
     # A program that need not load the library starts in half the time, and with gold it links no slower.
     gold = [] if build.is_sanitized else _quick_linker(build)
     quick_flags = [*gold, "-static-libstdc++", "-static-libgcc"] if gold else []
-    outputs = []
 
-    def link() -> None:
+    def link() -> str:
         succeeded, output = _link(build, with_int_main(build.source), flags, quick_flags)
         if not succeeded:
             raise _rejection(build, output)
-        outputs.append(output)
+        return output
 
-    build.make(link)  # A checker with testlib.h takes several seconds.
-    return Launch([build.made_executable("program")], compiler_output="".join(outputs))
+    output = build.make(link)  # A checker with testlib.h takes several seconds.
+    return Launch([build.made_executable("program")], compiler_output=output)
 
 
 def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[str] = ()) -> ToolRun:

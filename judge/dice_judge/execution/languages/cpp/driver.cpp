@@ -279,6 +279,10 @@ int main(int, char** argv) {
     memory = (std::atoll(argv[2]) + 8) << 20;
     answered = static_cast<bool*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     catch_crashes();
+    if (std::getenv("DICE_JUDGE_WATCHED")) {  // A crash must not lose what was printed.
+        std::setvbuf(stdout, nullptr, _IONBF, 0);
+        std::cout << std::unitbuf;
+    }
     send("ready\n", 6);
     FILE* requests = fdopen(3, "r");
     char* line = nullptr;

@@ -6,7 +6,7 @@ from ...language import Driver, Interruption, Language, WholeProgram
 from ...parsing import Grammar
 from ...source import QUOTED, SLASH_COMMENTS, Syntax
 from ...stubs import Template
-from .compiling import MAIN_METHOD, compile_class, compile_program, find
+from .compiling import MAIN_METHOD, WARNINGS, compile_class, compile_program, find
 from .writing import NOTATION, call, exceptions, obstacle, stub
 
 _GRAMMAR = Grammar(
@@ -104,6 +104,7 @@ LANGUAGE = Language(
     marks=(r"^using System\b|\bConsole\.", r"\bpublic \w+(\[\])? \w+\(", r"\.Length\b", r"\bforeach ?\("),
     out_of_memory=rb"OutOfMemoryException|\AOut of memory",
     # Stopper.cs needs no signal. In an optimised loop, .NET would name the method's first line, or none.
+    warnings=WARNINGS,
     interruption=Interruption(0, {"DICE_JUDGE_STOP_AFTER": "{milliseconds}", "DOTNET_JITMinOpts": "1"}, lags=True),
     blurs_lines=True,
     spare_megabytes=160,

@@ -15,6 +15,7 @@ from ....problem.signature import Signature
 from ...build import Build, Toolchain, ToolRun, installation
 from ...compile_errors import NOT_AVAILABLE, THIS_LINE, Compiler, Hint, Hints, compile_together
 from ...language import Launch, file_beside
+from ...likely_bugs import ASSIGNS, EMPTY_BODY, NEVER_RUNS, SELF_ASSIGNED, SELF_COMPARED, Rule, Warnings
 from ...sandbox.view import interpreter
 from ...source import Source, without_line_directives
 
@@ -35,7 +36,19 @@ _IMPLICIT_USINGS = ("System", "System.Collections.Generic", "System.IO", "System
 
 MAIN_METHOD = r"\bstatic\b[\w\s<>]{1,40}\bMain\s*\("
 _ASSEMBLY = "submission.dll"
-_FLAGS = ("-nologo", "-optimize+", "-warn:0", "-unsafe", "-codepage:65001", "-define:ONLINE_JUDGE")
+_FLAGS = ("-nologo", "-optimize+", "-unsafe", "-codepage:65001", "-define:ONLINE_JUDGE")
+# Warnings about unused names are many, and would crowd the errors out of what is kept of the output.
+_WARNING_FLAGS = ("-warn:3", "-nowarn:105,168,169,219,414,618,8321,8632")
+WARNINGS = Warnings(
+    r"^(?P<file>\S+\.cs)\((?P<line>\d+),\d+\): warning (?P<text>.*)",
+    [
+        Rule("CS0665", ASSIGNS),
+        Rule("CS0642", EMPTY_BODY),
+        Rule("CS1717", SELF_ASSIGNED),
+        Rule("CS1718", SELF_COMPARED),
+        Rule("CS0162", NEVER_RUNS, unless=r"^break;"),
+    ],
+)
 # .NET records which of the compiler's methods it had to JIT for the driver, and later JITs them on another core.
 _JIT_PROFILE = "DOTNET_MultiCoreJitProfile"
 _KEEP_JIT_PROFILE = "DOTNET_MultiCoreJitNoProfileGather"
@@ -138,17 +151,17 @@ def _mono(megabytes: int) -> Runtime:
 def compile_class(build: Build, signature: Signature) -> Launch:
     runtime = runtime_of(build.toolchain, build.limits.megabytes)
     driver = _prebuilt_driver(build, runtime)
-    build.make(lambda: _compile_all(build, runtime, driver, build.helpers, "library"))
+    output = build.make(lambda: _compile_all(build, runtime, driver, build.helpers, "library"))
     assembly = str(build.folder / _ASSEMBLY)
     command = [build.toolchain.programs[0], *runtime.host_flags, str(driver / "Driver.exe"), assembly]
-    return Launch(command, [driver], runtime.environment)
+    return Launch(command, [driver], runtime.environment, compiler_output=output)
 
 
 def compile_program(build: Build) -> Launch:
     runtime = runtime_of(build.toolchain, build.limits.megabytes)
     helpers = [helper for helper in build.helpers if not helper.has(MAIN_METHOD)]
     driver = _prebuilt_driver(build, runtime)
-    _compile_all(build, runtime, driver, helpers, "exe")
+    output = _compile_all(build, runtime, driver, helpers, "exe")
     assembly = str(build.folder / _ASSEMBLY)
     build.write("submission.runtimeconfig.json", runtime.settings)
     command = [build.toolchain.programs[0], *runtime.host_flags, assembly]
@@ -158,7 +171,7 @@ def compile_program(build: Build) -> Launch:
             raise JudgeError("Mono cannot run a whole program under Landlock: install bubblewrap, or the .NET SDK")
         host = build.write("in_thread.py", file_beside(__file__, "in_thread.py"))
         command = [interpreter(), "-I", "-S", "-B", host, str(runtime.host_library), *command]
-    return Launch(command, [driver], runtime.environment, watched)
+    return Launch(command, [driver], runtime.environment, watched, output)
 
 
 def _prebuilt_driver(build: Build, runtime: Runtime) -> Path:
@@ -174,10 +187,10 @@ def _with_environment(build: Build, added: dict[str, str]) -> Build:
 
 
 def _compiler(build: Build, runtime: Runtime) -> list[str]:
-    return [*build.toolchain.programs[:2], *_FLAGS, *runtime.compiler_flags]
+    return [*build.toolchain.programs[:2], *_FLAGS, *_WARNING_FLAGS, *runtime.compiler_flags]
 
 
-def _compile_all(build: Build, runtime: Runtime, driver: Path, helpers: Sequence[Source], kind: str) -> None:
+def _compile_all(build: Build, runtime: Runtime, driver: Path, helpers: Sequence[Source], kind: str) -> str:
     paths = {}
     for number, source in enumerate([build.source, *helpers]):
         paths[source] = build.write_source(f"{number}.submitted.cs", without_line_directives(source))
@@ -194,4 +207,4 @@ def _compile_all(build: Build, runtime: Runtime, driver: Path, helpers: Sequence
             return replaying.run_tool([*command, "-target:exe"], [driver])
         return result
 
-    compile_together(build, helpers, Compiler(run, _ERROR, {**_HINTS, **runtime.hints}))
+    return compile_together(build, helpers, Compiler(run, _ERROR, {**_HINTS, **runtime.hints}))

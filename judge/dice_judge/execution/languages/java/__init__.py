@@ -17,6 +17,7 @@ from ....problem.signature import Signature
 from ...build import Build, Toolchain, ToolRun
 from ...compile_errors import MISSING_IMPORT, Compiler, Hint, Hints, compile_together
 from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
+from ...likely_bugs import BY_ZERO, EMPTY_BODY, FALLS_THROUGH, Rule, Warnings
 from ...outline import Definition
 from ...parsing import Grammar
 from ...source import QUOTED, SLASH_COMMENTS, Source, Syntax, rewrite
@@ -36,7 +37,17 @@ _JVM_FLAGS = (
     "-Djava.io.tmpdir=.",
 )
 _JAVAC_JVM_FLAGS = (*_JVM_FLAGS, "-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx1g", "-Xss16m")
-_JAVAC_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-g", "-XDstringConcat=inline")
+_JAVAC_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-g", "-XDstringConcat=inline")
+_LINT_FLAGS = ("-Xlint:fallthrough,empty,divzero,finally", "-Xmaxwarns", "10")
+_WARNINGS = Warnings(
+    r"^(?P<file>\S+\.java):(?P<line>\d+): warning: \[\w+\] (?P<text>.*)",
+    [
+        Rule("fall-through", FALLS_THROUGH),
+        Rule("empty statement", EMPTY_BODY),
+        Rule("division by zero", BY_ZERO),
+        Rule("finally clause", "A `return` in `finally` replaces any earlier result."),
+    ],
+)
 _YOUNG_MEGABYTES = 16
 _LONGEST_FILE_NAME = 60
 _ERROR = r"^(?P<file>\S+\.java):(?P<line>\d+): error: (?P<text>.*)"
@@ -109,8 +120,10 @@ _TEMPLATE = Template(
 
 def compile_class(build: Build, signature: Signature) -> Launch:
     driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), *_DRIVER_FILES])
-    build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), signature.target.class_name))
-    return Launch([*_java(build), "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)], [driver])
+    class_name = signature.target.class_name
+    output = build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), class_name))
+    command = [*_java(build), "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)]
+    return Launch(command, [driver], compiler_output=output)
 
 
 def compile_program(build: Build) -> Launch:
@@ -118,10 +131,10 @@ def compile_program(build: Build) -> Launch:
     mains = [main for main in source.outline.functions_called("main") if "void" in _modifiers(source, main)]
     nestings = [main.classes for main in mains]
     classes = min(nestings, key=len, default=()) or ("Main",)  # From Java 25, the file itself may be the class.
-    _compile_all(build, classes[0])
+    output = _compile_all(build, classes[0])
     package = source.outline.package
     name = f"{package.module}.{'$'.join(classes)}" if package else "$".join(classes)
-    return Launch([*_java(build), "-cp", str(build.folder / _CLASSES), name])
+    return Launch([*_java(build), "-cp", str(build.folder / _CLASSES), name], compiler_output=output)
 
 
 def _as_on_leetcode(build: Build) -> Source:
@@ -143,7 +156,7 @@ def _java(build: Build) -> list[str]:
     return [build.toolchain.programs[0], *flags, "-DONLINE_JUDGE=true"]
 
 
-def _compile_all(build: Build, main_class: str) -> None:
+def _compile_all(build: Build, main_class: str) -> str:
     """Each file is named after its public type, whatever it was called."""
     main = _write(build, build.source, "", main_class)
     paths = {}
@@ -157,7 +170,7 @@ def _compile_all(build: Build, main_class: str) -> None:
         # javac names the missing symbol three lines below the error.
         return ToolRun(succeeded, re.sub(r"(cannot find symbol)\n.*\n.*\n +symbol: +", r"\1: ", output))
 
-    compile_together(build, build.helpers, Compiler(run, _ERROR, _HINTS))
+    return compile_together(build, build.helpers, Compiler(run, _ERROR, _HINTS))
 
 
 def _write(build: Build, source: Source, folder: str, public_type: str) -> str:
@@ -185,7 +198,7 @@ def _driver_files() -> dict[str, str]:
 
 def _javac(build: Build, destination: str) -> list[str]:
     jvm_flags = [f"-J{flag}" for flag in _JAVAC_JVM_FLAGS]
-    return [build.toolchain.programs[1], *jvm_flags, *_JAVAC_FLAGS, "-d", destination]
+    return [build.toolchain.programs[1], *jvm_flags, *_JAVAC_FLAGS, *_LINT_FLAGS, "-d", destination]
 
 
 def _run_javac(build: Build, files: Sequence[str]) -> ToolRun:
@@ -263,6 +276,7 @@ LANGUAGE = Language(
     out_of_memory=b"java.lang.OutOfMemoryError",
     stack_overflow=b"java.lang.StackOverflowError",
     tries_small_stack=True,
+    warnings=_WARNINGS,
     interruption=Interruption(SIGQUIT),
     spare_megabytes=192,
     spare_seconds=0.3,

@@ -20,6 +20,7 @@ from ...language import Driver, Interruption, Language, Launch, WholeProgram, fi
 from ...parsing import Grammar
 from ...source import QUOTED, SLASH_COMMENTS, Syntax
 from ...stubs import Template
+from . import lint
 
 _MAIN = ".submission"
 _IMPORT = r"^\s*import\b(?!\s*\()"
@@ -150,7 +151,7 @@ def clarify(build: Build, fault: Fault) -> Fault:
         places = fault.places or _place_that_imports(build, missing[1])
         return Fault(missing[0], places, FaultKind.MISSING_IMPORT).with_hint(NOT_AVAILABLE)
     if fault.kind is FaultKind.FRACTION and any(source.divides for source in build.sources):
-        return fault.with_hint("`/` does not round in JavaScript. Use Math.floor or Math.ceil.")
+        return fault.with_hint("`/` does not round in JavaScript: 3 / 2 is 1.5.")
     if fault.kind is FaultKind.WRONG_TYPE and re.match(_ONLY_GAPS, fault.subject):
         return fault.with_hint(_UNFILLED)
     if not fault.text.startswith("SyntaxError"):
@@ -260,6 +261,7 @@ LANGUAGE = Language(
         starts_slowly=True,
     ),
     marks=(r"\b(const|let) \w+ =", r"===|!==", r"\bfunction\b|\bmodule\.exports\b", r"^\s+\w+\([\w, ]*\) ?\{"),
+    warnings=lint.warnings,
     interruption=Interruption(SIGINT, {"NODE_OPTIONS": "--trace-sigint"}),
     tries_small_stack=True,
     spare_megabytes=96,

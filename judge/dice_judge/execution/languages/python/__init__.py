@@ -25,6 +25,7 @@ from ...outline import Use
 from ...sandbox.view import interpreter
 from ...source import QUOTED, Source, Syntax
 from ...stubs import Template
+from . import lint
 from .parsing import outline_of
 
 _NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
@@ -124,6 +125,7 @@ def _launch(build: Build, runner: str) -> Launch:
         tree.lay_out(build.sources)
         above = [str(folder) for folder in tree.main_folder.parents if folder.is_relative_to(tree.root)]
         environment["DICE_JUDGE_FOLDERS"] = ":".join([*tree.folders, *above, str(tree.root)])
+    build.write("dice_judge_steps.py", file_beside(__file__, "steps.py"))
     submission = build.write_source("submission", build.source)
     return Launch([interpreter(), *_FLAGS, runner, submission], environment=environment)
 
@@ -224,6 +226,8 @@ LANGUAGE = Language(
         starter=_forking_starter,
     ),
     marks=(r"^\s*def \w+\(.*:", r"^class \w+(\(.*\))?:", r"^\s*(for \w.* in |elif |if ).*:\s*$", r"^print\(.*\)\s*$"),
+    warnings=lint.warnings,
+    shows_steps=True,
     interruption=Interruption(SIGABRT, {"PYTHONFAULTHANDLER": "1"}, r'^  File "(?P<file>.+)", line (?P<line>\d{1,9})'),
     spare_megabytes=16,
     out_of_memory=b"\nraised MemoryError",

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+    from . import steps
+elif "DICE_JUDGE_WATCHED" in os.environ:
+    import dice_judge_steps as steps
+
 FILE = "submission"
 # These hold the submission's other files, if it has any. The first is the main file's, and the last holds them all.
 FOLDERS = list(filter(None, os.environ.get("DICE_JUDGE_FOLDERS", "").split(":")))
@@ -27,6 +31,7 @@ REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
 CHANGES = list(map(int, os.environ.get("DICE_JUDGE_CHANGES", "").split()))
 RAISES = os.environ.get("DICE_JUDGE_RAISES", "").split()
+IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
 SOLUTION = "Solution"
 COLLECTIONS = {"list": list, "row": tuple, "set": set, "frozenset": frozenset}
 MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
@@ -217,12 +222,24 @@ def message_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}".removesuffix(": ")
 
 
+def own_name(path: str) -> str:
+    return path.removeprefix(FOLDERS[-1] + "/") if FOLDERS else path
+
+
 def described(error: BaseException) -> str:
-    places = []
-    for file, line in places_of(error):
-        path = file.removeprefix(FOLDERS[-1] + "/") if FOLDERS else file
-        places.append(f"%{os.fsencode(path).hex('%')}:{line}")
+    places = [f"%{os.fsencode(own_name(file)).hex('%')}:{line}" for file, line in places_of(error)]
     return f"{','.join(places) or 0} {message_of(error)}"
+
+
+def followed(function: "Callable[..., Any]", *arguments: "Any") -> "Any":
+    """Its result. If the judge asks for them, the steps that lead there are noted."""
+    if not IS_WATCHED:
+        return function(*arguments)
+    follower = steps.start(lambda path: own_name(path) if is_own(path) else None)
+    try:
+        return function(*arguments)
+    finally:
+        follower.finish()
 
 
 def is_helper(module: object) -> bool:
@@ -356,7 +373,7 @@ class Driver:
             elif op == "F":
                 self.call_in_fork(tag, map(int, tokens), sequence)
             else:
-                self.reply(tag, self.call(op, map(int, tokens), sequence))
+                self.reply(tag, followed(self.call, op, map(int, tokens), sequence))
 
     def load(self) -> str:
         self.code = self.code or compiled(self.text)

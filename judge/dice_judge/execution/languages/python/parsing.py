@@ -23,17 +23,23 @@ _KEYWORD = re.compile(r"(?:def|class)[\s\\]+")
 
 
 def outline_of(text: str) -> Outline:
+    if module := tree_of(text):
+        return _Reader(text).read(module)
+    outline = _TOLERANT.outline(text)
+    outline.has_errors |= len(text) <= MAX_CHARACTERS
+    return outline
+
+
+def tree_of(text: str) -> ast.Module | None:
+    """None if the text is too long or has an error."""
     if len(text) > MAX_CHARACTERS:
-        return _TOLERANT.outline(text)
+        return None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            module = ast.parse(in_ascii(text))
+            return ast.parse(in_ascii(text))
     except (SyntaxError, ValueError, MemoryError, RecursionError):
-        outline = _TOLERANT.outline(text)
-        outline.has_errors = True
-        return outline
-    return _Reader(text).read(module)
+        return None
 
 
 class _Reader:

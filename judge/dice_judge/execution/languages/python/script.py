@@ -121,7 +121,7 @@ if __name__ == "__main__":
     frozen_objects = gc.get_freeze_count()
     if ROLE == "generator":
         draws.begin()
-    exit_status = status_of(program, driver.new_module("__main__"))
+    exit_status = driver.followed(status_of, program, driver.new_module("__main__"))
     if ROLE == "generator":
         draws.save()
     end(exit_status, frozen_objects)

@@ -118,6 +118,9 @@ class Supervisor:
         self.for_child += data
         if not self.replies_owed:
             self.waiting_since = time.perf_counter()
+            if data:
+                self._take_output()  # A pipe holds no more than this reads.
+                self.head = b""  # What it printed before belongs to no answer to these requests.
         self.replies_owed += data.count(b"\n")
         return bool(data)
 

@@ -1,0 +1,142 @@
+"""Watches the submission's own run on the counterexample: its steps, what it prints, and why it gives no answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...execution.build import Build
+from ...execution.replies import Kind
+from ...execution.source import Source, tokens_of
+from ...execution.watching import Watched, watch
+from ...model import Fault, FaultKind, Place, Step, Submission, Verdict
+from ...problem.checker import ValueChecker
+from ...text import clip, listed
+from ..caller import Caller
+from ..play import SuiteRun
+from ..reporting import line_at
+from ..verdict import decide
+from .counterexample import Failure
+
+MOST_STEPS = 12
+_LAST_STEPS = 4  # Of a longer run, so many are from its end.
+_MOST_NUMBERS = 1000  # On a longer input, the first steps show too little.
+_SECONDS_FOR_A_TIME_OUT = 0.2  # A call that broke a limit is watched for only so long.
+
+_PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."
+_EVERY_PATH = "Every path through the method must end in a `return` with the answer."
+_UNDEFINED = "A path that ends without `return` gives that, and so does an element or a variable that was never set."
+_FILE_NAME = r"""["'`]([\w./\\:-]{1,80}\.(?:txt|in|inp|out|dat|csv))["'`]"""
+_BUFFER = r"\b(?:PrintWriter|BufferedWriter|StreamWriter|NewWriter)\b"
+
+
+def own_run(caller: Caller, failure: Failure) -> Watched:
+    """Nothing is seen where there can be nothing, or where the call goes otherwise when it is watched."""
+    caller.stop()
+    program = caller.program
+    has_broken_limit = failure.outcome.verdict not in (Verdict.WA, Verdict.RE)
+    has_printed = caller.warm.has_printed or caller.clean.has_printed
+    has_errors_to_show = program.adapter.target.is_program and not has_broken_limit
+    if caller.seconds_left <= 0 or not (program.language.shows_steps or has_printed or has_errors_to_show):
+        return Watched()
+    if has_broken_limit:
+        program = program.with_seconds(min(_SECONDS_FOR_A_TIME_OUT, program.limits.seconds))
+    watched = watch(program, failure.case.request, caller.array_form)
+    if has_broken_limit:
+        return watched
+    again = decide(watched.reply, failure.case, caller.checker).reply
+    first = failure.outcome.reply
+    is_same = again.kind is first.kind and (again.payload == first.payload or again.kind is not Kind.VALUE)
+    return watched if is_same else Watched()
+
+
+def steps_of(watched: Watched, failure: Failure, submission: Submission) -> list[Step]:
+    if failure.case.request.count(b" ") > _MOST_NUMBERS:
+        return []
+    steps = watched.steps
+    first = steps[:MOST_STEPS]
+    last = []
+    if watched.end and len(steps) > MOST_STEPS:
+        first, last = steps[: MOST_STEPS - _LAST_STEPS], steps[-_LAST_STEPS:]
+    shown = [_step(place, changes, submission) for place, changes in first + last]
+    if first and (last or not watched.end):
+        shown[len(first) - 1] = replace(shown[len(first) - 1], cut=True)
+    return shown
+
+
+def returned_at(watched: Watched, failure: Failure, submission: Submission) -> Step | None:
+    has_returned = failure.outcome.reply.kind in (Kind.VALUE, Kind.WRONG_TYPE) and not submission.is_program
+    return _step(watched.end, {}, submission) if watched.end and has_returned else None
+
+
+def _step(place: Place, changes: dict[str, str], submission: Submission) -> Step:
+    where, code = line_at(place, submission) or ("", "")
+    few = {clip(name, 40): clip(text, 60) for name, text in list(changes.items())[:6]}
+    return Step(submission.file_at(place).name, place.line, few, where, code)
+
+
+def prints_its_answer(watched: Watched, run: SuiteRun, failure: Failure, fault: Fault) -> bool:
+    """For a call that gave nothing back. Whether the words of the right answer end what it printed."""
+    checker = run.caller.checker
+    if fault.kind not in (FaultKind.NOTHING, FaultKind.EXITED) or not isinstance(checker, ValueChecker):
+        return False
+    answer = checker.signature.shown(checker.signature.decode_answer(failure.case.answer))
+    wanted, printed = (re.findall(r"-?[\w.]+|\[\]", text.lower()) for text in (answer, watched.printed))
+    return bool(wanted) and printed[-len(wanted) :] == wanted
+
+
+def with_cause(fault: Fault, watched: Watched, run: SuiteRun, failure: Failure) -> Fault:
+    """For any fault. It says why there was no answer, or why a whole program never saw its input."""
+    build = run.caller.program.build
+    if build.target.is_program:
+        return _for_program(fault, watched, run, build) if failure.outcome.verdict is Verdict.WA else fault
+    if fault.kind not in (FaultKind.NOTHING, FaultKind.EXITED):
+        return fault
+    never_answers = not any(outcome.reply.kind is Kind.VALUE for _, outcome in run.played)
+    if prints_its_answer(watched, run, failure, fault) or (never_answers and watched.printed.strip()):
+        return fault.with_hint(_PRINTING_IS_IGNORED)
+    if fault.subject == "undefined":
+        return fault.with_hint(_UNDEFINED)
+    if fault.subject != "None" or watched.end is None:  # Java and C# do not compile without their `return`.
+        return fault
+    if re.search(r"\breturn\b", build.source_at(watched.end).code_of_line(watched.end.line)):
+        return replace(fault.with_hint("It comes from this line:"), places=(watched.end,))
+    return fault.with_hint(_EVERY_PATH)
+
+
+def _for_program(fault: Fault, watched: Watched, run: SuiteRun, build: Build) -> Fault:
+    names = {name: place for source in build.sources for name, place in _file_names_in(source)}
+    made = [name for name in watched.files if name in names]
+    is_silent = fault.kind is FaultKind.SILENT
+    if is_silent and watched.files:
+        hint = f"It writes to the file {listed(made or watched.files, 2)}. The judge reads only standard output"
+        reading = "." if watched.has_read else ", and gives the input on standard input."
+        return replace(fault.with_hint(hint + reading), places=tuple(names[name] for name in made[:1]))
+    if not watched.has_read and names:
+        name = next(iter(names))
+        hint = f"It reads nothing from standard input, where the judge gives the input: there is no file {name}."
+        return Fault(fault.followed_by(hint), (names[name],), fault.kind, has_hint=True)
+    if not is_silent:
+        return fault
+    if any(outcome.passed and outcome.reply.payload.strip(b"0 ") for _, outcome in run.played):
+        return replace(fault, text=f"{fault.text} It prints an answer for other inputs, but not for this one.")
+    for source in build.sources:
+        if (buffer := re.search(_BUFFER, _without_imports(source))) and not source.has(r"(?i)flush|close|using ?\("):
+            hint = "This writer keeps the text until it is flushed, and nothing flushes or closes it:"
+            return replace(fault.with_hint(hint), places=(source.place_at(buffer.start()),))
+    if watched.printed.strip():
+        return fault.with_hint("It writes only to standard error. The answer must go to standard output.")
+    if not watched.has_read and not any("/dev/stdin" in source.text for source in build.sources):
+        return fault.with_hint("It reads no input either. Does anything call the code that does?")
+    return replace(fault, text=f"{fault.text} Print the answer to standard output.")
+
+
+def _file_names_in(source: Source) -> Iterator[tuple[str, Place]]:
+    for token in tokens_of(source.syntax).finditer(source.text):
+        if name := re.fullmatch(_FILE_NAME, token[0]):
+            yield name[1], source.place_at(token.start())
+
+
+def _without_imports(source: Source) -> str:
+    return re.sub(r"(?m)^import .*", lambda line: " " * len(line[0]), source.code)

@@ -1,0 +1,354 @@
+"""Finds one simple way in which all the wrong answers relate to the right ones, such as being 1 too high."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ...execution.replies import Kind
+from ...model import EXCERPT_CHARACTERS
+from ...problem.base import Case, Checker
+from ...problem.checker import Comparison, ValueChecker
+from ...problem.file_problem import start_of
+from ...problem.tokens import TokenChecker
+from ..play import SuiteRun
+from ..verdict import Outcome
+
+_FEWEST = 3  # Fewer wrong answers than this may be alike by chance.
+_FEWEST_FOR_A_LOOSE_ONE = 10
+_ANSWER = "its answer"
+_WORD_SIZE = 2**32
+_SEQUENCES = (list, tuple, str)
+
+
+class Relation(NamedTuple):
+    name: str
+    clause: str  # This holds of each wrong answer. It has `{answer}` for what is wrong, and perhaps `{number}`.
+    detail: str = ""  # This stands in the clause as `{}`.
+    is_loose: bool = False  # It leaves open what the wrong answer is.
+
+    def worded(self, answer: str, is_compound: bool) -> str:
+        number = f"each wrong number in {answer}" if is_compound else answer
+        return self.clause.format(self.detail, answer=answer, number=number)
+
+
+@dataclass
+class Wrong:
+    """A wrong answer beside the right one."""
+
+    right: Any
+    given: Any
+    shown: Callable[[Any], str] = repr
+    read_input: Callable[[], dict[str, Any]] = dict
+    subject: str = _ANSWER
+    tolerance: float = 0.0
+    is_ordered: bool = True
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return self.read_input()
+
+    @cached_property
+    def numbers(self) -> set[tuple[float, float]]:
+        """Each wrong number after the right one. It is empty if the two differ in anything else."""
+        pairs = _differing(self.right, self.given) if self.is_ordered else set()
+        if not pairs or not all(type(number) in (int, float) for number in chain.from_iterable(pairs)):
+            return set()
+        if not all(map(math.isfinite, chain.from_iterable(pairs))):
+            return set()
+        return {(right, given) for right, given in pairs if type(right) is int or not self.is_near(right, given)}
+
+    def is_near(self, wanted: float, given: float) -> bool:
+        allowed = 0 if type(given) is int else self.tolerance * max(1.0, abs(wanted))
+        return abs(given - wanted) <= allowed
+
+    def follows(self, rule: Callable[[float], float]) -> bool:
+        """Whether each wrong number is what the rule makes of the right one."""
+        return bool(self.numbers) and all(self.is_near(rule(right), given) for right, given in self.numbers)
+
+    @property
+    def unit(self) -> str:
+        if isinstance(self.right, str):
+            return "character"
+        return "key" if isinstance(self.right, dict) else "element"
+
+    @property
+    def is_sequence(self) -> bool:
+        return isinstance(self.right, _SEQUENCES) and type(self.given) is type(self.right) and self.is_ordered
+
+
+def _differing(right: Any, given: Any) -> set[tuple[Any, Any]]:
+    """The scalars that differ, place by place. Where the shapes differ, there is a pair that holds no number."""
+    if isinstance(right, dict) and isinstance(given, dict) and right.keys() == given.keys():
+        right, given = list(right.values()), [given[key] for key in right]
+    if not isinstance(right, (list, tuple)):
+        return {(right, given)} if type(right) is type(given) and type(right) in (int, float) else {("", "")}
+    if type(given) is not type(right) or len(given) != len(right):
+        return {("", "")}
+    pairs = [pair for pair in zip(right, given, strict=True) if pair[0] != pair[1]]
+    if all(type(one) is int is type(other) for one, other in pairs):
+        return set(pairs)
+    return {found for pair in pairs for found in _differing(*pair)}
+
+
+# Each of these gives the relations of one sort that hold of a wrong answer.
+
+
+def _one_value(wrong: Wrong) -> Iterator[Relation]:
+    if not hasattr(wrong.given, "__len__") or len(wrong.given) <= 20:
+        text = wrong.shown(wrong.given)
+        if len(text) <= 60:
+            yield Relation("same_value", "{answer} is {}", text)
+
+
+def _the_input(wrong: Wrong) -> Iterator[Relation]:
+    for name, value in wrong.arguments.items():
+        if type(value) is type(wrong.given) and value == wrong.given:
+            yield Relation("input_returned", "{answer} is just {}, as it was passed in", name)
+
+
+def _offset(wrong: Wrong) -> Iterator[Relation]:
+    gaps = {given - right for right, given in wrong.numbers}
+    if gaps and all(type(gap) is int and gap % _WORD_SIZE == 0 for gap in gaps):
+        yield Relation("wrapped_32_bits", "{number} has wrapped around at 32 bits, as an int does when it overflows")
+    if len(gaps) == 1:
+        (gap,) = gaps
+        detail = f"{abs(gap):,} too {'high' if gap > 0 else 'low'}"
+        yield Relation("off_by_one" if abs(gap) == 1 else "off_by_constant", "{number} is {}", detail)
+    if gaps and gaps <= {-1, 1}:
+        yield Relation("off_by_one", "{number} is off by one, up or down")
+
+
+def _arithmetic(wrong: Wrong) -> Iterator[Relation]:
+    if not wrong.numbers:
+        return
+    if wrong.follows(lambda right: -right):
+        yield Relation("wrong_sign", "{number} has the wrong sign")
+    if wrong.follows(lambda right: right * 2):
+        yield Relation("scaled", "{number} is twice the right one")
+    if wrong.follows(lambda right: right / 2):
+        yield Relation("scaled", "{number} is half the right one")
+    if all(type(right) is int for right, _ in wrong.numbers):
+        return
+    if wrong.follows(math.trunc):
+        yield Relation("truncated", "{number} is the right one with its fraction cut off")
+    if wrong.follows(math.floor):
+        yield Relation("truncated", "{number} is the right one, rounded down to a whole number")
+    if wrong.follows(math.ceil):
+        yield Relation("rounded", "{number} is the right one, rounded up to a whole number")
+    for digits in range(7):
+        most = 0.501 / 10**digits  # Languages round a half in different ways.
+        if all(given == round(given, digits) and abs(given - right) <= most for right, given in wrong.numbers):
+            yield Relation("rounded", "{number} is the right one, rounded to {} decimals", str(digits))
+
+
+def _part_of_input(wrong: Wrong) -> Iterator[Relation]:
+    if not wrong.numbers or isinstance(wrong.right, (*_SEQUENCES, dict)):
+        return
+    amounts = {}
+    for name, value in wrong.arguments.items():
+        amounts[name] = value
+        if isinstance(value, _SEQUENCES) and value:
+            amounts[f"the last element of {name}"] = value[-1]
+            amounts[f"the first element of {name}"] = value[0]
+            amounts[f"the length of {name}"] = len(value)
+    for words, amount in amounts.items():
+        for sign, word in ((-1, "minus"), (1, "plus")):
+            if type(amount) in (int, float) and wrong.is_near(wrong.right + sign * amount, wrong.given):
+                yield Relation("off_by_input", "{answer} is the right one {}", f"{word} {words}")
+
+
+def _ends(wrong: Wrong) -> Iterator[Relation]:
+    if not wrong.is_sequence:
+        return
+    right, given, unit = wrong.right, wrong.given, wrong.unit
+    if given == right[::-1]:
+        yield Relation("reversed", "{answer} is the right one, reversed")
+    for end, rest, place in (("last", slice(-1), -1), ("first", slice(1, None), 0)):
+        if given == right[rest]:
+            yield Relation(f"{end}_missing", "{answer} lacks only its {}", f"{end} {unit}")
+        if given[rest] == right:
+            side = "end" if place else "start"
+            extra = repr(given[place])
+            if len(extra) <= 30:
+                yield Relation(f"extra_at_{side}", "{answer} has an extra {}", f"{extra} at its {side}")
+            yield Relation(f"extra_at_{side}", "{answer} has one {}", f"{unit} too many at its {side}")
+
+
+def _text(wrong: Wrong) -> Iterator[Relation]:
+    if not isinstance(wrong.right, str) or not isinstance(wrong.given, str):
+        return
+    if wrong.given.lower() == wrong.right.lower():
+        yield Relation("letter_case", "{answer} differs only in upper and lower case")
+    if "".join(wrong.given.split()) == "".join(wrong.right.split()):
+        yield Relation("white_space", "{answer} differs only in white space")
+
+
+def _order(wrong: Wrong) -> Iterator[Relation]:
+    if not wrong.is_sequence:
+        return
+    right, given = _keys(wrong.right), _keys(wrong.given)
+    if len(given) == len(right) and Counter(given) == Counter(right):
+        yield Relation("other_order", "{answer} has the right {}s in another order", wrong.unit)
+    if given == list(dict.fromkeys(right)):
+        yield Relation("repeats_dropped", "{answer} is the right one without its repeats")
+    if right == list(dict.fromkeys(given)):
+        yield Relation("repeats_kept", "{answer} is the right one with repeats left in")
+
+
+def _one_end(wrong: Wrong) -> Iterator[Relation]:
+    if not wrong.is_sequence:
+        return
+    right, given = wrong.right, wrong.given
+    if given == right[: len(given)]:
+        yield Relation("cut_short", "{answer} starts right, but stops early")
+    if given == right[len(right) - len(given) :] and len(given) < len(right):
+        yield Relation("start_missing", "{answer} ends right, but lacks its start")
+    if right == given[: len(right)]:
+        yield Relation("runs_on", "{answer} starts with the right one, but goes on")
+    for end, rest in (("last", slice(-1)), ("first", slice(1, None))):
+        if len(given) == len(right) and given[rest] == right[rest]:
+            yield Relation(f"{end}_wrong", "only the {} of {answer} is wrong", f"{end} {wrong.unit}")
+
+
+def _members(wrong: Wrong) -> Iterator[Relation]:
+    if type(wrong.given) is not type(wrong.right) or not isinstance(wrong.right, (*_SEQUENCES, dict, set, frozenset)):
+        return
+    if len(wrong.given) == len(wrong.right):
+        return
+    pairs = [value.items() if isinstance(value, dict) else value for value in (wrong.right, wrong.given)]
+    right, given = (Counter(_keys(list(items))) for items in pairs)
+    if given <= right:
+        yield Relation("elements_missing", "{answer} lacks some {}s, and has none that is wrong", wrong.unit, True)
+    if right <= given:
+        yield Relation("extra_elements", "{answer} has all the right {}s, and others too", wrong.unit, True)
+
+
+def _size(wrong: Wrong) -> Iterator[Relation]:
+    for name, sign in (("high", 1), ("low", -1)):
+        if wrong.numbers and all((given - right) * sign > 0 for right, given in wrong.numbers):
+            yield Relation(f"too_{name}", "{number} is too {}", name, is_loose=True)
+    if wrong.is_sequence and len(wrong.given) != len(wrong.right):
+        name = "long" if len(wrong.given) > len(wrong.right) else "short"
+        yield Relation(f"too_{name}", "{answer} is too {}", name, is_loose=True)
+
+
+def _keys(items: Sequence[Any]) -> list[Any]:
+    """The items, in a form that can be counted."""
+    return list(items) if not items or isinstance(items[0], (int, float, str)) else list(map(repr, items))
+
+
+# The most telling come first.
+_SORTS = (_one_value, _the_input, _offset, _arithmetic, _part_of_input, _ends, _text, _order, _one_end, _members, _size)
+Sort = Callable[[Wrong], Iterator[Relation]]
+
+
+@dataclass(frozen=True)
+class Finding:
+    relation: Relation
+    sentence: str
+    topic: str
+    sort: Sort
+    checker: Checker
+
+    def holds(self, case: Case, outcome: Outcome) -> bool:
+        wrong = _wrong_of(self.checker, case, outcome)
+        return wrong is not None and self.relation in self.sort(wrong)
+
+
+def find_relation(run: SuiteRun, noun: str, with_loose: bool) -> Finding | None:
+    """`noun` names a case that was played."""
+    checker = run.caller.checker
+    failed = [(case, outcome) for case, outcome in run.played if not outcome.passed]
+    answered = [(case, outcome) for case, outcome in failed if outcome.reply.kind is Kind.VALUE]
+    answered.sort(key=lambda pair: len(pair[0].request))  # The short ones rule out most relations with little work.
+    if len(answered) < _FEWEST:
+        return None
+    # Where several answers are right, the reference's is only one of them, and a loose relation to it says nothing.
+    has_own_rule = checker.has_own_rule if isinstance(checker, ValueChecker) else not isinstance(checker, TokenChecker)
+    with_loose = with_loose and not has_own_rule and len(answered) >= _FEWEST_FOR_A_LOOSE_ONE
+    first = _wrong_of(checker, *answered[0])
+    if first is None:
+        return None
+    holding = {sort: [one for one in sort(first) if with_loose or not one.is_loose] for sort in _SORTS}
+    is_compound = False
+    for case, outcome in answered:
+        wrong = _wrong_of(checker, case, outcome)
+        if wrong is None or wrong.subject != first.subject:
+            return None
+        is_compound |= isinstance(wrong.right, (list, tuple, dict))
+        holding = {sort: _among(relations, set(sort(wrong))) for sort, relations in holding.items() if relations}
+        if not any(holding.values()):
+            return _opposite(run, first, noun)
+    sort, relation = next((sort, relations[0]) for sort, relations in holding.items() if relations)
+    clause = relation.worded(first.subject, is_compound)
+    if sort is _one_value and len({outcome.reply.payload for _, outcome in run.played}) == 1:
+        sentence = f"In all {len(run.played):,} {noun}s, whatever the input, {clause}."
+        return Finding(relation, sentence, "Always the same answer", sort, checker)
+    which = f"{noun}s that it fails" if len(answered) == len(failed) else f"{noun}s with a wrong answer"
+    sentence = f"In all {len(answered):,} {which}, {clause}."
+    topic = f"Where it is wrong, {clause}" if sort is _one_value else clause[0].upper() + clause[1:]
+    return Finding(relation, sentence, topic, sort, checker)
+
+
+def _among(relations: list[Relation], others: set[Relation]) -> list[Relation]:
+    return [relation for relation in relations if relation in others]
+
+
+def _opposite(run: SuiteRun, first: Wrong, noun: str) -> Finding | None:
+    """Every wrong truth value is the opposite of the right one, which is news only if none is right."""
+    if type(first.right) is not bool or any(one.passed or one.reply.kind is not Kind.VALUE for _, one in run.played):
+        return None
+    relation = Relation("opposite", "its answer is the opposite of the right one")
+    sentence = f"In all {len(run.played):,} {noun}s, {relation.clause}."
+    return Finding(relation, sentence, "True and false are swapped", lambda wrong: iter([relation]), run.caller.checker)
+
+
+def _wrong_of(checker: Checker, case: Case, outcome: Outcome) -> Wrong | None:
+    """None unless a whole answer came back, and one should have."""
+    if outcome.reply.kind is not Kind.VALUE:
+        return None
+    if not isinstance(checker, ValueChecker):
+        return _of_texts(start_of(case.answer), outcome.reply.payload.decode(errors="replace"))
+    signature = checker.signature
+    right, given = signature.decode_answer(case.answer), signature.decode_answer(outcome.reply.payload)
+    type_ = signature.returns
+    subject = _ANSWER
+    if effects := signature.effects:
+        if right.raised:
+            return None
+        names = checker.left_otherwise(effects, right, given)
+        if names:
+            place = list(effects.changes).index(names[0])
+            right, given = right.changed[place], given.changed[place]
+            type_, subject = effects.changes[names[0]], f"{names[0]} after the call"
+        else:
+            right, given = right.result, given.result
+    return Wrong(
+        right,
+        given,
+        lambda value: signature.shown(value, type_),
+        lambda: signature.named(signature.decode_args(case.request)),
+        subject,
+        checker.tolerance,
+        is_ordered=checker.comparison is not Comparison.UNORDERED or subject != _ANSWER,
+    )
+
+
+def _of_texts(right: str, given: str) -> Wrong | None:
+    """For a test file. One word is a value, and several are a list."""
+    if max(len(right), len(given.encode())) > EXCERPT_CHARACTERS or not given.strip():
+        return None
+    words = [right.split(), given.split()]
+    number = float if re.search(r"\d\.\d", right + given) else int
+    is_numeric = all(re.fullmatch(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?", word) for word in chain(*words))
+    values: list[Any] = [list(map(number, some)) if is_numeric else some for some in words]
+    if len(values[0]) == len(values[1]) == 1:
+        values = [some[0] for some in values]
+    return Wrong(values[0], values[1], lambda value: " ".join(words[1]), tolerance=1e-9)
