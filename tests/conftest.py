@@ -94,7 +94,8 @@ def judge(quick, tmp_path):
 def briefly(monkeypatch):
     """For a test of verdicts. It spares the further builds and calls that only an explanation needs."""
     steps = {
-        "needs_debug_rerun": lambda language, failure: False,
+        "_add_what_tools_know": lambda setup, submission, run, found: None,
+        "_add_own_run": lambda run, found: None,
         "explain_timeout": lambda problem, trial, first: (first, what_happened(trial.caller, first), None),
         "play_clear_inputs": lambda problem, trial, first: [],
         "read_slips": lambda problem, trial, further: Diagnosis(),

@@ -49,10 +49,10 @@ def dice(suffix: str, statement: str = "") -> str:
 def rows() -> Iterator[tuple[str, dict[str, str]]]:
     """Each row's name and files. The first file is the submission, and any others are its problem."""
     for least in (1, 100_000):
-        files = {"wrong.py": LONG_SOLUTION % 899, "solution/Peak.py": LONG_SOLUTION % 900}
-        files["problem.yaml"] = LONG_SPEC % least
+        files = {"solution/Peak.py": LONG_SOLUTION % 900, "problem.yaml": LONG_SPEC % least}
         files["cases/ones.yaml"] = f"cases: [{{id: ones, args: {{values: {[1] * least}}}}}]"
-        yield f"Wrong, on 300 arrays of {least:,} to 100,000", files
+        for word, cap in (("Right", 900), ("Wrong", 899)):
+            yield f"{word}, on 300 arrays of {least:,} to 100,000", {"a.py": LONG_SOLUTION % cap, **files}
     yield "Java, with a static table of 20 million", {"a.java": dice("java").replace("public int[] getScores", SIEVE)}
     yield "Python, 1.9 s in each call", {"a.py": "import time\n" + dice("py", BUSY)}
     yield "Python, an endless loop", {"a.py": dice("py", "for _ in range(10**10): pass")}

@@ -34,6 +34,7 @@ class FaultKind(Enum):
     OTHER = auto()
     MISSING_IMPORT = auto()  # The module, if the toolchain names it.
     UNKNOWN_NAME = auto()  # The name.
+    FORBIDDEN = auto()
     SIGNAL = auto()  # Its name, such as SIGSEGV.
     ONLY_DIFFERS = auto()  # Nothing more is known than that the answer is another.
     WRONG_TYPE = auto()  # The text that shows what came back.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePath
 
-from ..model import CompileError
+from ..model import CompileError, Fault, FaultKind
 from ..problem.signature import Target, spellings_of
 from .outline import Definition, Import, Name, Use
 from .source import Source
@@ -25,7 +25,7 @@ def refuse_forbidden(sources: Sequence[Source], target: Target, forbidden: Colle
         if faults := list(_faults(source, target, forbidden, own)):
             at, name = min(faults)
             message = f"This problem forbids `{name}`. Write that part yourself."
-            raise CompileError(message, source.place_at(at))
+            raise CompileError(Fault(message, (source.place_at(at),), FaultKind.FORBIDDEN))
 
 
 def _used(sources: Sequence[Source]) -> list[Source]:

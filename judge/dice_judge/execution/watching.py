@@ -5,11 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model import Place
+from .build import FileTree
 from .on_files import taken_from
 from .program import Program
 from .replies import Kind, Reply
@@ -21,9 +25,15 @@ _NOTES_FILE = "dice_judge_steps"  # languages/python/steps.py knows this name to
 _ENVIRONMENT = {"DICE_JUDGE_WATCHED": "1", "PYTHONUNBUFFERED": "1"}  # A crash must not lose what was printed.
 
 
-class Step(NamedTuple):
+class Change(NamedTuple):
     place: Place
-    changes: dict[str, str]  # Each variable that the line changed has its new value as text.
+    values: dict[str, str]  # Each variable that the line changed has its new value as text.
+
+
+class Trace(NamedTuple):
+    changes: Sequence[Change] = ()
+    end: Place | None = None  # The call ended at this line. It is None unless every step was followed.
+    places: frozenset[Place] = frozenset()  # If every step was followed, these are the lines that ran.
 
 
 @dataclass(frozen=True)
@@ -32,8 +42,7 @@ class Watched:
 
     reply: Reply = Reply(Kind.LOADED)
     printed: str = ""  # Of a whole program, this is what it wrote to standard error.
-    steps: list[Step] = field(default_factory=list)
-    end: Place | None = None  # The call ended at this line. It is None unless every step was followed.
+    trace: Trace = Trace()
     files: list[str] = field(default_factory=list)  # It left these in its folder.
     has_read: bool = True  # A whole program has taken something from standard input.
 
@@ -44,14 +53,13 @@ def watch(program: Program, request: bytes, array_form: int) -> Watched:
 
     session = Session(program, adjust)
     reply, ending = session.only_call(request, array_form)
-    steps, end = _steps_in(taken_from(session.folder, _NOTES_FILE), program)
+    trace = _trace_in(taken_from(session.folder, _NOTES_FILE), program.build.tree)
     run = run_of(reply)
     printed = _before_traceback(run, program) if run else ending.head.decode(errors="replace")
     return Watched(
         program.adapter.understood(reply, program.build),
         program.build.tree.shortened(printed),
-        steps,
-        end,
+        trace,
         files=sorted(os.listdir(session.folder)) if os.access(session.folder, os.R_OK) else [],
         has_read=run is None or run.position > 0,
     )
@@ -67,18 +75,19 @@ def _before_traceback(run: Run, program: Program) -> str:
     return run.errors[: min(starts)].rpartition("\n")[0] if starts else run.errors
 
 
-def _steps_in(path: Path, program: Program) -> tuple[list[Step], Place | None]:
+def _trace_in(path: Path, tree: FileTree) -> Trace:
     """The submission can write to this file too, so it counts only as far as it has the right form."""
-    steps: list[Step] = []
+
+    def place_of(name: object, line: int) -> Place:
+        (place,) = tree.located([Place(int(line), str(name))])
+        return place
+
+    steps: list[Change] = []
     with path.open("rb") as file:
         notes = file.read(MIB).splitlines()
-    for note in notes:
-        try:
-            name, line, changes = json.loads(note)
-            (place,) = program.build.tree.located([Place(int(line), str(name))])
-            if changes is None:
-                return steps, place
-            steps.append(Step(place, {name: str(text) for name, text in changes.items()}))
-        except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
-            break
-    return steps, None
+    with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+        for name, line, content in map(json.loads, notes):
+            if isinstance(content, list):
+                return Trace(steps, place_of(name, line), frozenset(starmap(place_of, content)))
+            steps.append(Change(place_of(name, line), {name: str(text) for name, text in content.items()}))
+    return Trace(steps)

@@ -16,6 +16,7 @@ from ..model import (
     VERSION,
     CompileError,
     Fault,
+    FaultKind,
     Group,
     Mended,
     Note,
@@ -37,6 +38,11 @@ from .setup import Setup
 from .verdict import BEST_REJECTED_SCORE, Outcome, score, weighted_mean
 
 _MOST_LINES = 4
+_TOPICS = {
+    FaultKind.MISSING_IMPORT: "Compile error from a missing import",
+    FaultKind.UNKNOWN_NAME: "Compile error from an unknown name",
+    FaultKind.FORBIDDEN: "Compile error from a forbidden name",
+}
 
 
 def blank_report(setup: Setup, name: str, verdict: Verdict, message: str) -> Report:
@@ -144,7 +150,8 @@ def report_of_compile_error(setup: Setup, submission: Submission, error: Compile
     advice = []
     for place in error.places[:1]:
         advice = _encoding_advice(submission, place) or _look_alike_advice(submission, place)
-    return replace(report, message="\n".join([report.message, *advice, *mismatch(submission, setup.target)]))
+    message = "\n".join([report.message, *advice, *mismatch(submission, setup.target)])
+    return replace(report, message=message, topics=[_TOPICS[error.fault.kind]] if error.fault.kind in _TOPICS else [])
 
 
 def with_fault(report: Report, fault: Fault, submission: Submission) -> Report:

@@ -87,7 +87,7 @@ def explained(
         mistakes=[{"name": slip.name, "sentence": slip.sentence} for slip in found.slips],
         relation=_relation_of(found),
         pattern=found.pattern.sentence if found.pattern else None,
-        steps=steps_of(found.watched, found.failure, submission),
+        steps=steps_of(found.watched, submission),
         returned_at=returned_at(found.watched, found.failure, submission),
         topics=_topics_of(found),
         warnings=[with_lines(warning, submission) for warning in found.warnings],
@@ -235,7 +235,9 @@ def _add_what_tools_know(setup: Setup, submission: Submission, run: SuiteRun, fo
         _add_debug_rerun(setup, submission, run, found, fault)
     else:
         has_nothing = fault.kind is FaultKind.NOTHING or "NoneType" in fault.text
-        found.warnings = relevant(program.warnings(), program.build, with_doubtful=has_nothing)[:_MOST_WARNINGS]
+        warnings = relevant(program.warnings(), program.build, with_doubtful=has_nothing)
+        ran = found.watched.trace.places  # A line that never ran has no hand in this failure.
+        found.warnings = [warning for warning in warnings if not ran or warning.places[0] in ran][:_MOST_WARNINGS]
 
 
 def _add_debug_rerun(setup: Setup, submission: Submission, run: SuiteRun, found: Explanation, fault: Fault) -> None:

@@ -20,11 +20,10 @@ from ..play import SuiteRun
 from ..verdict import Outcome, same_failure
 from .relations import Finding
 from .shrink import BUDGET, OutOfBudget, shrink, size
-from .telling import has_empty_part, variations
+from .telling import empty_parts, variations
 
 # A broken limit or a huge result is too slow to repeat, and a write to the judge's channel is no matter of the input.
 _SHRINKABLE = (Kind.VALUE, Kind.WRONG_TYPE, Kind.ERROR, Kind.CRASH, Kind.EXIT, Kind.FORK_DIED, Kind.PROCESS_DIED)
-_STARTS_COMPARED = 20
 # Shrinking may look at so many elements, and one more for so many bytes of the cases. So it takes no longer than they.
 _LEAST_WORK = 150_000
 _BYTES_FOR_ONE_MORE = 100
@@ -144,10 +143,10 @@ def _telling_input(search: Search, start: Args, work: int) -> _Input:
     signature = problem.signature
     smallest, has_reached_end = shrink(signature, start, problem.is_legal, search.first_failing, work)
     args = smallest
-    if has_empty_part(smallest) and not has_empty_part(start):
+    if empty_parts(smallest) > empty_parts(start):
 
         def is_allowed(new: Args) -> bool:
-            return not has_empty_part(new) and problem.is_legal(new)
+            return empty_parts(new) <= empty_parts(start) and problem.is_legal(new)
 
         last = [start, *filter(is_allowed, search.found)][-1]
         args, has_reached_end = shrink(signature, last, is_allowed, search.first_failing, work)
@@ -167,8 +166,8 @@ def _simplest_input_that_failed(problem: SignatureProblem, run: SuiteRun, is_ali
     is_candidate = replace(is_alike, relation=None)  # The relation is known to hold of them all.
     by_length = sorted(run.played, key=lambda pair: len(pair[0].request))
     requests = (case.request for case, outcome in by_length if is_candidate(case, outcome))
-    inputs = map(problem.signature.decode_args, islice(requests, min(_STARTS_COMPARED, problem.signature.batch_size)))
-    return min(inputs, key=lambda args: (has_empty_part(args), size(problem.signature.types, args)))
+    inputs = map(problem.signature.decode_args, islice(requests, problem.signature.batch_size))
+    return min(inputs, key=lambda args: (empty_parts(args), size(problem.signature.types, args)))
 
 
 class Search:

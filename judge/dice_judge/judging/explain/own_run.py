@@ -21,7 +21,6 @@ from .counterexample import Failure
 
 MOST_STEPS = 12
 _LAST_STEPS = 4  # Of a longer run, so many are from its end.
-_MOST_NUMBERS = 1000  # On a longer input, the first steps show too little.
 _SECONDS_FOR_A_TIME_OUT = 0.2  # A call that broke a limit is watched for only so long.
 
 _PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."
@@ -51,23 +50,21 @@ def own_run(caller: Caller, failure: Failure) -> Watched:
     return watched if is_same else Watched()
 
 
-def steps_of(watched: Watched, failure: Failure, submission: Submission) -> list[Step]:
-    if failure.case.request.count(b" ") > _MOST_NUMBERS:
-        return []
-    steps = watched.steps
+def steps_of(watched: Watched, submission: Submission) -> list[Step]:
+    steps = list(watched.trace.changes)
     first = steps[:MOST_STEPS]
     last = []
-    if watched.end and len(steps) > MOST_STEPS:
+    if watched.trace.end and len(steps) > MOST_STEPS:
         first, last = steps[: MOST_STEPS - _LAST_STEPS], steps[-_LAST_STEPS:]
     shown = [_step(place, changes, submission) for place, changes in first + last]
-    if first and (last or not watched.end):
+    if first and (last or not watched.trace.end):
         shown[len(first) - 1] = replace(shown[len(first) - 1], cut=True)
     return shown
 
 
 def returned_at(watched: Watched, failure: Failure, submission: Submission) -> Step | None:
     has_returned = failure.outcome.reply.kind in (Kind.VALUE, Kind.WRONG_TYPE) and not submission.is_program
-    return _step(watched.end, {}, submission) if watched.end and has_returned else None
+    return _step(watched.trace.end, {}, submission) if watched.trace.end and has_returned else None
 
 
 def _step(place: Place, changes: dict[str, str], submission: Submission) -> Step:
@@ -98,10 +95,11 @@ def with_cause(fault: Fault, watched: Watched, run: SuiteRun, failure: Failure) 
         return fault.with_hint(_PRINTING_IS_IGNORED)
     if fault.subject == "undefined":
         return fault.with_hint(_UNDEFINED)
-    if fault.subject != "None" or watched.end is None:  # Java and C# do not compile without their `return`.
+    end = watched.trace.end
+    if fault.subject != "None" or end is None:  # Java and C# do not compile without their `return`.
         return fault
-    if re.search(r"\breturn\b", build.source_at(watched.end).code_of_line(watched.end.line)):
-        return replace(fault.with_hint("It comes from this line:"), places=(watched.end,))
+    if re.search(r"\breturn\b", build.source_at(end).code_of_line(end.line)):
+        return replace(fault.with_hint("It comes from this line:"), places=(end,))
     return fault.with_hint(_EVERY_PATH)
 
 

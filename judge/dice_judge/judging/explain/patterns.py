@@ -28,7 +28,7 @@ _MOST_BYTES = 1_000_000  # It is sought only in cases with no more than this bet
 
 class Pattern(NamedTuple):
     sentence: str
-    topic: str
+    topic: str  # This is empty where a submission merely passes some trivial cases.
 
 
 @dataclass
@@ -97,7 +97,7 @@ def _divided_by(suspect: _Suspect, failed: int, passed: int, noun: str) -> Patte
         return Pattern(sentence, f"Fails where {words}")
     if not suspect.trait.is_quantity:
         sentence = f"It passes {_all(passed, noun)} in which {words}, and fails the other {failed:,}."
-        return Pattern(sentence, f"Fails unless {words}")
+        return Pattern(sentence, suspect.trait.opposite and f"Fails where {suspect.trait.opposite}")
     if fails_above:
         bounds = f"{failed_low:,} or more", f"{passed_high:,} or less"
     else:
@@ -108,21 +108,35 @@ def _divided_by(suspect: _Suspect, failed: int, passed: int, noun: str) -> Patte
     return Pattern(sentence, f"Fails where {words} is {'high' if fails_above else 'low'}")
 
 
+class _Need(NamedTuple):
+    words: str
+    topic: str
+    lacking: set[Case]  # These passed cases do not meet it.
+
+
 def _needed(
     signature: Signature, failed: list[Case], passed: list[Case], noun: str, alike: Sequence[Args]
 ) -> Pattern | None:
-    """What all the failed cases have, and as few of the others as can be."""
+    """What all the failed cases have, and as few of the others as can be. One thing alone may be half the story."""
     failing = [*alike, *(signature.decode_args(case.request) for case in failed)]
     passing = [(case, signature.decode_args(case.request)) for case in passed]
-    found = []
+    needs = []
     for trait in _traits_of(signature):
         for words, topic, holds in _conditions(trait, failing):
             lacking = [case for case, args in passing if not holds(trait.of(args))]
             if _is_telling(lacking, failed, passed, trait.is_quantity):
-                among = f"{len(failed):,} of those {len(failed) + len(passed) - len(lacking):,} {noun}s"
-                sentence = f"It fails only where {words}: in {among}, and in none of the other {len(lacking):,}."
-                found.append((len(lacking), Pattern(sentence, f"Fails where {topic}")))
-    return max(found, key=lambda pair: pair[0])[1] if found else None
+                needs.append(_Need(words, topic, set(lacking)))
+    if not needs:
+        return None
+    first = max(needs, key=lambda need: len(need.lacking))
+    second = max(needs, key=lambda need: len(need.lacking - first.lacking))
+    adds_enough = len(second.lacking - first.lacking) >= _LEAST_SHARE * len(passed)
+    chosen = [need for need in needs if need is first or (need is second and adds_enough)]
+    count = len(set().union(*(need.lacking for need in chosen)))
+    among = f"{len(failed):,} of those {len(failed) + len(passed) - count:,} {noun}s"
+    words = " and ".join(need.words for need in chosen)
+    sentence = f"It fails only where {words}: in {among}, and in none of the other {count:,}."
+    return Pattern(sentence, f"Fails where {chosen[0].topic}")
 
 
 def _is_telling(lacking: list[Case], failed: list[Case], passed: list[Case], is_bound: bool) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from operator import sub
 from typing import Any, NamedTuple
 
 from ...execution.replies import Kind
@@ -55,14 +56,24 @@ class Wrong:
         return self.read_input()
 
     @cached_property
-    def numbers(self) -> set[tuple[float, float]]:
-        """Each wrong number after the right one. It is empty if the two differ in anything else."""
-        pairs = _differing(self.right, self.given) if self.is_ordered else set()
-        if not pairs or not all(type(number) in (int, float) for number in chain.from_iterable(pairs)):
-            return set()
-        if not all(map(math.isfinite, chain.from_iterable(pairs))):
-            return set()
-        return {(right, given) for right, given in pairs if type(right) is int or not self.is_near(right, given)}
+    def numbers(self) -> tuple[Sequence[float], Sequence[float]]:
+        """Those of the right answer and those of the given one. There are none if the two differ in anything else."""
+        rights: list[float] = []
+        givens: list[float] = []
+        return (rights, givens) if self.is_ordered and _gather(self.right, self.given, rights, givens) else ((), ())
+
+    @cached_property
+    def wrong_numbers(self) -> list[tuple[float, float]]:
+        """Each after the right one."""
+        return [(right, given) for right, given in zip(*self.numbers, strict=True) if not self.is_near(right, given)]
+
+    @cached_property
+    def gaps(self) -> set[float]:
+        """By how much the wrong numbers are too high."""
+        rights, givens = self.numbers
+        if set(map(type, rights)) == {int}:  # Long arrays are mostly of these, and this makes no call for each.
+            return set(map(sub, givens, rights)) - {0}
+        return {float(f"{given - right:.6g}") for right, given in self.wrong_numbers}
 
     def is_near(self, wanted: float, given: float) -> bool:
         allowed = 0 if type(given) is int else self.tolerance * max(1.0, abs(wanted))
@@ -70,7 +81,7 @@ class Wrong:
 
     def follows(self, rule: Callable[[float], float]) -> bool:
         """Whether each wrong number is what the rule makes of the right one."""
-        return bool(self.numbers) and all(self.is_near(rule(right), given) for right, given in self.numbers)
+        return all(self.is_near(rule(right), given) for right, given in self.wrong_numbers)
 
     @property
     def unit(self) -> str:
@@ -83,18 +94,20 @@ class Wrong:
         return isinstance(self.right, _SEQUENCES) and type(self.given) is type(self.right) and self.is_ordered
 
 
-def _differing(right: Any, given: Any) -> set[tuple[Any, Any]]:
-    """The scalars that differ, place by place. Where the shapes differ, there is a pair that holds no number."""
+def _gather(right: Any, given: Any, rights: list[float], givens: list[float]) -> bool:
+    """Add the numbers of the two values to the lists. Says whether the values are otherwise the same."""
     if isinstance(right, dict) and isinstance(given, dict) and right.keys() == given.keys():
         right, given = list(right.values()), [given[key] for key in right]
-    if not isinstance(right, (list, tuple)):
-        return {(right, given)} if type(right) is type(given) and type(right) in (int, float) else {("", "")}
-    if type(given) is not type(right) or len(given) != len(right):
-        return {("", "")}
-    pairs = [pair for pair in zip(right, given, strict=True) if pair[0] != pair[1]]
-    if all(type(one) is int is type(other) for one, other in pairs):
-        return set(pairs)
-    return {found for pair in pairs for found in _differing(*pair)}
+    if type(right) in (int, float) and type(given) is type(right):
+        right, given = [right], [given]
+    if not isinstance(right, (list, tuple)) or type(given) is not type(right) or len(given) != len(right):
+        return bool(right == given)
+    types = {*map(type, right), *map(type, given)}
+    if types <= {int, float}:
+        rights += right
+        givens += given
+        return float not in types or all(map(math.isfinite, given))
+    return all(_gather(one, other, rights, givens) for one, other in zip(right, given, strict=True))
 
 
 # Each of these gives the relations of one sort that hold of a wrong answer.
@@ -114,7 +127,7 @@ def _the_input(wrong: Wrong) -> Iterator[Relation]:
 
 
 def _offset(wrong: Wrong) -> Iterator[Relation]:
-    gaps = {given - right for right, given in wrong.numbers}
+    gaps = wrong.gaps
     if gaps and all(type(gap) is int and gap % _WORD_SIZE == 0 for gap in gaps):
         yield Relation("wrapped_32_bits", "{number} has wrapped around at 32 bits, as an int does when it overflows")
     if len(gaps) == 1:
@@ -126,7 +139,7 @@ def _offset(wrong: Wrong) -> Iterator[Relation]:
 
 
 def _arithmetic(wrong: Wrong) -> Iterator[Relation]:
-    if not wrong.numbers:
+    if not wrong.gaps:
         return
     if wrong.follows(lambda right: -right):
         yield Relation("wrong_sign", "{number} has the wrong sign")
@@ -134,7 +147,7 @@ def _arithmetic(wrong: Wrong) -> Iterator[Relation]:
         yield Relation("scaled", "{number} is twice the right one")
     if wrong.follows(lambda right: right / 2):
         yield Relation("scaled", "{number} is half the right one")
-    if all(type(right) is int for right, _ in wrong.numbers):
+    if all(type(right) is int for right, _ in wrong.wrong_numbers):
         return
     if wrong.follows(math.trunc):
         yield Relation("truncated", "{number} is the right one with its fraction cut off")
@@ -144,12 +157,12 @@ def _arithmetic(wrong: Wrong) -> Iterator[Relation]:
         yield Relation("rounded", "{number} is the right one, rounded up to a whole number")
     for digits in range(7):
         most = 0.501 / 10**digits  # Languages round a half in different ways.
-        if all(given == round(given, digits) and abs(given - right) <= most for right, given in wrong.numbers):
+        if all(given == round(given, digits) and abs(given - right) <= most for right, given in wrong.wrong_numbers):
             yield Relation("rounded", "{number} is the right one, rounded to {} decimals", str(digits))
 
 
 def _part_of_input(wrong: Wrong) -> Iterator[Relation]:
-    if not wrong.numbers or isinstance(wrong.right, (*_SEQUENCES, dict)):
+    if type(wrong.right) not in (int, float) or not wrong.gaps:
         return
     amounts = {}
     for name, value in wrong.arguments.items():
@@ -212,6 +225,8 @@ def _one_end(wrong: Wrong) -> Iterator[Relation]:
         yield Relation("start_missing", "{answer} ends right, but lacks its start")
     if right == given[: len(right)]:
         yield Relation("runs_on", "{answer} starts with the right one, but goes on")
+    if given[: len(right)] == right[: len(given)]:
+        yield Relation("wrong_length", "{answer} starts right, but stops too early or too late")
     for end, rest in (("last", slice(-1)), ("first", slice(1, None))):
         if len(given) == len(right) and given[rest] == right[rest]:
             yield Relation(f"{end}_wrong", "only the {} of {answer} is wrong", f"{end} {wrong.unit}")
@@ -232,7 +247,7 @@ def _members(wrong: Wrong) -> Iterator[Relation]:
 
 def _size(wrong: Wrong) -> Iterator[Relation]:
     for name, sign in (("high", 1), ("low", -1)):
-        if wrong.numbers and all((given - right) * sign > 0 for right, given in wrong.numbers):
+        if wrong.gaps and all(gap * sign > 0 for gap in wrong.gaps):
             yield Relation(f"too_{name}", "{number} is too {}", name, is_loose=True)
     if wrong.is_sequence and len(wrong.given) != len(wrong.right):
         name = "long" if len(wrong.given) > len(wrong.right) else "short"
@@ -273,21 +288,16 @@ def find_relation(run: SuiteRun, noun: str, with_loose: bool) -> Finding | None:
     # Where several answers are right, the reference's is only one of them, and a loose relation to it says nothing.
     has_own_rule = checker.has_own_rule if isinstance(checker, ValueChecker) else not isinstance(checker, TokenChecker)
     with_loose = with_loose and not has_own_rule and len(answered) >= _FEWEST_FOR_A_LOOSE_ONE
-    first = _wrong_of(checker, *answered[0])
+    wrongs = _Wrongs(checker, answered)
+    first = wrongs.at(0)
     if first is None:
         return None
-    holding = {sort: [one for one in sort(first) if with_loose or not one.is_loose] for sort in _SORTS}
-    is_compound = False
-    for case, outcome in answered:
-        wrong = _wrong_of(checker, case, outcome)
-        if wrong is None or wrong.subject != first.subject:
-            return None
-        is_compound |= isinstance(wrong.right, (list, tuple, dict))
-        holding = {sort: _among(relations, set(sort(wrong))) for sort, relations in holding.items() if relations}
-        if not any(holding.values()):
-            return _opposite(run, first, noun)
-    sort, relation = next((sort, relations[0]) for sort, relations in holding.items() if relations)
-    clause = relation.worded(first.subject, is_compound)
+    for sort in _SORTS:
+        if relation := _common(sort, wrongs, first, with_loose):
+            break
+    else:
+        return _opposite(run, first, noun)
+    clause = relation.worded(first.subject, is_compound=wrongs.has_compound)
     if sort is _one_value and len({outcome.reply.payload for _, outcome in run.played}) == 1:
         sentence = f"In all {len(run.played):,} {noun}s, whatever the input, {clause}."
         return Finding(relation, sentence, "Always the same answer", sort, checker)
@@ -297,8 +307,34 @@ def find_relation(run: SuiteRun, noun: str, with_loose: bool) -> Finding | None:
     return Finding(relation, sentence, topic, sort, checker)
 
 
-def _among(relations: list[Relation], others: set[Relation]) -> list[Relation]:
-    return [relation for relation in relations if relation in others]
+class _Wrongs:
+    """They are decoded as they are needed. Only the first few are kept, since most relations fail on those."""
+
+    def __init__(self, checker: Checker, answered: list[tuple[Case, Outcome]]) -> None:
+        self.count = len(answered)
+        self.has_compound = False
+        self._checker = checker
+        self._answered = answered
+        self._kept: dict[int, Wrong | None] = {}
+
+    def at(self, index: int) -> Wrong | None:
+        wrong = self._kept.get(index) or _wrong_of(self._checker, *self._answered[index])
+        if index < _FEWEST:
+            self._kept[index] = wrong
+        self.has_compound |= wrong is not None and isinstance(wrong.right, (list, tuple, dict))
+        return wrong
+
+
+def _common(sort: Sort, wrongs: _Wrongs, first: Wrong, with_loose: bool) -> Relation | None:
+    """The first relation of this sort that holds of them all."""
+    relations = [relation for relation in sort(first) if with_loose or not relation.is_loose]
+    for index in range(1, wrongs.count):
+        if not relations:
+            break
+        wrong = wrongs.at(index)
+        holding = set(sort(wrong)) if wrong and wrong.subject == first.subject else set()
+        relations = [relation for relation in relations if relation in holding]
+    return relations[0] if relations else None
 
 
 def _opposite(run: SuiteRun, first: Wrong, noun: str) -> Finding | None:

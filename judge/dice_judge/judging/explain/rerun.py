@@ -22,6 +22,7 @@ from ..verdict import Outcome
 from .counterexample import Failure, Likeness, Search, clear_inputs
 from .describing import what_happened
 from .shrink import OutOfBudget, shrink, size
+from .telling import variations
 from .walkthrough import TIMED_OUT, walk_through
 
 _SHARE_OF_LIMIT = 1 / 20  # The search for a small input allows each call this much of the limit.
@@ -110,7 +111,11 @@ def _small_slow_input(problem: SignatureProblem, run: SuiteRun, hasty: Caller, f
             return chosen, search.has_seen_an_end or _ends_on_a_passed_case(run, hasty)
         start = search.first_failing(sorted(inputs, key=lambda args: size(signature.types, args))) or start
     args, is_smallest = shrink(signature, start, problem.is_legal, search.first_failing)
-    small = Failure(problem.make_case(args), first.outcome, shrunk=True, is_cut_short=not is_smallest)
+    telling = None
+    with suppress(OutOfBudget):
+        telling = search.first_failing(list(filter(problem.is_legal, variations(signature, args)))[:1])
+    case = problem.make_case(telling or args)
+    small = Failure(case, first.outcome, shrunk=True, is_cut_short=not is_smallest, is_chosen=bool(telling))
     return small, search.has_seen_an_end
 
 

@@ -30,8 +30,8 @@ def variations(signature: Signature, args: Args) -> list[Args]:
     return [new for its_dullness, its_size, new in ranked if its_dullness < dullness and its_size[0] == length]
 
 
-def has_empty_part(args: Args) -> bool:
-    return any(hasattr(value, "__len__") and len(value) == 0 for value in args)
+def empty_parts(args: Args) -> int:
+    return sum(hasattr(value, "__len__") and len(value) == 0 for value in args)
 
 
 def _picker(rng: Random) -> Pick:

@@ -15,7 +15,7 @@ from ..yaml_nodes import Node
 from .base import Compound, Declared, Notation, Trait, ValueType
 from .bounds import Earlier
 from .lengths import Length, capped, positions, sequence_traits, sequences_at
-from .numbers import Number
+from .numbers import Number, Whole
 from .strings import Char
 
 _PYTHON_NAMES = {"double": "float", "boolean": "bool", "String": "str"}
@@ -88,6 +88,11 @@ class Array(Compound):
 
     def in_python(self, value: list[Any]) -> str:
         return repr(value) if self.is_plain or isinstance(value, tuple) else f"[{self.pieces_in_python(value)}]"
+
+    def matches(self, expected: list[Any], actual: list[Any], tolerance: float) -> bool:
+        if isinstance(self.item, Whole):  # This is the common case, and needs no call for each element.
+            return list(expected) == list(actual)
+        return super().matches(expected, actual, tolerance)
 
     def first_missing(self, wanted: list[Any], given: list[Any], tolerance: float) -> list[Any]:
         """An element that `wanted` has more often than `given`, in a list of at most one."""

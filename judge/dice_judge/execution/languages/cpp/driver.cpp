@@ -10,6 +10,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -105,6 +106,12 @@ const char* describe(int signal, bool overflow) {
     return "illegal instruction or address, perhaps from a missing return";
 }
 
+// A check of the library's fails before any harm is done. The next call can then do without a fork, which costs more
+// than most calls. What the abandoned call held is never freed, but the judge repeats a call that runs out of memory.
+std::jmp_buf after_call;
+thread_local bool may_resume = false;
+bool is_sound = false;
+
 // Replies with the submission's addresses on the stack. The heap may be corrupt, so nothing here allocates.
 void crashed(int signal) {
     void* frames[MAX_FRAMES];
@@ -126,6 +133,7 @@ void crashed(int signal) {
     }
     size += std::sprintf(line + size, " %s\n", *reason ? reason : describe(signal, overflow));
     send(line, size);
+    if (is_sound && may_resume) std::longjmp(after_call, 1);
     _exit(1);
 }
 
@@ -208,6 +216,14 @@ __attribute__((no_sanitize("undefined"))) void call(char op) {
     else reply((op == 'B' ? "T " + std::to_string(elapsed) : "=") + values);
 }
 
+void call_and_survive() {
+    is_sound = false;
+    *reason = 0;
+    may_resume = true;
+    if (setjmp(after_call) == 0) call('R');
+    may_resume = false;
+}
+
 void call_in_fork() {
     if (!loading_makes_files) empty_folder();
     *answered = false;
@@ -245,6 +261,7 @@ void __glibcxx_assert_fail(const char*, int, const char*, const char* condition)
     bool index = condition && std::strstr(condition, "size()");
     std::snprintf(reason, sizeof reason, "%s: the library's check `%s` failed",
                   index ? "index out of range" : "misused container", condition ? condition : "");
+    is_sound = true;
     crashed(SIGABRT);
     _exit(1);
 }
@@ -295,6 +312,7 @@ int main(int, char** argv) {
         char op = space[1];
         if (op == 'F') call_in_fork();
         else if (op == 'L') answer_load();
+        else if (op == 'R') call_and_survive();
         else call(op);
     }
     _exit(0);

@@ -27,7 +27,7 @@ _RULES = [
     Rule("PLW0177", "Nothing equals NaN; math.isnan tests for it."),
     Rule("RUF024", "`dict.fromkeys` gives every key one and the same list."),
     Rule("F601", "A dict has the same key twice, and keeps only the last."),
-    Rule("B909", "A loop changes what it runs over, and so skips or repeats elements.", unless=r"\.append\("),
+    Rule("B909", "A loop changes what it runs over, and so skips or repeats elements.", unless=r"\.append\(|\+="),
 ]
 _FLAGS = ("--isolated", "--no-cache", "--ignore-noqa", "--preview", "--exit-zero", "--output-format=json-lines")
 
@@ -88,20 +88,22 @@ def _own_findings(source: Source, build: Build) -> Iterator[Fault]:
                 yield warning(_GIVES_NONE, place, is_doubtful=True)
             case ast.BinOp(ast.List([ast.List() | ast.ListComp() | ast.BinOp(ast.List())]), ast.Mult()):
                 yield warning(_SHARED_ROWS, place)
-            case ast.For() | ast.While() if _has_one_round(node):
-                yield warning(_ONE_ROUND, Place(node.body[-1].end_lineno or node.lineno, source.name))
+            case ast.For() | ast.While() if exits := _exits_of_only_round(node):
+                yield warning(_ONE_ROUND, Place(max(exits), source.name))
 
 
-def _has_one_round(loop: ast.For | ast.While) -> bool:
+def _exits_of_only_round(loop: ast.For | ast.While) -> list[int]:
+    """The lines at which the paths through the loop end it. There are none if any path goes on."""
     if any(isinstance(node, ast.Continue) for node in ast.walk(loop)):
-        return False
-    ends = [loop.body]
-    while ends:
-        match ends.pop():
+        return []
+    exits = []
+    blocks = [loop.body]
+    while blocks:
+        match blocks.pop():
             case [*_, ast.If(body=body, orelse=orelse)]:
-                ends += [body, orelse]
-            case [*_, ast.Return() | ast.Break()]:
-                continue
+                blocks += [body, orelse]
+            case [*_, ast.Return(lineno=line) | ast.Break(lineno=line)]:
+                exits.append(line)
             case _:
-                return False
-    return True
+                return []
+    return exits

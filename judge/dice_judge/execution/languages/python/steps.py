@@ -1,8 +1,8 @@
 """Follows one call of a Python submission inside the sandbox, and notes each line that changes a variable.
 
 The notes go into a file as they come, since the call may never end. Each is a line of JSON: the file, the line, and the
-new values by name. A last one has null for those, and the line at which the call ended. No method of the submission's
-is called to show a value.
+new values by name. A last one has the line at which the call ended, and then a list of all the lines that ran. No
+method of the submission's is called to show a value.
 """
 
 import os
@@ -87,6 +87,7 @@ class Follower:
         self.work = 0
         self.calls: list[Call] = []  # These have begun and not yet ended.
         self.last_place: tuple[str, int] = ("", 0)
+        self.places: set[tuple[str, int]] = set()
 
     def on_call(self, frame: FrameType, event: str, value: "Any") -> "Any":
         code = frame.f_code
@@ -100,7 +101,7 @@ class Follower:
         self.calls.append(call)
         return call.on_event
 
-    def note(self, file: str, line: int, changes: "dict[str, str] | None") -> None:
+    def note(self, file: str, line: int, changes: "dict[str, str] | list[tuple[str, int]]") -> None:
         if changes != {}:
             os.write(self.fd, dumps([file, line, changes]).encode() + b"\n")
 
@@ -121,7 +122,7 @@ class Follower:
         is_following = sys.gettrace() is not None
         sys.settrace(None)
         if is_following:
-            self.note(*self.last_place, None)
+            self.note(*self.last_place, sorted(self.places))
 
 
 class Call:
@@ -144,6 +145,7 @@ class Call:
         follower.note(self.file, self.line, changes)
         self.variables = variables
         self.line = frame.f_lineno or self.line
+        follower.places.add((self.file, self.line))
         if event == "return":
             follower.last_place = self.file, self.line
             follower.calls.pop()
