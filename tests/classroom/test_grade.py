@@ -48,7 +48,7 @@ def test_results_and_summary(graded):
     assert (rows["1"]["score"], rows["4"]["score"], 0 < rows["2"]["score"] < 100) == (100, 0, True)
     assert {rows["1"]["rank"], rows["5"]["rank"]} == {1, 2}
     assert (
-        "2  From the second repeat on, your multiplier is one too high.\n       Student A (2), Student É (3)" in summary
+        "2: From the second repeat on, your multiplier is one too high.\n       Student A (2), Student É (3)" in summary
     )
     assert "\x1b" not in summary and "holds drafts too" in summary
 

@@ -109,7 +109,7 @@ def test_the_command_says_what_to_change_and_still_rejects(tiny, tmp_path):
 def test_the_form_penalty_grades_on_the_mended_score(tiny, tmp_path):
     files = {"ann_LATE_101_9001_Dice.py": RIGHT + "input()", "bob_102_9002_Dice.py": "x = = 1"}
     write(tmp_path / "class", files)
-    assert "would grade these on their logic:\n       ann (101): AC 100" in grade(tmp_path, tiny).stdout
+    assert "grades their logic:\n       ann (101): AC 100" in grade(tmp_path, tiny).stdout
     assert results(tmp_path / "out")["101"]["grade"] == 0
     write(tmp_path, {"policy.yaml": "format: 1\nform_penalty: 20\nlate_penalty: 10"})
     grade(tmp_path, tiny, "--policy", "policy.yaml")

@@ -25,27 +25,27 @@ def tracing(problem):
 @pytest.mark.parametrize(
     ("source", "players", "rolls", "marked", "diagnosis"),
     [
-        (changed("repeats * face", "min(repeats, 20) * face"), 3, [1] * 22, 21, "player 2 gains 20 for it, not 21"),
+        (changed("repeats * face", "min(repeats, 20) * face"), 3, [1] * 22, 21, "first differ after roll 22. The cause may lie earlier"),
         (
             changed("+= base + face", "+= base + face + (face == 4)"),
             3,
             [4, 4] + [1] * 8,
             1,
-            "after roll 2 (a first repeat), player 3 gains 7",
+            "first differ after roll 2.",
         ),
         (
             changed("% iNumberOfPlayers", "% min(iNumberOfPlayers, 8)"),
             9,
             [2] + [1] * 9,
             1,
-            "its points go to player 8, not 9",
+            "first differ after roll 2.",
         ),
         (
             changed("in dieRolls", "in dieRolls[:-1]", changed("(face + 1) // 2", "face")),
             3,
             [1] * 10,
             0,
-            "when the game ends after roll 1",
+            "already wrong for a game of one roll",
         ),
         (changed("* iNumberOfPlayers", "* (iNumberOfPlayers + 2)"), 3, [1] * 10, 0, "5 scores for 3 players"),
     ],

@@ -262,7 +262,7 @@ def test_the_keys_of_one_function(tmp_path, keys, body, verdict):
     problem = problem_in(tmp_path / "p", spec, reference, {"a": [{"args": {"a": [1]}}]})
     report = dice_judge.judge(write(tmp_path, {"a.py": f"def f(a): {body}"}) / "a.py", problem=problem)
     assert report.verdict == verdict
-    assert "both" not in keys or report.counterexample.call == "f(())"
+    assert "both" not in keys or report.counterexample.call == "f((0,))"
 
 
 @pytest.mark.core

@@ -210,7 +210,7 @@ def test_why_a_program_gave_no_answer_is_found_before_anything_else_is_blamed(ru
 @pytest.mark.parametrize(
     ("body", "hint"),
     [
-        ("if len(a) > 2: return sum(a)\nprint('debug')", "Every path through the method"),
+        ("if len(a) > 3: return sum(a)\nprint('debug')", "Every path through the method"),
         ("return {}.get(1)", "It comes from this line:\n  a.py:2"),
         ("print('the total is', 1)", "what is printed is ignored"),
     ],

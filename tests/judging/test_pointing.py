@@ -160,7 +160,7 @@ def test_the_failed_case_says_why_it_is_there(tmp_path):
     folder = problem_of(tmp_path, "{name: a, type: 'int[]'}", "return sum(a)", cases=cases)
     write(folder, {"Task.py": task("return 0")})
     assert (
-        "pair. Its purpose: Two numbers, and \\x1b[31m no more."
+        "pair, has another input. Its purpose: Two numbers, and \\x1b[31m no more."
         in cli("run", "Task.py", "--problem", ".", cwd=folder).stdout
     )
 

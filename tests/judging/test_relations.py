@@ -38,7 +38,7 @@ def judged(folder, right, wrong, returns="long", params=NUMBERS, more="generated
         ("extra_at_end", [("a", "a,"), ("b,c", "b,c,")]),
         ("letter_case", [("Ab", "ab"), ("C", "c")]),
         ("white_space", [("a b", "ab"), ("c", " c ")]),
-        ("other_order", [([[1], [2], [3]], [[2], [1], [3]]), ([[4], [5]], [[5], [4]])]),
+        ("other_order", [([[1], [7], [3]], [[7], [1], [3]]), ([[4], [9]], [[9], [4]])]),
         ("repeats_dropped", [([1, 2, 1, 3], [1, 2, 3]), ([4, 4, 4], [4])]),
         ("cut_short", [([1, 2, 3], [1]), ([4, 5], [])]),
         ("last_wrong", [(["a", "b"], ["a", "c"]), (["d"], ["e"])]),

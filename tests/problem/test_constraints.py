@@ -152,7 +152,7 @@ def test_the_deepest_type_fits_a_case_file(tmp_path):
         {"cases/a.yaml": f"cases: [{{id: a, args: {{a: {'[' * 16}1{']' * 16}}}}}]", "w.py": "def f(a): return []"},
     )
     assert cli("run", tmp_path / "solution/f.py", "--problem", tmp_path, "--no-bench").returncode == 0
-    assert f"f({'[' * 16}0{']' * 16})" in cli("run", tmp_path / "w.py", "--problem", tmp_path).stdout
+    assert f"f({'[' * 16}3{']' * 16})" in cli("run", tmp_path / "w.py", "--problem", tmp_path).stdout
     with pytest.raises(JudgeError, match="limit of 16 levels"):
         signature(f"{{name: a, type: 'int{'[]' * 17}'}}")
 

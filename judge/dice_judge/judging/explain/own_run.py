@@ -35,7 +35,8 @@ def own_run(caller: Caller, failure: Failure) -> Watched:
     caller.stop()
     program = caller.program
     has_broken_limit = failure.outcome.verdict not in (Verdict.WA, Verdict.RE)
-    has_printed = caller.warm.has_printed or caller.clean.has_printed
+    may_have_lost_output = failure.outcome.verdict is Verdict.RE  # A crash drops what is still in a buffer.
+    has_printed = caller.warm.has_printed or caller.clean.has_printed or may_have_lost_output
     has_errors_to_show = program.adapter.target.is_program and not has_broken_limit
     if caller.seconds_left <= 0 or not (program.language.shows_steps or has_printed or has_errors_to_show):
         return Watched()

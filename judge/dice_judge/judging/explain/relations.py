@@ -24,6 +24,7 @@ from ..verdict import Outcome
 _FEWEST = 3  # Fewer wrong answers than this may be alike by chance.
 _FEWEST_FOR_A_LOOSE_ONE = 10
 _ANSWER = "its answer"
+_AFTER_CALL = "{} after the call"
 _WORD_SIZE = 2**32
 _SEQUENCES = (list, tuple, str)
 
@@ -123,7 +124,10 @@ def _one_value(wrong: Wrong) -> Iterator[Relation]:
 def _the_input(wrong: Wrong) -> Iterator[Relation]:
     for name, value in wrong.arguments.items():
         if type(value) is type(wrong.given) and value == wrong.given:
-            yield Relation("input_returned", "{answer} is just {}, as it was passed in", name)
+            clause = "{answer} is just {}, as it was passed in"
+            if wrong.subject == _AFTER_CALL.format(name):
+                clause = "{} is left as it was passed in"
+            yield Relation("input_returned", clause, name)
 
 
 def _offset(wrong: Wrong) -> Iterator[Relation]:
@@ -250,8 +254,8 @@ def _size(wrong: Wrong) -> Iterator[Relation]:
         if wrong.gaps and all(gap * sign > 0 for gap in wrong.gaps):
             yield Relation(f"too_{name}", "{number} is too {}", name, is_loose=True)
     if wrong.is_sequence and len(wrong.given) != len(wrong.right):
-        name = "long" if len(wrong.given) > len(wrong.right) else "short"
-        yield Relation(f"too_{name}", "{answer} is too {}", name, is_loose=True)
+        name = "too_long" if len(wrong.given) > len(wrong.right) else "too_short"
+        yield Relation(name, "{answer} is {}", name.replace("_", " "), is_loose=True)
 
 
 def _keys(items: Sequence[Any]) -> list[Any]:
@@ -363,7 +367,7 @@ def _wrong_of(checker: Checker, case: Case, outcome: Outcome) -> Wrong | None:
         if names:
             place = list(effects.changes).index(names[0])
             right, given = right.changed[place], given.changed[place]
-            type_, subject = effects.changes[names[0]], f"{names[0]} after the call"
+            type_, subject = effects.changes[names[0]], _AFTER_CALL.format(names[0])
         else:
             right, given = right.result, given.result
     return Wrong(

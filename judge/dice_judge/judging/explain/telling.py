@@ -18,7 +18,11 @@ _DRAWS = 150
 
 def variations(signature: Signature, args: Args) -> list[Args]:
     """Those that tell more than `args`, the best first. Some may be illegal."""
-    if size(signature.types, args)[0] > 3 * _MOST_VALUES or len(_values_in(signature, args)) > _MOST_VALUES:
+    if size(signature.types, args)[0] > 3 * _MOST_VALUES:
+        return []
+    values = _values_in(signature, args)
+    tells_enough = len(set(values)) == len(values) and any(values)
+    if tells_enough or len(values) > _MOST_VALUES:
         return []
     rng = Random(0)
     drawn = (signature.conformed(_with_values(signature, args, _picker(rng))) for _ in range(_DRAWS))

@@ -20,7 +20,6 @@ _RULES = [
     Rule("B015", "A comparison stands alone: `==` compares, and `=` assigns."),
     Rule("B002", "`++x` and `--x` change nothing in Python."),
     Rule("B018", likely_bugs.NO_EFFECT, unless=r"^[\w.]+$"),
-    Rule("SIM222", "One side of an `or` is always true, as in `x == 1 or 2`."),
     Rule("F634", likely_bugs.CONSTANT_CONDITION),
     Rule("F632", "`is` asks for the same object; `==` compares values.", unless=r"\bis (not )?-?\d\b"),
     Rule("PLR0124", likely_bugs.SELF_COMPARED),
@@ -37,6 +36,7 @@ _IN_PLACE = {"add", "append", "extend", "insert", "remove", "reverse", "sort", "
 _DISCARDED = "A call gives a new value, which is thrown away; what it got stays as it was."
 _GIVES_NONE = "Methods such as `sort` and `append` change a list in place, and give None."
 _SHARED_ROWS = "`[row] * n` holds one and the same row n times, so a change to one shows in all."
+_ALWAYS_TRUE = "One side of an `or` is always true, as in `x == 1 or 2`."
 _ONE_ROUND = "Every path through the loop ends it, so it never gets to a second round."
 
 
@@ -88,6 +88,8 @@ def _own_findings(source: Source, build: Build) -> Iterator[Fault]:
                 yield warning(_GIVES_NONE, place, is_doubtful=True)
             case ast.BinOp(ast.List([ast.List() | ast.ListComp() | ast.BinOp(ast.List())]), ast.Mult()):
                 yield warning(_SHARED_ROWS, place)
+            case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(last)]) if last and last is not True:
+                yield warning(_ALWAYS_TRUE, place)
             case ast.For() | ast.While() if exits := _exits_of_only_round(node):
                 yield warning(_ONE_ROUND, Place(max(exits), source.name))
 
