@@ -25,7 +25,13 @@ def tracing(problem):
 @pytest.mark.parametrize(
     ("source", "players", "rolls", "marked", "diagnosis"),
     [
-        (changed("repeats * face", "min(repeats, 20) * face"), 3, [1] * 22, 21, "first differ after roll 22. The cause may lie earlier"),
+        (
+            changed("repeats * face", "min(repeats, 20) * face"),
+            3,
+            [1] * 22,
+            21,
+            "first differ after roll 22. The cause may lie earlier",
+        ),
         (
             changed("+= base + face", "+= base + face + (face == 4)"),
             3,

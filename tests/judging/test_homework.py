@@ -266,6 +266,14 @@ def test_the_keys_of_one_function(tmp_path, keys, body, verdict):
 
 
 @pytest.mark.core
+def test_tuples_are_not_promised_for_a_parameter_that_is_always_a_list(tmp_path):
+    spec = "params: [{name: a, type: 'list[int]'}]\nreturns: int\ntuples: both"
+    problem_in(tmp_path, spec, "f = len", {"a": [{"args": {"a": [1]}}]})
+    with pytest.raises(dice_judge.JudgeError, match=r"problem.yaml.*list\[int\] never comes as a tuple"):
+        dice_judge.judge(write(tmp_path, {"a.py": "f = len"}) / "a.py", problem=tmp_path)
+
+
+@pytest.mark.core
 def test_functions_that_fail_alike_in_hidden_cases_keep_their_own_scores(judge, copy):
     edit(copy / "problem.yaml", "generated: 12", "generated: 0\ngroups: {examples: 1, secret: {hidden: true}}")
     secrets = {

@@ -120,6 +120,12 @@ def test_a_property_that_every_failure_needs_is_named(tmp_path, right, wrong, pa
     assert int(re.fullmatch(pattern, report.pattern)[1]) == report.cases["total"] - report.cases["passed"]
 
 
+def test_a_property_with_which_nearly_all_cases_pass_is_not_named(tmp_path):
+    params = "{name: n, type: int, range: [0, 1499]}"
+    report = judged(tmp_path, "return (n + 59) // 60", "return n // 60 + 1", "int", params, "generated: 1500", {"n": 1})
+    assert (report.relation["name"], report.pattern) == ("off_by_one", None)
+
+
 def test_two_parameters_are_compared(tmp_path):
     params = f"{NUMBERS}, {{name: x, type: int, range: [-20, 20]}}"
     report = judged(

@@ -7,7 +7,7 @@ import pytest
 
 from dice_judge.grades import ClassResult, Grade, Student
 from dice_judge.reports.page import MOST_LINES, class_page, listings_of
-from support import RIGHT, WRONG, changed, grade, line_of, report_of, solution, write
+from support import RIGHT, WRONG, changed, cli, grade, line_of, report_of, solution, write
 
 HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
 CRASH = solution("python", "raise KeyError('template </pre></li><script>document.title=1</script>')")
@@ -110,7 +110,9 @@ def test_the_explanation_has_the_whole_row_at_every_width(page):
         headings = [cell.bounding_box() for cell in wrong.locator(".walkthrough th").all()]
         cells = [cell.bounding_box() for cell in wrong.locator(".walkthrough .marked td").all()]
         assert len(cells) == 7 and [cell["x"] for cell in cells] == [heading["x"] for heading in headings]
-        assert cells[0]["height"] < 30
+        assert cells[0]["height"] < (40 if width < 700 else 30)  # A phone wraps the two answers, so that both show.
+        assert cells[-1]["x"] + cells[-1]["width"] <= width
+        assert wrong.locator(".source").bounding_box()["width"] > min(width * 0.85, 400)
         text, source = (wrong.locator(part).first.bounding_box() for part in ("pre", "figure"))
         assert (source["x"] >= text["x"] + text["width"]) == (width >= 1024)
     lines = crash.locator(".source li")
@@ -142,7 +144,6 @@ def test_filters_are_exact_and_add_up(page):
 
 
 def test_each_bar_lists_as_many_as_it_counts_and_no_mistake_is_left_out(page):
-    page.locator("#mistakes summary", has_text=re.compile("^1 more$")).click()
     totals = dict.fromkeys(("verdict", "band", "mistake"), 0)
     for bar in page.locator("button.bar").all():
         count, name = int(bar.locator("b").inner_text()), bar.get_attribute("data-filter")
@@ -151,11 +152,64 @@ def test_each_bar_lists_as_many_as_it_counts_and_no_mistake_is_left_out(page):
         assert (len(ids(page)), page.locator(f"#{name}").input_value()) == (count, bar.get_attribute("value"))
         bar.dispatch_event("click")
     assert (totals, len(ids(page))) == ({"verdict": 12, "band": 12, "mistake": 12}, 12)
-    runtime_errors = page.locator("button.bar", has_text="runtime error").all_inner_texts()
-    assert [text.split() for text in runtime_errors] == [
-        ["Runtime", "error", "2"],
-        ["Another", "runtime", "error", "1"],
-    ]
+
+
+def test_mistakes_are_grouped_by_topic_with_the_catch_alls_last(page):
+    bars = [text.rsplit(None, 1) for text in page.locator("#mistakes button.bar").all_inner_texts()]
+    assert (bars[0], bars[-1]) == (["What a repeat gains", "5"], ["Another compile error", "2"])
+    assert ["KeyError", "1"] in bars
+    assert "3: From the second repeat on" in page.locator("#mistakes").inner_text()
+
+
+@pytest.fixture(scope="module")
+def timed_report(tmp_path_factory, quick):
+    folder = tmp_path_factory.mktemp("timed")
+    files = {"wongmei_127_1_Dice.py": RIGHT, "evansjo_12_2_Dice.py": WRONG, "major_3_3_Dice.py": "(major"}
+    write(folder / "class", {**files, "form_4_4_Dice.py": changed("getScores", "get_score")})
+    result = cli("grade", "class", "--out", "out", "--problem", quick, "--bench-seconds", 0.05, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return folder / "out/report.html"
+
+
+def test_a_name_is_found_as_the_page_or_a_roster_writes_it(page, timed_report):
+    page.goto(timed_report.as_uri())
+    for query, found in {"wongmei (127)": [127], "Evans, Jo": [12], "Jo Evans": [12], "Evans, Al": []}.items():
+        page.get_by_role("searchbox").fill(query)
+        assert ids(page) == found, query
+
+
+def test_a_fault_of_form_has_a_badge_and_its_own_bar(page, timed_report):
+    page.goto(timed_report.as_uri())
+    assert page.locator(".facts", has=page.locator("mark.form")).locator(".id").all_inner_texts() == ["4"]
+    bars = [text.rsplit(None, 1) for text in page.locator("button.bar", has_text="compile error").all_inner_texts()]
+    assert bars == [["Compile error", "2"], ["Compile error from a fault of form", "1"], ["Another compile error", "1"]]
+    assert "--policy" not in page.locator("body").inner_text()
+
+
+def test_a_tap_on_a_speed_bar_filters_and_brings_the_rows_into_sight(page, timed_report):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto(timed_report.as_uri())
+    page.locator("button.bar[data-filter=speed]", has=page.locator("b:text-is('1')")).click()
+    assert ids(page) == [127]
+    assert 0 < page.locator(".facts:visible").bounding_box()["y"] < 700
+
+
+def test_the_sort_outlasts_a_reload(page):
+    for _ in range(2):
+        page.get_by_role("button", name=re.compile("^Score")).click()
+    order = column(page, 2)
+    page.reload()
+    page.wait_for_selector("th[aria-sort=descending]")
+    assert column(page, 2) == order
+
+
+def test_in_print_the_whole_source_shows(page):
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.add_style_tag(content=".source li { min-height: 5rem }")  # The source is then longer than its box.
+    box = opened(page, 2).locator(".scrolls", has=page.locator(".source"))
+    for media, is_clipped in (("screen", True), ("print", False)):
+        page.emulate_media(media=media)
+        assert box.evaluate("(box) => box.scrollHeight > box.clientHeight") == is_clipped
 
 
 def test_after_back_the_filters_and_the_rows_agree(page, report):

@@ -181,6 +181,9 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
 def _tuples(node: Node | None, signature: Signature) -> Tuples:
     if node and node.content == "both":
         tuples = Tuples.BOTH
+        arrays = [type_ for type_ in signature.types if isinstance(type_, Array)]
+        if arrays and all(array.is_list for array in arrays):
+            raise node.error(f"a {arrays[0].name} never comes as a tuple, so write `Sequence` for `list` in its type")
     else:
         is_allowed = BOOLEAN.parse(node, "tuples") if node else not (signature.target.is_function or signature.changes)
         tuples = Tuples.IF_BETTER if is_allowed else Tuples.NEVER

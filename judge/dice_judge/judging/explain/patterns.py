@@ -133,7 +133,11 @@ def _needed(
     adds_enough = len(second.lacking - first.lacking) >= _LEAST_SHARE * len(passed)
     chosen = [need for need in needs if need is first or (need is second and adds_enough)]
     count = len(set().union(*(need.lacking for need in chosen)))
-    among = f"{len(failed):,} of those {len(failed) + len(passed) - count:,} {noun}s"
+    having = len(failed) + len(passed) - count
+    if len(failed) < _LEAST_SHARE * having:  # Multiples of 60 are all even, but to say so would lead a student astray.
+        return None
+    how_many = "all" if having == len(failed) else f"{len(failed):,}"
+    among = f"{how_many} of those {having:,} {noun}s"
     words = " and ".join(need.words for need in chosen)
     sentence = f"It fails only where {words}: in {among}, and in none of the other {count:,}."
     return Pattern(sentence, f"Fails where {chosen[0].topic}")

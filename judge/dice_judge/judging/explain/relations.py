@@ -216,7 +216,7 @@ def _order(wrong: Wrong) -> Iterator[Relation]:
     if given == list(dict.fromkeys(right)):
         yield Relation("repeats_dropped", "{answer} is the right one without its repeats")
     if right == list(dict.fromkeys(given)):
-        yield Relation("repeats_kept", "{answer} is the right one with repeats left in")
+        yield Relation("repeats_kept", "{answer} is the right one, but with repeats")
 
 
 def _one_end(wrong: Wrong) -> Iterator[Relation]:
