@@ -1,6 +1,6 @@
 """Judges the slowest and greediest submissions as Gradescope does, and prints the table in docs/speed.md.
 
-Usage: worst_cases.py [WORD], to run only the rows whose name holds WORD. All of them take about twelve minutes.
+Usage: worst_cases.py [WORD], to run only the rows whose name holds WORD. All of them take about twenty minutes.
 """
 
 from __future__ import annotations
