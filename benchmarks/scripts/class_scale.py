@@ -1,4 +1,6 @@
-"""Grades a large model-written class, half of it wrong, and reports the time and the judge's memory. Linux only.
+"""Grades a large model-written class, and reports the time and the judge's memory. Linux only.
+
+Half of its files are wrong, and a third have such state as samples.py gives them.
 
 Usage: class_scale.py COUNT SUFFIX [SUFFIX ...] [--all-right] [--judge PATH], as in `class_scale.py 300 py java cpp`.
 """
@@ -11,9 +13,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from samples import bare, with_state
 from watching import JUDGE, watch_judge
-
-from dice_judge.problem.signature_problem import SignatureProblem
 
 FAULTS = [
     ("repeats * face", "(repeats + 1) * face"),
@@ -25,13 +26,14 @@ FAULTS = [
 
 
 def main(count: int, suffixes: list[str], all_right: bool, judge: str) -> None:
-    files, expected = SignatureProblem().files, {}
+    expected = {}
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name, "class")).mkdir()
         for number in range(count):
             suffix = suffixes[number % len(suffixes)]
             wrong = not all_right and number // len(suffixes) % 2
-            text = "#include <bits/stdc++.h>\n" * (suffix == "cpp") + files[f"solution/Dice.{suffix}"].decode()
+            sample = with_state(suffix) if number // len(suffixes) % 3 == 0 else bare(suffix)
+            text = "#include <bits/stdc++.h>\n" * (suffix == "cpp") + sample.text
             text += "\n" * number
             (folder / f"s{number}.{suffix}").write_text(text.replace(*FAULTS[number % len(FAULTS)]) if wrong else text)
             expected[f"s{number}"] = "WA" if wrong else "AC"

@@ -10,16 +10,15 @@ import time
 from pathlib import Path
 from statistics import median
 
+from samples import whole_program
+
 from dice_judge.execution.language import Language
 from dice_judge.execution.languages import languages
-from dice_judge.execution.stdio import around
-from dice_judge.problem.signature_problem import SignatureProblem
 
 
-def row(problem: SignatureProblem, language: Language, folder: Path) -> str:
-    name = f"{problem.name}{language.suffixes[0]}"
-    text = problem.files[f"solution/{name}"].decode()
-    (folder / name).write_text(around(language, problem.signature, text) if language.driver else text)
+def row(language: Language, folder: Path) -> str:
+    name = f"Dice{language.suffixes[0]}"
+    (folder / name).write_text(whole_program(language.suffixes[0][1:]).text)
     command = [sys.executable, "-m", "dice_judge", "run", name, "--program", "--no-bench", "--json", "report.json"]
     times = []
     for _ in range(4):  # The first run fills the cache.
@@ -33,4 +32,4 @@ def row(problem: SignatureProblem, language: Language, folder: Path) -> str:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for installed in (language for language in languages().values() if language.find()):
-            print(row(SignatureProblem(), installed, Path(scratch)), flush=True)
+            print(row(installed, Path(scratch)), flush=True)

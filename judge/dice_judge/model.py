@@ -91,6 +91,7 @@ class NoteKind(str, Enum):
     SLOW_START = "slow_start"
     UNSANITIZED = "unsanitized"
     TUPLES = "tuples"
+    LEFTOVERS = "leftovers"  # It goes wrong when it is called again.
     INCOMPLETE = "incomplete"  # A step of the explanation failed.
 
 
@@ -222,6 +223,7 @@ class Counterexample:
     )
     expected_text: str = ""  # Where JSON would hide its type, this shows the expected answer as Python does.
     printed: str = ""  # This is the start of what the call printed, or of a whole program's standard error.
+    earlier_call: str = ""  # The call is right in a fresh start, and goes wrong after this one.
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ def test_each_case_finds_the_scratch_folder_as_a_new_process_would(judge, tiny, 
     report = judge(
         language, solution(language, first, members, "#include <sys/stat.h>" * (language == "cpp")), problem=tiny
     )
-    assert (report.verdict, report.notes) == ("AC", []), report.message
+    assert (report.verdict, report.to_json()["note_kinds"]) == ("AC", ["leftovers"]), report.message
 
 
 def test_a_file_that_an_earlier_case_left_does_not_help(judge):

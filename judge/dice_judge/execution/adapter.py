@@ -22,7 +22,8 @@ from .sandbox.process import Job
 class Reset(IntEnum):
     """What separates a call from the one before it. Each is stronger and slower than the last."""
 
-    CHEAP = 0  # The submission is loaded anew in the same process.
+    NONE = -1  # The call meets whatever the last one left.
+    CHEAP = 0  # The submission is put back as it was loaded, in the same process.
     STRICT = 1  # The call is made in a fork, or after the best reset that the driver has.
     PROCESS = 2  # The call is made in a fork, or in a new process.
 

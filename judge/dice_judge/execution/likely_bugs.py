@@ -116,7 +116,7 @@ def lint_copies(build: Build, ending: str) -> list[str]:
 def relevant(warnings: Sequence[Fault], build: Build, with_doubtful: bool) -> list[Fault]:
     """A call never reaches the student's own tests, or another exercise in the same file."""
     warnings = [fault for fault in warnings if with_doubtful or fault.kind is not FaultKind.DOUBTFUL_WARNING]
-    reached = [] if build.target.is_program or not warnings else list(_reached(build))
+    reached = [] if build.target.is_program or not warnings else list(reached_functions(build))
     if reached:
         warnings = [fault for fault in warnings if any(_holds(*function, fault.places[0]) for function in reached)]
     for_each_line: dict[Place, Fault] = {}
@@ -125,7 +125,7 @@ def relevant(warnings: Sequence[Fault], build: Build, with_doubtful: bool) -> li
     return list(for_each_line.values())
 
 
-def _reached(build: Build) -> Iterator[tuple[Source, Definition]]:
+def reached_functions(build: Build) -> Iterator[tuple[Source, Definition]]:
     """The function that is called, those that it names, and so on."""
     waiting = [(source, function) for source in build.sources for function in source.outline.functions]
     names = set(build.target.spellings)

@@ -39,6 +39,8 @@ _ASSIGNMENTS = {  # Each has the field of what it binds, which also names a clas
     "var_spec": "name",
     "const_spec": "name",
 }
+_DECLARATIONS = {"declaration", "field_declaration", "field_definition"}  # These may be static.
+_VARIABLES = {*_DECLARATIONS, "variable_declarator", "init_declarator", "array_declarator", "pointer_declarator"}
 _BINDING_FIELDS = {"declarator", "parameter", "parameters", "pattern"}
 _BINDERS = {"parameters", "formal_parameters", "parameter_list", "import_clause", "import_statement"}
 _READ_FIELDS = {"type", "value", "right", "default_value", "object", "index", "subscript", "size"}
@@ -59,7 +61,7 @@ class Grammar:
     namespaces: tuple[str, ...] = ()
     package_clause: str = ""
 
-    def outline(self, text: str) -> Outline:
+    def tree_of(self, text: str) -> Node:
         from tree_sitter import Language, Parser
 
         data = in_ascii(text).encode()
@@ -69,8 +71,12 @@ class Grammar:
             return data[offset : offset + _BYTES_AT_ONCE] if time.thread_time() < deadline else b""
 
         parser = Parser(Language(importlib.import_module(self.package).language()))
-        root = parser.parse(read).root_node
-        has_errors = root.has_error or time.thread_time() >= deadline
+        return parser.parse(read).root_node
+
+    def outline(self, text: str) -> Outline:
+        started = time.thread_time()
+        root = self.tree_of(text)
+        has_errors = root.has_error or time.thread_time() - started >= MAX_SECONDS
         outline = Outline(statements=list(map(_span, _parts(root))), has_errors=has_errors)
         _Reader(self, text, outline).read(root)
         return outline
@@ -90,6 +96,7 @@ class _Context(NamedTuple):
     use: Use = Use.READ
     wrapper: Node | None = None  # This is the outermost of those that directly hold the node.
     assigned_to: Node | None = None
+    lasts: bool = True  # A variable that is declared here outlives a call.
 
 
 class _Reader:
@@ -104,13 +111,20 @@ class _Reader:
         while waiting:
             node, context = waiting.pop()
             if node.type.endswith(("identifier", "identifier_pattern", "implicit_parameter")) and not node.child_count:
-                self._outline.names.append(Name(node.start_byte, self._text_of(node), context.use))
+                name = Name(node.start_byte, self._text_of(node), context.use)
+                self._outline.names.append(name)
+                if context.lasts and context.use is Use.BOUND and node.parent and node.parent.type in _VARIABLES:
+                    self._outline.lasting.append(name)
             elif node.child_count:
                 waiting += reversed(list(self._children(node, self._visit(node, context))))
 
     def _visit(self, node: Node, context: _Context) -> _Context:
         """Note what the node is, and return the context within it."""
         grammar = self._grammar
+        if node.type in _DECLARATIONS and not context.lasts and _is_static(node):
+            context = context._replace(lasts=True)
+        elif context.lasts and (node.type in grammar.functions or node.type in grammar.classes):
+            context = context._replace(lasts=False)
         if node.type in _WRAPPERS:
             return context._replace(wrapper=context.wrapper or node)
         if node.type in _ASSIGNMENTS:
@@ -204,6 +218,11 @@ def _span(node: Node) -> range:
 
 def _parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.type.endswith("comment")]
+
+
+def _is_static(declaration: Node) -> bool:
+    """The word stands in it, or in one of its modifiers."""
+    return any(part.type == "static" for child in declaration.children for part in (child, *child.children))
 
 
 def _header_of(function: Node) -> Node:

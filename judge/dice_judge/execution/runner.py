@@ -15,6 +15,7 @@ from .replies import Kind, Reply
 from .session import Session
 
 _SUMS = (Kind.PROCESSES, Kind.MEMORY)  # These limits also count the processes that earlier forks left running.
+_ENDLESS = (Kind.CPU, Kind.WALL, Kind.CRASH)  # Where nothing is reset, to find leftovers, these are not excused.
 
 
 class State(Enum):
@@ -66,11 +67,12 @@ class Runner:
             if not self._owes_replies():
                 self._send(waiting, reset, array_form)
             reply = self._receive(reset)
-            if reply.kind.is_costly and not reply.fresh:
+            is_sought = reset is Reset.NONE and reply.kind in _ENDLESS
+            if reply.kind.is_costly and not reply.fresh and not is_sought:
                 # Leftovers may have caused this, so the same call is made again in a new process.
                 self._has_outgrown_cheap_reset = True
                 continue
-            if reply.kind is Kind.CRASH and self._may_grow_stack:
+            if reply.kind is Kind.CRASH and self._may_grow_stack and not is_sought:
                 overflow = reply
                 self._may_grow_stack = False
                 self._program = replace(self._program, has_small_stack=False)
@@ -95,8 +97,8 @@ class Runner:
         if self._session is None:
             self._session = Session(self._program)
             self._state = State.LOADING
-        is_strict = reset is not Reset.CHEAP or in_forks
-        self._session.ask_to_call([waiting[0]] if one_per_process else waiting, is_strict, array_form)
+        requests = [waiting[0]] if one_per_process else waiting
+        self._session.ask_to_call(requests, Reset.STRICT if in_forks else reset, array_form)
 
     def _receive(self, reset: Reset) -> Reply:
         assert self._session
@@ -136,7 +138,7 @@ class Runner:
         return reply if reply.kind.is_costly else Reply(Kind.PROTOCOL)  # No driver answers a load like that.
 
     def _uses_forks(self, reset: Reset) -> bool:
-        if not self._program.adapter.forks:
+        if not self._program.adapter.forks or reset is Reset.NONE:
             return False
         return reset is not Reset.CHEAP or self._has_outgrown_cheap_reset
 

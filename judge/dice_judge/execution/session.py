@@ -12,6 +12,7 @@ from pathlib import Path
 from ..model import CompileError, JudgeError
 from ..text import clip
 from . import replies
+from .adapter import Reset
 from .form_errors import Flaw, form_error
 from .program import Program
 from .replies import Kind, Reply
@@ -19,6 +20,7 @@ from .sandbox.process import Cause, Ending, Job, Process
 
 _BYTES_AT_ONCE = 2**20  # Several processes hold a copy of what is sent, and a new process is sent it again.
 _TOP_LEVEL = "Code at the top level runs when the file is loaded; keep test code under a main guard."
+_OPERATIONS = {Reset.NONE: b"N", Reset.CHEAP: b"R", Reset.STRICT: b"F", Reset.PROCESS: b"F"}
 _KINDS_BY_CAUSE = {
     Cause.CPU: Kind.CPU,
     Cause.WALL: Kind.WALL,
@@ -59,9 +61,9 @@ class Session:
     def ask_to_load(self) -> None:
         self._send([b"L0"])
 
-    def ask_to_call(self, requests: Iterable[bytes], is_strict: bool, array_form: int) -> None:
+    def ask_to_call(self, requests: Iterable[bytes], reset: Reset, array_form: int) -> None:
         """It takes requests only until they fill a batch. The rest must be asked for once those are answered."""
-        start = b"%s%d " % (b"F" if is_strict else b"R", array_form)
+        start = b"%s%d " % (_OPERATIONS[reset], array_form)
         adapter = self._program.adapter
         lines = []
         size = 0
@@ -102,7 +104,7 @@ class Session:
         try:
             reply = self.await_load()
             if reply.kind is Kind.LOADED:
-                self.ask_to_call([request], is_strict=False, array_form=array_form)
+                self.ask_to_call([request], Reset.CHEAP, array_form)
                 reply = self.receive()
         finally:
             ending = self.close()

@@ -89,7 +89,7 @@ def most_cpu_seconds(program: Program, requests: Sequence[bytes], may_crash: boo
     with closing(Session(program)) as session:
         session.await_load()
         for request in requests:
-            session.ask_to_call([request], is_strict=True, array_form=0)
+            session.ask_to_call([request], Reset.STRICT, array_form=0)
             run = run_of(session.receive())
             if run is None or (run.status and not may_crash):
                 return None
@@ -131,7 +131,7 @@ class Tool:
 
     def start(self, arguments: Sequence[str | Path], stdin: Path = Path(os.devnull)) -> None:
         request = b"\0".join(map(os.fsencode, (stdin, *arguments)))
-        self._running().ask_to_call([request], is_strict=True, array_form=0)
+        self._running().ask_to_call([request], Reset.STRICT, array_form=0)
 
     def finish(self) -> Ended:
         raw = self._running().receive()

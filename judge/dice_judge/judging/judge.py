@@ -72,13 +72,18 @@ def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> 
         report = report_of_results(setup, submission, results)
         if not _has_any_answer(results):
             _rule_out_the_machine(setup, submission)
-        if report.accepted and not setup.problem.checker.is_undecided:
+        if report.accepted and not setup.problem.checker.is_undecided and not results.failed_again:
             return report
         from .explain import explained, unless_undecided
+        from .explain.leftovers import with_second_calls
 
-        if report.accepted:
+        if results.whole.first_failure is not None:
+            report = _with_labels_mended(explained(report, setup, submission, results), setup, submission, results)
+        if results.failed_again:
+            report = with_second_calls(report, submission, results, do_count=not setup.problem.fresh_state)
+        if report.accepted and setup.problem.checker.is_undecided:
             return unless_undecided(report, results.visible)
-        return _with_labels_mended(explained(report, setup, submission, results), setup, submission, results)
+        return report
 
 
 def _with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:

@@ -15,6 +15,7 @@ from ..execution.session import Session
 from ..model import CompileError, Submission, Verdict
 from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, hiding_faults
 from .caller import Caller, caller_of
+from .second_calls import CALLED_TWICE, SecondCalls, failed_second_calls
 from .setup import Setup
 from .verdict import Outcome
 
@@ -129,6 +130,7 @@ class SuiteRun:
     excused: frozenset[int]  # There was no time for these cases, so they do not count.
     first_try: SuiteRun | None = None  # This one had the usual form of array.
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
+    second_calls: SecondCalls | None = None  # Some of the cases that passed go wrong after an earlier call.
 
     @cached_property
     def played(self) -> list[tuple[Case, Outcome]]:
@@ -249,6 +251,18 @@ def _rank(outcome: Outcome) -> int:
     return {Verdict.AC: 2, Verdict.WA: 1}.get(outcome.verdict, 0)
 
 
+def _with_second_calls(run: SuiteRun, fresh_state: bool) -> SuiteRun:
+    """Where each case is owed a fresh state, they only earn a note. A few are then enough, if there is time."""
+    caller = run.caller
+    passed = [case for case, outcome in run.played if outcome.passed]
+    if fresh_state:
+        has_time = caller.own_seconds < caller.program.limits.total_seconds
+        passed = passed[:CALLED_TWICE] if has_time and run.first_failure is None else []
+    if caller.program.adapter.target.is_program or not passed:
+        return run
+    return replace(run, second_calls=failed_second_calls(caller, passed))
+
+
 @contextmanager
 def debug_caller(setup: Setup, submission: Submission) -> Iterator[Caller]:
     with (
@@ -287,6 +301,12 @@ def with_findings(run: SuiteRun, sanitized: Caller) -> SuiteRun:
 class Results:
     visible: SuiteRun  # Only this one may be explained, and only its caller may be used.
     hidden: SuiteRun | None = None
+
+    @property
+    def failed_again(self) -> set[Case]:
+        """These cases passed, but not after an earlier call."""
+        runs = filter(None, (self.visible, self.hidden))
+        return {case for run in runs if run.second_calls for case in run.second_calls.failed}
 
     @cached_property
     def whole(self) -> SuiteRun:
@@ -344,6 +364,7 @@ def _running(
     language = program.language
     with caller_of(program, setup.problem.checker, one_runner=setup.options.low_memory) as caller:
         run = run_suite(suite_for(program.adapter, suite), caller, array_forms, setup.problem.tuples is Tuples.BOTH)
+        run = _with_second_calls(run, setup.problem.fresh_state)
         if not (setup.options.sanitize and language.has_sanitizers):
             yield run
             return

@@ -135,12 +135,18 @@ def report_of_results(setup: Setup, submission: Submission, results: Results) ->
     """The verdict and the score, which nothing changes afterwards."""
     run = results.whole
     first = run.first_failure
-    if first is None:
-        message = f"All {len(run.outcomes):,} cases passed."
-    else:
+    failed_again = set() if setup.problem.fresh_state else results.failed_again
+    verdict = run.verdict
+    if first is not None:
         message = f"The case {run.suite.cases[first].id} failed."
-    groups, unearned = _with_requirements(_groups(run.suite, run.counted, run.played), run.suite)
-    report = blank_report(setup, submission.name, run.verdict, message)
+    elif failed_again:
+        verdict = Verdict.WA
+        message = "It goes wrong when it is called again."
+    else:
+        message = f"All {len(run.outcomes):,} cases passed."
+    outcomes = [pair for pair in run.played if pair[0] not in failed_again] if failed_again else run.played
+    groups, unearned = _with_requirements(_groups(run.suite, run.counted, outcomes), run.suite)
+    report = blank_report(setup, submission.name, verdict, message)
     notes = _caveats(results, setup.load_suite()) + unearned
     return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, results.visible), notes=notes)
 

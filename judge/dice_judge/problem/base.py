@@ -158,6 +158,7 @@ class Problem(ABC):
     signature: Signature | None = None
     limits = Limits()
     tuples = Tuples.NEVER
+    fresh_state = True  # Otherwise a submission must also be right when it is called again and again.
 
     @cached_property
     @abstractmethod

@@ -18,7 +18,8 @@ from .yaml_nodes import Node
 
 FUNCTIONS = "functions"
 MAX_FUNCTIONS = 30
-SHARED_KEYS = ("limits", "generated", "groups", "tolerance", "languages", "forbid")  # A function's own key wins.
+# A function's own key wins over one of these.
+SHARED_KEYS = ("limits", "generated", "groups", "tolerance", "languages", "forbid", "fresh_state")
 
 
 def layout_of(function: str, name: str, functions: Sequence[str]) -> Layout:

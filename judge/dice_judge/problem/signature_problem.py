@@ -111,6 +111,7 @@ class SignatureProblem(Problem):
         self.name = layout.name or self.target.name
         self.limits = self.spec.limits
         self.tuples = self.spec.tuples
+        self.fresh_state = self.spec.fresh_state
         self.reference_file = f"solution/{self.name}.py"
         self._solver: Solver | None = None  # This stands in for a reference in Python.
         self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)

@@ -23,7 +23,7 @@ _OPTIONS = ("weight", "generated", "where", "all_or_nothing", "hidden")
 _COUNT = INT.between(0, MAX_GENERATED)
 
 _OPTIONAL_KEYS: tuple[str, ...] = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
-_OPTIONAL_KEYS += ("changes", "raises", "tolerance", "languages", "forbid", "about")
+_OPTIONAL_KEYS += ("changes", "raises", "tolerance", "languages", "forbid", "about", "fresh_state")
 MAX_RAISES = 30
 TOLERANCES = (0, 10**9)
 _LIMIT_TYPES: dict[str, ValueType] = {
@@ -129,6 +129,7 @@ class Spec:
     groups: dict[str, GroupSpec]  # Only those that have cases are here.
     comparison: Comparison
     tuples: Tuples
+    fresh_state: bool
     tolerance: float = TOLERANCE
 
     @property
@@ -163,6 +164,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
     if is_program and (obstacle := obstacle_to_program(signature)):
         raise fields["program"].error(obstacle)
     tolerance = fields.get("tolerance")
+    fresh_state = fields.get("fresh_state")
     limits = _limits(fields.get("limits"))
     if "languages" in fields:
         limits = replace(limits, languages=_languages(fields["languages"]))
@@ -174,6 +176,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
         groups=read_groups(fields, signature, written, stored),
         comparison=_comparison(fields["compare"], signature) if "compare" in fields else Comparison.EXACT,
         tuples=_tuples(fields.get("tuples"), signature),
+        fresh_state=BOOLEAN.parse(fresh_state, "fresh_state") if fresh_state else not signature.target.is_function,
         tolerance=DOUBLE.between(*TOLERANCES).parse_legal(tolerance, "tolerance") if tolerance else TOLERANCE,
     )
 

@@ -211,6 +211,8 @@ def _mends(mended: Mended, mends: list[dict[str, str]]) -> Iterator[Line]:
 
 def _counterexample_title(example: Counterexample, whole: bool) -> str:
     case = f"First failed case: {example.case}"
+    if example.earlier_call:
+        return f"{case}, as the second of these calls:"
     if not example.shrunk:
         return f"{case}. Its purpose: {_why(example, whole)}" if example.why else f"{case}:"
     if example.chosen:
@@ -248,7 +250,8 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
         yield from _input_to_paste(example.call, whole)
         yield Line("  expected {}   printed {}".format(*told_apart(*_outputs_of(example), width)))
         return
-    yield Line(f"  {clip(example.call, call_width)}", "cyan")
+    for call in filter(None, (example.earlier_call, example.call)):
+        yield Line(f"  {clip(call, call_width)}", "cyan")
     if len(example.call) > call_width:
         yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")
     expected = example.expected_text or _as_json(example.expected)

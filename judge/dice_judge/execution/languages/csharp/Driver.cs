@@ -96,7 +96,7 @@ sealed class Driver
                 Load();
                 return "K";
             }
-            if (op != 'B' && used && (stateful || Directory.GetFileSystemEntries(folder).Length > 0)) Load();
+            if ((op == 'R' || op == 'F') && used && (stateful || Directory.GetFileSystemEntries(folder).Length > 0)) Load();
             used = true;
             var inputs = new object[op == 'B' ? Next() : 1][];
             for (int i = 0; i < inputs.Length; i++) inputs[i] = shapes.Zip(types, Take).ToArray();

@@ -24,6 +24,8 @@ public final class Driver implements Runnable {
     private Method method;
     private Type[] declared;
     private boolean stateful, used;
+    private boolean mayTakeCheckpoint = true;
+    private Checkpoint checkpoint;
     private Channel channel;
 
     /** A reply that is not a value. */
@@ -96,7 +98,7 @@ public final class Driver implements Runnable {
                 load();
                 return "K";
             }
-            if (op != 'B' && used && mayHaveLeftovers()) load();
+            if ((op == 'R' || op == 'F') && used) reset(op == 'F');
             Object[][] inputs = new Object[op == 'B' ? (int) channel.take() : 1][];
             for (int i = 0; i < inputs.length; i++) inputs[i] = takeArguments();
             restoreSettings();
@@ -112,13 +114,41 @@ public final class Driver implements Runnable {
             return reply.getMessage();
         } catch (Throwable error) {
             channel.dropNumbers();
-            if (error instanceof LinkageError) stateful = true; // A class whose initialiser threw stays unusable.
+            if (error instanceof LinkageError) { // A class whose initialiser threw stays unusable.
+                stateful = true;
+                checkpoint = null;
+            }
             return failure(error);
         }
     }
 
-    private boolean mayHaveLeftovers() {
-        return stateful || !properties.equals(System.getProperties()) || filesIn(folder).length > 0;
+    private void reset(boolean strictly) throws Reply, ReflectiveOperationException {
+        boolean hasChangedMore = !properties.equals(System.getProperties()) || filesIn(folder).length > 0;
+        if (checkpoint != null && !strictly && !hasChangedMore) {
+            checkpoint.restore();
+        } else if (stateful || hasChangedMore) {
+            load();
+            if (mayTakeCheckpoint && !strictly) takeCheckpoint();
+        }
+    }
+
+    /** A class is initialised when it is first used. This does so early only where that can make no difference. */
+    private void takeCheckpoint() throws Reply, ClassNotFoundException {
+        mayTakeCheckpoint = false;
+        Class<?> main = constructor == null ? method.getDeclaringClass() : constructor.getDeclaringClass();
+        List<Class<?>> types = new ArrayList<>(List.of(main));
+        for (String name : classes.keySet()) {
+            Class<?> type = main.getClassLoader().loadClass(name);
+            boolean hasInitialiser = new String(classes.get(name), StandardCharsets.ISO_8859_1).contains("<clinit>");
+            if (hasInitialiser && type != main && !type.isEnum() && !type.isSynthetic()) return;
+            if (type != main) types.add(type);
+        }
+        restoreSettings();
+        try {
+            checkpoint = Checkpoint.of(types);
+        } catch (LinkageError error) {
+            load(); // The call meets this error itself, if it needs that class.
+        }
     }
 
     private static File[] filesIn(File folder) {
@@ -162,6 +192,7 @@ public final class Driver implements Runnable {
         boolean first = method == null;
         method = null;
         constructor = null;
+        checkpoint = null;
         used = false;
         empty(folder);
         if (!properties.equals(System.getProperties())) System.setProperties((Properties) properties.clone());

@@ -58,7 +58,7 @@ _HINTS: Hints = {
     ),
     "reached end of file": "A closing brace is missing.",
 }
-_DRIVER_FILES = ("Driver.java", "Channel.java", "Shape.java")
+_DRIVER_FILES = ("Driver.java", "Channel.java", "Checkpoint.java", "Shape.java")
 _CLASSES = "classes"
 
 _GRAMMAR = Grammar(
@@ -122,7 +122,8 @@ def compile_class(build: Build, signature: Signature) -> Launch:
     driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), *_DRIVER_FILES])
     class_name = signature.target.class_name
     output = build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), class_name))
-    command = [*_java(build), "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)]
+    opening = "--add-opens=java.base/java.util=ALL-UNNAMED"  # Checkpoint.java looks into collections.
+    command = [*_java(build), opening, "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)]
     return Launch(command, [driver], compiler_output=output)
 
 

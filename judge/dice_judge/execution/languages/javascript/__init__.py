@@ -107,11 +107,32 @@ def compile_class(build: Build, signature: Signature) -> Launch:
     target = signature.target
     names = target.names if target.is_function else [target.class_name]
     values = ", ".join(f'typeof {name} === "undefined" ? undefined : {name}' for name in names)
-    main = _lay_out(build, f"\n;__diceJudgeDeclare({values});\n")
+    declaring = f"\n;__diceJudgeDeclare({values});\n"
+    main = _lay_out(build, declaring)
+    if not build.helpers and (build.ending == ".mjs" or build.source.has(f"{_IMPORT}|{_EXPORT}")):
+        body = replace(build.source, text=_as_function(build.source.text, declaring))
+        build.tree.write(main.with_name(f"{_MAIN}.body.mjs"), body)
     driver = build.write("driver.cjs", file_beside(__file__, "driver.cjs"))
     root = build.tree.root
     arguments = [str(root), str(main.relative_to(root)), build.ending, str(len(build.helpers))]
     return Launch([*_node(build), "--preserve-symlinks", driver, *arguments])
+
+
+def _as_function(module: str, appended: str) -> str:
+    """A module whose one export runs this one's body, on the same lines. That is 20 times as quick as an import."""
+    letters = list(module)
+    imports = []
+    for statement in _GRAMMAR.tree_of(module).named_children:
+        if statement.type not in ("import_statement", "export_statement"):
+            continue
+        if statement.type == "import_statement":
+            imports.append(module[statement.start_byte : statement.end_byte])
+        value = statement.child_by_field_name("value")
+        kept = statement.child_by_field_name("declaration") or value
+        dropped = slice(statement.start_byte, kept.start_byte if kept else statement.end_byte)
+        start = ";0," if value else ";"  # After a comma, braces are an object and a class needs no name.
+        letters[dropped] = start + re.sub(r"[^\n]", " ", module[dropped])[len(start) :]
+    return "\n".join([f"export default function () {{{''.join(letters)}{appended}}}", *imports])
 
 
 def compile_program(build: Build) -> Launch:

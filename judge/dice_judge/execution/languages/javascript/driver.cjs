@@ -64,6 +64,7 @@ function send(fd, data) {
 process.on("uncaughtException", () => {});
 
 let Class, declared, used, compiledScript;
+let moduleBody; // This function evaluates a module again. It is null if there can be none.
 let imports = 0;
 let hasLoaded = false;
 
@@ -126,7 +127,7 @@ const isModule = ending === ".mjs" || (ending === ".js" && hasModuleSyntax());
 
 // Has Node evaluate the file anew. It cannot unload a module, but takes each new query in its URL for another one.
 // Only a module gives a promise, so that a script's callbacks never get a turn.
-function load() {
+function load(cheaply) {
   Class = undefined;
   declared = [];
   used = false;
@@ -134,9 +135,19 @@ function load() {
     if (path !== __filename) delete require.cache[path];
   }
   module.children.length = 0;
-  if (isModule) return import(`${pathToFileURL(`${newRoot()}/${main}.mjs`)}?${imports++}`).then(findClass);
+  if (cheaply && moduleBody) return findClass(moduleBody());
+  if (isModule) return importModule(cheaply);
   findClass(hasLoaded ? evaluateScriptAgain() : require(scriptPath));
   hasLoaded = true;
+}
+
+async function importModule(cheaply) {
+  findClass(await import(`${pathToFileURL(`${newRoot()}/${main}.mjs`)}?${imports++}`));
+  if (!cheaply || moduleBody !== undefined) return;
+  moduleBody = null;
+  // The body has no exports, so it serves only if what is called has a name in the file.
+  if (!declared.some((found) => found && (found === Class || found === Class[methodName]))) return;
+  moduleBody = await import(pathToFileURL(`${root}/${main}.body.mjs`)).then((body) => body.default, () => null);
 }
 
 // Node's loader has accepted the script. It would read and compile it for each case, which takes ten times the call.
@@ -388,9 +399,9 @@ async function serve() {
     const op = tokens[1][0];
     let reply;
     try {
-      if (op === "L" || (op !== "B" && used)) {
+      if (op === "L" || ((op === "R" || op === "F") && used)) {
         clearLeftovers(op === "F");
-        const loading = load();
+        const loading = load(op === "R");
         if (loading) await loading;
       }
       reply = op === "L" ? checkForm() : call(op, tokens);

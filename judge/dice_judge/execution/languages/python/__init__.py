@@ -97,15 +97,16 @@ def _find() -> Toolchain:
 def _compile(build: Build, signature: Signature) -> Launch:
     """The driver compiles the file when it loads it."""
     driver = build.folder / "driver.pyc"
-    driver.write_bytes(_driver_bytecode())
+    driver.write_bytes(_bytecode_of("driver"))
+    (build.folder / "dice_judge_leftovers.pyc").write_bytes(_bytecode_of("leftovers"))
     return _launch(build, str(driver))
 
 
 @functools.cache
-def _driver_bytecode() -> bytes:
+def _bytecode_of(name: str) -> bytes:
     """This spares each process the compiling. The interpreter skips the rest of the header, which PEP 552 gives."""
-    loader = SourceFileLoader("driver", str(Path(__file__).with_name("driver.py")))
-    return MAGIC_NUMBER + bytes(12) + marshal.dumps(loader.get_code("driver"))
+    loader = SourceFileLoader(name, str(Path(__file__).with_name(f"{name}.py")))
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(loader.get_code(name))
 
 
 def _compile_program(build: Build) -> Launch:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    from . import steps
+    from . import leftovers, steps
 elif "DICE_JUDGE_WATCHED" in os.environ:
     import dice_judge_steps as steps
 
@@ -359,6 +359,8 @@ class Driver:
         self.module: dict[str, Any] = {}
         self.used = False  # A call was made since the module was last executed.
         self.reload_debt = 0.0
+        self.may_take_snapshot = not FOLDERS  # A call could import one of the other files, which no snapshot has.
+        self.snapshot: leftovers.Snapshot | None = None
         self.fork_has_answered = mmap.mmap(-1, 1)  # This byte is shared with the forks.
 
     def serve(self) -> None:
@@ -393,6 +395,7 @@ class Driver:
         return f"C {flaw}" if flaw else "K"
 
     def execute(self) -> None:
+        self.snapshot = None
         self.module.clear()  # Otherwise the tables of earlier executions would add up.
         os.chdir(self.folder)
         empty(self.folder)
@@ -423,8 +426,9 @@ class Driver:
         try:
             count = next(numbers) if op == "B" else 1
             inputs = [[take(type_, numbers, sequence) for type_ in self.types] for _ in range(count)]
-            if op == "R" and self.used:
+            if op == "R" and self.used and not self.is_as_loaded():
                 self.reload()
+                self.take_snapshot()
             if op == "F" and self.loading_makes_files:
                 self.execute()  # An earlier fork may have changed those files.
             self.used = True
@@ -489,6 +493,20 @@ class Driver:
         _, status = os.waitpid(pid, 0)
         if not self.fork_has_answered[0]:
             self.reply(tag, f"D {os.waitstatus_to_exitcode(status)}")
+
+    def take_snapshot(self) -> None:
+        """It is tried once, since a submission that leaves something behind mostly does so in every call."""
+        if self.may_take_snapshot and not self.loading_makes_files:
+            self.may_take_snapshot = False
+            try:
+                self.snapshot = __import__("dice_judge_leftovers").Snapshot(self.module)
+            except Exception:
+                return
+
+    def is_as_loaded(self) -> bool:
+        """Whether a reload would change nothing."""
+        os.chdir(self.folder)
+        return self.snapshot is not None and self.snapshot.is_intact() and not os.listdir(self.folder)
 
     def reload(self) -> None:
         """Waiting for a core is no cost of the submission's, so the wall clock counts only if it chose to wait."""

@@ -68,6 +68,8 @@ class _Reader:
                     self._add_function(self._name_of(node), node, classes, node.args, node.body)
                 case ast.Assign(targets=[ast.Name() as target], value=ast.Lambda() as function):
                     self._add_function(self._name_at(target), node, classes, function.args, [function.body])
+                case ast.Assign(targets=[ast.Name() as target]) | ast.AnnAssign(ast.Name() as target, value=ast.expr()):
+                    self._outline.lasting.append(self._name_at(target))
                 case ast.ClassDef():
                     name = self._name_of(node)
                     self._outline.classes.append(Definition(name.text, name.at, self._span(node), classes=classes))
@@ -81,6 +83,10 @@ class _Reader:
     ) -> None:
         params = tuple(arg.arg for arg in (*args.posonlyargs, *args.args))
         statements = tuple(map(self._span, body))
+        with_defaults = zip(reversed([*args.posonlyargs, *args.args]), reversed(args.defaults), strict=False)
+        for arg, default in [*with_defaults, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]:
+            if isinstance(default, (ast.List, ast.Dict, ast.Set, ast.Call, ast.BinOp)):  # It is made only once.
+                self._outline.lasting.append(self._name(self._span(arg).start, arg.arg))
         self._outline.functions.append(
             Definition(name.text, name.at, self._span(node), (), classes, params, statements)
         )
