@@ -234,7 +234,7 @@ def test_a_mark_that_only_looks_right_is_named(run, name, source, words):
 
 def test_a_failed_check_of_the_library_leaves_later_cases_their_own_verdicts(tmp_path):
     need_language("cpp")
-    spec = "params: [{name: n, type: int, range: [0, 199]}]\nreturns: int\ngenerated: 200"
+    spec = "params: [{name: n, type: int, range: [0, 199]}]\nreturns: int\ngenerated: 200\nfresh_state: true"
     problem_in(tmp_path, spec, "def f(n): return n", {"own": [{"args": {"n": 0}}]})
     source = "#include <vector>\nint calls;\nint f(int n) { std::vector<int> a(1 << 20); return ++calls - 1 + n + a[n % 2 << 20]; }"
     report = dice_judge.judge(write(tmp_path, {"a.cpp": source}) / "a.cpp", problem=tmp_path)

@@ -4,7 +4,7 @@ import pytest
 
 import dice_judge
 from dice_judge.reports.lines import report_text
-from support import RIGHT, need_language, problem_in, solution, write
+from support import RIGHT, cli, need_language, problem_in, solution, write
 
 SPEC = "params: [{name: n, type: int, range: [1, 40]}]\nreturns: int\nlimits: {seconds: 0.3}\n"
 CASES = {"own": [{"args": {"n": 5}}, {"args": {"n": 7}}]}
@@ -109,3 +109,23 @@ def test_no_call_of_a_hidden_case_is_shown(run):
     report = run("def f(n, seen=[]):\n    if n > 30: seen.append(n)\n    return n + len(seen[1:])", more=groups)
     assert (report.verdict, report.counterexample, report.groups[0].passed) == ("WA", None, 2)
     assert report.message.startswith("A case of the hidden group secret is right alone")
+
+
+@pytest.mark.core
+def test_several_functions_share_the_key_and_their_kit_keeps_it(tmp_path):
+    function = "params: [{name: n, type: int, range: [1, 40]}], returns: int"
+    functions = f"[{{function: f, {function}}}, {{function: g, fresh_state: false, {function}}}]"
+    summing = "def {}(n, seen=[]):\n    seen.append(n)\n    return sum(seen)\n"
+    files = {
+        "p/problem.yaml": f"format: 1\nname: both\ngenerated: 9\nfresh_state: true\nfunctions: {functions}\n",
+        "p/solution/both.py": "def f(n): return n\ndef g(n): return n\n",
+        "p/cases/f/own.yaml": "format: 1\ncases: [{id: five, args: {n: 5}}]\n",
+        "p/cases/g/own.yaml": "format: 1\ncases: [{id: five, args: {n: 5}}]\n",
+        "a.py": summing.format("f") + summing.format("g"),
+    }
+    write(tmp_path, files)
+    made = cli("kit", tmp_path / "kit", "--problem", tmp_path / "p")
+    assert made.returncode == 0, made.stderr
+    for problem in ("p", "kit"):
+        report = dice_judge.judge(tmp_path / "a.py", problem=tmp_path / problem)
+        assert [part.report.verdict for part in report.functions] == ["AC", "WA"]

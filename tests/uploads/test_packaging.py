@@ -59,7 +59,8 @@ def project(language, body=""):
 @on_every_runtime
 def test_a_helper_is_used_in_a_fresh_state_and_a_broken_neighbour_changes_nothing(judge_files, language):
     report = judge_files(project(language))
-    assert (report.verdict, report.notes) == ("AC", []), report.message
+    assert (report.verdict, report.to_json()["note_kinds"]) == ("AC", ["leftovers"]), report.message
+    assert "`calls` keeps its value from one call to the next: my work/" in report.notes[0]
 
 
 @pytest.mark.parametrize("verdict", ["RE", "CE"])

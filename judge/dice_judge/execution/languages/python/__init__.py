@@ -20,7 +20,7 @@ from ....problem.signature import SOLUTION, Param, Signature
 from ....problem.types import Notation
 from ...build import Build, Toolchain
 from ...compile_errors import MISSING_IMPORT, THIS_LINE, Hint, Hints, advised
-from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
+from ...language import Driver, Interruption, Language, Launch, WholeProgram
 from ...outline import Use
 from ...sandbox.view import interpreter
 from ...source import QUOTED, Source, Syntax
@@ -96,10 +96,15 @@ def _find() -> Toolchain:
 
 def _compile(build: Build, signature: Signature) -> Launch:
     """The driver compiles the file when it loads it."""
-    driver = build.folder / "driver.pyc"
-    driver.write_bytes(_bytecode_of("driver"))
-    (build.folder / "dice_judge_leftovers.pyc").write_bytes(_bytecode_of("leftovers"))
-    return _launch(build, str(driver))
+    _write_module(build, "leftovers")
+    return _launch(build, _write_module(build, "driver"))
+
+
+def _write_module(build: Build, name: str) -> str:
+    """One of those beside this file, which run inside the sandbox."""
+    path = build.folder / f"dice_judge_{name}.pyc"
+    path.write_bytes(_bytecode_of(name))
+    return str(path)
 
 
 @functools.cache
@@ -110,15 +115,15 @@ def _bytecode_of(name: str) -> bytes:
 
 
 def _compile_program(build: Build) -> Launch:
-    build.write("dice_judge_driver.py", file_beside(__file__, "driver.py"))
-    build.write("dice_judge_draws.py", file_beside(__file__, "draws.py"))
-    return _launch(build, build.write("script", file_beside(__file__, "script.py")))
+    _write_module(build, "driver")
+    _write_module(build, "draws")
+    return _launch(build, _write_module(build, "script"))
 
 
 def _launch(build: Build, runner: str) -> Launch:
     prelude = prelude_for(build.source) if build.target.is_function else ""
     if ".ipynb" in build.tree.main_name.lower() or any(source.has(_EXPORTED_MAGIC) for source in build.sources):
-        build.write("dice_judge_kernel.py", file_beside(__file__, "kernel.py"))
+        _write_module(build, "kernel")
         prelude += "\nfrom dice_judge_kernel import display, get_ipython"
     environment = {"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1", "DICE_JUDGE_PRELUDE": prelude}
     if build.helpers:
@@ -126,7 +131,7 @@ def _launch(build: Build, runner: str) -> Launch:
         tree.lay_out(build.sources)
         above = [str(folder) for folder in tree.main_folder.parents if folder.is_relative_to(tree.root)]
         environment["DICE_JUDGE_FOLDERS"] = ":".join([*tree.folders, *above, str(tree.root)])
-    build.write("dice_judge_steps.py", file_beside(__file__, "steps.py"))
+    _write_module(build, "steps")
     submission = build.write_source("submission", build.source)
     return Launch([interpreter(), *_FLAGS, runner, submission], environment=environment)
 
@@ -136,7 +141,7 @@ def _forking_starter(build: Build) -> Launch:
     names = {found.module.partition(".")[0] for outline in build.outlines for found in outline.imports}
     own_names = {Path(helper.name).stem for helper in build.helpers}
     imports = (names & sys.stdlib_module_names) - own_names - _ACT_WHEN_IMPORTED
-    command = [interpreter(), *_FLAGS, str(build.folder / "script"), "--serve"]
+    command = [interpreter(), *_FLAGS, str(build.folder / "dice_judge_script.pyc"), "--serve"]
     return Launch(command, environment={"DICE_JUDGE_IMPORTS": " ".join(sorted(imports))})
 
 

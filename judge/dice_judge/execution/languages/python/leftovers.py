@@ -44,15 +44,15 @@ class Snapshot:
         self._sized = [
             holder for holder in self._holders if _is_in_c(type(holder)) and hasattr(type(holder), "__len__")
         ]
-        self._references, self._sizes = self._state()
+        self._references, self._sizes = self._contents()
 
-    def _state(self) -> "tuple[list[Any], list[int]]":
+    def _contents(self) -> "tuple[list[Any], list[int]]":
         references = get_referents(*self._holders)
         references += chain.from_iterable(self._dicts)  # The collector skips keys that are text.
         return references, [len(references), *map(len, self._sized)]
 
     def is_intact(self) -> bool:
-        references, sizes = self._state()
+        references, sizes = self._contents()
         return sizes == self._sizes and all(map(is_, references, self._references))
 
 

@@ -21,10 +21,6 @@ else:
 ROLE = os.environ.get("DICE_JUDGE_ROLE")  # Only a checker or a generator has one.
 
 
-class InFork(Exception):
-    """This carries a fork out of the starter, so that the program runs and ends as the interpreter's own script."""
-
-
 def report(error: BaseException) -> None:
     places = "".join(f"at {file}:{line}\n" for file, line in driver.places_of(error))
     os.write(2, f"\n{places}raised {driver.message_of(error)}\n".encode(errors="backslashreplace"))
@@ -53,20 +49,27 @@ def status_of(code: "Any", namespace: "dict[str, Any]") -> int:
     return 0
 
 
-def has_work_at_shutdown(frozen: int) -> bool:
+def has_work_at_shutdown() -> bool:
     """Whether a thread, an exit handler or a finalizer could still run. Open files and generators have finalizers."""
     threading = sys.modules.get("threading")
-    if (threading and threading.active_count() > 1) or atexit._ncallbacks() or gc.get_freeze_count() > frozen:
+    if (threading and threading.active_count() > 1) or atexit._ncallbacks():
         return True
+    if "gc" in sys.modules:
+        return True  # The program may have frozen its own objects too.
     objects = gc.get_objects()  # The starter's own objects are frozen, and so not among these.
     classes = [found for found in objects if isinstance(found, type)]
     callbacks = [found for found in objects if isinstance(found, ref) and callable(found.__callback__)]
     return bool(callbacks) or any(hasattr(kind, "__del__") for kind in {*map(type, objects), *classes})
 
 
-def end(status: int, frozen: int) -> "NoReturn":
+def run(code: "Any") -> "NoReturn":
     """The interpreter's shutdown takes twice as long as a short program, so it is left out where it has no work."""
-    if not has_work_at_shutdown(frozen):
+    if ROLE == "generator":
+        draws.begin()
+    status = driver.followed(status_of, code, driver.new_module("__main__"))
+    if ROLE == "generator":
+        draws.save()
+    if not has_work_at_shutdown():
         driver.flush()
         os._exit(status)
     sys.exit(status)
@@ -82,25 +85,20 @@ def import_early(names: "list[str]") -> None:
         vars(threading).update(excepthook=report_thread)
 
 
-def serve(command: "list[str]", code: "Any") -> None:
-    """It returns only in a fork."""
-
+def serve(command: "list[str]", code: "Any") -> "NoReturn":
     def fork(descriptors: "list[int]", arguments: "list[str]") -> int:
+        gc.freeze()
         pid = os.fork()
         if pid == 0:
             for number, fd in enumerate(descriptors):
                 os.dup2(fd, number)
             os.closerange(3, max(descriptors) + 1)
             sys.argv[1:] = arguments
-            raise InFork
+            run(code)
         return pid
 
     import_early(os.environ["DICE_JUDGE_IMPORTS"].split())
-    gc.freeze()
-    try:
-        starter.serve(command, lambda: code if isinstance(code, str) else "K", fork)
-    except InFork:
-        return
+    starter.serve(command, lambda: code if isinstance(code, str) else "K", fork)
     os._exit(0)
 
 
@@ -112,16 +110,11 @@ if __name__ == "__main__":
     with open(arguments[-1], encoding="utf-8", newline="") as file:
         program = driver.compiled(file.read())
     driver.allow_deep_recursion()
+    del sys.modules["gc"]  # It is there again only if the program imports it.
     if ROLE == "generator" and not TYPE_CHECKING:
         import dice_judge_draws as draws
     if arguments[0] == "--serve":
         if not TYPE_CHECKING:
             import dice_judge_starter as starter
         serve(arguments[1:], program)
-    frozen_objects = gc.get_freeze_count()
-    if ROLE == "generator":
-        draws.begin()
-    exit_status = driver.followed(status_of, program, driver.new_module("__main__"))
-    if ROLE == "generator":
-        draws.save()
-    end(exit_status, frozen_objects)
+    run(program)
