@@ -42,6 +42,7 @@ class FaultKind(Enum):
     NOTHING = auto()  # The word for what a call returned in place of its answer: None, null or undefined.
     EXITED = auto()  # A call ended the program.
     SILENT = auto()  # A whole program printed nothing.
+    MISSING_FILE = auto()  # A whole program failed for want of an input file.
     WARNING = auto()  # What it means, in words that fit any file.
     DOUBTFUL_WARNING = auto()  # The same, where right code often draws it too.
 

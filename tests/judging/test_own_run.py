@@ -206,6 +206,39 @@ def test_why_a_program_gave_no_answer_is_found_before_anything_else_is_blamed(ru
     assert "with checks" not in report.message
 
 
+OWN_FILES = 'freopen("out.txt", "w", stdout);\nfreopen("in.txt", "r", stdin);'
+UNUSED_FILE = '#ifndef ONLINE_JUDGE\nfreopen("in.txt", "r", stdin);\n#endif\n'
+HANGS_UNREAD = 'if (scanf("%d", &n) != 1) for (volatile long i = 0; i < 20000000000; i++);'
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "verdict", "line"),
+    [
+        ("a.c", C_MAIN % f"{OWN_FILES}\n{HANGS_UNREAD}", "TLE", 4),
+        ("a.c", C_MAIN % f'{OWN_FILES}\nif (scanf("%d", &n) != 1) return 3;', "RE", 4),
+        ("a.py", "import sys\nprint(open('in.txt').read())\n", "RE", 2),
+        ("a.py", "import os\nprint(0 if os.path.exists('in.txt') else 999 + int(os.urandom(3).hex(), 16))", "WA", 2),
+    ],
+    ids=["hang", "status", "exception", "garbage"],
+)
+def test_a_failure_for_want_of_an_input_file_is_put_down_to_that(run, name, source, verdict, line):
+    report = run({name: source}, program=True)
+    assert (report.verdict, "there is no file in.txt" in report.message, report.line) == (verdict, True, line)
+    assert "with checks" not in report.message
+    assert "never ends" not in report.message
+
+
+def test_a_file_that_is_only_named_is_not_blamed_for_a_crash(run):
+    report = run({"a.c": C_MAIN % f"{UNUSED_FILE}*(volatile int *) 0 = 1;"}, program=True)
+    assert (report.verdict, "in.txt" in report.message, report.line) == ("RE", False, 6)
+
+
+def test_a_program_that_opens_standard_input_by_name_has_read_it(run):
+    source = "import os\nopen('/dev/stdin' if os.name == 'posix' else 'in.txt').read()\nprint(999)"
+    report = run({"a.py": source}, program=True)
+    assert (report.verdict, "in.txt" in report.message) == ("WA", False), report.message
+
+
 @pytest.mark.core
 @pytest.mark.parametrize(
     ("body", "hint"),

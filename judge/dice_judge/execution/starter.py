@@ -23,6 +23,7 @@ KEPT_ERRORS = 4096  # This much is kept of each end of standard error.
 RESET_SIGNALS = (13, 25)  # Python ignores SIGPIPE and SIGXFSZ, and a program would inherit that.
 WAIT_SECONDS = 0.02
 OUTPUT_FILE = "dice_judge_output"  # execution/on_files.py knows this name too.
+COPY_OF_INPUT = os.environ.get("DICE_JUDGE_COPY_OF_INPUT")  # execution/watching.py may ask for a file of this name.
 
 
 def spawn(command: "list[str]", descriptors: "list[int]") -> int:
@@ -87,6 +88,9 @@ def run(start: "Start", request: str) -> "Iterator[str]":
         its_input = input_file(bytes.fromhex(request))
         output, its_output = os.pipe()
         pipes.append(output)
+    if COPY_OF_INPUT:
+        with open(COPY_OF_INPUT, "xb") as copy:
+            copy.write(os.pread(its_input, os.fstat(its_input).st_size, 0))
     started = perf_counter_ns()
     pid = start([its_input, its_output, its_errors], arguments)
     for fd in (its_output, its_errors):

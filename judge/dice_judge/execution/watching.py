@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import json
 import os
 import re
@@ -44,25 +45,36 @@ class Watched:
     printed: str = ""  # Of a whole program, this is what it wrote to standard error.
     trace: Trace = Trace()
     files: list[str] = field(default_factory=list)  # It left these in its folder.
-    has_read: bool = True  # A whole program has taken something from standard input.
+    has_read: bool = True  # A whole program may have taken something from standard input.
+    has_kept_copy: bool = False  # It was given its input as a file too, and did not write to that.
 
 
-def watch(program: Program, request: bytes, array_form: int) -> Watched:
+def watch(program: Program, request: bytes, array_form: int, copy_of_input: str = "") -> Watched:
+    """A whole program can be given its input a second time, as a file named `copy_of_input` in its folder."""
+
     def adjust(job: Job) -> Job:
-        return replace(job, environment={**job.environment, **_ENVIRONMENT})
+        return replace(job, environment={**job.environment, **_ENVIRONMENT, "DICE_JUDGE_COPY_OF_INPUT": copy_of_input})
 
     session = Session(program, adjust)
     reply, ending = session.only_call(request, array_form)
     trace = _trace_in(taken_from(session.folder, _NOTES_FILE), program.build.tree)
     run = run_of(reply)
     printed = _before_traceback(run, program) if run else ending.head.decode(errors="replace")
+    opens_input_anew = any("/dev/stdin" in source.text for source in program.build.sources)
     return Watched(
         program.adapter.understood(reply, program.build),
         program.build.tree.shortened(printed),
         trace,
         files=sorted(os.listdir(session.folder)) if os.access(session.folder, os.R_OK) else [],
-        has_read=run is None or run.position > 0,
+        has_read=run is None or run.position > 0 or opens_input_anew,
+        has_kept_copy=bool(copy_of_input) and _is_input(taken_from(session.folder, copy_of_input), program, request),
     )
+
+
+def _is_input(path: Path, program: Program, request: bytes) -> bool:
+    original = Path(f"{path}.original")
+    program.adapter.write_input(request, original)
+    return filecmp.cmp(path, original, shallow=False)
 
 
 def _before_traceback(run: Run, program: Program) -> str:

@@ -46,6 +46,7 @@ _TOPICS = {
     FaultKind.NOTHING: "Returns nothing",
     FaultKind.EXITED: "Exits instead of returning",
     FaultKind.SILENT: "Prints nothing",
+    FaultKind.MISSING_FILE: "Reads a file instead of standard input",
     FaultKind.FRACTION: "A fraction where a whole number is wanted",
     FaultKind.WRONG_TYPE: "An answer of another type",
 }
@@ -229,7 +230,9 @@ def _add_what_tools_know(setup: Setup, submission: Submission, run: SuiteRun, fo
     program = run.caller.program
     fault = found.fault
     # A program that never got its input does all sorts of things, and none of them is the cause.
-    if fault is None or (fault.has_hint and (fault.kind is FaultKind.SILENT or not found.watched.has_read)):
+    if fault is None or fault.kind is FaultKind.MISSING_FILE:
+        return
+    if fault.has_hint and (fault.kind is FaultKind.SILENT or not found.watched.has_read):
         return
     if needs_debug_rerun(program.language, found.failure):
         _add_debug_rerun(setup, submission, run, found, fault)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ...execution.build import Build
@@ -18,10 +17,12 @@ from ..play import SuiteRun
 from ..reporting import line_at
 from ..verdict import decide
 from .counterexample import Failure
+from .describing import what_happened
 
 MOST_STEPS = 12
 _LAST_STEPS = 4  # Of a longer run, so many are from its end.
 _SECONDS_FOR_A_TIME_OUT = 0.2  # A call that broke a limit is watched for only so long.
+_MOST_FILES_TRIED = 2
 
 _PRINTING_IS_IGNORED = "Return the answer; what is printed is ignored."
 _EVERY_PATH = "Every path through the method must end in a `return` with the answer."
@@ -34,21 +35,30 @@ def own_run(caller: Caller, failure: Failure) -> Watched:
     """Nothing is seen where there can be nothing, or where the call goes otherwise when it is watched."""
     caller.stop()
     program = caller.program
-    has_broken_limit = failure.outcome.verdict not in (Verdict.WA, Verdict.RE)
+    has_broken_limit = _has_broken_limit(failure)
     may_have_lost_output = failure.outcome.verdict is Verdict.RE  # A crash drops what is still in a buffer.
     has_printed = caller.warm.has_printed or caller.clean.has_printed or may_have_lost_output
     has_errors_to_show = program.adapter.target.is_program and not has_broken_limit
     if caller.seconds_left <= 0 or not (program.language.shows_steps or has_printed or has_errors_to_show):
         return Watched()
-    if has_broken_limit:
-        program = program.with_seconds(min(_SECONDS_FOR_A_TIME_OUT, program.limits.seconds))
-    watched = watch(program, failure.case.request, caller.array_form)
+    watched = _watch(caller, failure)
     if has_broken_limit:
         return watched
     again = decide(watched.reply, failure.case, caller.checker).reply
     first = failure.outcome.reply
     is_same = again.kind is first.kind and (again.payload == first.payload or again.kind is not Kind.VALUE)
     return watched if is_same else Watched()
+
+
+def _has_broken_limit(failure: Failure) -> bool:
+    return failure.outcome.verdict not in (Verdict.WA, Verdict.RE)
+
+
+def _watch(caller: Caller, failure: Failure, copy_of_input: str = "") -> Watched:
+    program = caller.program
+    if _has_broken_limit(failure):
+        program = program.with_seconds(min(_SECONDS_FOR_A_TIME_OUT, program.limits.seconds))
+    return watch(program, failure.case.request, caller.array_form, copy_of_input)
 
 
 def steps_of(watched: Watched, submission: Submission) -> list[Step]:
@@ -88,7 +98,11 @@ def with_cause(fault: Fault, watched: Watched, run: SuiteRun, failure: Failure) 
     """For any fault. It says why there was no answer, or why a whole program never saw its input."""
     build = run.caller.program.build
     if build.target.is_program:
-        return _for_program(fault, watched, run, build) if failure.outcome.verdict is Verdict.WA else fault
+        has_ended_well = failure.outcome.verdict is Verdict.WA
+        has_seen_the_end = has_ended_well and watched != Watched()
+        if not has_seen_the_end and (missing := _missing_file(run.caller, failure)):
+            return missing
+        return _for_program(fault, watched, run, build) if has_ended_well else fault
     if fault.kind not in (FaultKind.NOTHING, FaultKind.EXITED):
         return fault
     never_answers = not any(outcome.reply.kind is Kind.VALUE for _, outcome in run.played)
@@ -104,8 +118,24 @@ def with_cause(fault: Fault, watched: Watched, run: SuiteRun, failure: Failure) 
     return fault.with_hint(_EVERY_PATH)
 
 
+def _missing_file(caller: Caller, failure: Failure) -> Fault | None:
+    """A crash or a hang may come before any reading, so a file is blamed only if the program ends well with it."""
+    names = _file_names(caller.program.build)
+    in_its_folder = [name for name in names if "/" not in name]
+    for name in in_its_folder[:_MOST_FILES_TRIED]:
+        if caller.seconds_left <= 0:
+            break
+        again = _watch(caller, failure, name)
+        ends_well = decide(again.reply, failure.case, caller.checker).verdict in (Verdict.AC, Verdict.WA)
+        if ends_well and again.has_kept_copy and not again.has_read:
+            hint = f"It wants its input in a file, but there is no file {name}. Use standard input and standard output."
+            fault = what_happened(caller, failure).with_hint(hint)
+            return replace(fault, places=(names[name],), kind=FaultKind.MISSING_FILE)
+    return None
+
+
 def _for_program(fault: Fault, watched: Watched, run: SuiteRun, build: Build) -> Fault:
-    names = {name: place for source in build.sources for name, place in _file_names_in(source)}
+    names = _file_names(build)
     made = [name for name in watched.files if name in names]
     is_silent = fault.kind is FaultKind.SILENT
     if is_silent and watched.files:
@@ -126,15 +156,18 @@ def _for_program(fault: Fault, watched: Watched, run: SuiteRun, build: Build) ->
             return replace(fault.with_hint(hint), places=(source.place_at(buffer.start()),))
     if watched.printed.strip():
         return fault.with_hint("It writes only to standard error. The answer must go to standard output.")
-    if not watched.has_read and not any("/dev/stdin" in source.text for source in build.sources):
+    if not watched.has_read:
         return fault.with_hint("It reads no input either. Does anything call the code that does?")
     return replace(fault, text=f"{fault.text} Print the answer to standard output.")
 
 
-def _file_names_in(source: Source) -> Iterator[tuple[str, Place]]:
-    for token in tokens_of(source.syntax).finditer(source.text):
-        if name := re.fullmatch(_FILE_NAME, token[0]):
-            yield name[1], source.place_at(token.start())
+def _file_names(build: Build) -> dict[str, Place]:
+    names = {}
+    for source in build.sources:
+        for token in tokens_of(source.syntax).finditer(source.text):
+            if name := re.fullmatch(_FILE_NAME, token[0]):
+                names[name[1]] = source.place_at(token.start())
+    return names
 
 
 def _without_imports(source: Source) -> str:
