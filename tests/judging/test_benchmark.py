@@ -3,12 +3,11 @@
 import json
 import math
 import random
-from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from dice_judge.commands import too_slow
-from dice_judge.execution.languages import languages
 from dice_judge.judging.benchmark import held_against_outside_clock, ratio_interval
 from dice_judge.judging.benchmark.timing import Pair, Plan, Sample, Time, sample_of
 from dice_judge.model import Benchmark, Report, Verdict
@@ -20,10 +19,7 @@ from support import RIGHT, baseline, cli, on_every_runtime, solution, steady, wr
 def brief(monkeypatch):
     """More pairs of processes would only narrow the interval."""
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 0.01)
-    for name, language in languages().items():
-        driver = language.driver and replace(language.driver, timing_pairs=2)
-        monkeypatch.setattr(f"dice_judge.execution.languages.{name}.LANGUAGE", replace(language, driver=driver))
-    monkeypatch.setattr("dice_judge.execution.adapter.Adapter.timing_pairs", 2)
+    monkeypatch.setattr("dice_judge.judging.benchmark._FEWEST_PAIRS", 2)
 
 
 @on_every_runtime
@@ -150,10 +146,32 @@ def test_a_claim_is_held_against_the_quickest_of_the_outside_times(claimed, low,
     assert (timing.ratio, timing.low) == pytest.approx(held)
 
 
-def test_the_interval_holds_the_truth_19_times_in_20():
+@pytest.mark.parametrize("count", [6, 9, 17, 100])
+def test_the_interval_holds_the_truth_19_times_in_20(count):
     rng = random.Random(0)
-    intervals = [ratio_interval([rng.gauss(math.log(2), 0.1) for _ in range(8)]) for _ in range(200)]
-    assert 183 <= sum(low <= 2 <= high for _, low, high in intervals) <= 197
+    intervals = [ratio_interval([rng.gauss(math.log(2), 0.1) for _ in range(count)]) for _ in range(1000)]
+    assert 940 <= sum(low <= 2 <= high for _, low, high in intervals) <= 985
+
+
+def test_a_few_disturbed_pairs_hardly_move_the_interval():
+    ratios = [0.1, 0.5, 2.9, 2.95, 3, 3, 3, 3, 3.05, 3.1, 9, 40]
+    assert ratio_interval(list(map(math.log, ratios))) == pytest.approx((3, 2.9, 3.1), abs=0.01)
+
+
+@pytest.mark.parametrize(("spread", "seconds"), [(0.01, 10), (0.5, 20)], ids=["narrow", "wide"])
+def test_a_wide_interval_gets_overtime(judge, tiny, monkeypatch, spread, seconds):
+    """On the clock here, each sample takes a second."""
+    samples = []
+
+    def sample(pair, plan):
+        samples.append(Sample(spread * (-1) ** len(samples), 1, 1, [(Time(1, 1), Time(1, 1))]))
+        return samples[-1]
+
+    monkeypatch.setattr("dice_judge.BENCH_SECONDS", 10)
+    monkeypatch.setattr("dice_judge.judging.benchmark._OVERTIME", 2)
+    monkeypatch.setattr("dice_judge.judging.benchmark.sample_of", sample)
+    monkeypatch.setattr("dice_judge.judging.benchmark.time", SimpleNamespace(monotonic=lambda: len(samples)))
+    assert seconds - 2 <= judge("python", RIGHT, problem=tiny, bench=True).benchmark.pairs <= seconds
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from ..model import Counterexample, Fault, FaultKind, SourceFile, Submission
 from ..problem.base import Case, Checker, Difference, Limits
 from ..problem.signature import Param, Signature, Target
 from .build import Build
-from .language import FEWEST_PAIRS, Language, Launch
+from .language import Language, Launch
 from .replies import Kind, Reply, text_of
 from .sandbox.process import Job
 
@@ -51,7 +51,6 @@ class Adapter(ABC):
     starts_slowly = False
     array_forms = 1
     warm_calls = 0
-    timing_pairs = FEWEST_PAIRS
     timing_environment: Mapping[str, str] = {}
     works_ahead = True  # A process may be sent several requests at once.
     subject = "A call"  # A sentence about a broken limit starts with this.

@@ -37,7 +37,6 @@ class CallAdapter(Adapter):
         self.compiles_once = driver.compiles_once
         self.array_forms = driver.array_forms
         self.warm_calls = driver.warm_calls
-        self.timing_pairs = driver.timing_pairs
         self.timing_environment = driver.timing_environment
         self._driver = driver
         self._signature = signature

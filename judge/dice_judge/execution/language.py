@@ -14,7 +14,6 @@ from .stubs import Template
 
 MAIN_FUNCTION = r"\bmain\s*\("
 NATIVE_MEGABYTES = 8  # Even a program with no interpreter or virtual machine has so many to spare.
-FEWEST_PAIRS = 6  # A benchmark never times fewer pairs of processes, however slow they are.
 
 
 @dataclass(frozen=True)
@@ -76,10 +75,8 @@ class Driver:
     forks: bool = False  # Its strict reset is a fork, which is as good as a new process.
     array_forms: int = 1  # There are this many ways to pass an array, and a submission may suit any one.
 
-    # A benchmark makes this many calls before they run at full speed, and starts at least this many pairs of
-    # processes. The environment makes the JIT repeatable.
+    # A benchmark makes this many calls before they run at full speed. The environment makes the JIT repeatable.
     warm_calls: int = 300
-    timing_pairs: int = FEWEST_PAIRS
     timing_environment: Mapping[str, str] = field(default_factory=dict)
 
 

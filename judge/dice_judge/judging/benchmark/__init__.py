@@ -8,11 +8,10 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from statistics import fmean, median
+from statistics import median
 
 from ... import cache
 from ...execution.adapter import Adapter
-from ...execution.language import FEWEST_PAIRS
 from ...execution.languages import language_of
 from ...execution.program import Program, adapter_of
 from ...model import Args, Benchmark, JudgeError, Submission
@@ -44,10 +43,11 @@ _FEWEST_CASES = 8
 _SIZES = (0.0, 0.5, 1.0)
 _Rows = list[tuple[bytes, bytes]]  # The cache keeps each case as its request and its answer.
 
-_RESAMPLES = 1000
 _CONFIDENCE = 0.95
-_WIDEST_MARGIN = 20  # Like the next figure, this is a logarithm. It keeps the interval's ends finite.
-_BETWEEN_BUILDS = 0.005  # Two builds of one source differ by about this in every pair, which resampling cannot see.
+_FEWEST_PAIRS = 6  # No fewer samples give an interval of that confidence.
+_BETWEEN_BUILDS = 0.005  # Two builds of one source differ by about this in every pair, which the samples cannot show.
+_NARROW = 1.1  # While the interval's ends are further apart than this factor, the timing goes on into overtime.
+_OVERTIME = 10  # That ends at this many times the seconds that were asked for.
 
 # Passing the inputs and the results may cost a submission this share more or less than it costs the baseline.
 _DOUBT = 0.2
@@ -60,7 +60,7 @@ def benchmark(
     setup: Setup, program: Program, seconds: float, on_sample: Callable[[Sample], None] | None = None
 ) -> Benchmark:
     """The last samples that `on_sample` gets are those of the result. Any earlier ones did not count."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     problem = setup.problem
     if isinstance(problem, FileProblem):
         # Samples would time only the start of a process. An accepted submission has nothing to gain from the rest.
@@ -80,8 +80,8 @@ def benchmark(
         for mode in preferred_modes:
             # The submission may be written for another form of array, or keep state from call to call.
             with suppress(TimingFailed):
-                return _compare(program, baseline, mode, inputs, deadline, on_sample)
-        return _compare(program, baseline, last_mode, inputs, deadline, on_sample)
+                return _compare(program, baseline, mode, inputs, start, seconds, on_sample)
+        return _compare(program, baseline, last_mode, inputs, start, seconds, on_sample)
 
 
 def _baseline(problem: SignatureProblem, adapter: Adapter) -> Submission:
@@ -136,7 +136,8 @@ def _compare(
     baseline: Program,
     mode: TimingMode,
     inputs: Inputs,
-    deadline: float,
+    start: float,
+    seconds: float,
     on_sample: Callable[[Sample], None] | None,
 ) -> Benchmark:
     plan = None
@@ -154,18 +155,19 @@ def _compare(
                 if on_sample:
                     on_sample(samples[-1])
             now = time.monotonic()
-            has_time_for_more = now + (now - started) < deadline
-            is_late = now > deadline + program.limits.total_seconds / 4
-            if has_time_for_more or len(samples) < (FEWEST_PAIRS if is_late else program.adapter.timing_pairs):
+            ratio, low, high = ratio_interval([sample.log_ratio for sample in samples])
+            allowed = seconds if high / low <= _NARROW else _OVERTIME * seconds
+            has_time_for_more = now + (now - started) < start + allowed
+            if has_time_for_more or len(samples) < _FEWEST_PAIRS:
                 continue
             # A busy machine can slow one side in each of a few pairs, and so make an honest clock look forged.
+            is_late = now > start + seconds + program.limits.total_seconds / 4
             if not is_late and len(samples) < _PAIRS_IF_IN_DOUBT and _seems_forged(samples, program, baseline):
                 continue
             timer = pairs[-1].submission
             growth = _growth(timer, inputs, plan)
             peak_bytes = timer.close()
             break
-    ratio, low, high = ratio_interval([sample.log_ratio for sample in samples])
     timing = Benchmark(
         ratio=ratio,
         low=low,
@@ -256,36 +258,23 @@ def _solved(problem: SignatureProblem, inputs: list[Args], seconds: float) -> _R
 
 
 def ratio_interval(log_ratios: Sequence[float]) -> tuple[float, float, float]:
-    """The geometric mean, and the two ends of its 95% interval."""
-    mean = fmean(log_ratios)
-    margin = min(_standard_error(log_ratios) * _errors_to_cover(log_ratios), _WIDEST_MARGIN)
-    margin = math.hypot(margin, _BETWEEN_BUILDS)
-    return math.exp(mean), math.exp(mean - margin), math.exp(mean + margin)
+    """The median, and the two ends of its 95% interval. However far off a few samples are, they hardly move these."""
+    ordered = sorted(log_ratios)
+    middle = median(ordered)
+    outside = _samples_outside(len(ordered))
+    below = math.hypot(middle - ordered[outside], _BETWEEN_BUILDS)
+    above = math.hypot(ordered[-1 - outside] - middle, _BETWEEN_BUILDS)
+    return math.exp(middle), math.exp(middle - below), math.exp(middle + above)
 
 
-def _errors_to_cover(samples: Sequence[float]) -> float:
-    """How many standard errors the interval spans on each side, by a studentised bootstrap.
-
-    With as few as ten samples, plain percentiles would give an interval that is too narrow.
-    """
-    rng = random.Random(0)
-    mean = fmean(samples)
-    distances = []
-    for _ in range(_RESAMPLES):
-        resample = rng.choices(samples, k=len(samples))
-        error = _standard_error(resample)
-        if error > 1e-12:
-            distances.append(abs(fmean(resample) - mean) / error)
-    if not distances:
-        return 0.0
-    return sorted(distances)[int(_CONFIDENCE * len(distances))]
-
-
-def _standard_error(samples: Sequence[float]) -> float:
-    mean = fmean(samples)
-    squares = [(sample - mean) ** 2 for sample in samples]  # `statistics.variance` is too slow to call so often.
-    variance = sum(squares) / (len(samples) - 1)
-    return math.sqrt(variance / len(samples))
+def _samples_outside(count: int) -> int:
+    """How many lie beyond each end of the interval. Each falls below the true median as a coin falls heads."""
+    outside = 0
+    ways_to_miss = 1 + count  # With one sample outside, it misses if none or one falls below the true median.
+    while ways_to_miss / 2**count <= (1 - _CONFIDENCE) / 2:
+        outside += 1
+        ways_to_miss += math.comb(count, outside + 1)
+    return outside
 
 
 def held_against_outside_clock(timing: Benchmark, samples: Sequence[Sample], language: str) -> Benchmark:
@@ -300,7 +289,7 @@ def held_against_outside_clock(timing: Benchmark, samples: Sequence[Sample], lan
 
 def _seems_forged(samples: Sequence[Sample], program: Program, baseline: Program) -> bool:
     least = _outside_ratio(samples, 1 + _doubt(program.language.name, baseline.language.name))
-    return math.exp(fmean(sample.log_ratio for sample in samples)) < least / _NOISE
+    return math.exp(median(sample.log_ratio for sample in samples)) < least / _NOISE
 
 
 def _doubt(language: str, baseline_language: str) -> float:

@@ -86,7 +86,6 @@ LANGUAGE = Language(
         exceptions=exceptions,
         compiles_once=True,
         obstacle=obstacle,
-        timing_pairs=12,
         timing_environment={"DOTNET_TieredCompilation": "0"},
     ),
     stub=stub,
