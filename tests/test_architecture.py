@@ -15,7 +15,7 @@ from support import ROOT
 pytestmark = pytest.mark.core
 PACKAGE = ROOT / "judge/dice_judge"
 # Each may import only from those before it.
-SHARED = ["model", "grades", "text", "faults", "decoding", "file_kinds", "files", "cache"]
+SHARED = ["records", "model", "grades", "text", "faults", "decoding", "file_kinds", "files", "cache"]
 FRONTS = ["commands", "cli", "pytest_plugin"]
 LAYERS = [*SHARED, "reports", "problem", "execution", "uploads", "judging", "classroom", *FRONTS]
 MODULES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}

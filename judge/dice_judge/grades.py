@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 from .model import Report
+from .records import record
 
 CANVAS = "canvas"
 MOODLE = "moodle"
 
 
-@dataclass(frozen=True)
+@record
 class Student:
     name: str
     id: str | None = None
@@ -35,7 +36,7 @@ class Student:
         return self.name.casefold(), self.key
 
 
-@dataclass(frozen=True)
+@record
 class Grade:
     student: Student
     report: Report
@@ -54,7 +55,7 @@ class Ignored(NamedTuple):
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class Notice:
     """Something that the instructor should know, and whom or what it concerns."""
 
@@ -67,7 +68,7 @@ def notices_of(items_by_sentence: Mapping[str, Sequence[str]]) -> list[Notice]:
     return [Notice(sentence, tuple(items)) for sentence, items in items_by_sentence.items() if items]
 
 
-@dataclass(frozen=True)
+@record
 class ClassResult:
     problem: str
     grades: list[Grade]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from enum import Enum, auto
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from .records import record
 
 VERSION = "0.3.0"
 FORMAT = 1  # Problem files, case files and reports carry this number.
@@ -47,7 +49,7 @@ class FaultKind(Enum):
     DOUBTFUL_WARNING = auto()  # The same, where right code often draws it too.
 
 
-@dataclass(frozen=True)
+@record
 class Fault:
     """What is wrong with a submission. People read its text, and code reads its kind."""
 
@@ -121,7 +123,7 @@ class Verdict(str, Enum):
         return self.value
 
 
-@dataclass(frozen=True)
+@record
 class Options:
     """What the user chose for a run."""
 
@@ -143,7 +145,7 @@ class Options:
     memory_limit: int | None = None
 
 
-@dataclass(frozen=True)
+@record
 class SourceFile:
     name: str  # This is its path within the upload.
     data: bytes  # Of a notebook or a text entry, this is the code that it holds.
@@ -159,7 +161,7 @@ class SourceFile:
         return hashlib.sha256(self.data).hexdigest()
 
 
-@dataclass(frozen=True)
+@record
 class Submission:
     """One student's source files. `main` defines what the problem asks for, and may use the others."""
 
@@ -189,7 +191,7 @@ class Submission:
         return {file.name: file.sha256 for file in self.others}
 
 
-@dataclass(frozen=True)
+@record
 class Group:
     name: str
     passed: int
@@ -206,7 +208,7 @@ class Group:
         return self.weight * self.passed / self.total
 
 
-@dataclass(frozen=True)
+@record
 class Counterexample:
     args: dict[str, Any]
     expected: Any
@@ -227,7 +229,7 @@ class Counterexample:
     earlier_call: str = ""  # The call is right in a fresh start, and goes wrong after this one.
 
 
-@dataclass(frozen=True)
+@record
 class Walkthrough:
     columns: list[str]
     rows: list[list[str]]
@@ -235,7 +237,7 @@ class Walkthrough:
     rule: str
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     """A line of the submission, as it ran on the counterexample."""
 
@@ -247,7 +249,7 @@ class Step:
     cut: bool = False  # Steps are left out after this one.
 
 
-@dataclass(frozen=True)
+@record
 class Benchmark:
     ratio: float
     low: float
@@ -262,7 +264,7 @@ class Benchmark:
     outside_clock: bool = False  # The submission's own clock gave too little, so the figures are the supervisor's.
 
 
-@dataclass(frozen=True)
+@record
 class Mended:
     """What a submission with a fault of form would get, were that fault mended."""
 
@@ -270,7 +272,7 @@ class Mended:
     score: float
 
 
-@dataclass(frozen=True)
+@record
 class Part:
     """What one of several functions got."""
 
@@ -279,7 +281,7 @@ class Part:
     report: Report
 
 
-@dataclass(frozen=True)
+@record
 class Report:
     """What judging found. `to_json()` is the stable form; docs/ci.md lists its fields."""
 
@@ -368,9 +370,9 @@ def report_from_json(data: dict[str, Any]) -> Report:
         "benchmark": Benchmark,
         "returned_at": Step,
     }
-    for name, record in records.items():
+    for name, kind in records.items():
         if fields.get(name) is not None:
-            fields[name] = record(**fields[name])
+            fields[name] = kind(**fields[name])
     fields["groups"] = [Group(**group) for group in fields["groups"]]
     fields["steps"] = [Step(**step) for step in data.get("steps", [])]
     fields["verdict"] = Verdict(fields["verdict"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from ..grades import MOODLE, ClassResult, Grade, Notice, Student, notices_of
 from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import JudgeError, NoteKind, Verdict
+from ..records import record
 from . import migration
 from .gradebooks import Roster, read_gradebook
 from .gradebooks.gradebook import Gradebook
@@ -42,7 +43,7 @@ _CAVEATS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Choices:
     download: Path
     out: Path

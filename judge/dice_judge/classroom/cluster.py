@@ -26,6 +26,7 @@ from ..problem.base import Problem
 from ..problem.file_problem import FileProblem
 from ..problem.loading import signature_parts
 from ..problem.yaml_nodes import MAX_BYTES
+from ..records import record
 from ..text import clip
 from .grading import Finished, Pool, toolchain_mark, toolchain_marks
 
@@ -185,7 +186,7 @@ class _Dispatcher:
         return Finished(task.key, blank_report(self._setup, task.submission.name, Verdict.JE, message), toolchain="")
 
 
-@dataclass(frozen=True)
+@record
 class _PackedSetup:
     """All that a worker needs besides the submission."""
 

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Generator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from ..judging.judge import add_benchmark
 from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import CompileError, Report, SourceFile, Submission, Verdict, report_from_json
+from ..records import record
 from .intake import HandIn, Refusal
 from .output import DAMAGED_FILE
 
@@ -41,7 +42,7 @@ class Pool(NamedTuple):
     toolchains: Callable[[], Collection[str]]  # This gives the marks of all that they have now.
 
 
-@dataclass(frozen=True)
+@record
 class Grader:
     setup: Setup
     pool: Pool

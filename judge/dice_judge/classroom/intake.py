@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..execution.source import first_name
 from ..grades import Ignored, Notice, Student
 from ..model import CompileError, JudgeError, Submission, Verdict
 from ..problem.signature import Target
+from ..records import record
 from ..text import folded, listed, suggest
 from ..uploads.archives import Entry
 from ..uploads.main_file import is_test, submission_in
@@ -21,13 +22,13 @@ from .layouts.student_file import Ambiguous, StudentFile
 from .output import output_folders_among
 
 
-@dataclass(frozen=True)
+@record
 class Refusal:
     verdict: Verdict  # This is CE, or JE if this machine could not read the upload.
     message: str
 
 
-@dataclass(frozen=True)
+@record
 class HandIn:
     """A student's submission, or why there is none."""
 
@@ -36,7 +37,7 @@ class HandIn:
     notes: tuple[str, ...] = ()  # These go into the student's report.
 
 
-@dataclass(frozen=True)
+@record
 class Download:
     layout: str
     hand_ins: list[HandIn]

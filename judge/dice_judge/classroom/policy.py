@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from ..files import read_bounded
@@ -16,19 +16,20 @@ from ..problem.base import Problem
 from ..problem.spec import check_format
 from ..problem.types import DOUBLE
 from ..problem.yaml_nodes import Node
+from ..records import record
 from .intake import student_called, students_called
 
 _DEFAULT = "default"
 _FIGURES = ("late_penalty", "form_penalty", "pass_mark")
 
 
-@dataclass(frozen=True)
+@record
 class Override:
     grade: float
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class Policy:
     """All figures are in percent. With none, a grade is the score."""
 

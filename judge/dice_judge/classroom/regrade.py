@@ -7,7 +7,7 @@ import hashlib
 import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..files import digest, read_bounded
 from ..grades import Grade, Notice, Student, notices_of
 from ..judging.setup import Setup
 from ..model import FORMAT, JudgeError, Report, SourceFile, Submission, report_from_json
+from ..records import record
 from .gradebooks.gradebook import MAX_BYTES
 from .intake import HandIn, student_called, students_called
 from .output import DAMAGED_FILE, REMEMBERED, RESULTS_FILE, OutputFolder
@@ -26,7 +27,7 @@ _PROBLEM = "problem_sha256"
 _STANDING = "Graded on the file that came with --only, since they have uploaded nothing new"
 
 
-@dataclass(frozen=True)
+@record
 class EarlierResult:
     """What results.json holds."""
 
@@ -36,7 +37,7 @@ class EarlierResult:
     is_unchanged: bool  # Nobody is known to have edited the file.
 
 
-@dataclass(frozen=True)
+@record
 class Regrade:
     """A submission that --only put in the place of a student's earlier ones."""
 
@@ -45,7 +46,7 @@ class Regrade:
     replaces: Sequence[str]  # These are the fingerprints of those. Any other upload is newer than the regrade.
 
 
-@dataclass(frozen=True)
+@record
 class Input:
     """The policy or the roster of a run."""
 
@@ -76,7 +77,7 @@ class Input:
         return [Notice(f"{sentence}; --no-{self.option} drops it.")]
 
 
-@dataclass(frozen=True)
+@record
 class Remembered:
     """What the folder holds on to between runs: the policy, the roster, and the files that came with --only."""
 
@@ -95,7 +96,7 @@ class Remembered:
         return {**copies, _INDEX: json.dumps(index)}
 
 
-@dataclass(frozen=True)
+@record
 class Past:
     """What the folder knows of the class."""
 
@@ -104,7 +105,7 @@ class Past:
     person: Callable[[Student], Hashable]  # With a roster, one person may go by several names.
 
 
-@dataclass(frozen=True)
+@record
 class Plan:
     to_judge: list[HandIn]
     regrades: list[Regrade]  # These stand after this run.

@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from .. import cache
 from ..model import CompileError, JudgeError, Place
 from ..problem.base import Limits
 from ..problem.signature import Target
+from ..records import record
 from ..text import clip
 from .outline import Outline
 from .sandbox.process import Cause, Job, Process, Sandbox, stack_within
@@ -31,7 +32,7 @@ _DISK_MEGABYTES = 128
 _PREBUILT_DISK_MEGABYTES = 512  # A precompiled header is large.
 
 
-@dataclass(frozen=True)
+@record
 class Toolchain:
     programs: tuple[str, ...]  # These are real paths, with no links in them.
     paths: tuple[str, ...] = ()  # The programs read these besides the system's own folders.
@@ -143,7 +144,7 @@ class ToolRun(NamedTuple):
     output: str
 
 
-@dataclass(frozen=True)
+@record
 class Build:
     sandbox: Sandbox
     toolchain: Toolchain

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..model import CompileError, Fault, FaultKind, Place
+from ..records import record
 from ..text import clip
 from .build import Build, FileTree, ToolRun
 from .outline import Use
@@ -83,7 +84,7 @@ def _explained(error: Fault, hints: Hints, default_hint: str) -> Fault:
     return fault if fault.has_hint else fault.with_hint(default_hint)
 
 
-@dataclass(frozen=True)
+@record
 class Compiler:
     run: Callable[[Sequence[Source]], ToolRun]  # This compiles the main file, and those helpers after it.
     error: str  # `errors_in` describes this pattern.

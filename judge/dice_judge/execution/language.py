@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from ..model import Args, Fault
 from ..problem.signature import Signature
+from ..records import record
 from .build import Build, Toolchain
 from .source import Syntax
 from .stubs import Template
@@ -16,7 +17,7 @@ MAIN_FUNCTION = r"\bmain\s*\("
 NATIVE_MEGABYTES = 8  # Even a program with no interpreter or virtual machine has so many to spare.
 
 
-@dataclass(frozen=True)
+@record
 class Launch:
     """How to start the driver. Its adapter adds the arguments that say what to call.
 
@@ -30,7 +31,7 @@ class Launch:
     compiler_output: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Interruption:
     """How to make a runtime print where the submission is. C and C++ do so only if they are sanitized."""
 
@@ -44,7 +45,7 @@ def _as_reported(build: Build, fault: Fault) -> Fault:
     return fault
 
 
-@dataclass(frozen=True)
+@record
 class WholeProgram:
     """How a language makes a program that reads standard input."""
 
@@ -62,7 +63,7 @@ class WholeProgram:
     starter: Callable[[Build], Launch] | None = None  # This replaces the command of the usual starter.
 
 
-@dataclass(frozen=True)
+@record
 class Driver:
     """How a language offers a class or a function to be called."""
 
@@ -80,7 +81,7 @@ class Driver:
     timing_environment: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record
 class Language:
     name: str
     title: str

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model import Fault, FaultKind, Place
+from ..records import record
 from ..text import clip
 from .build import Build
 from .compile_errors import errors_in
@@ -39,7 +39,7 @@ class Rule(NamedTuple):
     is_doubtful: bool = False  # Right code often draws it, so it counts only beside other evidence.
 
 
-@dataclass(frozen=True)
+@record
 class Warnings:
     """Those that a compiler prints."""
 

@@ -6,9 +6,9 @@ import importlib
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..records import record
 from .outline import Definition, Import, Name, Outline, Use
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ _DOTS = {".", "->", "?.", "optional_chain"}
 _NO_CLASSES = {"prototype", "this", "module", "exports", "window", "globalThis"}  # JavaScript assigns to these.
 
 
-@dataclass(frozen=True)
+@record
 class Grammar:
     """A grammar's package, and its types of node for each part of an outline."""
 

@@ -6,13 +6,14 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from ..files import scratch_folder
 from ..model import CompileError, Fault, JudgeError, Submission
 from ..problem.base import Limits
 from ..problem.signature import Signature
+from ..records import record
 from ..text import clip
 from . import sanitizers
 from .adapter import Adapter
@@ -30,7 +31,7 @@ _SMALL_STACK_MEGABYTES = 32
 _NEARLY_FULL = 8 * 2**20  # With fewer bytes free than this, a compiler's failure is laid on the disk.
 
 
-@dataclass(frozen=True)
+@record
 class Program:
     adapter: Adapter
     build: Build

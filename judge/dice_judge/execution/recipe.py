@@ -6,11 +6,12 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model import FaultKind
+from ..records import record
 from . import sanitizers
 from .build import Build, Toolchain, ToolRun, compiler_installation, compilers_called
 from .compile_errors import NOT_AVAILABLE, Compiler, Hint, compile_together
@@ -38,7 +39,7 @@ class Library(NamedTuple):
     program: str  # This imports the parts that are worth having ready.
 
 
-@dataclass(frozen=True)
+@record
 class Recipe:
     """In a command, `{tool}` is the compiler, `{main}` the main file, and `{program}` what the build makes."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ..decoding import SAVE_AS_UTF_8, file_text
 from ..file_kinds import kind_of
 from ..model import CompileError, Place
 from ..problem.signature import Target
+from ..records import record
 from .outline import Outline
 
 MAX_BYTES = 2**20
@@ -48,7 +49,7 @@ def _outline_of(text: str, syntax: Syntax) -> Outline:
     return syntax.parse(text)
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     text: str
     code: str  # This is as long as the text, with spaces in place of its comments and literals.

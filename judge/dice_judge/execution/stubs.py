@@ -6,17 +6,18 @@ import re
 import string
 import textwrap
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ..model import Args, JudgeError
 from ..problem.signature import DOCTEST, Field, Param, Signature
 from ..problem.text_format import InputLine, lines_of, may_hold_space, takes_a_line_each, word_type
 from ..problem.types import INT, Array, Char, Notation, String, Text, ValueType
+from ..records import record
 
 _DERIVED = ("Count", "Length", "Row", "At")  # A program names further variables after an array, with these endings.
 
 
-@dataclass(frozen=True)
+@record
 class Template:
     """Source text with `$names` to fill in. The code keeps its line in `inputLine`, and counts with `at`."""
 

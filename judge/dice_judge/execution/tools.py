@@ -8,7 +8,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -16,6 +16,7 @@ from ..model import CompileError, Fault, JudgeError, Submission
 from ..problem.base import Limits
 from ..problem.file_problem import path_of
 from ..problem.signature import Signature
+from ..records import record
 from .adapter import Reset
 from .compile_errors import NOT_AVAILABLE
 from .endings import fault_behind
@@ -32,7 +33,7 @@ TOOL_LIMITS = Limits(seconds=60, megabytes=2048, output_megabytes=128)
 _PUT_IT_BESIDE = "Anything but the standard library, such as testlib.h, must lie beside the file."
 
 
-@dataclass(frozen=True)
+@record
 class OwnProgram:
     title: str  # An error starts with this, such as "the checker".
     folder: Path  # Its files' names start here.

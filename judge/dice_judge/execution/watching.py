@@ -8,12 +8,13 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model import Place
+from ..records import record
 from .build import FileTree
 from .on_files import taken_from
 from .program import Program
@@ -37,7 +38,7 @@ class Trace(NamedTuple):
     places: frozenset[Place] = frozenset()  # If every step was followed, these are the lines that ran.
 
 
-@dataclass(frozen=True)
+@record
 class Watched:
     """The defaults stand for a call of which nothing was seen."""
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import islice
 from pathlib import PurePath
 from random import Random
@@ -24,6 +24,7 @@ from ..problem.hooks import HOOK_NAMES, CallEnd, ProblemCode
 from ..problem.loading import with_signature
 from ..problem.signature_problem import SignatureProblem
 from ..problem.spec import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
+from ..records import record
 from ..text import clip, counted, listed, suggest
 from ..uploads.main_file import Candidate
 from .explain.counterexample import clear_inputs
@@ -42,7 +43,7 @@ _FEWEST_FOR_A_MEDIAN = 30
 _LEAST_OF_THE_MIDDLE = 0.1  # Inputs of middle length must keep this much of their usual share.
 
 
-@dataclass(frozen=True)
+@record
 class Check:
     title: str
     faults: list[str]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..execution.form_errors import Flaw, FormError
@@ -14,6 +14,7 @@ from ..execution.program import adapter_of, sources_of
 from ..execution.source import Source, blanked, rewrite
 from ..model import CompileError, FaultKind, Mended, Place, Submission
 from ..problem.signature import Signature, Target
+from ..records import record
 from ..text import clip
 
 MAX_MENDS = 10
@@ -72,7 +73,7 @@ class Change(NamedTuple):
     texts: Mapping[str, str]  # Each changed source has its new text, under its name.
 
 
-@dataclass(frozen=True)
+@record
 class FixContext:
     language: Language
     target: Target
@@ -366,8 +367,8 @@ def mend(
         if found is None:
             break
         name, change = found
-        if (record := {"name": name, "sentence": change.sentence}) not in mends:
-            mends.append(record)
+        if (entry := {"name": name, "sentence": change.sentence}) not in mends:
+            mends.append(entry)
         submission = _changed(submission, change)
         try:
             return judge(submission), mends

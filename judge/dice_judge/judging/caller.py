@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import cycle, islice
 
@@ -16,13 +16,14 @@ from ..execution.program import Program
 from ..execution.replies import Reply
 from ..execution.runner import Runner
 from ..problem.base import Case, Checker, Suite
+from ..records import record
 from .verdict import Outcome, decide
 
 _Queue = tuple[Runner, Reset]
 _SHARE_TO_EXPLAIN = 0.2  # However long the play took, the explanation gets this much of `total_seconds`.
 
 
-@dataclass(frozen=True)
+@record
 class Caller:
     """One way to call a program. A copy with another form of array or reset shares its processes."""
 

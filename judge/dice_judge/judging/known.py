@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePath
 
 from ..execution.languages import language_of
@@ -11,13 +10,14 @@ from ..model import JudgeError, Verdict
 from ..problem.base import Problem
 from ..problem.homework import Homework
 from ..problem.signature_problem import SignatureProblem
+from ..records import record
 from .reference import own_solutions
 
 WRONG = (Verdict.WA, Verdict.RE)  # Submissions with these verdicts are wrong, and not only slow or large.
 _ALL_RIGHT = "solution/known/AC"  # Where there are several functions, these files are right in each.
 
 
-@dataclass(frozen=True)
+@record
 class Mistake:
     name: str
     sentence: str

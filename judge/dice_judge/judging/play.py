@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from ..execution.adapter import Adapter, Reset
@@ -14,6 +14,7 @@ from ..execution.replies import Kind
 from ..execution.session import Session
 from ..model import CompileError, Submission, Verdict
 from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, hiding_faults
+from ..records import record
 from .caller import Caller, caller_of
 from .second_calls import CALLED_TWICE, SecondCalls, failed_second_calls
 from .setup import Setup
@@ -122,7 +123,7 @@ class FailureLimits:
         return group if group in self._suite.subtasks else None
 
 
-@dataclass(frozen=True)
+@record
 class SuiteRun:
     suite: Suite
     caller: Caller  # This way of calling gave the outcomes.
@@ -297,7 +298,7 @@ def with_findings(run: SuiteRun, sanitized: Caller) -> SuiteRun:
     return replace(run, caller=sanitized) if run.first_failure in findings else run
 
 
-@dataclass(frozen=True)
+@record
 class Results:
     visible: SuiteRun  # Only this one may be explained, and only its caller may be used.
     hidden: SuiteRun | None = None

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..execution.adapter import Reset
 from ..problem.base import Case
+from ..records import record
 from .caller import Caller
 from .verdict import Outcome
 
 CALLED_TWICE = 10  # So many cases come up a second time, for a fault that needs the same input again.
 
 
-@dataclass(frozen=True)
+@record
 class SecondCalls:
     failed: frozenset[Case]
     calls: Sequence[Case]  # In a new process, the last of these goes wrong.

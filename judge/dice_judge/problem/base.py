@@ -5,13 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model import Group, JudgeError
+from ..records import record
 from .signature import Signature, Target
 
 EXTRA = "--cases"  # This group and the next are named after the options that add them.
@@ -31,7 +32,7 @@ class Case(NamedTuple):
     why: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Suite:
     written: list[Case]  # These come from case files, and are played first.
     generated: list[Case]
@@ -128,7 +129,7 @@ class Checker(ABC):
         return Difference(is_empty=not kept.strip())
 
 
-@dataclass(frozen=True)
+@record
 class Limits:
     seconds: float = 2.0
     megabytes: int = 256

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from typing import Any
 
+from ..records import record
 from ..text import clip, told_apart
 from . import wire
 from .base import Answer, Case, Checked, Checker, Difference, Miscount
@@ -36,7 +36,7 @@ class Comparison(Enum):
     UNKNOWN = "unknown"  # A kit lacks the hook that could tell. No value fails, but another one gets no verdict.
 
 
-@dataclass(frozen=True)
+@record
 class ValueChecker(Checker):
     signature: Signature
     comparison: Comparison = Comparison.EXACT

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..records import record
 from .types import NOTHING, STRING, ValueType
 
 
@@ -18,7 +18,7 @@ class Effect(NamedTuple):
     error: str = ""  # A driver describes the exception here, as it does any error.
 
 
-@dataclass(frozen=True)
+@record
 class Effects:
     """It stands in for the result's type, and its methods mean what those of a ValueType do.
 

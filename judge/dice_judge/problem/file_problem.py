@@ -6,13 +6,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ..decoding import file_chunks
 from ..files import digest, digest_of_file
 from ..model import EXCERPT_CHARACTERS, Group, JudgeError, Verdict
+from ..records import record
 from .base import Case, Limits, Problem, Suite
 from .signature import ANY_PROGRAM
 from .tokens import TokenChecker
@@ -26,7 +26,7 @@ _OF_OJ = "test"  # `oj download` makes this folder.
 _DEEPEST = 20
 
 
-@dataclass(frozen=True)
+@record
 class JuryProgram:
     """One of a package's own submissions."""
 
@@ -42,7 +42,7 @@ class JuryProgram:
         return self.permitted == {Verdict.AC}
 
 
-@dataclass(frozen=True)
+@record
 class TimeRule:
     """An unstated time limit is the slowest timed program's time, times the multiplier, rounded up to the step."""
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..model import Args
+from ..records import record
 from ..text import listed, shown, suggest
 from . import wire
 from .effects import Effects
@@ -35,7 +35,7 @@ def target_keys(root: Node) -> list[str]:
     return []
 
 
-@dataclass(frozen=True)
+@record
 class Target:
     class_name: str
     method: str
@@ -119,7 +119,7 @@ def spellings_of(*functions: str) -> list[str]:
 ANY_PROGRAM = Target("", "", is_program=True)
 
 
-@dataclass(frozen=True)
+@record
 class Param:
     name: str
     type: ValueType
@@ -134,7 +134,7 @@ class Field(NamedTuple):
     is_length: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Signature:
     target: Target
     params: tuple[Param, ...]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..model import FORMAT
+from ..records import record
 from .base import MEGABYTES, SECONDS, Limits, Tuples
 from .checker import TOLERANCE, Comparison
 from .constraints import read_params, read_type
@@ -33,7 +34,7 @@ _LIMIT_TYPES: dict[str, ValueType] = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class GroupSpec:
     name: str
     signature: Signature  # This has the constraints that `where` leaves.
@@ -122,7 +123,7 @@ def _check_size(groups: list[GroupSpec], params: Node) -> None:
         )
 
 
-@dataclass(frozen=True)
+@record
 class Spec:
     signature: Signature
     limits: Limits

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from itertools import islice, starmap, zip_longest
 from typing import NamedTuple
 
 from ..decoding import CHUNK_BYTES, file_chunks
 from ..model import EXCERPT_CHARACTERS
+from ..records import record
 from ..text import shown, told_apart
 from .base import Answer, Case, Checked, Checker
 
@@ -27,7 +28,7 @@ _CONTEXT_BYTES = 30  # So many are shown on each side of the first wrong word.
 _SEEN_AT_A_GLANCE = 60
 
 
-@dataclass(frozen=True)
+@record
 class TokenRule:
     ignores_case: bool = False
     heeds_spaces: bool = False
@@ -55,7 +56,7 @@ def _is_number(word: bytes) -> bool:
     return len(word) <= _LONGEST_NUMBER and bool(_NUMBER.fullmatch(word))
 
 
-@dataclass(frozen=True)
+@record
 class TokenChecker(Checker):
     rule: TokenRule = TokenRule()
     own_rules: Mapping[bytes, TokenRule] = field(default_factory=dict)  # Each is under its case's input.

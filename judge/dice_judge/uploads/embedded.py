@@ -8,7 +8,6 @@ import json
 import posixpath
 import re
 import textwrap
-from dataclasses import dataclass
 from html.parser import HTMLParser
 from itertools import takewhile
 from typing import Any
@@ -19,6 +18,7 @@ from ..execution.languages import is_source, languages
 from ..execution.source import MAX_BYTES
 from ..file_kinds import FileKind, kind_of
 from ..model import SourceFile
+from ..records import record
 from ..text import clip
 from .archives import Unreadable
 
@@ -135,7 +135,7 @@ _KEYWORDS = "import|from|class|package|using|public|namespace|template|struct|in
 _SIGN_OF_CODE = rf"^(\s|({_KEYWORDS})\b)|[=;{{}}#@*\[\]\"]|//|\w\(|^\W+$"
 
 
-@dataclass(frozen=True)
+@record
 class TypedCode:
     name: str
     text: str

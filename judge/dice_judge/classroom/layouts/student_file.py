@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ...grades import Student
+from ...records import record
 from ...uploads.archives import Entry
 from ...uploads.upload import may_hold_code
 
@@ -20,7 +21,7 @@ class Ambiguous(Exception):
     """The names can be read in two ways. The message gives both, with the option for each."""
 
 
-@dataclass(frozen=True)
+@record
 class StudentFile:
     """A file or a folder of the download, whose it is, and what its name says besides."""
 

@@ -10,12 +10,13 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from pathlib import Path
 from typing import Any
 
 from ...model import JudgeError
+from ...records import record
 from ...text import clip
 from . import seccomp
 from .inside import causes
@@ -31,14 +32,14 @@ _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.supervisor import
 _BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--chdir", "/")
 
 
-@dataclass(frozen=True)
+@record
 class Sandbox:
     level: str
     private: tuple[str, ...] = ()  # These paths are hidden even if they lie inside a toolchain's folder.
     low_memory: bool = False  # The machine is small, so a compiler gets less.
 
 
-@dataclass(frozen=True)
+@record
 class Job:
     command: Sequence[str]
     folder: Path  # This is its working folder, and the only one that it may write.
@@ -70,7 +71,7 @@ class Cause(Enum):
     PROTOCOL = causes.PROTOCOL
 
 
-@dataclass(frozen=True)
+@record
 class Ending:
     cause: Cause
     code: int  # This is the exit status, or minus the signal.

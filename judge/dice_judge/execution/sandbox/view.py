@@ -6,7 +6,8 @@ import functools
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from ...records import record
 
 INSIDE = os.path.join(os.path.dirname(os.path.realpath(__file__)), "inside")
 _SYSTEM_FOLDERS = ("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include")
@@ -15,7 +16,7 @@ _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")
 _KERNEL_FACTS = ("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu")
 
 
-@dataclass(frozen=True)
+@record
 class View:
     tools: tuple[str, ...]  # A toolchain needs these paths besides the system's own.
     private: tuple[str, ...]  # These stay hidden, even inside a folder that is shown.

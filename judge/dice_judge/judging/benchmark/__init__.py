@@ -7,7 +7,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import median
 
 from ... import cache
@@ -20,6 +20,7 @@ from ...problem.file_problem import FileProblem
 from ...problem.generation import generate, generate_sized, widest_group
 from ...problem.loading import with_signature
 from ...problem.signature_problem import SignatureProblem
+from ...records import record
 from ..reference import solution_in
 from ..setup import Setup
 from .timing import (
@@ -110,7 +111,7 @@ def _jury_baseline(problem: FileProblem, adapter: Adapter) -> Submission:
     return next((one for one in accepted if language_of(one.name) is adapter.language), accepted[0])
 
 
-@dataclass(frozen=True)
+@record
 class _Discreet(Checker):
     """Its errors quote no hidden case."""
 
@@ -198,7 +199,7 @@ def _growth(timer: Timer, inputs: Inputs, plan: Plan) -> list[list[float]]:
     return [[length, median(seconds)] for length, seconds in times.items()]
 
 
-@dataclass(frozen=True)
+@record
 class Inputs:
     mix: list[Case]  # These are as the problem's generator makes them.
     by_length: dict[int, list[Case]]  # These are the shortest, the middling and the longest.

@@ -7,7 +7,7 @@ import os
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from ...execution.sandbox.process import Job
 from ...execution.session import Session
 from ...model import CompileError, JudgeError
 from ...problem.base import Case, Checker
+from ...records import record
 
 ROUNDS = 12  # Each pair of processes times up to this many batches.
 BATCH = 100  # A batch has up to this many calls.
@@ -39,7 +40,7 @@ class Time(NamedTuple):
     outside: float  # This is the supervisor's, which includes passing the input and the result.
 
 
-@dataclass(frozen=True)
+@record
 class TimingMode:
     array_form: int
     warm: bool  # Unless it is warm, the program is loaded anew for each batch.
@@ -112,7 +113,7 @@ class Timer:
         return max(timed.nanoseconds, 1) / 1e9 / len(batch)
 
 
-@dataclass(frozen=True)
+@record
 class Plan:
     warm_up: list[list[Case]]
     rounds: list[list[Case]]

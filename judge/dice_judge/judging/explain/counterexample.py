@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from ...execution.replies import Kind, fault_of
 from ...model import Args, Verdict
 from ...problem.base import Case
 from ...problem.signature_problem import SignatureProblem
+from ...records import record
 from ..caller import Caller
 from ..play import SuiteRun
 from ..verdict import Outcome, same_failure
@@ -35,7 +36,7 @@ _COST_OF_WANTED_TIMEOUT = 6  # These are sought under a far shorter limit.
 _COST_OF_SLOW_START = 0.75  # A whole program that starts slowly counts as this many.
 
 
-@dataclass(frozen=True)
+@record
 class Failure:
     case: Case
     outcome: Outcome
@@ -46,7 +47,7 @@ class Failure:
     hangs_within: float = math.inf  # After so many seconds, a time-out is in the loop that it never leaves.
 
 
-@dataclass(frozen=True)
+@record
 class Likeness:
     """What a failure must share with the first one, so that it shows the same fault."""
 

@@ -18,6 +18,7 @@ from ...problem.base import Case, Checker
 from ...problem.checker import Comparison, ValueChecker
 from ...problem.file_problem import start_of
 from ...problem.tokens import TokenChecker
+from ...records import record
 from ..play import SuiteRun
 from ..verdict import Outcome
 
@@ -268,7 +269,7 @@ _SORTS = (_one_value, _the_input, _offset, _arithmetic, _part_of_input, _ends, _
 Sort = Callable[[Wrong], Iterator[Relation]]
 
 
-@dataclass(frozen=True)
+@record
 class Finding:
     relation: Relation
     sentence: str

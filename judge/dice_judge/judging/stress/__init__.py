@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from ...problem.generation import generate, widest_group
 from ...problem.homework import Homework
 from ...problem.loading import with_signature
 from ...problem.signature_problem import SignatureProblem
+from ...records import record
 from ..caller import Caller, caller_of
 from ..explain import explained
 from ..play import Results, SuiteRun, allowed_array_forms, run_suite
@@ -30,7 +31,7 @@ _INPUTS_IN_A_ROUND = 1000  # The constraints give this many at a time, or else a
 _ELEMENTS_IN_A_ROUND = 1_000_000
 
 
-@dataclass(frozen=True)
+@record
 class Stress:
     submission: Submission
     brute: OwnProgram

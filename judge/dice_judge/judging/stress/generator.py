@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from ...execution.tools import Solver, Tool
 from ...model import JudgeError
 from ...problem.base import Case
 from ...problem.file_problem import path_of, start_of
+from ...records import record
 from ...text import clip, shown
 from ..caller import Caller
 from ..verdict import Outcome, same_failure
@@ -31,7 +32,7 @@ _MORE_SEEDS = 1000
 _SECONDS_FOR_MORE_SEEDS = 3
 
 
-@dataclass(frozen=True)
+@record
 class Input:
     seed: int
     size: tuple[int, int]  # These count its words, and its bytes.
@@ -44,7 +45,7 @@ class Input:
         return from_text(self.draws_file.read_bytes()) if is_small else []
 
 
-@dataclass(frozen=True)
+@record
 class Finding:
     input: Input
     draws: Draws

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, partial
 from itertools import chain, product, repeat
 from random import Random
 from typing import Any
 
+from ...records import record
 from ...text import clip
 from ..yaml_nodes import Node
 from .base import Compound, Declared, Notation, Trait, ValueType
@@ -21,7 +22,7 @@ from .strings import Char
 _PYTHON_NAMES = {"double": "float", "boolean": "bool", "String": "str"}
 
 
-@dataclass(frozen=True)
+@record
 class Array(Compound):
     item: ValueType
     length: Length = Length()

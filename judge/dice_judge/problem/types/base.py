@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...records import record
 from ...text import clip
 from ..yaml_nodes import Node
 from .bounds import Bounds, Earlier, Formulas
@@ -21,7 +22,7 @@ MANY = 1_000_000  # Values are counted up to this.
 Pick = Callable[[Any, Sequence[Any]], Any]
 
 
-@dataclass(frozen=True)
+@record
 class Notation:
     """How a programming language writes types and values. The defaults are those of the C family."""
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from random import Random
 from typing import Any
 
+from ...records import record
 from ...text import clip, counted
 from ..yaml_nodes import MERGE_KEY, Node
 from .arrays import Array, name_within
@@ -56,7 +57,7 @@ class Container(Compound):
         return [weight if isinstance(weight, tuple) else (weight,) for weight in (0, *super().weights(value))]
 
 
-@dataclass(frozen=True)
+@record
 class Tuple(Container):
     """So many values, each of its own type."""
 
@@ -144,7 +145,7 @@ def _in_brackets(type_: Compound, value: tuple[Any, ...]) -> str:
     return f"({type_.pieces_in_python(value)}{',' if len(value) == 1 else ''})"
 
 
-@dataclass(frozen=True)
+@record
 class Collection(Container):
     """Any number of elements of one type. It is an array of them on the wire, and is generated and shrunk as one."""
 

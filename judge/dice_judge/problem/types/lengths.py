@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import eq
 from random import Random
 from typing import Any
 
+from ...records import record
 from ...text import counted
 from .base import MANY, Declared, Trait
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
@@ -20,7 +21,7 @@ DEFAULT_LENGTH = (0, 50)  # These lengths are generated where none is declared.
 MAX_POSITIONS = 64  # One kind of change is tried at no more places than this in a long sequence.
 
 
-@dataclass(frozen=True)
+@record
 class Length:
     declared: Bounds | None = None
     formulas: Formulas | None = None

@@ -6,12 +6,13 @@ import math
 import re
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from random import Random
 from typing import Any, TypeVar
 
+from ...records import record
 from .base import MANY, Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 
@@ -22,7 +23,7 @@ _TELLING = range(3, 13)  # The numbers 0, 1 and 2 look like indexes, and sums an
 _Self = TypeVar("_Self", bound="Number")
 
 
-@dataclass(frozen=True)
+@record
 class Number(Scalar):
     """What whole numbers and doubles share: a range may be declared."""
 
@@ -95,7 +96,7 @@ class Number(Scalar):
         return _clamp(zero, *self.range) if self.range else zero
 
 
-@dataclass(frozen=True)
+@record
 class Whole(Number):
     bits: int = 32
     python_type = int

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement, permutations, product
 from random import Random
 from typing import Any
 
+from ...records import record
 from ...text import clip
 from .arrays import Array
 from .base import MANY, Scalar, ValueType
@@ -22,7 +23,7 @@ _CROWDED = 4  # With no more than this many values for each element, distinct on
 _TRIES_PER_ELEMENT = 50
 
 
-@dataclass(frozen=True)
+@record
 class ShapedArray(Array):
     is_distinct: bool = False
     is_sorted: bool = False

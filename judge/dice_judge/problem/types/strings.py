@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import product
 from random import Random
 from typing import Any
 
+from ...records import record
 from ...text import clip
 from .base import Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Earlier
@@ -41,7 +42,7 @@ def _has_repeated_word(text: str) -> bool:
     return len(set(words)) < len(words)
 
 
-@dataclass(frozen=True)
+@record
 class Text(Scalar):
     """What a char and a String share: an alphabet may be declared."""
 
@@ -122,7 +123,7 @@ class Char(Text):
         return word if len(word) == 1 else None
 
 
-@dataclass(frozen=True)
+@record
 class String(Text):
     length: Length = Length()
     name = "String"
@@ -226,7 +227,7 @@ class String(Text):
         return data.decode("utf-8", "surrogateescape")
 
 
-@dataclass(frozen=True)
+@record
 class Choice(String):
     """One of a few texts, as in `Literal["rock", "paper"]`. The first is the simplest."""
 

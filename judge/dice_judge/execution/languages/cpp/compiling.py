@@ -7,11 +7,12 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ....model import CompileError, Fault
 from ....problem.signature import Signature
+from ....records import record
 from ... import sanitizers
 from ...build import Build, ToolRun
 from ...compile_errors import GCC_ERROR, MISSING_IMPORT, Hints, compiler_error, errors_in, linker_error
@@ -66,7 +67,7 @@ _FLAWS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class _Attempt:
     source: Source
     permissive: bool = False

@@ -9,11 +9,11 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from ....files import write_atomic
 from ....model import JudgeError
+from ....records import record
 from ...build import Build
 from ...source import Source
 
@@ -38,7 +38,7 @@ _ALIASES = ".aliases"
 _QUOTED_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200})"'
 
 
-@dataclass(frozen=True)
+@record
 class Dialect:
     is_clang: bool
     libcxx_version: int | None  # This is None with GNU's library.
@@ -82,7 +82,7 @@ def dialect_of(build: Build) -> Dialect:
     return Dialect(is_clang, int(version[1]) if version else None, not is_clang and gold.exists())
 
 
-@dataclass(frozen=True)
+@record
 class Headers:
     build: Build
     dialect: Dialect

@@ -7,11 +7,12 @@ import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from ....model import FaultKind, JudgeError
 from ....problem.signature import Signature
+from ....records import record
 from ...build import Build, Toolchain, ToolRun, installation
 from ...compile_errors import NOT_AVAILABLE, THIS_LINE, Compiler, Hint, Hints, compile_together
 from ...language import Launch, file_beside
@@ -64,7 +65,7 @@ _HINTS: Hints = {
 _DOTNET = ".NET"
 
 
-@dataclass(frozen=True)
+@record
 class Runtime:
     compiler_flags: Sequence[str]
     environment: Mapping[str, str]
