@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
+from samples import Sample, bare, with_state
 from watching import JUDGE, seconds_of
 
 from dice_judge.execution.build import Build, ToolRun
@@ -72,7 +73,7 @@ class Program {
 }
 """,
     "js": """
-const [n, , ...rolls] = require("fs").readFileSync(0, "utf8").trim().split(" ").map(Number);
+const [n, , ...rolls] = process.getBuiltinModule("fs").readFileSync(0, "utf8").trim().split(" ").map(Number);
 let scores;
 for (let i = Number(process.argv[2] ?? 1); i > 0; i--) scores = new Dice().getScores(n, rolls);
 console.log(scores.join(" "));
@@ -91,13 +92,16 @@ PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 </PropertyGroup><ItemGroup><Compile Include="Dice.cs"/></ItemGroup></Project>"""
 OFFLINE = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "true"}
 ROWS = {
-    "Python": ("py", "", ""),
-    "Python, `--exhaustive`": ("py", "", "--exhaustive"),
-    "JavaScript": ("js", "", ""),
-    "Java": ("java", "", ""),
-    "C# (.NET)": ("cs", "", ""),
-    "C++, `<bits/stdc++.h>`": ("cpp", "#include <bits/stdc++.h>\n", ""),
-    "C++, `<vector>` only": ("cpp", "", ""),
+    "Python": bare("py"),
+    "Python, with an enum and a dataclass": with_state("py"),
+    "Python, `--exhaustive`": bare("py")._replace(options=("--exhaustive",)),
+    "JavaScript": bare("js"),
+    "JavaScript, as an ES module": with_state("js"),
+    "Java": bare("java"),
+    "Java, with a static map": with_state("java"),
+    "C# (.NET)": bare("cs"),
+    "C++, `<bits/stdc++.h>`": Sample("cpp", "#include <bits/stdc++.h>\n" + bare("cpp").text),
+    "C++, `<vector>` only": bare("cpp"),
 }
 
 
@@ -132,13 +136,14 @@ def prepare_oj(folder: Path) -> None:
 
 
 def row(oj: str, runs: int, title: str, folder: Path) -> str:
-    suffix, header, flags = ROWS[title]
+    suffix, source, options = ROWS[title]
+    flags = " ".join(options)
     build, start = COMMANDS[suffix]
     file = folder / f"new.{suffix}"
     cache = str(folder / "cache")
     times = []
     for run in range(runs + 1):
-        text = header + PROBLEM.files[f"solution/Dice.{suffix}"].decode() + "\n" * run
+        text = source + "\n" * run
         file.write_text(text)
         (folder / f"Dice.{suffix}").write_text(text + MAINS[suffix])
         ours = seconds(f"{JUDGE} run {file.name} --no-bench --json r.json {flags}", folder, DICE_JUDGE_CACHE=cache)

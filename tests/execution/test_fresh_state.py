@@ -7,7 +7,7 @@ import pytest
 
 from dice_judge.execution.adapter import Reset
 from dice_judge.execution.runner import Runner
-from support import edit, need_language, on_every_runtime, probe_program, solution, write
+from support import LANGUAGES, cli, edit, need_language, on_every_runtime, probe_program, solution, write
 
 # What declares a counter of calls, and an expression that adds one to it.
 COUNTERS = {
@@ -123,6 +123,24 @@ def test_each_case_finds_the_scratch_folder_as_a_new_process_would(judge, tiny, 
         language, solution(language, first, members, "#include <sys/stat.h>" * (language == "cpp")), problem=tiny
     )
     assert (report.verdict, report.to_json()["note_kinds"]) == ("AC", ["leftovers"]), report.message
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "members"),
+    [
+        ("python", MAKE_FOLDER["python"].format("a"), ""),
+        ("python", MAKE_FOLDER["python"].format("a/b"), MAKE_FOLDER["python"].format("a")),
+        ("python", "", "__import__('time').sleep(0.1)"),
+        ("cpp", MAKE_FOLDER["cpp"].format("a"), ""),
+    ],
+    indirect=["language"],
+    ids=["python", "made when loaded", "slow to load", "cpp"],
+)
+def test_with_low_memory_a_call_finds_nothing_of_the_fork_before_it(tiny, tmp_path, language, first, members):
+    name = f"Dice{LANGUAGES[language]}"
+    write(tmp_path, {name: solution(language, first, members, "#include <sys/stat.h>" * (language == "cpp"))})
+    result = cli("run", name, "--problem", tiny, "--low-memory", "--no-bench", cwd=tmp_path)
+    assert (result.returncode, result.stdout[:2]) == (0, "AC"), result.stdout
 
 
 def test_a_file_that_an_earlier_case_left_does_not_help(judge):

@@ -109,15 +109,15 @@ class Runner:
                 return Reply(failure.kind, failure.payload, fresh=True)
             self._state = State.CLEAN
         kind, payload, _ = self._program.adapter.understood(self._session.receive(), self._program.build)
-        fresh = self._is_fresh(kind)
+        fresh = self._is_fresh(kind, reset)
         if kind.is_costly:
             self.close()
         else:
             self._state = State.FORKED if self._uses_forks(reset) else State.USED
         return Reply(kind, payload, fresh)
 
-    def _is_fresh(self, kind: Kind) -> bool:
-        if self._state is State.FORKED:
+    def _is_fresh(self, kind: Kind, reset: Reset) -> bool:
+        if self._state is State.FORKED and self._uses_forks(reset):
             return kind not in _SUMS
         # A write to the judge's channel counts as fresh, since no second try could excuse it.
         return self._state is State.CLEAN or kind is Kind.PROTOCOL

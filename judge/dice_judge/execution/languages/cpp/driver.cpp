@@ -226,6 +226,7 @@ void call_and_survive() {
 
 void call_in_fork() {
     if (!loading_makes_files) empty_folder();
+    used = true;  // The fork may leave files, which a later call in this process must not find.
     *answered = false;
     pid_t pid = fork();
     if (pid == 0) {

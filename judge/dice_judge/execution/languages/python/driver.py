@@ -484,6 +484,7 @@ class Driver:
     def call_in_fork(self, tag: bytes, numbers: "Iterator[int]", sequence: "Any") -> None:
         if not self.loading_makes_files:
             empty(self.folder)
+        self.used = True  # The fork may leave files, which a later call in this process must not find.
         self.fork_has_answered[0] = False
         pid = os.fork()
         if pid == 0:
