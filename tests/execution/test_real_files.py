@@ -90,6 +90,8 @@ ACCEPTED = {
         "globals named like the library": "#include <bits/stdc++.h>\n"
         + solution("cpp", "y1 = next[0] = size = dieRolls.size();", top="int y1, next[5], size;"),
         "everything, not first": "#include <cstdio>\n#define N 5\n#include <bits/stdc++.h>\n" + CPP,
+        "the rare parts of everything": "#include <bits/stdc++.h>\n"
+        + solution("cpp", 'promise<int> p; if (filesystem::path("a").empty()) return {};'),
         "C++20": "#include <algorithm>\n" + solution("cpp", "ranges::max(dieRolls);"),
         "comments and strings": f"/* namespace x {{ {DECOY} */\n"
         + solution("cpp", top='auto s = R"x(namespace y { "\n// BEGIN CUT HERE\n)x"; int n = 1\'000;')

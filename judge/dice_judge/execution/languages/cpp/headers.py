@@ -29,6 +29,10 @@ _HEADERS_OF_CPP_20 = "bit compare concepts numbers ranges span"
 
 _EVERY_HEADER = "bits/stdc++.h"
 _INCLUDES_EVERYTHING = r"[ \t]*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
+# Even precompiled, <filesystem> and <future> cost a quarter of the compiling, since g++ instantiates their templates
+# each time. Their guards keep them out, unless a file has one of the names that they declare.
+_COSTLY_GUARDS = ("_GLIBCXX_FILESYSTEM", "_GLIBCXX_FUTURE")
+_COSTLY_NAMES = "filesystem|future|promise|packaged_task|async|launch"
 _USUAL_HEADER = "dice_judge_usual.h"
 _USUAL_NAMES = ("algorithm", "iostream", "string", "vector")
 _PLAIN_INCLUDES = r"(\s*#\s*include\s*<[\w./]+>)*\s*"
@@ -60,12 +64,14 @@ class Dialect:
             return ["-Wno-narrowing", "-Wno-register", "-fconstexpr-steps=33554432"]
         return ["-Wno-narrowing", "-fno-gnu-unique", "-fmax-errors=20"]
 
-    @property
-    def every_header(self) -> str:
+    def every_header(self, with_costly: bool) -> str:
         """The text of the judge's own <bits/stdc++.h>."""
-        if self.libcxx_version is None:
-            return "#include_next <bits/stdc++.h>\n"
-        return f"{_includes(_HEADERS)}#if __cplusplus > 201703L\n{_includes(_HEADERS_OF_CPP_20)}#endif\n"
+        if self.libcxx_version is not None:
+            return f"{_includes(_HEADERS)}#if __cplusplus > 201703L\n{_includes(_HEADERS_OF_CPP_20)}#endif\n"
+        text = "#include_next <bits/stdc++.h>\n"
+        for guard in () if with_costly else _COSTLY_GUARDS:
+            text = f'#pragma push_macro("{guard}")\n#define {guard} 1\n{text}#pragma pop_macro("{guard}")\n'
+        return text
 
 
 def _includes(names: str) -> str:
@@ -100,10 +106,11 @@ class Headers:
         return [], []
 
     def _folder_of_every_header(self) -> Path:
-        if precompiled := self._precompiled(_EVERY_HEADER, self.dialect.every_header):
+        text = self.dialect.every_header(with_costly=any(file.has(_COSTLY_NAMES) for file in self.build.sources))
+        if precompiled := self._precompiled(_EVERY_HEADER, text):
             return precompiled
         folder = self.build.scratch / "headers"
-        write_atomic(folder / _EVERY_HEADER, self.dialect.every_header)
+        write_atomic(folder / _EVERY_HEADER, text)
         return folder
 
     def _folder_of_usual_headers(self, opening: str) -> Path | None:
