@@ -62,7 +62,7 @@ def test_forks_come_from_one_process_that_has_made_no_call(runner_of, reset):
     assert seen(runner.run([COUNT_WITH_FORKS], Reset.CHEAP)) == [(1, True)]
     assert seen(runner.run([COUNT, COUNT, COUNT_WITH_FORKS], reset)) == [(1, True)] * 3
     assert seen(runner.run([COUNT_WITH_FORKS], reset)) == [(2, True)]
-    assert seen(runner.run([COUNT_WITH_FORKS], Reset.CHEAP)) == [(3, True)]
+    assert seen(runner.run([COUNT_WITH_FORKS], Reset.CHEAP)) == [(3, False)]  # A fork may have left something.
 
 
 def test_without_forks_only_a_new_process_is_fresh(runner_of):
