@@ -158,13 +158,18 @@ def test_a_few_disturbed_pairs_hardly_move_the_interval():
     assert ratio_interval(list(map(math.log, ratios))) == pytest.approx((3, 2.9, 3.1), abs=0.01)
 
 
-@pytest.mark.parametrize(("spread", "seconds"), [(0.01, 10), (0.5, 20)], ids=["narrow", "wide"])
-def test_a_wide_interval_gets_overtime(judge, tiny, monkeypatch, spread, seconds):
+@pytest.mark.parametrize(
+    ("ratio", "spread", "seconds"),
+    [(1, 0.01, 10), (1, 0.1, 20), (7, 0.1, 10), (7, 0.5, 20)],
+    ids=["narrow", "wide", "narrow for its ratio", "wide even for its ratio"],
+)
+def test_a_wide_interval_gets_overtime(judge, tiny, monkeypatch, ratio, spread, seconds):
     """On the clock here, each sample takes a second."""
     samples = []
 
     def sample(pair, plan):
-        samples.append(Sample(spread * (-1) ** len(samples), 1, 1, [(Time(1, 1), Time(1, 1))]))
+        log_ratio = math.log(ratio) + spread * (-1) ** len(samples)
+        samples.append(Sample(log_ratio, 1, 1, [(Time(1, 1), Time(1, 1))]))
         return samples[-1]
 
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 10)

@@ -47,8 +47,9 @@ _Rows = list[tuple[bytes, bytes]]  # The cache keeps each case as its request an
 _CONFIDENCE = 0.95
 _FEWEST_PAIRS = 6  # No fewer samples give an interval of that confidence.
 _BETWEEN_BUILDS = 0.005  # Two builds of one source differ by about this in every pair, which the samples cannot show.
-_NARROW = 1.1  # While the interval's ends are further apart than this factor, the timing goes on into overtime.
-_OVERTIME = 10  # That ends at this many times the seconds that were asked for.
+_NARROW = math.log(1.1)  # An interval of this width is narrow, whatever the ratio.
+_NARROW_SHARE = 0.15  # So is one whose width is this share of the ratio's distance from 1.
+_OVERTIME = 10  # A wider one gets up to this many times the seconds that were asked for.
 
 # Passing the inputs and the results may cost a submission this share more or less than it costs the baseline.
 _DOUBT = 0.2
@@ -157,7 +158,7 @@ def _compare(
                     on_sample(samples[-1])
             now = time.monotonic()
             ratio, low, high = ratio_interval([sample.log_ratio for sample in samples])
-            allowed = seconds if high / low <= _NARROW else _OVERTIME * seconds
+            allowed = seconds if _is_narrow(ratio, low, high) else _OVERTIME * seconds
             has_time_for_more = now + (now - started) < start + allowed
             if has_time_for_more or len(samples) < _FEWEST_PAIRS:
                 continue
@@ -266,6 +267,12 @@ def ratio_interval(log_ratios: Sequence[float]) -> tuple[float, float, float]:
     below = math.hypot(middle - ordered[outside], _BETWEEN_BUILDS)
     above = math.hypot(ordered[-1 - outside] - middle, _BETWEEN_BUILDS)
     return math.exp(middle), math.exp(middle - below), math.exp(middle + above)
+
+
+def _is_narrow(ratio: float, low: float, high: float) -> bool:
+    width = math.log(high / low)
+    distance = abs(math.log(ratio))
+    return width <= max(_NARROW, _NARROW_SHARE * distance)
 
 
 def _samples_outside(count: int) -> int:
