@@ -9,7 +9,7 @@ export DICE_SUBMISSION := $(value SUBMISSION)
 export DICE_SUBMISSIONS := $(value SUBMISSIONS)
 export DICE_OUT := $(value OUT)
 
-.PHONY: help judge grade check doctor test test-quick lint bench bench-save bench-compare gradescope
+.PHONY: help judge grade check doctor test test-slow test-quick lint bench bench-save bench-compare gradescope
 
 help:
 	@echo 'make judge SUBMISSION=FILE    judge one submission, then benchmark it'
@@ -17,7 +17,7 @@ help:
 	@echo 'make check                    audit the problem'
 	@echo 'make doctor                   list the toolchains and isolation that work here'
 	@echo 'make test, make lint          check the judge itself'
-	@echo 'make test-quick               run the core of its tests, in about two minutes'
+	@echo 'make test-slow                run the rest of its tests; test-quick runs only those in Python'
 	@echo 'make bench [SUBMISSION=FILE]  time it, or a submission, in pytest-benchmark; also bench-save, bench-compare'
 	@echo 'make gradescope               build dist/autograder.zip [PROBLEM=DIR]'
 
@@ -32,11 +32,12 @@ grade: $(if $(DICE_SUBMISSIONS),.venv/.run)
 check doctor: .venv/.run
 	@$(BIN)/dice-judge $@ $(OPTIONS)
 
-test: .venv/.test
-	$(BIN)/pytest -n auto --dist worksteal -p no:benchmark $(OPTIONS)
+test test-slow test-quick: .venv/.test
+	$(BIN)/pytest -n auto --dist worksteal -p no:benchmark -m '$(TIER)' $(OPTIONS)
 
-test-quick:
-	@$(MAKE) --no-print-directory test OPTIONS="-m core -k 'not (cpp or csharp or java or mono)' $(OPTIONS)"
+test: TIER = not slow
+test-slow: TIER = slow
+test-quick: TIER = not slow and not in_each_language
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

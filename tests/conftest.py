@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 
@@ -15,6 +16,21 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+NAMES_ANOTHER_LANGUAGE = r"(?<![a-z])(c|cpp|cs|csharp|go|java|javascript|m?js|mono|rs|rust)(?![a-z])"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as `slow` each variant in a language other than Python, and each but the first of a `sampled` test."""
+    has_sample = set()
+    for item in items:
+        variant = getattr(getattr(item, "callspec", None), "id", "")
+        if re.search(NAMES_ANOTHER_LANGUAGE, variant) and not item.get_closest_marker("in_each_language"):
+            item.add_marker("slow")
+        elif item.get_closest_marker("sampled"):
+            if item.function in has_sample:
+                item.add_marker("slow")
+            has_sample.add(item.function)
 
 
 @pytest.hookimpl(wrapper=True)

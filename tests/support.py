@@ -1,5 +1,6 @@
 """Helpers for the tests. All sample submissions in them are model-written."""
 
+import gc
 import json
 import os
 import re
@@ -9,17 +10,21 @@ import tarfile
 import textwrap
 import time
 import zipfile
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from dice_judge.classroom import migration
+from dice_judge.cli import main
 from dice_judge.execution.languages import languages
 from dice_judge.execution.program import compiled
 from dice_judge.execution.sandbox.levels import choose_level, obstacle
 from dice_judge.execution.sandbox.process import Sandbox
-from dice_judge.model import Report, Submission, Verdict
+from dice_judge.model import Report, Submission, Verdict, report_from_json
 from dice_judge.problem.base import Limits
 from dice_judge.problem.checker import ValueChecker
 from dice_judge.problem.signature import Param, Signature, Target
@@ -109,6 +114,29 @@ def grade(folder, problem, *more, **environment):
     return cli("grade", "class", "--out", "out", "--problem", problem, "--no-bench", *more, cwd=folder, **environment)
 
 
+def quick_cli(*args, cwd="."):
+    """As `cli`, but in this process, since start-up is most of a small run. pytest keeps its signal handlers."""
+    stdout, stderr = StringIO(), StringIO()
+    folder_before = os.getcwd()
+    os.chdir(cwd)
+    try:
+        with (
+            redirect_stdout(stdout),
+            redirect_stderr(stderr),
+            mock.patch("dice_judge.cli._prepare_process"),
+            mock.patch.object(gc, "freeze"),
+        ):
+            status = main(list(map(str, args)))
+    finally:
+        os.chdir(folder_before)
+    assert "in dice-judge itself" not in stdout.getvalue() + stderr.getvalue()
+    return subprocess.CompletedProcess(args, status, stdout.getvalue(), stderr.getvalue())
+
+
+def quick_grade(folder, problem, *more):
+    return quick_cli("grade", "class", "--out", "out", "--problem", problem, "--no-bench", *more, cwd=folder)
+
+
 def judged(result):
     """How many submissions the progress log counted."""
     return int(result.stderr.split("/")[-1]) if result.stderr else 0
@@ -121,6 +149,11 @@ def results(out):
 def report_of(score=100.0, name="Dice.py", **fields):
     verdict = Verdict.AC if score == 100 else Verdict.JE if score is None else Verdict.WA
     return replace(Report(name, "python", verdict, "A message.", score, 0, "full"), **fields)
+
+
+def open_report(stored):
+    """A report that any release stored."""
+    return report_from_json(migration._upgraded_report(stored))
 
 
 def pip(*args):

@@ -12,7 +12,6 @@ import pytest
 from dice_judge.problem.types import TYPES
 from support import ROOT
 
-pytestmark = pytest.mark.core
 PACKAGE = ROOT / "judge/dice_judge"
 # Each may import only from those before it.
 SHARED = ["records", "model", "grades", "text", "faults", "decoding", "file_kinds", "files", "cache"]

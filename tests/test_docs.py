@@ -24,7 +24,6 @@ def anchors_of(page):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_anchors_resolve(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
@@ -33,7 +32,6 @@ def test_links_and_anchors_resolve(page):
         assert not anchor or anchors_of(target).count(anchor) == 1, f"{name}#{anchor}"
 
 
-@pytest.mark.core
 def test_the_source_names_only_pages_that_exist():
     files = [path for folder in ("judge", "solution", "benchmarks") for path in (ROOT / folder).rglob("*.*")]
     texts = [path.read_text() for path in files if path.is_file() and path.suffix != ".pyc"]
@@ -43,6 +41,7 @@ def test_the_source_names_only_pages_that_exist():
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/tutorials/*.md")), ids=lambda page: page.stem)
+@pytest.mark.sampled
 def test_a_tutorial_prints_what_it_shows(page, tmp_path):
     """Does as the prose says, and runs each `console` block. A `sh` block is the set-up, which the copy stands for."""
     folder = shutil.copytree(ROOT / "examples", tmp_path / "dice-tutorial")

@@ -1,5 +1,7 @@
 """The parsers that read what others wrote."""
 
+import random
+
 import pytest
 import yaml
 from hypothesis import assume, example, given, settings
@@ -48,7 +50,6 @@ def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload,
 
 
 @given(st.binary(min_size=9, max_size=9), st.sampled_from(b"=?ESXMDCKT"), NUMBERS)
-@pytest.mark.core
 def test_a_line_under_another_tag_is_no_reply(other_tag, kind, payload):
     """The line is well formed in all else, so that only the tag can give it away."""
     assume(other_tag != b"0123abcd1")
@@ -75,6 +76,7 @@ FRAMES = "import os, sys\ndef frames():\n    f = sys._getframe()\n    while f :=
     ],
 )
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.sampled
 def test_whatever_a_submission_writes_to_the_channel_goes_against_it(judge, tiny, statement):
     source = solution("python", when("python", statement), top=FRAMES)
     assert judge("python", source, problem=tiny).verdict in ("RE", "OLE")
@@ -87,15 +89,23 @@ def test_a_reply_forged_while_loading(judge, tiny, reply):
 
 
 @settings(max_examples=500)
-@given(NUMBERS, st.sampled_from(list(TYPES.values())))
-@example(b"1 255", TYPES["String"])
-@pytest.mark.core
-def test_the_wire_format_either_refuses_or_reads_back(data, type_):
+@given(NUMBERS, st.sampled_from(list(TYPES.values())), st.integers(0, 999))
+@example(b"1 255", TYPES["String"], 0)
+def test_the_wire_format_reads_back_what_it_wrote_and_refuses_or_reads_back_the_rest(data, type_, seed):
+    rng = random.Random(seed)
+    values = [type_.generate(rng, rng.random() / 10)]
+    assert list(wire.decode([type_], wire.encode([type_], values))) == values
     try:
         values = wire.decode([type_], data)
     except ValueError:
         return
     assert repr(wire.decode([type_], wire.encode([type_], values))) == repr(values)
+
+
+@pytest.mark.parametrize(("name", "data"), [("String", b"2 65"), ("int[]", b"2 1"), ("int", b"1 2"), ("int", b"x")])
+def test_the_wire_format_refuses(name, data):
+    with pytest.raises(ValueError):
+        wire.decode([TYPES[name]], data)
 
 
 YAML_PIECES = ["a: ", "- ", "[", "]", "{", "}", ",", "&x ", "*x ", "<<: ", "? ", "\n", "  ", "'", '"\\ud800"', "---\n", "!t ", "1"]  # fmt: skip

@@ -16,6 +16,7 @@ def run(*command, cwd, **environment):
     return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_make_sets_itself_up_and_takes_any_path(clone, tmp_path):
     result = run("make", "judge", cwd=clone)
     assert (result.returncode, "usage: make judge SUBMISSION=" in result.stderr) == (2, True)
@@ -28,6 +29,7 @@ def test_make_sets_itself_up_and_takes_any_path(clone, tmp_path):
     assert (result.returncode, (tmp_path / "my out/grades.csv").exists()) == (0, True), result.stderr
 
 
+@pytest.mark.slow
 def test_gradescope_end_to_end_from_the_wheel(tmp_path, quick):
     if not all(map(shutil.which, ("g++", "javac", "mcs"))):
         pytest.skip("setup.sh would install system packages")

@@ -1,4 +1,4 @@
-"""What worked with each release, commits d464d43 and 52ebad7, still works. Add to these lists, and never take from them."""
+"""What worked with each release, commits d464d43, 52ebad7 and 370e890, still works. Add to these lists, and never take from them."""
 
 import csv
 import inspect
@@ -11,23 +11,25 @@ import sys
 import pytest
 
 import dice_judge
-from dice_judge.classroom.migration import open_report as report_from_json
 from lms_importers import canvas_grades, moodle_grades
-from support import RIGHT, ROOT, WRONG, cli, edit, write
+from support import RIGHT, ROOT, WRONG, cli, edit, open_report, quick_cli, write
 
 RELEASE = ROOT / "tests/release"
 TALLY = RELEASE / "problems/tally"
 SECOND = RELEASE / "0.2.0"
-SUITE_FLAGS = "--problem --cases --seed --exhaustive --isolation"
+THIRD = RELEASE / "0.3.0"
+REPLACING_FLAGS = "--tolerance --checker --time-limit --memory-limit"
+SUITE_FLAGS = f"--problem --cases --seed --exhaustive --isolation {REPLACING_FLAGS}"
 JUDGING_FLAGS = f"{SUITE_FLAGS} --json --junit --bench-seconds --no-bench --max-ratio --program --sanitize"
 FLAGS = {
-    "run": f"{JUDGING_FLAGS} --save-case --gradescope --show-hidden --low-memory",
-    "grade": f"{JUDGING_FLAGS} --out --baseline --scheduler --layout --roster --assignment --policy --only --require-accepted",
-    "check": SUITE_FLAGS,
+    "run": f"{JUDGING_FLAGS} --save-case --gradescope --show-hidden --low-memory --function",
+    "grade": f"{JUDGING_FLAGS} --out --baseline --scheduler --layout --roster --assignment --policy --only --require-accepted --no-policy --no-roster",
+    "stress": f"--gen --seconds --seed --save --program --problem --isolation --json --junit --function {REPLACING_FLAGS}",
+    "check": f"{SUITE_FLAGS} --function",
     "doctor": "--help",
-    "new": "--help",
-    "stub": "--problem --program",
-    "kit": "--problem --seed --program",
+    "new": "--from",
+    "stub": "--problem --program --function",
+    "kit": f"--problem --seed --program {REPLACING_FLAGS}",
 }
 MAKE_TARGETS = "help judge grade check doctor test test-quick lint bench bench-save bench-compare gradescope"
 
@@ -60,6 +62,7 @@ def assert_keeps_fields(new, old):
 
 @pytest.mark.parametrize("name", ["right", "wrong"])
 @pytest.mark.parametrize("problem", ["tally", "typist", "every_type"])
+@pytest.mark.sampled
 def test_a_stored_problem_gives_the_same_verdict_and_score(problem, name):
     report = dice_judge.judge(RELEASE / f"submissions/{problem}/{name}.py", problem=RELEASE / "problems" / problem)
     old = stored(f"submissions/{problem}/{name}.json")
@@ -68,6 +71,7 @@ def test_a_stored_problem_gives_the_same_verdict_and_score(problem, name):
 
 
 @pytest.mark.parametrize("problem", ["tally", "typist"])
+@pytest.mark.slow
 def test_a_stored_problem_passes_its_audit(problem):
     assert cli("check", "--problem", RELEASE / "problems" / problem).returncode == 0
 
@@ -97,18 +101,19 @@ def test_saved_results_open_whole():
     saved = [json.loads(path.read_text()) for path in (RELEASE / "grades/.saved").glob("*.json")]
     assert len(saved) == 5
     for old in saved:
-        assert within(report_from_json(old).to_json(), old) == old
+        assert within(open_report(old).to_json(), old) == old
 
 
 def test_a_stored_mistake_is_one_of_the_mistakes():
     old = stored("dice_wrong.json")
-    assert report_from_json(old).mistakes == [{"name": old["mistake"], "sentence": old["diagnosis"]}]
+    assert open_report(old).mistakes == [{"name": old["mistake"], "sentence": old["diagnosis"]}]
 
 
 def rows_of(path):
     return list(csv.reader(path.read_text("utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 def test_grading_again_into_a_stored_output_folder(tmp_path):
     out = shutil.copytree(RELEASE / "grades", tmp_path / "grades")
     options = ("--problem", TALLY, "--bench-seconds", 0.01, "--baseline", RELEASE / "grades/results.json")
@@ -141,6 +146,7 @@ def test_one_student_of_a_stored_result_is_judged_anew_and_the_rest_are_kept(tmp
 
 
 @pytest.mark.parametrize("field", ["student", "submission", "message", "notes"])
+@pytest.mark.sampled
 def test_a_stored_result_with_a_spoilt_field_is_not_kept(tmp_path, field):
     results = stored("grades/results.json")
     for row in results["results"]:
@@ -183,6 +189,7 @@ def test_each_command_keeps_its_flags(command):
         ("new problems/tally", 2),
     ],
 )
+@pytest.mark.sampled
 def test_exit_statuses(arguments, status):
     assert cli(*arguments.split(), cwd=RELEASE).returncode == status
 
@@ -199,6 +206,7 @@ def test_the_api_keeps_its_names_and_arguments():
     defaults = {name: it.default for name, it in inspect.signature(dice_judge.judge).parameters.items()}
     released = {"problem": None, "cases": (), "seed": 0, "exhaustive": False, "isolation": None, "bench": False}
     released |= {"program": False, "sanitize": False}
+    released |= dict.fromkeys(("tolerance", "checker", "time_limit", "memory_limit", "function"))
     assert released.items() <= defaults.items()
     for name in ("AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"):
         assert dice_judge.Verdict[name] == str(dice_judge.Verdict(name)) == name
@@ -220,6 +228,7 @@ def test_the_api_gives_a_report_with_each_field_as_an_attribute():
 
 @pytest.mark.parametrize("name", ["right", "wrong"])
 @pytest.mark.parametrize("problem", ["lake", "peak", "peak_kit"])
+@pytest.mark.sampled
 def test_a_problem_or_a_kit_of_the_second_release_gives_the_same_report(problem, name):
     report = dice_judge.judge(SECOND / f"submissions/{problem}/{name}.py", problem=SECOND / "problems" / problem)
     old = json.loads((SECOND / f"submissions/{problem}/{name}.json").read_text())
@@ -227,6 +236,7 @@ def test_a_problem_or_a_kit_of_the_second_release_gives_the_same_report(problem,
 
 
 @pytest.mark.parametrize("name", ["right", "wrong"])
+@pytest.mark.slow
 def test_a_stored_hook_that_knows_its_group_changes_no_other_group(name):
     """The hidden group now has only the hook's inputs, as CHANGELOG.md says, so its result can differ."""
     report = dice_judge.judge(SECOND / f"submissions/find_pair/{name}.py", problem=SECOND / "problems/find_pair")
@@ -260,6 +270,7 @@ def course(tmp_path):
 @pytest.mark.parametrize(
     ("lms", "only"), [("canvas", ""), ("canvas", "--only 102"), ("moodle", ""), ("moodle", "--only 1")]
 )
+@pytest.mark.slow
 def test_a_stored_output_folder_with_a_roster_and_a_policy_keeps_its_grades(course, lms, only):
     folder, grade = course(lms)
     result = grade(f"{AS_STORED[lms]} {only}")
@@ -290,6 +301,7 @@ def test_a_stored_output_folder_with_a_roster_and_a_policy_keeps_its_grades(cour
         assert moodle_grades(upload, 10)[0] == {"1": 10, "2": 6.3}
 
 
+@pytest.mark.slow
 def test_a_stored_output_folder_is_not_graded_on_other_terms_in_silence(course):
     folder, grade = course("moodle")
     before = (folder / "grades/results.json").read_bytes()
@@ -309,4 +321,64 @@ def test_a_new_upload_is_not_taken_for_one_that_a_stored_regrade_replaced(course
 def test_the_pytest_plugin_keeps_its_options():
     shown = subprocess.run([sys.executable, "-m", "pytest", "--help"], capture_output=True, text=True).stdout
     options = "--dice-judge --dice-problem --dice-seed --dice-isolation --dice-program dice_judge_submissions"
+    options += " --dice-tolerance --dice-checker --dice-time-limit --dice-memory-limit"
     assert set(options.split()) <= set(re.findall(r"[\w-]+", shown))
+
+
+WRONG_FILES = {"hw": "homework/class/studentb_LATE_102_9002_hw.py", "sums": "package/class/Student B_2_assignsubmission_file/b.py"}  # fmt: skip
+
+
+@pytest.mark.parametrize("problem", ["hw", "hw_kit", "sums", "sums_kit"])
+@pytest.mark.sampled
+def test_a_homework_a_package_or_a_kit_of_the_third_release_gives_the_same_report(problem):
+    report = dice_judge.judge(THIRD / WRONG_FILES[problem.removesuffix("_kit")], problem=THIRD / "problems" / problem)
+    old = stored(f"0.3.0/reports/{problem}.json")
+    assert result_of(report.to_json()) == result_of(old)
+    assert_keeps_fields(report.to_json(), old)
+
+
+@pytest.mark.parametrize("problem", ["hw", "hw_kit", "sums", "sums_kit"])
+def test_a_problem_of_the_third_release_passes_its_audit(problem):
+    assert quick_cli("check", "--problem", THIRD / "problems" / problem).returncode == 0
+
+
+@pytest.fixture
+def third_course(tmp_path):
+    """Gives a function that grades into a copy of the stored output folder, and returns that."""
+
+    def grade(name, *options):
+        terms = {"homework": [THIRD / "problems/hw"], "package": [THIRD / "problems/sums", "--time-limit", 2]}[name]
+        shutil.copytree(THIRD / name, tmp_path / name)
+        result = quick_cli("grade", "class", "--out", "grades", "--no-bench", "--problem", *terms, *options, cwd=tmp_path / name)  # fmt: skip
+        assert result.returncode == 0, result.stderr
+        return tmp_path / name / "grades"
+
+    return grade
+
+
+@pytest.mark.parametrize(("name", "only"), [("homework", ""), ("homework", "102"), ("package", ""), ("package", "2")])
+@pytest.mark.sampled
+def test_an_output_folder_of_the_third_release_keeps_its_policy_its_roster_and_its_grades(third_course, name, only):
+    out = third_course(name, *(["--only", only] if only else []))
+    old, new = stored(f"0.3.0/{name}/grades/results.json"), json.loads((out / "results.json").read_text())
+    assert new["terms"] == old["terms"]
+    for old_row, new_row in zip(old["results"], new["results"], strict=True):
+        assert result_of(new_row) == result_of(old_row)
+        assert all(new_row[field] == old_row[field] for field in ("id", "late", "grade", "arithmetic", "mended"))
+        assert new_row.keys() >= old_row.keys()
+    assert not only or within(new["results"][0], old["results"][0]) == old["results"][0]
+    assert rows_of(out / "upload/grades.csv") == rows_of(THIRD / name / "grades/upload/grades.csv")
+    assert rows_of(out / "grades.csv")[0] == rows_of(THIRD / name / "grades/grades.csv")[0]
+    assert not list(out.rglob("*.kept-*"))
+
+
+def test_the_grades_that_the_third_release_uploaded_are_ours_and_no_others(third_course, tmp_path):
+    uploaded = canvas_grades((THIRD / "homework/grades/upload/grades.csv").read_bytes())[1]
+    roster = (THIRD / "homework/gradebook.csv").read_text()
+    roster = roster.replace("studentb,One,", f"studentb,One,{uploaded['102', '55']}").replace(
+        "studentc,One,", "studentc,One,19"
+    )
+    out = third_course("homework", "--roster", write(tmp_path, {"roster.csv": roster}) / "roster.csv", "--no-policy")
+    now = canvas_grades((out / "upload/grades.csv").read_bytes())[1]
+    assert list(now) == [("101", "55"), ("102", "55")]
+    assert now["102", "55"] != uploaded["102", "55"]

@@ -32,6 +32,7 @@ def judge(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     function: str | None = None,
+    compare: str | None = None,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
     from .judging.judge import judge_path, with_benchmark
@@ -52,6 +53,7 @@ def judge(
         time_limit=time_limit,
         memory_limit=memory_limit,
         function=function,
+        compare=compare,
     )
     timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
     return judge_path(set_up(keeping_apart([path], options)), path, timing)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from . import faults
 from .commands import Status
-from .model import BENCH_SECONDS, ISOLATION_LEVELS, VERSION
+from .model import BENCH_SECONDS, COMPARISONS, ISOLATION_LEVELS, VERSION
 from .text import printable
 
 _REMEMBERED = {
@@ -143,6 +143,7 @@ def _add_function_option(command: ArgumentParser) -> None:
 
 def _add_replacing_options(command: ArgumentParser) -> None:
     add = command.add_argument
+    add("--compare", choices=COMPARISONS, help="what must match in a test file (default: lines if laid out, or words)")
     add("--tolerance", type=float, metavar="X", help="fractions match within this absolute or relative error")
     add("--checker", type=Path, metavar="FILE", help="decides on test files, run as `checker INPUT OUTPUT ANSWER`")
     add("--time-limit", type=_positive, metavar="S", help="CPU seconds for a case, in place of the problem's")
@@ -209,6 +210,7 @@ def _add_class_options(command: ArgumentParser) -> None:
         either.add_argument(f"--{name}", type=Path, metavar="FILE", help=f"{purpose}; --out keeps a copy")
         either.add_argument(f"--no-{name}", action="store_true", help=f"drop the {name} that --out keeps")
     add("--assignment", metavar="TITLE", help="the roster's column, where it has several")
+    add("--replace-grades", action="store_true", help="also upload over the roster's grades that were set by hand")
     add("--only", action="append", default=[], metavar="STUDENT", help="judge this one anew, and keep the rest")
     add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; exit 1 if anyone got worse")
     add("--require-accepted", action="store_true", help="exit 1 unless everyone is accepted")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
 CHUNK_BYTES = 2**18
 _NOT_ASCII = bytes(range(128, 256))
+SAVE_IT = "it is not in UTF-8, so its letters outside ASCII may be misread; save it as UTF-8"
 SAVE_AS_UTF_8 = "UTF-32, and UTF-16 without a byte order mark, are not read: save it as UTF-8"
 
 
@@ -37,9 +39,19 @@ def file_chunks(path: bytes) -> Iterator[bytes]:
     yield chunk.rstrip(_PADDING).encode()
 
 
-def is_unicode(data: bytes) -> bool:
-    """If not, its letters outside ASCII may be misread."""
-    return _encoding_of(data).startswith("utf")
+def is_guessed(data: bytes) -> bool:
+    """Whether nothing says what its bytes outside ASCII mean, so that they may be misread."""
+    return not data.isascii() and not _encoding_of(data).startswith("utf") and not _declared_encoding(data)
+
+
+def is_unicode_file(path: bytes) -> bool:
+    """For a file of any size."""
+    for encoding in ("utf-8", "utf-16"):  # The second needs its byte order mark.
+        with suppress(UnicodeError), open(path, encoding=encoding) as text:
+            while text.read(CHUNK_BYTES):
+                pass
+            return True
+    return False
 
 
 def _encoding_of(data: bytes) -> str:

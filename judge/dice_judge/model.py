@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from .records import record
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 FORMAT = 1  # Problem files, case files and reports carry this number.
 ISOLATION_LEVELS = ("full", "landlock", "limits")  # The best comes first.
+COMPARISONS = ("words", "lines", "exact")  # These are the values of --compare.
 BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
 HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
 EXCERPT_CHARACTERS = 4096  # A report has no more than this of a test file, or of the output for one.
@@ -95,6 +96,7 @@ class NoteKind(str, Enum):
     UNSANITIZED = "unsanitized"
     TUPLES = "tuples"
     LEFTOVERS = "leftovers"  # It goes wrong when it is called again.
+    NOT_UTF_8 = "not_utf_8"  # A file's letters may be misread, which may be why the answer is wrong.
     INCOMPLETE = "incomplete"  # A step of the explanation failed.
 
 
@@ -138,7 +140,8 @@ class Options:
     sanitize: bool = False
     show_hidden: bool = False
     function: str | None = None  # Of a problem with several functions, only this one is judged.
-    # Each of these four replaces what the problem says.
+    # Each of these five replaces what the problem says.
+    compare: str | None = None
     tolerance: float | None = None
     checker: Path | None = None
     time_limit: float | None = None

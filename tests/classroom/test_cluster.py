@@ -26,6 +26,7 @@ from support import (
     judged,
     need_language,
     need_level,
+    quick_grade,
     results,
     solution,
     write,
@@ -59,6 +60,7 @@ def cluster(folder, protocol, environment, first_worker=None):
             process.wait()
 
 
+@pytest.mark.slow
 def test_the_grades_equal_the_local_ones_even_if_a_worker_dies(tmp_path, quick):
     need_level("landlock")
     sources = [RIGHT, WRONG, "(", RIGHT.replace("% iNumberOfPlayers", "")]
@@ -80,6 +82,7 @@ def test_the_grades_equal_the_local_ones_even_if_a_worker_dies(tmp_path, quick):
     assert (tmp_path / "remote/results.json").read_text() == (tmp_path / "local/results.json").read_text()
 
 
+@pytest.mark.slow
 def test_a_worker_without_a_toolchain_is_named_and_a_lost_scheduler_is_one_line(tmp_path, quick):
     need_level("landlock")
     need_language("javascript")
@@ -108,6 +111,7 @@ def test_a_worker_without_a_toolchain_is_named_and_a_lost_scheduler_is_one_line(
         assert complaint.splitlines()[-1].startswith(f"dice-judge: --scheduler {address}: ")
 
 
+@pytest.mark.slow
 def test_a_result_is_judged_anew_when_the_workers_toolchain_changes(tmp_path, tiny):
     need_level("landlock")
     need_language("javascript")
@@ -122,6 +126,7 @@ def test_a_result_is_judged_anew_when_the_workers_toolchain_changes(tmp_path, ti
         assert judged(cli(*grade, cwd=tmp_path)) == 1
 
 
+@pytest.mark.slow
 def test_over_tls(tmp_path, quick):
     need_level("landlock")
     from distributed import Security
@@ -166,3 +171,23 @@ def test_test_files_and_their_checker_travel_with_each_task(tmp_path, monkeypatc
     shutil.rmtree(tmp_path)
     reports = [_judge(packed, Submission.of_one_file("a.py", text)) for text in (b"print(4)", b"print(5)")]
     assert [report.verdict for report in reports] == ["AC", "WA"]
+
+
+def test_the_scheduler_gets_the_problem_once_however_many_students_there_are(tmp_path, monkeypatch):
+    need_level("landlock")
+    from distributed import Client
+
+    sizes = []
+    submit = Client.submit
+
+    def measured(client, function, *args, **options):
+        sizes.append(sum(len(getattr(arg, "packed_files", b"")) for arg in args))
+        return submit(client, function, *args, **options)
+
+    monkeypatch.setattr(Client, "submit", measured)
+    write(tmp_path, {"t/1.in": "", "t/1.out": "1", **{f"class/s{n}.py": f"print({n})" for n in range(4)}})
+    (tmp_path / "elsewhere").mkdir()
+    with cluster(tmp_path / "elsewhere", "tcp", {}) as (address, _):
+        result = quick_grade(tmp_path, "t", "--scheduler", address)
+    assert (result.returncode, "1 AC, 3 WA" in result.stdout) == (0, True), result.stderr
+    assert list(map(bool, sizes)) == [True, False, False, False, False]

@@ -7,7 +7,6 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from in_process import grade
 
 from dice_judge import JudgeError
 from dice_judge.classroom.baseline import read_baseline
@@ -17,7 +16,21 @@ from dice_judge.execution.languages import language_of
 from dice_judge.grades import Grade, Student
 from dice_judge.model import VERSION
 from dice_judge.reports.classes import class_lines
-from support import COMMAND, RIGHT, WRONG, cli, edit, eventually, judged, report_of, results, solution, write, zipped
+from support import (
+    COMMAND,
+    RIGHT,
+    WRONG,
+    cli,
+    edit,
+    eventually,
+    judged,
+    quick_grade,
+    report_of,
+    results,
+    solution,
+    write,
+    zipped,
+)
 
 HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
 CLASS = {
@@ -40,7 +53,6 @@ def graded(tmp_path_factory, quick):
     return folder / "out", result.stdout
 
 
-@pytest.mark.core
 def test_results_and_summary(graded):
     out, summary = graded
     rows = results(out)
@@ -74,25 +86,27 @@ def test_feedback_holds_nothing_about_the_others(graded):
     assert all(text.count("Student") <= 1 and "rank" not in text for text in texts.values())
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_judged_again(tmp_path, problem):
     write(tmp_path, {"class/a.py": RIGHT, "class/b.py": WRONG, "class/c.py": "(", "out/feedback/mine.txt": "mine"})
-    assert judged(grade(tmp_path, problem)) == 3
+    assert judged(quick_grade(tmp_path, problem)) == 3
     first = (tmp_path / "out/results.json").read_text()
-    assert (judged(grade(tmp_path, problem)), (tmp_path / "out/results.json").read_text()) == (0, first)
+    assert (judged(quick_grade(tmp_path, problem)), (tmp_path / "out/results.json").read_text()) == (0, first)
     write(tmp_path, {"class/b.py": RIGHT}).joinpath("class/c.py").unlink()
-    assert (judged(grade(tmp_path, problem)), results(tmp_path / "out")["b"]["verdict"]) == (1, "AC")
+    assert (judged(quick_grade(tmp_path, problem)), results(tmp_path / "out")["b"]["verdict"]) == (1, "AC")
     assert sorted(os.listdir(tmp_path / "out/feedback")) == ["a.txt", "b.txt", "mine.txt"]
-    assert judged(grade(tmp_path, problem, "--seed", 1)) == 2
+    assert judged(quick_grade(tmp_path, problem, "--seed", 1)) == 2
     for saved in (tmp_path / "out/.saved").iterdir():
         saved.write_text("{")
-    assert judged(grade(tmp_path, problem)) == 2
+    assert judged(quick_grade(tmp_path, problem)) == 2
     for saved in (tmp_path / "out/.saved").glob("*.json"):
         saved.write_text(saved.read_text().replace('"score": 100', '"score": 10'))
-    assert (judged(grade(tmp_path, problem)), results(tmp_path / "out")["a"]["score"]) == (2, 100)
+    assert (judged(quick_grade(tmp_path, problem)), results(tmp_path / "out")["a"]["score"]) == (2, 100)
     edit(problem / "problem.yaml", "chains: 30", "chains: 31")
-    assert judged(grade(tmp_path, problem)) == 2
+    assert judged(quick_grade(tmp_path, problem)) == 2
 
 
+@pytest.mark.slow
 def test_it_carries_on_after_a_kill(tmp_path, quick):
     write(tmp_path, {f"class/s{n}.py": WRONG for n in range(8)})
     command = [*COMMAND, "grade", "class", "--out", "out", "--problem", quick, "--no-bench"]
@@ -100,16 +114,16 @@ def test_it_carries_on_after_a_kill(tmp_path, quick):
         eventually(lambda: list(tmp_path.glob("out/.saved/*.json")))
         first.kill()
     saved = len(list(tmp_path.glob("out/.saved/*.json")))
-    assert (judged(grade(tmp_path, quick)), len(results(tmp_path / "out"))) == (8 - saved, 8)
+    assert (judged(quick_grade(tmp_path, quick)), len(results(tmp_path / "out"))) == (8 - saved, 8)
 
 
 def test_it_carries_on_after_a_full_disk(tmp_path, quick):
     write(tmp_path, {"class/a.py": RIGHT}).joinpath("out").mkdir()
     (tmp_path / "out/grades.csv").symlink_to("/dev/full")
-    result = grade(tmp_path, quick)
+    result = quick_grade(tmp_path, quick)
     assert (result.returncode, "grades.csv: cannot write it: No space" in result.stderr) == (2, True)
     (tmp_path / "out/grades.csv").unlink()
-    result = grade(tmp_path, quick)
+    result = quick_grade(tmp_path, quick)
     assert (result.returncode, judged(result)) == (0, 0)
 
 
@@ -122,11 +136,11 @@ def test_a_judge_error_has_no_score_exits_2_and_is_tried_again(tmp_path, quick):
 
 def test_baseline_lists_who_got_worse(tmp_path, quick):
     write(tmp_path, {"class/a.py": RIGHT, "class/b.py": WRONG, "class/c.py": RIGHT})
-    grade(tmp_path, quick)
+    quick_grade(tmp_path, quick)
     write(tmp_path, {"class/b.py": RIGHT, "old.json": (tmp_path / "out/results.json").read_text().encode("utf-16")})
-    assert grade(tmp_path, quick, "--baseline", "old.json").returncode == 0
+    assert quick_grade(tmp_path, quick, "--baseline", "old.json").returncode == 0
     write(tmp_path, {"class/a.py": WRONG}).joinpath("class/c.py").unlink()
-    result = grade(tmp_path, quick, "--baseline", "out/results.json")
+    result = quick_grade(tmp_path, quick, "--baseline", "out/results.json")
     assert result.returncode == 1
     assert "a: AC 100 -> WA" in result.stdout and "c: AC 100 -> missing" in result.stdout and "b: " not in result.stdout
 
@@ -135,7 +149,7 @@ def test_baseline_lists_who_got_worse(tmp_path, quick):
     "text", ["", "[]", '{"format": 2}', '{"format": 1, "results": [1]}', "[" * 100_000], ids=range(5)
 )
 def test_a_faulty_baseline(tmp_path, quick, text):
-    result = grade(write(tmp_path, {"class/a.py": RIGHT, "old.json": text}), quick, "--baseline", "old.json")
+    result = quick_grade(write(tmp_path, {"class/a.py": RIGHT, "old.json": text}), quick, "--baseline", "old.json")
     assert (result.returncode, "old.json" in result.stderr) == (2, True)
 
 
@@ -147,10 +161,10 @@ def test_a_baseline_in_an_encoding_that_is_not_read_says_how_to_save_it(tmp_path
 
 def test_require_accepted_fails_on_a_new_wrong_file_that_the_baseline_lets_through(tmp_path, quick):
     options = ("--baseline", "out/results.json", "--require-accepted")
-    grade(write(tmp_path, {"class/a.py": RIGHT}), quick)
-    assert grade(tmp_path, quick, *options).returncode == 0
-    assert grade(write(tmp_path, {"class/new.py": WRONG}), quick, *options[:2]).returncode == 0
-    result = grade(tmp_path, quick, *options)
+    quick_grade(write(tmp_path, {"class/a.py": RIGHT}), quick)
+    assert quick_grade(tmp_path, quick, *options).returncode == 0
+    assert quick_grade(write(tmp_path, {"class/new.py": WRONG}), quick, *options[:2]).returncode == 0
+    result = quick_grade(tmp_path, quick, *options)
     assert (result.returncode, "--require-accepted demands: new" in result.stdout) == (1, True)
 
 
@@ -165,10 +179,10 @@ def test_the_layout_and_what_was_ignored_are_said_before_judging(tmp_path, quick
 
 def test_an_ambiguous_download_stops_before_anything_is_written(tmp_path, quick):
     write(tmp_path, {f"class/{name}.py": RIGHT for name in ("one/a", "one/b", "two/c")})
-    result = grade(tmp_path, quick)
+    result = quick_grade(tmp_path, quick)
     assert (result.returncode, "--layout '*/{student}'" in result.stderr) == (2, True)
     assert not (tmp_path / "out").exists()
-    assert grade(tmp_path, quick, "--layout", "*/{student}").returncode == 0
+    assert quick_grade(tmp_path, quick, "--layout", "*/{student}").returncode == 0
     assert list(results(tmp_path / "out")) == ["a", "b", "c"]
 
 
@@ -186,7 +200,6 @@ def test_the_terminal_names_twenty_sets_of_the_same_code(sets, rest):
     assert [line for line in lines if "more such" in line] == rest
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("name", "one", "other", "is_same"),
     [

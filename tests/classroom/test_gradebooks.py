@@ -5,16 +5,15 @@ import io
 import zipfile
 
 import pytest
-from in_process import grade
 
 from dice_judge import JudgeError
-from dice_judge.classroom.gradebooks import Roster, gradebook, read_gradebook
+from dice_judge.classroom.gradebooks import Replaceable, Roster, gradebook, read_gradebook
 from dice_judge.classroom.layouts.lms import lms_files
 from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.uploads.archives import Entry
 from lms_importers import GERMAN, canvas_feedback_owner, canvas_grades, moodle_feedback_owners, moodle_grades
-from support import RIGHT, WRONG, report_of, results, write
+from support import RIGHT, WRONG, quick_grade, report_of, results, write
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Notes,Essay (54),Dice (55),Current Score (2026),Final Score
@@ -96,12 +95,12 @@ TRIPS = {
 def upload(tmp_path):
     """The CSV, the names in the zip, and the notices, for scores under the uploads' names."""
 
-    def run(roster, scores, assignment="Dice"):
+    def run(roster, scores, assignment="Dice", replaces=True):
         book = read_gradebook(write(tmp_path, {"r.csv": roster}) / "r.csv", assignment)
         from_lms = lms_files([Entry((name,), None) for name in scores], 0, book.by_id, insist=True)
         owners = {file.entry.path: file.student for file in from_lms}
         students = [owners.get(name, Student(name)) for name in scores]
-        matched = Roster(book, students)
+        matched = Roster(book, students, Replaceable(is_any=replaces))
         pairs = zip(students, scores.values(), strict=True)
         grades = [Grade(matched.described(student), report_of(score), percent=score) for student, score in pairs]
         files = matched.files(grades)
@@ -123,6 +122,17 @@ def test_canvas_gets_this_assignments_column_and_no_other(upload, trip):
         "Uploads that match nobody on the roster": ("gone (109)",),
         "Graded": ("C, Student (103): excused",),
     }
+
+
+@pytest.mark.parametrize("trip", TRIPS)
+def test_a_row_whose_grade_was_set_by_hand_is_left_out_and_listed(upload, trip):
+    data, _, notices = upload(TRIPS[trip](CANVAS), CANVAS_SCORES | {"d_104_9_Dice.py": 30}, replaces=False)
+    assert canvas_grades(data)[1] == {("101", "55"): "25.00", ("104", "55"): "7.50"}
+    assert [item.replace(",00", ".00") for item in notices["Not in upload/grades.csv"]] == [
+        "B, Student (102): 3.00 there, 11.22 here"
+    ]
+    data, _, notices = upload(TRIPS[trip](MOODLE), MOODLE_SCORES, replaces=False)
+    assert (moodle_grades(data, 12.5)[0], len(notices["Not in upload/grades.csv"])) == ({"1": 12.5}, 1)
 
 
 def test_a_name_stays_text_in_the_upload(upload):
@@ -304,8 +314,8 @@ def test_from_canvass_download_to_its_upload(tmp_path, quick):
     files = {"a_101_9001_Dice.py": WRONG, "a_101_9007_Dice-1.py": RIGHT, "b_LATE_102_9002_Dice.py": RIGHT}
     write(tmp_path / "class", files | {"export.csv": CANVAS})
     write(tmp_path, {"policy.yaml": "format: 1\nlate_penalty: 10"})
-    options = ("--roster", "class/export.csv", "--assignment", "Dice", "--policy", "policy.yaml")
-    result = grade(tmp_path, quick, *options)
+    options = ("--roster", "class/export.csv", "--assignment", "Dice", "--policy", "policy.yaml", "--replace-grades")
+    result = quick_grade(tmp_path, quick, *options)
     assert (result.returncode, "D, Student (104)" in result.stdout) == (0, True), result.stderr
     uploaded = {path: path.read_bytes() for path in (tmp_path / "out/upload").iterdir()}
     assert canvas_grades(uploaded[tmp_path / "out/upload/grades.csv"])[1] == CANVAS_CELLS | {("102", "55"): "22.50"}
@@ -314,15 +324,16 @@ def test_from_canvass_download_to_its_upload(tmp_path, quick):
         assert archive.read(archive.namelist()[1]).endswith(b"100 less 10% = 90.\n  90% of 25 points is 22.5.\n")
 
     (tmp_path / "class/b_LATE_102_9002_Dice.py").unlink()
-    assert grade(tmp_path, quick, *options, "--only", "101").returncode == 0
+    assert quick_grade(tmp_path, quick, *options, "--only", "101").returncode == 0
     assert {path: path.read_bytes() for path in uploaded} == uploaded
-    assert "Removed as out of date" in grade(tmp_path, quick, "--only", "101", "--no-roster").stdout
+    assert "Removed as out of date" in quick_grade(tmp_path, quick, "--only", "101", "--no-roster").stdout
     assert not any(path.exists() for path in uploaded)
 
 
 def test_moodles_worksheet_says_who_was_late(tmp_path, quick):
     write(tmp_path, {f"class/{name}/Dice.py": RIGHT for name in MOODLE_SCORES})
     write(tmp_path, {"sheet.csv": MOODLE, "policy.yaml": "format: 1\nlate_penalty: 20"})
-    assert grade(tmp_path, quick, "--roster", "sheet.csv", "--policy", "policy.yaml").returncode == 0
+    options = ("--roster", "sheet.csv", "--policy", "policy.yaml", "--replace-grades")
+    assert quick_grade(tmp_path, quick, *options).returncode == 0
     assert [(row["late"], row["grade"]) for row in results(tmp_path / "out").values()] == [(True, 80), (False, 100)]
     assert moodle_grades((tmp_path / "out/upload/grades.csv").read_bytes(), 12.5)[0] == {"1": 12.5, "2": 10}

@@ -11,7 +11,6 @@ from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.uploads.main_file import submission_at
 from support import RIGHT, WRONG, baseline, write, zipped
 
-pytestmark = pytest.mark.core
 JAVA = baseline("java")
 TARGET = SignatureProblem().signature.target
 
@@ -175,6 +174,7 @@ def nested(depth):
     ],
     ids=range(10),
 )
+@pytest.mark.sampled
 def test_an_unusable_upload_gets_a_row_that_says_why(intake, files, words):
     own = {f"s/{name}": content for name, content in (files() if callable(files) else files).items()}
     found = intake({**own, "other/Dice.py": RIGHT})

@@ -17,7 +17,6 @@ from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.uploads.archives import zip_entries
 from support import write, zipped
 
-pytestmark = pytest.mark.core
 TARGET = SignatureProblem().signature.target
 BLACKBOARD = "*_{student}_attempt_*"
 BRIGHTSPACE = "{id} - {student} - *"
@@ -344,6 +343,7 @@ def taken_in(entries, layout=None):
         return download_of(entries, TARGET, layout), counted
 
 
+@pytest.mark.slow
 def test_with_any_names_each_file_is_one_students_or_is_listed():
     outcomes = Counter()
 

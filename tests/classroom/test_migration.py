@@ -4,15 +4,13 @@ import json
 import shutil
 
 import pytest
-from in_process import cli
 
-from dice_judge.classroom.migration import open_report, open_result
+from dice_judge.classroom.migration import open_result
 from dice_judge.classroom.output import OutputFolder
 from dice_judge.model import Note, NoteKind
 from dice_judge.reports.lines import report_text
-from support import ROOT, report_of, results, write
+from support import ROOT, open_report, quick_cli, report_of, results, write
 
-pytestmark = pytest.mark.core
 RELEASE = ROOT / "tests/release"
 ONLY_DIFFERS = "The answer differs from the reference's."
 TUPLES = "Judged with tuples, as TopCoder passed arrays. With lists it gets RE on the case a."
@@ -74,6 +72,6 @@ def test_a_kept_report_is_still_listed_for_its_old_note(tmp_path):
     stored["results"][0]["notes"] = [TUPLES]
     write(shutil.copytree(RELEASE / "grades", tmp_path / "out"), {"results.json": json.dumps(stored)})
     options = ("--out", "out", "--problem", RELEASE / "problems/tally", "--no-bench", "--only", "102")
-    result = cli("grade", RELEASE / "class", *options, cwd=tmp_path)
+    result = quick_cli("grade", RELEASE / "class", *options, cwd=tmp_path)
     assert "in problem.yaml forbids that):\n       studenta (101)\n" in result.stdout
     assert results(tmp_path / "out")["101"]["note_kinds"] == ["tuples"]

@@ -1,14 +1,13 @@
 """`--policy`: from a score to a grade."""
 
 import pytest
-from in_process import grade
 
 from dice_judge import JudgeError
 from dice_judge.classroom.policy import read_policy
 from dice_judge.decoding import SAVE_AS_UTF_8
 from dice_judge.grades import Grade, Student
 from dice_judge.problem.signature_problem import SignatureProblem
-from support import RIGHT, WRONG, judged, report_of, results, write
+from support import RIGHT, WRONG, judged, quick_grade, report_of, results, write
 
 STUDENTS = [Student("Zoë", "1"), Student("b", "2", late=True), Student("b", "3"), Student("Blue", "4", is_team=True)]
 SLIPS = "slips: {default: 25, directions_swapped: 10}"
@@ -89,12 +88,12 @@ def test_a_penalty_that_reaches_nobody_is_pointed_out(policy):
 
 def test_a_new_policy_judges_nobody_again_and_the_feedback_shows_the_arithmetic(tmp_path, quick):
     write(tmp_path, {"class/a_LATE_1_7_Dice.py": WRONG, "class/b_2_8_Dice.py": RIGHT})
-    grade(tmp_path, quick)
+    quick_grade(tmp_path, quick)
     score = results(tmp_path / "out")["1"]["score"]
     assert [row["grade"] for row in results(tmp_path / "out").values()] == [score, 100]
 
     text = f"format: 1\nlate_penalty: 10\n{SLIPS}\noverrides: [{{student: b, grade: 80, why: No tests.}}]"
-    result = grade(write(tmp_path, {"p.yaml": text}), quick, "--policy", "p.yaml")
+    result = quick_grade(write(tmp_path, {"p.yaml": text}), quick, "--policy", "p.yaml")
     assert (result.returncode, judged(result)) == (0, 0)
     assert [(row["score"], row["grade"]) for row in results(tmp_path / "out").values()] == [(score, 67.5), (100, 80)]
     feedback = (tmp_path / "out/feedback/a_1.txt").read_text()

@@ -4,11 +4,10 @@ import shutil
 import subprocess
 
 import pytest
-from in_process import cli
 
 from dice_judge.classroom.output import held
 from lms_importers import canvas_grades
-from support import COMMAND, ROOT, edit, problem_in, results, write
+from support import COMMAND, ROOT, edit, problem_in, quick_cli, results, write
 
 RIGHT = "def f(n): return n\n"
 HALF = "def f(n): return 1\n"
@@ -31,7 +30,7 @@ def grade(tmp_path):
     write(tmp_path, {"roster.csv": ROSTER, "policy.yaml": "format: 1\nlate_penalty: 10"})
 
     def run(path, *more, status=0):
-        result = cli("grade", path, "--out", "out", "--problem", "p", "--no-bench", *more, cwd=tmp_path)
+        result = quick_cli("grade", path, "--out", "out", "--problem", "p", "--no-bench", *more, cwd=tmp_path)
         assert result.returncode == status, result.stderr
         result.grades = {id_: row["grade"] for id_, row in results(tmp_path / "out").items()}
         upload = tmp_path / "out/upload/grades.csv"
@@ -57,6 +56,7 @@ def test_the_policy_and_the_roster_stay_until_others_are_given_or_none(grade, tm
     assert "folder keeps" not in grade("class").stdout
 
 
+@pytest.mark.slow
 def test_a_mailed_file_stands_until_that_student_uploads_something_new(grade, tmp_path):
     grade("class")
     grade("mail/fixed.py", "--only", "1")
@@ -79,6 +79,7 @@ def test_only_with_the_download_goes_back_to_the_upload(grade):
 
 
 @pytest.mark.parametrize("upload", ["c_3_9_f.py", "sc.py"])
+@pytest.mark.slow
 def test_a_mailed_file_of_someone_who_had_handed_in_nothing(grade, tmp_path, upload):
     grade("class", *GIVEN)
     assert grade("mail/fixed.py", "--only", "3").upload["3"] == "20.00"
@@ -121,6 +122,7 @@ def test_a_damaged_memory_is_named(grade, tmp_path):
     assert "out/.remembered: it is damaged" in grade("class", status=2).stderr
 
 
+@pytest.mark.slow
 def test_runs_into_one_folder_take_turns(grade, tmp_path):
     grade("class")
     write(tmp_path, {"mail/worse.py": HALF})
@@ -134,3 +136,35 @@ def test_runs_into_one_folder_take_turns(grade, tmp_path):
     assert [(run.communicate(), run.returncode)[1] for run in runs] == [0, 0]
     assert first_lines == ["Waiting for another run that is grading into out\n"] * 2
     assert [row["grade"] for row in results(tmp_path / "out").values()] == [100, 50]
+
+
+def with_grades(*cells):
+    lines = ROSTER.splitlines()
+    return "\n".join([*lines[:2], *map(str.__add__, lines[2:], cells)])
+
+
+def test_a_grade_that_was_set_by_hand_is_replaced_only_when_asked(grade, tmp_path):
+    write(tmp_path, {"roster.csv": with_grades("17.00", "18", "5.00")})
+    result = grade("class", *GIVEN)
+    assert (result.grades, result.upload) == ({"1": 50, "2": 90}, {"2": "18.00"})
+    assert "--replace-grades replaces it:\n       A, Student (1): 17.00 there, 10.00 here" in result.stdout
+    assert "17.00 there" in (tmp_path / "out/report.html").read_text()
+    assert "points" not in (tmp_path / "out/feedback/a_1.txt").read_text()
+    assert grade("class", "--replace-grades").upload == {"1": "10.00", "2": "18.00"}
+    assert grade("class").upload == {"2": "18.00"}
+    write(tmp_path, {"policy.yaml": "format: 1\noverrides: [{student: '1', grade: 80, why: Appeal.}]"})
+    assert grade("class", *GIVEN).upload == {"1": "16.00", "2": "20.00"}
+
+
+def test_each_grade_that_this_folder_ever_uploaded_is_updated(grade, tmp_path):
+    assert grade("class", *GIVEN).upload == {"1": "10.00", "2": "18.00"}
+    grade("class", "--no-roster", "--no-policy")
+    grade("mail/fixed.py", "--only", "1", *GIVEN)
+    write(tmp_path, {"roster.csv": with_grades("10", "19.00", "")})
+    assert grade("class", *GIVEN).upload == {"1": "20.00"}
+
+
+def test_the_points_of_another_assignment_are_not_ours(grade, tmp_path):
+    grade("class", "--roster", "roster.csv", "--assignment", "Essay")
+    write(tmp_path, {"roster.csv": with_grades("5.00", "B+", "")})
+    assert grade("class", *GIVEN).upload == {}

@@ -55,7 +55,6 @@ def test_exit_status_json_and_junit(tmp_path, quick, name, source, status, verdi
     assert verdict != "JE" or "install a JDK" in result.stdout
 
 
-@pytest.mark.core
 def test_the_readme_shows_real_output_that_fits_a_screen():
     output = cli("run", "examples/submissions/wrong.py", cwd=ROOT).stdout
     assert output.replace("isolation landlock", "isolation full") in (ROOT / "README.md").read_text()
@@ -82,7 +81,6 @@ def test_colour_only_on_a_terminal(quick, environment, coloured):
     os.close(theirs)
 
 
-@pytest.mark.core
 def test_the_verdict_and_a_progress_line_come_while_the_benchmark_runs(quick):
     ours, theirs = pty.openpty()
     command = [*COMMAND, "run", ROOT / "solution/Dice.py", "--problem", quick, "--bench-seconds", "60"]
@@ -128,6 +126,7 @@ def test_a_submissions_text_stays_text_under_github_actions(tmp_path, quick):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.parametrize("command", ["run", "grade"])
+@pytest.mark.sampled
 def test_nothing_outlives_an_interrupted_judge(tmp_path, command, ending):
     (scratch := tmp_path / "scratch").mkdir()
     slow = solution("python", "open('started', 'w'); time.sleep(20)", top="import time")
@@ -160,6 +159,7 @@ def test_every_command_has_version_and_debug(capsys, command):
 
 @pytest.mark.parametrize("broken", ["play.SuiteRun", "setup.load_problem"], ids=["in a verdict", "before any"])
 @pytest.mark.parametrize("args", [["run"], ["--debug", "run"], ["run", "--debug"]], ids=" ".join)
+@pytest.mark.sampled
 def test_a_fault_of_the_judge_exits_2_and_has_a_traceback_only_under_debug(quick, broken, args):
     module, name = broken.split(".")
     script = f"import sys, dice_judge.cli, dice_judge.judging.{module} as it; it.{name} = None; sys.exit(dice_judge.cli.main())"
@@ -175,7 +175,6 @@ def test_doctor_says_what_works_and_what_to_install():
     assert "apt install g++" in output and "apt install bubblewrap" in output
 
 
-@pytest.mark.core
 def test_the_api(tmp_path, quick):
     write(tmp_path, {"right.py": RIGHT, "wrong.py": WRONG})
     assert dice_judge.assert_accepted(tmp_path / "right.py", problem=quick).score == 100
@@ -186,6 +185,7 @@ def test_the_api(tmp_path, quick):
         dice_judge.judge(tmp_path / "missing.py")
 
 
+@pytest.mark.slow
 def test_a_cache_that_is_damaged_or_unusable_changes_nothing(judge, tmp_path, monkeypatch):
     need_language("cpp")
     monkeypatch.setenv("DICE_JUDGE_CACHE", str(tmp_path / "cache"))

@@ -42,7 +42,7 @@ def test_a_project_that_names_no_submission_is_unchanged(project):
     assert (outputs[0][0], outputs[0]) == (0, outputs[1])
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_each_named_submission_is_a_test_that_fails_with_its_explanation(project, pytest_in):
     write(project, {"a.py": RIGHT, "b b.py": WRONG, "test_other.py": "def test(): pass"})
     status, output = pytest_in("--dice-judge=a.py", "--dice-judge=b b.py", "--junitxml=r.xml")
@@ -72,6 +72,7 @@ def pytest_terminal_summary(terminalreporter): terminalreporter.write_line(f"loa
         ("", ["--dice-judge=a.py", "--dice-problem=."], 1, "no problem.yaml here"),
     ],
 )
+@pytest.mark.sampled
 def test_a_bad_call_fails_and_names_the_cause(project, pytest_in, setting, args, status, words):
     write(project, {"a.py": RIGHT, "pytest.ini": f"[pytest]\n{setting}"})
     found, output = pytest_in(*args)
@@ -79,6 +80,7 @@ def test_a_bad_call_fails_and_names_the_cause(project, pytest_in, setting, args,
 
 
 @pytest.mark.parametrize("option", ["--benchmark-only", "--benchmark-skip", "--benchmark-disable", "-n2"])
+@pytest.mark.sampled
 def test_a_rejected_submission_fails_untimed_under_each_option(project, problem, option):
     write(project, {"a.py": solution("python", "raise ValueError('\\x1b[2J\\n::error::x')")})
     args = ("--dice-judge=a.py", f"--dice-problem={problem}", option)
@@ -88,6 +90,7 @@ def test_a_rejected_submission_fails_untimed_under_each_option(project, problem,
     )
 
 
+@pytest.mark.slow
 def test_the_rows_hold_the_sandboxs_times_and_a_comparison_follows_the_ratio(project, problem, pytest_in):
     def timed(name, own, baseline, *args):
         write(problem, {"solution/Dice.py": steady(baseline)})
@@ -107,6 +110,7 @@ def test_the_rows_hold_the_sandboxs_times_and_a_comparison_follows_the_ratio(pro
     assert (status, "Performance has regressed" in output) == (1, True), output
 
 
+@pytest.mark.slow
 def test_a_check_against_a_run_that_lacks_the_submission_fails(project, pytest_in):
     write(project, {"a.py": RIGHT, "saved.json": '{"benchmarks": [], "machine_info": {}}'})
     status, output = pytest_in("--dice-judge=a.py", *COMPARE, timed=True)
@@ -114,6 +118,7 @@ def test_a_check_against_a_run_that_lacks_the_submission_fails(project, pytest_i
 
 
 @pytest.mark.parametrize("files", [{}, {"saved.json": '{"bench'}])
+@pytest.mark.sampled
 def test_a_check_against_a_missing_or_damaged_run_is_refused(project, pytest_in, files):
     write(project, {"a.py": RIGHT, **files})
     status, output = pytest_in("--dice-judge=a.py", *COMPARE, timed=True)
@@ -121,12 +126,14 @@ def test_a_check_against_a_missing_or_damaged_run_is_refused(project, pytest_in,
 
 
 @pytest.mark.parametrize("option", ["--benchmark-skip", "--benchmark-disable", "-n2"])
+@pytest.mark.sampled
 def test_a_check_that_would_time_nothing_is_refused(project, option):
     write(project, {"a.py": RIGHT, "saved.json": '{"benchmarks": [], "machine_info": {}}'})
     status, output = run(sys.executable, "-m", "pytest", "--dice-judge=a.py", *COMPARE, option, cwd=project)
     assert (status, "needs times" in output) == (4, True), output
 
 
+@pytest.mark.slow
 def test_make_saves_and_compares_a_submission(problem, tmp_path):
     """The Makefile runs here with this environment as its own, since test_project.py covers the set-up."""
     (tmp_path / ".venv").mkdir()

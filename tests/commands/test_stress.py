@@ -48,7 +48,6 @@ def stress(folder, solution, brute, generator, *more):
     return result, json.loads((folder / "r.json").read_text())
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("solution", "brute", "generator", "verdict", "smallest"),
     [
@@ -58,6 +57,7 @@ def stress(folder, solution, brute, generator, *more):
         ("n = int(input()); print(min(n, 616))", ECHO, NUMBER, "WA", "617\n"),
     ],
 )
+@pytest.mark.slow
 def test_a_python_generators_input_is_shrunk(tmp_path, solution, brute, generator, verdict, smallest):
     result, report = stress(tmp_path, solution, brute, generator)
     assert (result.returncode, report["verdict"], report["counterexample"]["call"]) == (1, verdict, smallest)
@@ -68,7 +68,7 @@ def test_a_python_generators_input_is_shrunk(tmp_path, solution, brute, generato
     assert again == [1, 0]
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_a_tree_stays_a_tree(tmp_path):
     degree = "max(map(ends.count, ends))"
     _, report = stress(tmp_path, DEGREES.format(f"min(2, {degree})"), DEGREES.format(degree), TREE)
@@ -76,6 +76,7 @@ def test_a_tree_stays_a_tree(tmp_path):
     assert (count, sorted(map(ends.count, "1234"))) == ("4", [1, 1, 1, 3])
 
 
+@pytest.mark.slow
 def test_a_compiled_generator_gives_the_smallest_of_many(tmp_path):
     need_language("c")
     generator = '#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char** a) { for (n = 30 - atoi(a[1]) % 30; n; n--) puts("1"); }'
@@ -86,7 +87,7 @@ def test_a_compiled_generator_gives_the_smallest_of_many(tmp_path):
     assert len(list(tmp_path.glob("tests/stress-*"))) == 2
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_a_time_out_is_a_finding_and_the_generator_needs_no_seed(tmp_path):
     hangs = "import time\nwhile time.process_time() < 9: pass"
     result, report = stress(
@@ -96,7 +97,6 @@ def test_a_time_out_is_a_finding_and_the_generator_needs_no_seed(tmp_path):
     assert [path.read_text() for path in tmp_path.glob("here/*")] == ["0\n", "0\n"]
 
 
-@pytest.mark.core
 def test_without_a_difference_it_ends_with_0_and_saves_nothing(tmp_path):
     close = "print(int(input()) + 1e-5)"
     result, report = stress(tmp_path, close, ECHO, "print(7)", "--seconds", "1", "--tolerance", "1e-4")
@@ -105,7 +105,6 @@ def test_without_a_difference_it_ends_with_0_and_saves_nothing(tmp_path):
     assert report["cases"]["total"] == 1 or "Only 1 of the inputs" in result.stdout
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("brute", "generator", "words"),
     [
@@ -117,18 +116,17 @@ def test_without_a_difference_it_ends_with_0_and_saves_nothing(tmp_path):
         (ECHO, "x = = 1", "gen.py:1: the generator (GEN) failed to compile"),
     ],
 )
+@pytest.mark.sampled
 def test_a_fault_of_the_others_is_an_error_that_says_whose(tmp_path, brute, generator, words):
     result, report = stress(tmp_path, ECHO, brute, generator)
     assert (result.returncode, report["verdict"], words in result.stderr) == (2, "JE", True), result.stderr
 
 
-@pytest.mark.core
 def test_a_solution_that_does_not_compile_is_rejected(tmp_path):
     result, report = stress(tmp_path, "x = = 1", ECHO, NUMBER)
     assert (result.returncode, report["verdict"], report["line"]) == (1, "CE", 1)
 
 
-@pytest.mark.core
 def test_the_constraints_generate_and_the_brute_force_answers(tmp_path, quick):
     write(tmp_path, {"right.py": RIGHT, "wrong.py": WRONG})
     assert cli("stress", "wrong.py", "wrong.py", "--problem", quick, "--seconds", "0.2", cwd=tmp_path).returncode == 0
@@ -139,7 +137,6 @@ def test_the_constraints_generate_and_the_brute_force_answers(tmp_path, quick):
     assert (again.returncode, "--cases 1/1" in again.stdout) == (0, True)
 
 
-@pytest.mark.core
 def test_programs_without_a_generator_are_not_taken_for_solutions_of_dice(tmp_path):
     result = cli("stress", "a.py", "a.py", cwd=write(tmp_path, {"a.py": ECHO}))
     assert (result.returncode, "--gen GEN" in result.stderr) == (2, True)

@@ -18,7 +18,6 @@ def answers(source, suffix):
         return [reply.payload.decode() for reply in runner.run([b"0"] * CALLS, Reset.CHEAP)]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("top", "body"),
     [
@@ -48,11 +47,11 @@ def answers(source, suffix):
         ("from random import Random; draw = Random(1).random", "return 1 + (draw() > 0.2)"),
     ],
 )  # fmt: skip
+@pytest.mark.sampled
 def test_no_state_of_python_is_missed(top, body):
     assert answers(PYTHON.format(top, body), ".py") == ["1"] * CALLS
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "top",
     [
@@ -87,6 +86,7 @@ def test_python_that_leaves_nothing_is_not_loaded_for_each_call(top):
     ],
     ids=["restored", "opaque", "initialised late", "too large"],
 )  # fmt: skip
+@pytest.mark.slow
 def test_static_state_of_java_is_put_back_or_else_loaded_anew(members, body, is_restored):
     need_language("java")
     ending = "return isFresh ? System.identityHashCode(Probe.class) : -1;"

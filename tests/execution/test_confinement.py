@@ -17,7 +17,7 @@ from dice_judge.execution.sandbox import process, view
 from dice_judge.execution.sandbox.inside import usage
 from dice_judge.execution.sandbox.inside.confine import SCOPED_ABI
 from dice_judge.files import PACKAGE, read_tree
-from support import RIGHT, ROOT, cli, need_language, need_level, processes_in, solution, when, write
+from support import RIGHT, ROOT, changed, cli, need_language, need_level, processes_in, solution, when, write
 
 # Accepted if the attempt is stopped; a CE that says "escaped" if it works.
 ATTEMPT = """
@@ -59,7 +59,7 @@ IN_ONE_CASE = "tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5)"
 
 @pytest.fixture
 def decoys(tmp_path, quick):
-    write(tmp_path, {"home/secret": "int secret_value = ;"})
+    write(tmp_path, {"home/secret": "#error secret_value"})
     waiting = [sys.executable, "-c", "input()", "decoy"]
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
@@ -85,6 +85,7 @@ def decoys(tmp_path, quick):
 
 @pytest.mark.parametrize("name", ATTEMPTS)
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.sampled
 def test_stopped_at_both_levels_and_possible_without_them(judge, tiny, decoys, name):
     need_level("full")
     need_level("landlock")
@@ -104,6 +105,7 @@ def older_landlock(request, monkeypatch):
     monkeypatch.setattr(process, "landlock_abi", lambda: abi)
 
 
+@pytest.mark.slow
 def test_every_attempt_is_stopped_by_each_older_landlock(judge, decoys, older_landlock):
     attempts = ATTEMPTS.values()
     source = "".join(ATTEMPT.format(attempt.format(**decoys)) for attempt in attempts) + RIGHT
@@ -113,9 +115,21 @@ def test_every_attempt_is_stopped_by_each_older_landlock(judge, decoys, older_la
     assert judge("python", AT_THE_SUPERVISOR, isolation="landlock")
 
 
+def compiler_reads(judge, file, isolation):
+    """The file must hold the decoy's text, which shows in the compiler's error."""
+    report = judge("cpp", f'#include "{file}"\n', isolation=isolation)
+    assert report.verdict == "CE"
+    return "secret_value" in report.message
+
+
+def test_without_confinement_the_compiler_reads_the_decoy(judge, decoys):
+    assert compiler_reads(judge, decoys["folder"] / "secret", "limits")
+
+
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.slow
 def test_each_older_landlock_confines_the_compiler_and_names_an_abort(judge, decoys, older_landlock):
-    assert "secret_value" not in judge("cpp", f'#include "{decoys["folder"]}/secret"\n', isolation="landlock").message
+    assert not compiler_reads(judge, decoys["folder"] / "secret", "landlock")
     first = when("cpp", "abort();", "dieRolls == vector<int>{3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5}")
     for language, source in (
         ("cpp", solution("cpp", first, top="#include <cstdlib>")),
@@ -125,20 +139,24 @@ def test_each_older_landlock_confines_the_compiler_and_names_an_abort(judge, dec
         assert (report.verdict, "SIGABRT" in report.message) == ("RE", True), report.message
 
 
-def test_the_judges_environment_is_not_passed_on(judge, monkeypatch, level):
+@pytest.mark.sampled
+def test_the_judges_environment_is_not_passed_on(judge, tiny, monkeypatch, level):
     monkeypatch.setenv("DECOY", "1")
-    assert judge("python", ATTEMPT.format("os.environ['DECOY']") + RIGHT, isolation=level)
+    assert judge("python", ATTEMPT.format("os.environ['DECOY']") + RIGHT, problem=tiny, isolation=level)
+    assert "escaped" in judge("python", ATTEMPT.format("os.environ['PATH']") + RIGHT, isolation=level).message
 
 
-def test_the_supervisor_is_out_of_reach(judge, level):
-    assert judge("python", AT_THE_SUPERVISOR, isolation=level)
+def test_the_supervisor_is_out_of_reach(judge, tiny, level):
+    assert judge("python", AT_THE_SUPERVISOR, problem=tiny, isolation=level)
+    own_pipe = changed("{os.getppid()}", "self", AT_THE_SUPERVISOR)
+    assert "escaped" in judge("python", own_pipe, isolation=level).message
 
 
+@pytest.mark.sampled
 def test_the_compiler_is_confined(judge, decoys, level):
-    for file in (decoys["folder"] / "secret", ROOT / "solution/Dice.cpp"):
-        report = judge("cpp", f'#include "{file}"\n', isolation=level)
-        assert report.verdict == "CE"
-        assert "secret_value" not in report.message
+    assert not compiler_reads(judge, decoys["folder"] / "secret", level)
+    includes_the_baseline = f'#include "{ROOT / "solution/Dice.cpp"}"\n'
+    assert [judge("cpp", includes_the_baseline, isolation=one).verdict for one in (level, "limits")] == ["CE", "AC"]
 
 
 @pytest.mark.parametrize(
@@ -151,17 +169,21 @@ def test_the_compiler_is_confined(judge, decoys, level):
         ("javascript", 'try {{ require("fs").readFileSync("{}"); return; }} catch {{ }}'),
     ],
 )
-@pytest.mark.parametrize(("level", "abi"), [("full", 99), ("landlock", 99), ("landlock", 1)], indirect=["level"])
+@pytest.mark.parametrize(
+    ("level", "abi"), [("full", 99), ("landlock", 99), ("landlock", 1), ("limits", 99)], indirect=["level"]
+)
 @pytest.mark.usefixtures("briefly")
-def test_every_language_is_confined(judge, decoys, monkeypatch, level, abi, language, statement):
+def test_every_language_is_confined(judge, tiny, decoys, monkeypatch, level, abi, language, statement):
+    """At `limits` the attempt works, which shows that the test can fail."""
     abi = min(abi, process.landlock_abi())
     monkeypatch.setattr(process, "landlock_abi", lambda: abi)
     source = solution(
         language, statement.format(decoys["folder"] / "secret"), top="#include <cstdio>" * (language == "cpp")
     )
-    assert judge(language, source, isolation=level).verdict == "AC"
+    assert judge(language, source, problem=tiny, isolation=level).verdict == ("WA" if level == "limits" else "AC")
 
 
+@pytest.mark.slow
 def test_the_compilers_time_and_memory_are_bounded(judge, monkeypatch):
     assert judge("cpp", solution("cpp"))  # the driver is built under the usual limits
     slow = "constexpr long f(int n) { long s = 0; for (int i = 0; i < 200000; i++) s += i ^ n; return s; }\n"
@@ -188,6 +210,7 @@ def test_the_compilers_time_and_memory_are_bounded(judge, monkeypatch):
     ],
 )
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.sampled
 def test_processes_disk_and_what_children_use_are_bounded(judge, tiny, level, statement, verdict):
     source = solution("python", when("python", statement, IN_ONE_CASE), top="import os, tempfile, time")
     assert judge("python", source, problem=tiny, isolation=level).verdict == verdict
@@ -195,6 +218,7 @@ def test_processes_disk_and_what_children_use_are_bounded(judge, tiny, level, st
 
 @pytest.mark.parametrize(("parent", "child", "verdict"), [(30, 0, "AC"), (0, 30, "MLE")])
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.sampled
 def test_pages_that_children_share_count_once(judge, level, parent, child, verdict):
     work = f"(b'x' * ({child} << 20), time.sleep(0.5), os._exit(0))"
     statement = f"kept = b'x' * ({parent} << 20); [os.waitpid(p, 0) for p in [os.fork() or {work} for _ in range(4)]]"
@@ -203,6 +227,7 @@ def test_pages_that_children_share_count_once(judge, level, parent, child, verdi
 
 
 @pytest.mark.parametrize("isolation", ["full", "landlock", "limits"])
+@pytest.mark.sampled
 def test_nothing_is_left_behind(judge, tmp_path, monkeypatch, isolation):
     need_level(isolation)
     (scratch := tmp_path / "scratch").mkdir()
@@ -270,6 +295,7 @@ def home(wheel):
 
 
 @pytest.mark.parametrize(("language", "file"), [("python", "a.py"), ("java", "a.java"), ("cpp", "a.cpp")])
+@pytest.mark.slow
 def test_as_an_ordinary_user_with_an_interpreter_in_their_home(home, level, language, file):
     need_language(language)
     folder, python, environment = home

@@ -154,11 +154,13 @@ def test_a_new_problem_passes_its_audit_and_is_never_overwritten(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["typist", "find_pair", "lake"])
+@pytest.mark.slow
 def test_a_worked_example_passes_its_audit(name):
     result = cli("check", "--problem", ROOT / "examples" / name)
     assert (result.returncode, "warn" in result.stdout) == (0, False), result.stdout
 
 
+@pytest.mark.slow
 def test_two_loops_earn_only_the_small_subtask_of_the_worked_example(judge):
     pairs = "([i, j] for i in range(len(a)) for j in range(i + 1, len(a)) if a[i] + a[j] == target)"
     report = judge("python", f"def find_pair(a, target): return next({pairs}, [])", problem=ROOT / "examples/find_pair")
@@ -174,6 +176,7 @@ def test_the_stub_compiles_and_its_failure_shrinks(judge, language):
     assert report.counterexample.args == {"words": ["a"], "typed": ["a"], "penalty": 0.0}
 
 
+@pytest.mark.slow
 def test_without_a_baseline_the_benchmark_is_against_the_reference_and_says_so(tmp_path):
     need_language("javascript")
     cli("new", tmp_path)

@@ -10,7 +10,6 @@ from dice_judge.execution.source import prepare
 from dice_judge.model import CompileError, Place
 from dice_judge.problem.signature import Target
 
-pytestmark = pytest.mark.core
 TARGET = Target("Solution", "f", is_function=True)
 FORBIDDEN = ["sorted", "sort", "bisect", "max", "Sort", "algorithm", "TreeMap"]
 
@@ -21,7 +20,7 @@ def fault_in(ending, text, target=TARGET, **helpers):
     sources = [prepare(text, syntax, target)]
     sources += [prepare(helper, syntax, target, f"{name}.{ending}") for name, helper in helpers.items()]
     try:
-        refuse_forbidden(sources, target, FORBIDDEN)
+        refuse_forbidden(sources, target, FORBIDDEN, is_script=ending in ("py", "js"))
     except CompileError as error:
         return error.places[0]
     return None
@@ -34,6 +33,10 @@ def fault_in(ending, text, target=TARGET, **helpers):
         ("py", "def f(a):\n    a.sort()"),
         ("py", "def sort(a):\n    a.sort()"),
         ("py", "x = 1\norder = sorted"),
+        ("py", "def f(a): return order(a)\norder = sorted"),
+        ("py", "def f(a): return tools[0](a)\ntools = []; tools.append(sorted)"),
+        ("py", "def f(a):\n    f = list(a); f.sort(); return f"),
+        ("js", "function f(a) {\nconst f = [...a]; return f.sort(); }"),
         ("py", "x = 1\nimport bisect as b"),
         ("py", "x = 1\nfrom bisect import insort"),
         ("py", "x = 1\nfrom builtins import sorted as s"),
@@ -63,6 +66,9 @@ def test_a_use_is_found_at_its_line(ending, text):
         ("py", "def f(a):\n    def sort(b): return b\n    sorted = sort(a)\n    return sorted"),
         ("py", "def f(a): return a\nif __name__ == '__main__':\n    assert f([]) == sorted([])"),
         ("java", "class A { int f() { return 0; } public static void main(String[] a) { Arrays.sort(a); } }"),
+        ("py", "def f(a): return a\nprint(f([2, 1]) == sorted([2, 1]))"),
+        ("py", "def f(a): return a\nfor a in [[2, 1]]:\n    wanted = sorted(a)\n    assert f(a) == wanted"),
+        ("js", "function f(a) { return a; }\nconsole.log(f([2, 1]), [2, 1].sort());"),
         ("py", "def f(a, max):\n    return [sort for sort in a if sort < max]"),
         ("py", "class Heap:\n    def sort(self): return self.max\ndef f(a): return Heap().sort()"),
         ("py", "def f(a):\n    print a\n    for max in a: return max"),

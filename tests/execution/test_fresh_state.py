@@ -27,14 +27,12 @@ def spoil_unless(language, condition):
 
 
 @on_every_runtime
-@pytest.mark.core
 def test_state_that_is_never_reset_is_no_fault(judge, language):
     members, count = COUNTERS[language]
     report = judge(language, solution(language, spoil_unless(language, f"{count} == 1"), members))
     assert report.verdict == "AC", report.message
 
 
-@pytest.mark.core
 def test_right_only_thanks_to_leftovers_is_wrong(judge, language):
     members, count = COUNTERS[language]
     either = "or" if language == "python" else "||"
@@ -55,12 +53,12 @@ def test_right_only_thanks_to_leftovers_is_wrong(judge, language):
         ("javascript", "", "(Math.calls = (Math.calls ?? 0) + 1) == 1"),
     ],
 )
-@pytest.mark.core
 def test_state_outside_the_submissions_own_code_is_no_fault(judge, language, top, condition):
     report = judge(language, solution(language, spoil_unless(language, condition), top=top))
     assert report.verdict == "AC", report.message
 
 
+@pytest.mark.slow
 def test_state_that_only_a_new_process_resets(judge, problem):
     for name in ("wrap_around", "chains", "bounds"):
         (problem / f"cases/{name}.yaml").write_text(
@@ -201,6 +199,7 @@ def cheap_answers(source, suffix):
         ("", "static std::map<int, int> seen; return ++seen[a[0]];"),
     ],
 )
+@pytest.mark.slow
 def test_a_cpp_library_with_state_is_loaded_anew(top, body):
     need_language("cpp")
     assert cheap_answers(CPP_PROBE.format(top, body), ".cpp") == [b"1"] * 3

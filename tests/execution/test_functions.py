@@ -128,6 +128,7 @@ def wide(tmp_path_factory):
 
 
 @on_every_runtime
+@pytest.mark.slow
 def test_an_answer_may_be_as_large_as_its_input(judge, wide, language):
     stub = cli("stub", {"mono": "csharp"}.get(language, language), "--problem", wide).stdout
     before, _, rest = stub.partition("return ")
@@ -136,6 +137,7 @@ def test_an_answer_may_be_as_large_as_its_input(judge, wide, language):
 
 
 @pytest.mark.parametrize(("length", "words"), [(909_090, "AC"), (909_091, "larger than the limit of 10 MB")])
+@pytest.mark.slow
 def test_an_answer_to_a_small_input_at_the_limit(tmp_path, length, words):
     reference = f"def f(n): return [10**9] * {length}"
     spec = "params: [{name: n, type: int}]\nreturns: int[]\ngenerated: 0"

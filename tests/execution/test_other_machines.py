@@ -29,6 +29,7 @@ from support import (
     write,
 )
 
+pytestmark = pytest.mark.slow
 # These are the oldest and the newest that are supported, and the two that limit recursion through C.
 PYTHONS = ["3.10", "3.12", "3.13", "3.15"]
 C = (ROOT / "solution/Dice.c").read_text()

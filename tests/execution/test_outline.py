@@ -13,7 +13,6 @@ from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.uploads.main_file import Candidate, submission_among
 from support import RIGHT, baseline, changed, need_language, problem_in, solution
 
-pytestmark = pytest.mark.core
 DICE = SignatureProblem().signature
 NOTE = "// Pre: größer { (" + " and so on" * 30 + "\n"
 PYTHON = """\
@@ -127,6 +126,7 @@ def test_a_solution_is_judged_and_not_the_stub_beside_it(name, text):
     ],
     ids=["comments", "macros", "a namespace", "macros beside the class"],
 )
+@pytest.mark.slow
 def test_a_cpp_function_is_called_where_it_stands(judge, tmp_path, text):
     need_language("cpp")
     spec = "params: [{name: n, type: int}]\nreturns: int\ngenerated: 0"

@@ -129,7 +129,6 @@ def test_the_stub_of_a_function_reads_and_prints_nested_arrays(name):
     assert input_text(signature, args) == f"2\n2\na b\n\n0\n3\n2\n1 {-(2**63)}\n\n0\n1\n3\n3\ntrue\n\nfalse true\n"
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("printed", "has_one_answer", "value"),
     [
@@ -144,12 +143,10 @@ def test_reading_printed_rows(printed, has_one_answer, value):
     assert read_output(type_called("int[][]"), printed, [[1], [2, 3]], has_one_answer) == value
 
 
-@pytest.mark.core
 def test_the_text_of_a_case():
     assert input_text(DICE, (5, [3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5])) == "5\n11\n3 4 4 4 4 6 6 2 1 5 5\n"
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("returns", "printed", "expected", "value"),
     [
@@ -167,7 +164,6 @@ def test_reading_what_was_printed(returns, printed, expected, value):
     assert read_output(TYPES[returns], printed, expected) == value
 
 
-@pytest.mark.core
 def test_a_wrong_program_is_explained_as_its_class_is(judge_program, judge_files):
     as_class = judge_files({"Dice.py": WRONG})
     report = judge_program("python", program("python", WRONG))
@@ -176,7 +172,6 @@ def test_a_wrong_program_is_explained_as_its_class_is(judge_program, judge_files
     assert "\n5\n10\n5 5 5 6 6 5 3 3 3 3\n  expected 15 23 20 0 0   printed 15 28 26 0 0\n" in report_text(report)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("first", "verdict", "words"),
     [
@@ -195,6 +190,7 @@ def test_a_wrong_program_is_explained_as_its_class_is(judge_program, judge_files
         ("import os, sys; assert not os.listdir() and not hasattr(sys, 'x'); sys.x = open('f', 'w')", "AC", ""),
     ],
 )
+@pytest.mark.sampled
 def test_how_a_program_can_end(judge_program, first, verdict, words):
     report = judge_program("python", f"{first}\n{program('python')}")
     assert report.verdict == verdict
@@ -212,12 +208,14 @@ def test_how_a_program_can_end(judge_program, first, verdict, words):
         ),
         ("sleep(20);", "TLE", "slept"),
         (f'if (fopen("{ROOT}/solution/Dice.py", "r")) return 9;', "WA", "Printed nothing"),
+        ('if (fopen("/dev/null", "r")) return 9;', "RE", "status 9"),
     ],
-    ids=["crash", "memory", "sleep", "the reference"],
+    ids=["crash", "memory", "sleep", "the reference", "a file that it may read"],
 )
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.slow
 def test_a_native_program_is_confined(judge_program, body, verdict, words):
-    report = judge_program("c", f"#include <stdio.h>\nvoid main() {{ {body} }}")
+    report = judge_program("c", f"#include <stdio.h>\nint main() {{ {body} }}")
     assert report.verdict == verdict
     assert words in report.message
 
@@ -240,7 +238,6 @@ def test_a_linkers_error_names_no_scratch_file(judge_program):
     assert judge_program("c", "int main() { lost(); }").message.startswith("undefined reference to `lost'. Define")
 
 
-@pytest.mark.core
 def test_the_script_that_imports_the_others_is_the_program(judge_files):
     reader = program("python").partition("if __name__")[0]
     report = judge_files({"game.py": reader, "run.py": "import game\ngame.main()"}, program=True)
@@ -251,7 +248,6 @@ def test_a_program_made_from_the_stub_also_passes_as_a_class(judge_files, langua
     assert judge_files({f"main{languages()[language].suffixes[0]}": program(language)})
 
 
-@pytest.mark.core
 def test_the_wrong_form_is_told_so(judge_files):
     report = judge_files({"a.py": "n = int(input())\nprint(n)"})
     assert (report.verdict, report.mended) == ("CE", None)
@@ -259,6 +255,7 @@ def test_the_wrong_form_is_told_so(judge_files):
     assert "reads no input" in judge_files({"a.py": RIGHT}, program=True).notes[0]
 
 
+@pytest.mark.slow
 def test_a_slow_starter_plays_fewer_generated_cases_and_says_so(judge_program, tiny, tmp_path):
     problem = shutil.copytree(tiny, tmp_path / "problem")
     edit(problem / "problem.yaml", "generated: 10", "generated: 400")
@@ -268,13 +265,14 @@ def test_a_slow_starter_plays_fewer_generated_cases_and_says_so(judge_program, t
 
 
 @pytest.mark.parametrize("name", ["python", "c"])
+@pytest.mark.slow
 def test_the_benchmark_says_that_it_times_whole_processes(judge_program, name):
     report = judge_program(name, program(name), bench=True)
     assert report.benchmark.baseline == name
     assert "This times whole processes" in report_text(report)
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_a_problem_may_ask_for_programs_and_lay_their_input_out(tiny, tmp_path):
     problem = shutil.copytree(tiny, tmp_path / "problem")
     edit(
@@ -289,7 +287,6 @@ def test_a_problem_may_ask_for_programs_and_lay_their_input_out(tiny, tmp_path):
     assert {name: row["verdict"] for name, row in results(tmp_path / "out").items()} == {"ann": "AC", "bob": "WA"}
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [("[dieRolls]", "`iNumberOfPlayers` once"), ("[n]", "input has `n`"), ("[dieRolls, dieRolls]", "once"), ('[""]', "empty")],
@@ -300,7 +297,7 @@ def test_a_faulty_input_layout_is_named(problem, lines, cause):
         SignatureProblem(problem)
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_the_flag_reaches_a_class_and_its_saved_results(tiny, tmp_path):
     write(tmp_path / "class", {"ann.py": program("python", WRONG), "bob.py": RIGHT})
     for flags, verdict in (([], "AC"), (["--program"], "WA")):

@@ -214,13 +214,14 @@ def each(table):
 
 
 @each(ACCEPTED)
+@pytest.mark.sampled
 def test_accepted(judge, tiny, language, form):
     report = judge(language, ACCEPTED[language][form], problem=tiny)
     assert report.verdict == "AC", report.message
 
 
 @each(REFUSED)
-@pytest.mark.core
+@pytest.mark.sampled
 def test_refused_with_cause_line_and_fix(judge, tiny, language, form):
     source, place, words = REFUSED[language][form]
     report = judge(language, source, problem=tiny)
@@ -228,7 +229,6 @@ def test_refused_with_cause_line_and_fix(judge, tiny, language, form):
     assert words in report.message
 
 
-@pytest.mark.core
 def test_a_file_as_windows_saves_it(judge, language):
     """Every language gets the same decoded text, so test_decoding.py has the other encodings."""
     comment = "#" if language == "python" else "//"
@@ -267,6 +267,7 @@ def test_any_locale_and_paths_with_spaces(language, quick, tmp_path):
         ("[0] * 5000", "length 5000"),
     ],
 )
+@pytest.mark.sampled
 def test_an_odd_result_is_a_wrong_answer_that_shows(judge, expression, shown):
     report = judge("python", RIGHT.replace("return scores", f"return {expression}"))
     assert report.verdict == "WA"
@@ -298,7 +299,7 @@ def test_a_wrong_solution_for_tuples_is_judged_with_tuples(judge):
     assert (report.verdict, report.mistake) == ("WA", "multiplier_too_high")
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_the_second_try_with_tuples_is_told_and_can_be_turned_off(judge, problem, tmp_path):
     source = solution("python", "hash(dieRolls)")
     (note,) = judge("python", source).notes
@@ -318,6 +319,7 @@ def test_the_ending_says_whether_javascript_is_a_module_as_it_does_for_node(judg
 
 
 @pytest.mark.parametrize(("encoding", "is_told"), [("cp1251", True), ("utf-8", False)])
+@pytest.mark.sampled
 def test_a_name_in_another_code_page_gets_the_advice_to_save_as_utf_8(judge, encoding, is_told):
     report = judge("java", JAVA.replace("scores", "счет").encode(encoding))
     assert (report.accepted, "Save it as UTF-8" in report.message) == (not is_told, is_told)

@@ -38,7 +38,6 @@ def answering(tmp_path):
     return run
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "cells",
     [
@@ -57,25 +56,23 @@ def answering(tmp_path):
     ],
     ids=range(12),
 )
+@pytest.mark.sampled
 def test_a_notebook_that_ipython_runs(total, cells):
     report = total({"hw.ipynb": notebook(*cells)})
     assert report.verdict == "AC", report.message
 
 
-@pytest.mark.core
 def test_a_notebook_that_was_exported_and_one_that_is_a_program(total):
     assert total({"hw.py": f"get_ipython().system('ls')\ndisplay(1)\n{TOTAL}"})
     assert total({"hw.ipynb": notebook("!ls", f"{READ}display(a)\nprint(sum(a))")}, program=True)
     assert total({"hw.py": "def total(a):\n    display(a)"}).verdict == "RE"
 
 
-@pytest.mark.core
 def test_an_error_after_a_magic_keeps_its_cell_and_line(total):
     report = total({"hw.ipynb": notebook("x = 1", "\n\n%%time\n!ls\ndef total(a):\n    return 1 // 0")})
     assert "hw.ipynb, code cell 2, line 6: return 1 // 0" in report.message
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(("more", "verdict"), [(0, "WA"), (1, "CE")])
 def test_the_magics_of_a_notebook_at_their_limit(total, more, verdict):
     cell = ("!ls\n" * 20 + "#").ljust(MAX_MAGIC_WORK // 20 + more, "x")
@@ -83,7 +80,6 @@ def test_the_magics_of_a_notebook_at_their_limit(total, more, verdict):
     assert (report.verdict, "too many magics" in report.message) == (verdict, verdict == "CE")
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "ending",
     [
@@ -99,6 +95,7 @@ def test_the_magics_of_a_notebook_at_their_limit(total, more, verdict):
     ],
     ids=range(9),
 )
+@pytest.mark.sampled
 def test_a_program_may_print_while_the_interpreter_shuts_down(total, ending):
     assert total({"a.py": READ + ending}, program=True)
 
@@ -198,7 +195,6 @@ def test_a_package_without_its_manifest_is_told_so(total, files):
     assert (report.verdict, f"need their {manifest.removeprefix('hw/')}" in report.message) == ("CE", True)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("highest", [3, 1000])
 def test_a_group_with_its_own_hook_gets_no_other_inputs(tmp_path, highest):
     spec = f"params: [{{name: n, type: int, range: [0, {highest}]}}]\nreturns: int\n"
@@ -209,7 +205,6 @@ def test_a_group_with_its_own_hook_gets_no_other_inputs(tmp_path, highest):
     assert answers == {("even", b"0"), ("any", b"0"), ("any", b"1")}
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("expected", "printed"),
     [(["No", "1 3"], "No\n1 3\n\n"), (["No", "1 3"], "\nNo \n\n1 3"), ([" *", "", "* *"], " * \n\n* *\n\n\n")],
@@ -218,7 +213,6 @@ def test_blank_lines_and_spaces_at_the_end_of_a_line_are_no_fault(answering, exp
     assert answering("String[]", expected, f"print(end={printed!r})")
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("returns", "expected", "source", "shown"),
     [
@@ -233,20 +227,20 @@ def test_blank_lines_and_spaces_at_the_end_of_a_line_are_no_fault(answering, exp
     ],
     ids=range(8),
 )
+@pytest.mark.sampled
 def test_a_wrong_answer_does_not_look_like_the_right_one(answering, returns, expected, source, shown):
     report = answering(returns, expected, source, program=source.startswith("print"))
     assert (report.verdict, shown in report_text(report)) == ("WA", True), report_text(report)[-500:]
 
 
-@pytest.mark.core
 def test_the_cells_of_a_walkthrough_are_cut_around_their_difference():
     *_, expected, actual = cells_of(["1", json.dumps([0] * 30 + [1]), json.dumps([0] * 30 + [2])], 40)
     assert (expected[-5:], actual[-5:]) == ("0, 1]", "0, 2]")
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("pieces", "verdict"), [("5, ' ' * 8_000_000, 6", "WA"), ("' ' * 8_000_000, 5", "AC"), ("' ' * 2**23, 5", "OLE")]
 )
+@pytest.mark.sampled
 def test_all_of_an_output_is_compared(answering, pieces, verdict):
     assert answering("int", 5, f"print({pieces})").verdict == verdict

@@ -10,8 +10,6 @@ from dice_judge.execution.runner import Runner
 from dice_judge.model import CompileError
 from support import probe_program
 
-pytestmark = pytest.mark.core
-
 # The answer is the number of calls that this process has seen, unless the argument asks for something else.
 COUNTER = """
 import mmap, os, sys
@@ -117,6 +115,6 @@ def test_a_file_that_never_loads_is_a_compile_error_and_one_that_stops_loading_c
 
 @pytest.mark.parametrize(("forged", "kind"), [("M", Kind.MEMORY), ("E 0 x", Kind.CRASH), ("= 1", Kind.PROTOCOL)])
 def test_any_other_end_of_loading_is_a_costly_reply_to_each_call(runner_of, forged, kind):
-    forge = f"import os, sys\nos.write(4, sys._getframe(3).f_locals['tag'] + b' {forged}\\n')\nos._exit(0)"
+    forge = f"import os, sys\nos.write(4, sys._getframe(4).f_locals['tag'] + b' {forged}\\n')\nos._exit(0)"
     runner, _ = runner_of(forge)
     assert seen(runner.run([COUNT, COUNT], Reset.CHEAP)) == [(kind, True)] * 2

@@ -9,8 +9,9 @@ import pytest
 
 from dice_judge.commands import too_slow
 from dice_judge.judging.benchmark import held_against_outside_clock, ratio_interval
-from dice_judge.judging.benchmark.timing import Pair, Plan, Sample, Time, sample_of
+from dice_judge.judging.benchmark.timing import Pair, Plan, Sample, Time, make_plan, over_both_orders, sample_of
 from dice_judge.model import Benchmark, Report, Verdict
+from dice_judge.problem.base import Case
 from dice_judge.reports.lines import report_text
 from support import RIGHT, baseline, cli, on_every_runtime, solution, steady, write
 
@@ -32,8 +33,8 @@ def test_each_language_is_timed_against_its_own_baseline(judge, language):
     assert timing.peak_megabytes > 1
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(("nanoseconds", "ratio", "word"), [(6_000_000, 3, "slower"), (500_000, 0.25, "faster")])
+@pytest.mark.sampled
 def test_the_ratio_is_the_submissions_time_over_the_baselines(judge, problem, nanoseconds, ratio, word):
     write(problem, {"solution/Dice.py": steady(2_000_000)})
     report = judge("python", steady(nanoseconds), problem=problem, bench=True)
@@ -57,7 +58,6 @@ play, Dice.getScores = Dice.getScores, {}
 """
 
 
-@pytest.mark.core
 def test_the_body_of_a_generator_is_timed(judge, problem):
     write(problem, {"solution/Dice.py": RIGHT + WORK_CLOCK.format("lambda *args: list(work(*args))")})
     report = judge("python", RIGHT + WORK_CLOCK.format("work"), problem=problem, bench=True)
@@ -83,6 +83,7 @@ def test_each_form_of_c_sharp_is_timed(judge, language, old, new):
     assert report.benchmark and report.benchmark.warm, report.notes
 
 
+@pytest.mark.slow
 def test_the_kept_build_of_a_baseline_follows_its_source(judge, problem):
     assert [judge("java", baseline("java"), problem=problem, bench=True).notes for _ in range(2)] == [[], []]
     write(problem, {"solution/Dice.java": solution("java", "dieRolls[0] = 7 - dieRolls[0];")})
@@ -104,6 +105,7 @@ def test_a_solution_for_tuples_is_timed(judge):
     assert judge("python", solution("python", "hash(dieRolls)"), bench=True).benchmark.warm
 
 
+@pytest.mark.slow
 def test_wrong_answers_while_timed_get_no_benchmark_and_keep_the_verdict(judge):
     first = "if any(f.frame.f_locals.get('op') == 'B' for f in inspect.stack(0)): return []"
     report = judge("python", solution("python", first, top="import inspect"), bench=True)
@@ -123,6 +125,7 @@ FORGERIES = {
 
 
 @pytest.mark.parametrize("language", FORGERIES, indirect=True)
+@pytest.mark.slow
 def test_a_forged_clock_is_not_believed(judge, tiny, language, monkeypatch):
     monkeypatch.setattr("dice_judge.judging.benchmark._PAIRS_IF_IN_DOUBT", 8)
     slowing, forgery = FORGERIES[language]
@@ -131,7 +134,6 @@ def test_a_forged_clock_is_not_believed(judge, tiny, language, monkeypatch):
     assert too_slow(report, 2) and "timed from outside" in report_text(report)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("claimed", "low", "outside", "held"),
     [(1, 0.9, 3, (1, 0.9)), (1, 0.001, 3, (1, 0.4)), (0.01, 0.009, 3, (1, 0.6)), (1, 0.9, 12, (10, 9.6))],
@@ -163,6 +165,7 @@ def test_a_few_disturbed_pairs_hardly_move_the_interval():
     [(1, 0.01, 10), (1, 0.1, 20), (7, 0.1, 10), (7, 0.5, 20)],
     ids=["narrow", "wide", "narrow for its ratio", "wide even for its ratio"],
 )
+@pytest.mark.sampled
 def test_a_wide_interval_gets_overtime(judge, tiny, monkeypatch, ratio, spread, seconds):
     """On the clock here, each sample takes a second."""
     samples = []
@@ -199,3 +202,18 @@ def test_max_ratio_changes_the_exit_status_but_not_the_verdict(tmp_path, quick):
     options = ("--problem", quick, "--bench-seconds", 0.01, "--json", "r.json", "--max-ratio", 1e-12)
     assert cli("run", "a.py", *options, cwd=tmp_path).returncode == 1
     assert json.loads((tmp_path / "r.json").read_text())["verdict"] == "AC"
+
+
+def test_an_honest_clock_is_believed_on_inputs_of_very_unequal_cost():
+    rounds = [(Time(ratio, ratio + 1), Time(1, 2)) for ratio in (2, 400)]
+    ratio = math.exp(over_both_orders([math.log(own.inside) for own, _ in rounds]))
+    timing = Benchmark(ratio, ratio, ratio, "python", 1, 1, 10, 2, True, [])
+    assert held_against_outside_clock(timing, [Sample(0, 0, 0, rounds)], "python") == timing
+
+
+@pytest.mark.parametrize("seconds", [0.0015, 0.01, 1])
+def test_however_slow_the_first_calls_seem_a_few_inputs_are_of_the_typical_size(monkeypatch, seconds):
+    monkeypatch.setattr("dice_judge.judging.benchmark.timing._quickest_call", lambda *_: seconds)
+    cases = [Case(b"%d" % number * size, b"") for number in range(10, 30) for size in (1, 2, 100)]
+    plan = make_plan([None], cases, warm_calls=100)
+    assert {len(case.request) for batch in plan.rounds for case in batch} == {200}

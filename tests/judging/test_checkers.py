@@ -31,7 +31,6 @@ def split(tmp_path):
     return write(tmp_path / "split", CASES)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("checker", "submission", "verdict", "words"),
     [
@@ -44,6 +43,7 @@ def split(tmp_path):
         ("import sys; sys.stderr.write('partially correct (0) no')", RIGHT, "JE", "partial points"),
     ],
 )
+@pytest.mark.sampled
 def test_its_status_decides(judge, split, tmp_path, checker, submission, verdict, words):
     write(tmp_path, {"c.py": checker})
     report = judge("a.py", submission, problem=split, checker=tmp_path / "c.py")
@@ -51,6 +51,8 @@ def test_its_status_decides(judge, split, tmp_path, checker, submission, verdict
 
 
 @pytest.mark.parametrize("name", IN_EACH_LANGUAGE)
+@pytest.mark.in_each_language
+@pytest.mark.sampled
 def test_it_may_be_in_any_language(split, tmp_path, name):
     need_language(language_of(name).name)
     write(tmp_path, {name: IN_EACH_LANGUAGE[name], "verdicts.h": HEADER, "unused.cpp": "broken"})
@@ -60,14 +62,12 @@ def test_it_may_be_in_any_language(split, tmp_path, name):
     assert reports[1].message.endswith("two")
 
 
-@pytest.mark.core
 def test_one_that_does_not_compile_stops_the_run(judge, split, tmp_path):
     write(tmp_path, {"c.py": "\nx = = 1"})
     with pytest.raises(JudgeError, match="c.py:2: the checker failed to compile: SyntaxError"):
         judge("a.py", RIGHT, problem=split, checker=tmp_path / "c.py")
 
 
-@pytest.mark.core
 def test_a_class_is_graded_anew_when_it_changes(split, tmp_path):
     write(tmp_path, {"c.py": SUMS, "class/ann/a.py": RIGHT, "class/bob/a.py": "input(); print(1, 9)"})
     for checker, scores in ((SUMS, [100, 50]), ("pass", [100, 100])):

@@ -12,6 +12,7 @@ def burning(seconds):
     return f"import time; end = time.process_time() + {seconds}; any(iter(lambda: time.process_time() > end, True))"
 
 
+@pytest.mark.slow
 def test_a_slow_legal_file_is_graded_on_the_cases_that_there_was_time_for(problem, tmp_path):
     """The case files alone use up its time."""
     edit(problem / "problem.yaml", "megabytes: 64", "megabytes: 64, total_seconds: 1")
@@ -31,6 +32,7 @@ def test_a_slow_legal_file_is_graded_on_the_cases_that_there_was_time_for(proble
     [("import time; time.sleep(0.012)", 201), ("import time; time.sleep(0.18)", 24)],
     ids=["the wall clock does not count", "long sleep does"],
 )
+@pytest.mark.slow
 def test_only_its_own_time_shortens_a_run(judge, tmp_path, first, played):
     spec = "params: [{name: n, type: int, range: [1, 200]}]\nreturns: int\nlimits: {total_seconds: 1}"
     problem = problem_in(tmp_path / "p", spec, "def f(n): return n", {"a": [{"args": {"n": 1}}]})
@@ -56,6 +58,7 @@ def test_a_python_file_that_waits_while_it_loads_is_not_loaded_for_each_case(jud
     ],
 )
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.sampled
 def test_a_huge_result_is_wrong_and_ends_the_run_after_eight_cases(judge, language, value):
     report = judge(language, baseline(language).replace("return scores", f"return {value}"))
     assert (report.verdict, "far longer than the answer" in report.message) == ("WA", True), report.message
@@ -63,6 +66,7 @@ def test_a_huge_result_is_wrong_and_ends_the_run_after_eight_cases(judge, langua
 
 
 @pytest.mark.parametrize(("depth", "verdict"), [(50, "AC"), (51, "OLE"), (3000, "OLE")])
+@pytest.mark.slow
 def test_folders_may_be_nested_fifty_deep(judge, depth, verdict):
     nest = f"[(os.mkdir('d'), os.chdir('d')) for _ in range({depth})]; time.sleep(1)"
     first = f"if tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5): {nest}"
@@ -82,7 +86,7 @@ def test_folders_may_be_nested_fifty_deep(judge, depth, verdict):
         ("out/.written.json", "grade class --out out"),
     ],
 )
-@pytest.mark.core
+@pytest.mark.sampled
 def test_a_pipe_is_refused_and_never_waited_for(tmp_path, quick, pipe, arguments):
     write(tmp_path, {"class/a.py": RIGHT, "out/notes.txt": ""})
     os.mkfifo(tmp_path / pipe)

@@ -57,7 +57,7 @@ def tracing(problem):
     ],
     ids=["cap", "one face", "many players", "two faults", "length"],
 )
-@pytest.mark.core
+@pytest.mark.sampled
 def test_without_a_match_the_diagnosis_says_what_the_evidence_shows(
     judge, tracing, source, players, rolls, marked, diagnosis
 ):
@@ -76,6 +76,7 @@ def test_a_second_rare_fault_voids_the_match(judge):
 @pytest.mark.parametrize(
     "refusal", ["raise ValueError", "return []", "return [0] * iNumberOfPlayers", "return", "exit()"]
 )
+@pytest.mark.sampled
 def test_refusing_short_games_is_no_fault_and_misleads_no_hint(judge, tracing, refusal):
     source = solution("python", f"if len(dieRolls) < 10: {refusal}")
     assert judge("python", source).verdict == "AC"
@@ -121,7 +122,6 @@ def test_the_printed_call_compiles_in_the_submissions_language(judge, language):
         ),
     ],
 )
-@pytest.mark.core
 def test_shrinking_any_type(types, start, fails, smallest):
     assert shrink(
         signature_of(types), start, lambda _: True, lambda inputs: next((i for i in inputs if fails(*i)), None)
@@ -141,6 +141,7 @@ def test_shrinking_the_longest_array_deletes_first_and_keeps_to_its_budget(neede
     assert sum(tried) <= BUDGET
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_report_and_another_other_games(judge):
     reports = [judge("python", WRONG, seed=seed).to_json() for seed in (5, 5, 6)]
     assert reports[0] == reports[1]
@@ -148,6 +149,7 @@ def test_the_same_seed_gives_the_same_report_and_another_other_games(judge):
 
 
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.slow
 def test_exhaustive_finds_a_fault_at_one_move_that_a_default_run_misses(judge):
     planted = "scores[player] += (iNumberOfPlayers, player, previous, repeats, face) == (9, 5, 4, 33, 1)"
     source = changed("in dieRolls:\n", f"in dieRolls:\n            {planted}\n")
@@ -159,7 +161,6 @@ def test_exhaustive_finds_a_fault_at_one_move_that_a_default_run_misses(judge):
     assert judge("python", solution("python", "b'x' * 2**29"), problem=None, exhaustive=True).coverage["played"] < 200
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "step",
     [
@@ -176,6 +177,7 @@ def test_exhaustive_finds_a_fault_at_one_move_that_a_default_run_misses(judge):
         "matching_mistake",
     ],
 )
+@pytest.mark.sampled
 def test_a_step_of_the_explanation_that_fails_changes_no_verdict(judge, monkeypatch, step):
     whole = judge("python", WRONG)
     monkeypatch.setattr(f"dice_judge.judging.explain.{step}", None)
@@ -238,6 +240,7 @@ DEAF = "import random, dice_hooks.games\ndef generate(rng): return dice_hooks.ga
     ],
     ids=range(9),
 )
+@pytest.mark.sampled
 def test_the_audit_fails(small, files, words):
     result = cli("check", "--problem", write(small, files))
     assert (result.returncode, words in result.stdout) == (2, True), result.stdout

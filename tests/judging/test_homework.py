@@ -104,7 +104,6 @@ def test_an_exception_where_none_is_due_is_a_runtime_error(judge, hw, language, 
     assert report.line == {"python": 5, "java": 6, "csharp": 5, "javascript": 3, "cpp": None}[language]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("text", "expected", "words"),
     [
@@ -125,6 +124,7 @@ def test_an_exception_where_none_is_due_is_a_runtime_error(judge, hw, language, 
         (DROP + PAIR + "(", ["CE", "CE", "CE"], "SyntaxError"),
     ],
 )
+@pytest.mark.sampled
 def test_a_fault_costs_only_its_own_function(judge, hw, text, expected, words):
     report = judge("python", text, problem=hw)
     first, second = (part.report.score for part in report.functions)
@@ -134,14 +134,12 @@ def test_a_fault_costs_only_its_own_function(judge, hw, text, expected, words):
     assert report_from_json(json.loads(json.dumps(report.to_json()))) == report
 
 
-@pytest.mark.core
 def test_each_function_may_have_a_file_of_its_own_beside_the_stub(judge_files, hw):
     stub = cli("stub", "python", "--problem", hw).stdout
     assert judge_files({"one.py": DROP, "two.py": PAIR}, problem=hw).accepted
     assert judge_files({"hw.py": stub, "mine.py": PAIR}, problem=hw).score == 75
 
 
-@pytest.mark.core
 def test_a_language_that_is_not_allowed_is_a_ce_but_one_that_cannot_express_it_gets_no_grade(judge, copy):
     report = judge("a.c", "int main() {}", problem=copy)
     assert (report.verdict, report.score) == ("JE", None) and "C cannot express" in report.message
@@ -156,7 +154,6 @@ def test_a_language_that_is_not_allowed_is_a_ce_but_one_that_cannot_express_it_g
     )
 
 
-@pytest.mark.core
 def test_a_class_is_graded_function_by_function(hw, tmp_path):
     files = {
         "ann.py": DROP + PAIR,
@@ -180,7 +177,6 @@ def test_a_class_is_graded_function_by_function(hw, tmp_path):
     assert grade(tmp_path, hw, "--only", "cy").returncode == 0
 
 
-@pytest.mark.core
 def test_a_kit_and_a_saved_case_hold_what_is_changed_and_raised(judge, copy, tmp_path):
     write(copy, {"cases/first_pair/secret.yaml": "cases: [{id: s, args: {ages: {c: 9, b: 9, a: 9}}}]"})
     edit(
@@ -198,7 +194,7 @@ def test_a_kit_and_a_saved_case_hold_what_is_changed_and_raised(judge, copy, tmp
     assert "changes: {items: []}" in (tmp_path / "more.yaml").read_text()
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_the_slowest_function_stands_for_the_submission(hw, tmp_path):
     write(tmp_path, {"slow.py": DROP + "    sum(range(3000))\n" + PAIR})
     assert cli("run", "slow.py", "--problem", hw, "--bench-seconds", 0.01, "--json", "r", cwd=tmp_path).returncode == 0
@@ -206,7 +202,6 @@ def test_the_slowest_function_stands_for_the_submission(hw, tmp_path):
     assert report["benchmark"] == max((part["benchmark"] for part in report["functions"]), key=lambda one: one["ratio"])
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
@@ -245,7 +240,6 @@ def test_a_faulty_problem_is_refused(judge, copy, file, old, new, cause):
         judge("python", DROP, problem=copy)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("keys", "body", "verdict"),
     [
@@ -256,6 +250,7 @@ def test_a_faulty_problem_is_refused(judge, copy, file, old, new, cause):
         ("returns: int\nraises: [RuntimeError]", "return len(a) or f(a)", "RE"),
     ],
 )
+@pytest.mark.sampled
 def test_the_keys_of_one_function(tmp_path, keys, body, verdict):
     spec = f"params: [{{name: a, type: 'int[]', length: [0, 2], range: [0, 1]}}]\n{keys}"
     reference = "def f(a):\n    if not a: raise RuntimeError\n    return len(a)" if "raises" in keys else "f = len"
@@ -265,7 +260,6 @@ def test_the_keys_of_one_function(tmp_path, keys, body, verdict):
     assert "both" not in keys or report.counterexample.call == "f((0,))"
 
 
-@pytest.mark.core
 def test_tuples_are_not_promised_for_a_parameter_that_is_always_a_list(tmp_path):
     spec = "params: [{name: a, type: 'list[int]'}]\nreturns: int\ntuples: both"
     problem_in(tmp_path, spec, "f = len", {"a": [{"args": {"a": [1]}}]})
@@ -273,7 +267,6 @@ def test_tuples_are_not_promised_for_a_parameter_that_is_always_a_list(tmp_path)
         dice_judge.judge(write(tmp_path, {"a.py": "f = len"}) / "a.py", problem=tmp_path)
 
 
-@pytest.mark.core
 def test_functions_that_fail_alike_in_hidden_cases_keep_their_own_scores(judge, copy):
     edit(copy / "problem.yaml", "generated: 12", "generated: 0\ngroups: {examples: 1, secret: {hidden: true}}")
     secrets = {

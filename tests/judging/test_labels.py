@@ -18,7 +18,6 @@ def folder_of(tmp_path, cases):
     return write(tmp_path / "p", files | {f"{name}.ans": f"{text}\n" for name, (_, text) in cases.items()})
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("cases", "text", "is_mended"),
     [
@@ -41,6 +40,7 @@ def folder_of(tmp_path, cases):
         (LARGER, "a, b = sorted(input().split()); print('The larger is', a, 'and the smaller is', b)", False),
     ],
 )
+@pytest.mark.sampled
 def test_only_labels_are_mended(judge, tmp_path, cases, text, is_mended):
     report = judge("a.py", text, problem=folder_of(tmp_path, cases))
     assert (report.verdict, report.score) == ("WA", 0)
@@ -59,7 +59,7 @@ def test_a_c_program_for_a_signature_has_both_its_faults_of_form_mended(judge, t
     assert report.mends[1]["sentence"] == "Print only the answer, with no prompt or label, such as `Enter n:`."
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_the_form_penalty_applies_and_a_program_with_another_fault_is_told_of_its_prompt(tmp_path):
     read = READ.format("")
     write(tmp_path / "class", {"ann/a.py": read + "print('Total:', total)"})

@@ -9,8 +9,6 @@ from dice_judge.model import Fault, Group, Place, Verdict
 from dice_judge.problem.base import Case
 from support import checker_for
 
-pytestmark = pytest.mark.core
-
 
 @pytest.mark.parametrize(
     ("line", "kind", "payload"),

@@ -35,7 +35,6 @@ def changes(report):
     return [(step.line, step.changes) for step in report.steps]
 
 
-@pytest.mark.core
 def test_each_line_that_changes_a_variable_is_listed_with_the_new_value(run):
     report = run(
         function("total = 1\nseen = []\nfor x in a:\n    total += x\n    len(a)\n    seen.append(x)\nreturn total")
@@ -47,7 +46,6 @@ def test_each_line_that_changes_a_variable_is_listed_with_the_new_value(run):
     assert "a.py:5  total += x      total = 4\n" in report_text(report)
 
 
-@pytest.mark.core
 def test_helpers_attributes_and_globals_are_followed_but_no_method_of_the_students_is_called(run):
     helper = "class Box:\n    def __repr__(self): exit(3)\ncalls = 0\ndef put(box, x):\n    global calls\n    calls += 1\n    box.item = x\n"
     report = run(
@@ -64,8 +62,8 @@ def test_helpers_attributes_and_globals_are_followed_but_no_method_of_the_studen
     ]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(("rounds", "cut_at"), [(12, None), (13, 7), (10**5, 11), (10**12, 11)])
+@pytest.mark.slow
 def test_a_long_run_is_cut_to_a_dozen_steps_and_marked(run, rounds, cut_at):
     report = run(function(f"for i in range({rounds}): pass\nreturn 999"))
     assert (len(report.steps), next((n for n, step in enumerate(report.steps) if step.cut), None)) == (12, cut_at)
@@ -73,7 +71,6 @@ def test_a_long_run_is_cut_to_a_dozen_steps_and_marked(run, rounds, cut_at):
     assert ("(steps left out)" in report_text(report)) == (cut_at is not None)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "body",
     [
@@ -86,7 +83,6 @@ def test_a_run_that_goes_otherwise_or_spoils_its_notes_shows_no_steps(run, body)
     assert (report.verdict, report.steps, report.notes) == ("WA", [], [])
 
 
-@pytest.mark.core
 def test_a_whole_program_has_steps_too_and_shows_standard_error(run):
     report = run(
         {"a.py": "import sys\nn = int(input())\nprint('n is', n, file=sys.stderr)\nprint(n / 0)"}, program=True
@@ -109,7 +105,6 @@ def test_what_the_call_printed_is_shown_but_not_what_loading_did(run, name):
     assert run({name: PRINTING[name]}).counterexample.printed == "got 1\n"
 
 
-@pytest.mark.core
 def test_printed_text_and_values_stay_text_and_are_cut(total, tmp_path):
     write(tmp_path, function("s = '\\x1b[31m' * 99\nprint('::error::x\\x1b[2J\\n' * 999)\nreturn 999"))
     shown = cli("run", "a.py", "--problem", total, "--json", "r.json", cwd=tmp_path).stdout
@@ -117,7 +112,6 @@ def test_printed_text_and_values_stay_text_and_are_cut(total, tmp_path):
     assert len(json.loads((tmp_path / "r.json").read_text())["counterexample"]["printed"]) == 1000
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("body", "words", "line"),
     [
@@ -134,6 +128,7 @@ def test_printed_text_and_values_stay_text_and_are_cut(total, tmp_path):
         ("for x in a:\n    if x: continue\n    return 999", None, None),
     ],
 )
+@pytest.mark.sampled
 def test_python_gets_warnings_on_logic_and_only_for_lines_that_ran(run, body, words, line):
     source = function(f"{body}\nreturn 999")["a.py"]
     source = (
@@ -200,6 +195,7 @@ def test_the_linter_runs_under_landlock_too(run, level):
     ],
     ids=["own files", "own input file", "never called", "standard error", "one path", "unflushed"],
 )
+@pytest.mark.sampled
 def test_why_a_program_gave_no_answer_is_found_before_anything_else_is_blamed(run, name, source, words, line):
     report = run({name: source}, program=True)
     assert (report.verdict, words in report.message, report.line) == ("WA", True, line), report.message
@@ -221,6 +217,7 @@ HANGS_UNREAD = 'if (scanf("%d", &n) != 1) for (volatile long i = 0; i < 20000000
     ],
     ids=["hang", "status", "exception", "garbage"],
 )
+@pytest.mark.sampled
 def test_a_failure_for_want_of_an_input_file_is_put_down_to_that(run, name, source, verdict, line):
     report = run({name: source}, program=True)
     assert (report.verdict, "there is no file in.txt" in report.message, report.line) == (verdict, True, line)
@@ -239,7 +236,6 @@ def test_a_program_that_opens_standard_input_by_name_has_read_it(run):
     assert (report.verdict, "in.txt" in report.message) == ("WA", False), report.message
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("body", "hint"),
     [
@@ -265,6 +261,7 @@ def test_a_mark_that_only_looks_right_is_named(run, name, source, words):
     assert (report.verdict, (words or "Type the plain mark") in report.message) == ("CE", bool(words))
 
 
+@pytest.mark.slow
 def test_a_failed_check_of_the_library_leaves_later_cases_their_own_verdicts(tmp_path):
     need_language("cpp")
     spec = "params: [{name: n, type: int, range: [0, 199]}]\nreturns: int\ngenerated: 200\nfresh_state: true"

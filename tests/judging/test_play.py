@@ -12,7 +12,6 @@ from dice_judge.problem.base import Case, Suite
 from dice_judge.problem.checker import ValueChecker
 from support import PROBE, probe_program
 
-pytestmark = pytest.mark.core
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
 
 
@@ -83,11 +82,13 @@ def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outc
     ],
     ids=["two time-outs", "eight crashes", "one less of each", "errors cost nothing"],
 )
+@pytest.mark.sampled
 def test_costly_failures_end_the_play(body, outcomes):
     trial = played(body, count=10)
     assert (verdicts(trial), trial.cases_left) == (outcomes, 10 - len(outcomes.split()))
 
 
+@pytest.mark.slow
 def test_two_time_outs_end_their_own_group_and_no_other():
     trial = played(f"if n in (0, 1, 5, 9, 10): {SPIN}", count=16, group_size=4)
     assert list(trial.outcomes) == [0, 1, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 15]
@@ -179,6 +180,7 @@ def test_one_runner_gives_the_same_outcomes(body, forks):
         ("WA WA WA", "RE AC AC", 0),
     ],
 )
+@pytest.mark.sampled
 def test_tuples_count_if_they_mend_the_first_failure_and_do_better_in_all(with_lists, with_tuples, array_form):
     wanted = f"({with_tuples!r} if isinstance(a, tuple) else {with_lists!r}).split()[n]"
     trial = played(f"return {{'AC': n, 'WA': 9}}[{wanted}]", count=3)

@@ -75,12 +75,14 @@ def test_an_endless_loop_is_called_that_and_shown_at_its_line(judge, one_case, l
 
 
 @pytest.mark.parametrize("name", LOOPING_PROGRAMS)
+@pytest.mark.slow
 def test_a_whole_program_that_hangs_is_shown_at_its_line(judge_files, one_case, name):
     report = judge_files({name: LOOPING_PROGRAMS[name]}, problem=one_case, program=True)
     assert (report.verdict, report.line) == ("TLE", 2), (report.message, report.notes)
 
 
 @pytest.mark.parametrize("loop", ["while (n > 0) {}", "while (true) n++;"])
+@pytest.mark.slow
 def test_a_csharp_loop_is_shown_at_its_line_or_the_one_before(judge_files, one_case, loop):
     """Which of the two it is depends on where the processor takes the interrupt."""
     lines = ["class A { static void Main() {", "int n = System.Console.Read();", "n++;", loop, "n++; } }"]
@@ -89,11 +91,13 @@ def test_a_csharp_loop_is_shown_at_its_line_or_the_one_before(judge_files, one_c
     assert "here, or at the next statement" in report.message
 
 
+@pytest.mark.slow
 def test_the_line_is_found_under_landlock_too(judge, one_case, level):
     source = solution("python", "while dieRolls: pass")
     assert judge("python", source, problem=one_case, isolation=level).line == line_of("while", source)
 
 
+@pytest.mark.slow
 def test_the_walkthrough_marks_the_step_that_hangs(judge, tiny):
     report = judge("python", STUCK_ON_REPEAT, problem=tiny)
     assert report.line in (4, 5, 6)
@@ -101,6 +105,7 @@ def test_the_walkthrough_marks_the_step_that_hangs(judge, tiny):
     assert report.counterexample.args["dieRolls"][: report.walkthrough.marked + 1] == [3, 5, 5]
 
 
+@pytest.mark.slow
 def test_slow_code_is_not_called_endless(tmp_path):
     folder = problem_of(
         tmp_path,
@@ -113,12 +118,14 @@ def test_slow_code_is_not_called_endless(tmp_path):
     assert "slow rather than endless" in report.message
 
 
+@pytest.mark.slow
 def test_a_time_out_on_long_games_alone_is_not_called_endless(judge, tiny):
     report = judge("python", solution("python", "for _ in range(10**9 * (len(dieRolls) > 45)): pass"), problem=tiny)
     assert (report.verdict, len(report.counterexample.args["dieRolls"])) == ("TLE", 46)
     assert "Only long inputs" in report.message
 
 
+@pytest.mark.slow
 def test_without_hooks_an_endless_loop_gets_a_small_input(tmp_path):
     folder = problem_of(
         tmp_path, "{name: a, type: 'int[]', range: [-9, 9]}", "return sum(a)", "generated: 30\nlimits: {seconds: 0.5}"
@@ -128,7 +135,6 @@ def test_without_hooks_an_endless_loop_gets_a_small_input(tmp_path):
     assert "never ends" in report.message
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("fault", "pattern"),
     [
@@ -147,6 +153,7 @@ def test_without_hooks_an_endless_loop_gets_a_small_input(tmp_path):
         ("sum(a) % 7 == 3", "None"),
     ],
 )
+@pytest.mark.sampled
 def test_a_trait_that_sets_the_failures_apart_is_named_with_its_counts(tmp_path, fault, pattern):
     folder = problem_of(tmp_path, "{name: a, type: 'int[]', length: [0, 12], range: [-20, 20]}", "return sum(a)")
     report = judged(folder, f"return sum(a) + ({fault})")
@@ -154,7 +161,6 @@ def test_a_trait_that_sets_the_failures_apart_is_named_with_its_counts(tmp_path,
     assert report.pattern is None or str(report.cases["passed"]) in report.pattern
 
 
-@pytest.mark.core
 def test_the_failed_case_says_why_it_is_there(tmp_path):
     cases = '[{id: pair, why: "Two  numbers,\\nand \\e[31m no more.", args: {a: [1, 2]}}]'
     folder = problem_of(tmp_path, "{name: a, type: 'int[]'}", "return sum(a)", cases=cases)
@@ -175,6 +181,7 @@ def test_the_failed_case_says_why_it_is_there(tmp_path):
         ("volatile int big = 2147483647; big = big + iNumberOfPlayers;", "signed integer overflow"),
     ],
 )
+@pytest.mark.slow
 def test_sanitize_turns_a_finding_into_an_error_at_its_line(judge, tiny, statement, words):
     source = solution("cpp", when("cpp", statement, "iNumberOfPlayers == 10"))
     report = judge("cpp", source, problem=tiny, sanitize=True)
@@ -231,6 +238,7 @@ def test_a_crash_of_a_whole_program_has_its_line(judge_files):
         ("add(iNumberOfPlayers);", "int add(int& n) { n++; }", "no return statement"),
     ],
 )
+@pytest.mark.sampled
 def test_a_warning_that_is_nearly_always_a_bug_is_shown_with_its_line(judge, tiny, first, top, words):
     source = solution("cpp", first, top=top)
     (warning,) = judge("cpp", source, problem=tiny).warnings
@@ -249,7 +257,7 @@ def test_an_array_that_was_never_filled_is_the_cause_given(judge, tiny):
         "int* volatile s = new int[10]; s[0] = 1; if (s[9] != 12345) return std::vector<int>(s, s + iNumberOfPlayers);"
     )
     report = judge("cpp", solution("cpp", first), problem=tiny)
-    assert "before it has a value" in report.message
+    assert "before giving it a value" in report.message
     assert (report.diagnosis, report.walkthrough.rule) == (None, "")
 
 
@@ -269,12 +277,12 @@ def test_an_array_that_was_never_filled_is_the_cause_given(judge, tiny):
         ("cpp", ("return scores", "return scores[0] > 0 ? scores :"), "`>?=`", False),
     ],
 )
+@pytest.mark.sampled
 def test_a_hint_comes_only_with_its_cause(judge, tiny, language, edit, words, is_given):
     report = judge(language, changed(*edit, baseline(language)), problem=tiny)
     assert (report.accepted, words in report.message) == (False, is_given), report.message
 
 
-@pytest.mark.core
 def test_a_question_mark_in_the_table_is_explained(quick, tmp_path):
     write(tmp_path, {"Dice.py": changed("repeats * face", "face", solution("python", "assert len(dieRolls) >= 10"))})
     assert "  ? means no answer to compare" in cli("run", "Dice.py", "--problem", quick, cwd=tmp_path).stdout

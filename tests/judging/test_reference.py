@@ -1,5 +1,7 @@
 """A problem's reference may be in any of the judge's languages."""
 
+import re
+
 import pytest
 
 from dice_judge.execution.languages import language_of
@@ -26,6 +28,8 @@ def with_reference(folder, name, text, spec=SPEC, cases=CASES):
 
 
 @pytest.mark.parametrize("name", REFERENCES)
+@pytest.mark.in_each_language
+@pytest.mark.sampled
 def test_it_answers_the_cases_and_the_inputs_of_a_shrink(judge, tmp_path, name):
     folder = with_reference(tmp_path, name, REFERENCES[name])
     report = judge("a.py", "def f(n): return [n, n * n - (n > 6)]", problem=folder)
@@ -33,13 +37,14 @@ def test_it_answers_the_cases_and_the_inputs_of_a_shrink(judge, tmp_path, name):
     assert (report.counterexample.args, report.counterexample.expected) == ({"n": 7}, [7, 49])
 
 
+@pytest.mark.slow
 def test_a_java_instructor_writes_no_python(tmp_path):
     whole = 'public class Main { public static void main(String[] a) { int n = new java.util.Scanner(System.in).nextInt(); System.out.println(n + " " + Helper.square(n)); } }'
     folder = with_reference(tmp_path, "f.java", whole, SPEC.replace("12", "4"))
     for args in (["check"], ["kit", tmp_path / "kit"]):
         result = cli(*args, "--problem", folder)
         assert result.returncode == 0, result.stdout + result.stderr
-    assert "[4, 16]" in (tmp_path / "kit/cases/generated/generated.yaml").read_text()
+    assert re.search(r"\[2, 4\]|\[3, 9\]|\[4, 16\]", (tmp_path / "kit/cases/generated/generated.yaml").read_text())
 
 
 @pytest.mark.parametrize(
@@ -63,7 +68,6 @@ def test_a_baseline_beside_answered_cases_is_not_asked(judge, tmp_path):
     assert judge("a.py", "def f(n): return [n, n * n]", problem=folder).verdict == "AC"
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("type_", "text", "value"),
     [

@@ -8,7 +8,6 @@ import dice_judge
 from dice_judge.judging.explain.relations import _SORTS, Wrong
 from support import ROOT, problem_in, write
 
-pytestmark = pytest.mark.core
 NUMBERS = "{name: a, type: 'int[]', length: [0, 8], range: [-20, 20]}"
 SORTS = "return sorted(a)"
 
@@ -66,6 +65,7 @@ def test_the_first_relation_that_holds_of_all_is_the_plainest(name, pairs):
         ("return sum(a)", "print('sum:', sum(a))", "long", "printed_not_returned", "prints the right answer"),
     ],
 )
+@pytest.mark.sampled
 def test_a_relation_is_named_with_the_cases_that_it_rests_on(tmp_path, right, wrong, returns, name, words):
     report = judged(tmp_path, right, wrong, returns)
     assert (report.relation["name"], words in report.relation["sentence"]) == (name, True), report.relation
@@ -145,11 +145,13 @@ def test_two_parameters_are_compared(tmp_path):
         ("return 0", "return int(not a)", []),
     ],
 )
+@pytest.mark.sampled
 def test_the_input_shown_has_distinct_values_unless_the_fault_needs_others(tmp_path, right, wrong, shown):
     example = judged(tmp_path, right, wrong).counterexample
     assert sorted(example.args["a"]) == sorted(shown)
 
 
+@pytest.mark.slow
 def test_two_faults_get_two_inputs(tmp_path):
     start = "def find_pair(numbers, target):\n    for i, x in enumerate(numbers):\n        if target - x in "
     faults = ["numbers: return [numbers.index(target - x), i]", "numbers[:i]: return [target - x, x]"]

@@ -31,7 +31,6 @@ def run(tmp_path):
     return judged
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("name", SUMMING)
 def test_a_wrong_second_call_is_a_wrong_answer_with_both_calls_and_the_leftover(run, name):
     report = run(SUMMING[name], name)
@@ -42,7 +41,6 @@ def test_a_wrong_second_call_is_a_wrong_answer_with_both_calls_and_the_leftover(
     assert f"  {example.call}\n  {example.call}\n" in report_text(report)
 
 
-@pytest.mark.core
 def test_with_fresh_state_it_is_accepted_and_told(run):
     report = run(SUMMING["default.py"], more="generated: 40\nfresh_state: true")
     assert (report.verdict, report.score, report.to_json()["note_kinds"]) == ("AC", 100, ["leftovers"])
@@ -50,7 +48,7 @@ def test_with_fresh_state_it_is_accepted_and_told(run):
     assert "`seen` keeps its value from one call to the next: a.py:2" in report.notes[0]
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_a_class_has_a_fresh_state_unless_the_problem_says_otherwise(judge, problem):
     source = solution("python", "self.calls.append(1)\nif self.calls[1:]: return []", members="calls = []")
     assert (judge("python", RIGHT).notes, judge("python", source).verdict) == ([], "AC")
@@ -59,7 +57,6 @@ def test_a_class_has_a_fresh_state_unless_the_problem_says_otherwise(judge, prob
     assert judge("python", source, problem=problem).verdict == "WA"
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "source",
     [
@@ -74,7 +71,6 @@ def test_what_is_kept_does_no_harm_while_the_answers_are_right(run, source):
     assert (report.verdict, report.notes) == ("AC", [])
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("body", "words", "calls"),
     [
@@ -84,6 +80,7 @@ def test_what_is_kept_does_no_harm_while_the_answers_are_right(run, source):
         ("return n if len(seen) == 1 else sum(range(10**9))", "more than 0.3 s", ("f(7)", "f(7)")),
     ],
 )
+@pytest.mark.sampled
 def test_the_fewest_calls_that_show_it_are_given(run, body, words, calls):
     report = run(f"seen = []\ndef f(n):\n    seen.append(n)\n    {body}")
     example = report.counterexample
@@ -91,19 +88,16 @@ def test_the_fewest_calls_that_show_it_are_given(run, body, words, calls):
     assert calls in (None, (example.earlier_call, example.call))
 
 
-@pytest.mark.core
 def test_a_second_fault_never_raises_the_score(run):
     report = run("def f(n, seen=[]):\n    seen.append(n)\n    return sum(seen) if n != 30 else 0")
     assert (report.score, report.counterexample.call, report.counterexample.earlier_call) == (0, "f(30)", "")
     assert "also go wrong after an earlier call" in report.notes[0]
 
 
-@pytest.mark.core
 def test_being_right_only_after_an_earlier_call_still_fails(run):
     assert run("def f(n, seen=[]):\n    seen.append(n)\n    return n if n != 30 or seen[1:] else 0").verdict == "WA"
 
 
-@pytest.mark.core
 def test_no_call_of_a_hidden_case_is_shown(run):
     groups = "groups: {own: 1, secret: {generated: 9, hidden: true, where: {n: {range: [31, 39]}}}}"
     report = run("def f(n, seen=[]):\n    if n > 30: seen.append(n)\n    return n + len(seen[1:])", more=groups)
@@ -111,7 +105,6 @@ def test_no_call_of_a_hidden_case_is_shown(run):
     assert report.message.startswith("A case of the hidden group secret is right alone")
 
 
-@pytest.mark.core
 def test_several_functions_share_the_key_and_their_kit_keeps_it(tmp_path):
     function = "params: [{name: n, type: int, range: [1, 40]}], returns: int"
     functions = f"[{{function: f, {function}}}, {{function: g, fresh_state: false, {function}}}]"

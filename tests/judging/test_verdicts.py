@@ -1,12 +1,27 @@
 """Every verdict in every language. The programs that misbehave stop by themselves."""
 
 import shutil
+import subprocess
 
 import pytest
 
+from dice_judge.execution.languages import languages
 from dice_judge.judging.setup import set_up
 from dice_judge.model import Options
-from support import baseline, edit, line_of, on_every_runtime, solution, when
+from support import (
+    COMMAND,
+    ROOT,
+    baseline,
+    edit,
+    line_of,
+    need_level,
+    on_every_runtime,
+    quick_cli,
+    results,
+    solution,
+    when,
+    write,
+)
 
 FAULTS = {
     "python": {
@@ -72,14 +87,12 @@ def faulty(language, fault, condition="iNumberOfPlayers == 7"):
 
 
 @on_every_runtime
-@pytest.mark.core
 def test_accepted(judge, language, level):
     report = judge(language, baseline(language), isolation=level)
     assert (report.verdict, report.score, report.isolation) == ("AC", 100, level), report.message
     assert report.cases["passed"] == report.cases["total"] > 200
 
 
-@pytest.mark.core
 def test_wrong_answer_gets_a_clear_input_and_its_name(judge, language):
     report = judge(language, baseline(language).replace("repeats * face", "(repeats + 1) * face"))
     example = report.counterexample
@@ -89,7 +102,6 @@ def test_wrong_answer_gets_a_clear_input_and_its_name(judge, language):
 
 
 @on_every_runtime
-@pytest.mark.core
 def test_an_error_has_the_submitters_line_and_costs_only_its_cases(judge, language):
     source = faulty(language, "error")
     report = judge(language, source)
@@ -109,7 +121,6 @@ def test_an_error_has_the_submitters_line_and_costs_only_its_cases(judge, langua
         ("flood", "OLE", "8 MB"),
     ],
 )
-@pytest.mark.core
 @pytest.mark.usefixtures("briefly")
 def test_a_failure_is_pinned_on_its_case(judge, language, fault, verdict, words):
     report = judge(language, faulty(language, fault, in_first_example(language)))
@@ -127,6 +138,7 @@ def test_monos_own_heap_limit_is_a_memory_limit(judge, language):
 
 @on_every_runtime
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.slow
 def test_endless_recursion_is_a_runtime_error(judge, language, problem):
     edit(problem / "problem.yaml", "seconds: 0.5, megabytes: 64", "seconds: 10, megabytes: 256")
     report = judge(language, faulty(language, "recursion", in_first_example(language)), problem=problem)
@@ -135,7 +147,6 @@ def test_endless_recursion_is_a_runtime_error(judge, language, problem):
 
 
 @on_every_runtime
-@pytest.mark.core
 def test_compile_error(judge, language):
     source = solution(language, "this is not ] code")
     report = judge(language, source)
@@ -157,6 +168,22 @@ def test_a_compiler_that_fails_on_a_full_disk_is_no_ce(judge, monkeypatch):
     assert judge("cpp", "not code").verdict == "JE"
 
 
+@pytest.mark.parametrize("where", ["first", "top"])
+@pytest.mark.sampled
+def test_right_code_that_meets_a_full_disk_gets_no_grade_and_is_judged_again(tiny, tmp_path, where):
+    """The disk is a real one of 4 MB, which only this command sees."""
+    need_level("full")
+    write(tmp_path, {"class/ann.py": solution("python", **{where: "open('log', 'w').write('x' * 5_000_000)"})})
+    (disk := tmp_path / "disk").mkdir()
+    small = ["bwrap", "--dev-bind", "/", "/", "--size", str(4 << 20), "--tmpfs", disk, "--setenv", "TMPDIR", disk]
+    command = [*COMMAND, "grade", "class", "--out", "out", "--problem", tiny, "--no-bench", "--isolation", "limits"]
+    for before, status, verdict in ((small, 2, "JE"), ([], 0, "AC")):
+        result = subprocess.run([*before, *command], cwd=tmp_path, capture_output=True, text=True)
+        row = results(tmp_path / "out")["ann"]
+        assert (result.returncode, row["verdict"], "no space left" in row["message"]) == (status, verdict, bool(status))
+
+
+@pytest.mark.slow
 def test_an_endless_loop_costs_only_a_few_time_limits(judge):
     report = judge("python", solution("python", FAULTS["python"]["spin"]))
     assert report.verdict == "TLE"
@@ -164,12 +191,14 @@ def test_an_endless_loop_costs_only_a_few_time_limits(judge):
 
 
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.slow
 def test_sleep_meets_the_backstop(judge):
     source = solution("cpp", when("cpp", "sleep(20);", in_first_example("cpp")), top="#include <unistd.h>")
     assert judge("cpp", source).verdict == "TLE"
 
 
 @pytest.mark.usefixtures("briefly")
+@pytest.mark.slow
 def test_a_hang_while_loading_is_a_time_out(judge):
     assert judge("python", solution("python", top=FAULTS["python"]["spin"])).verdict == "TLE"
 
@@ -202,6 +231,7 @@ def test_memory_just_under_the_limit_is_fine(judge, language, statement):
         ("vector<int> v(-iNumberOfPlayers);", "length_error"),
     ],
 )
+@pytest.mark.slow
 def test_a_cpp_crash_has_its_line(judge, statement, words):
     source = solution("cpp", statement)
     report = judge("cpp", source)
@@ -214,3 +244,12 @@ def test_one_failure_on_the_last_case_is_seen(judge, quick):
     last = setup.problem.signature.decode_args(setup.load_suite().cases[-1].request)
     report = judge("python", solution("python", f"if (iNumberOfPlayers, list(dieRolls)) == {last}: exit()"))
     assert (report.verdict, report.score, report.counterexample.case) == ("RE", 99, "generated-120")
+
+
+@pytest.mark.parametrize("name", languages())
+@pytest.mark.usefixtures("briefly")
+@pytest.mark.in_each_language
+def test_the_baseline_is_accepted_and_the_stub_is_rejected(judge_files, name):
+    file = f"Dice{languages()[name].suffixes[0]}"
+    texts = [(ROOT / "solution" / file).read_text(), quick_cli("stub", name).stdout]
+    assert [judge_files({file: text}).verdict for text in texts] == ["AC", "WA"]

@@ -7,7 +7,6 @@ from dice_judge.problem.checker import Comparison, ValueChecker
 from dice_judge.problem.types import type_called
 from support import cli, problem_in, signature_of, write
 
-pytestmark = pytest.mark.core
 ARRAY = 'params: [{name: a, type: "int[]", length: [1, 8], range: [0, 9]}]\ngenerated: 40\n'
 ONE = {"a": [{"args": {"a": [1, 2, 2]}}]}
 ANY_MAXIMUM = (
@@ -53,6 +52,7 @@ def test_any_order_holds_in_case_files_shrinking_and_the_benchmark(tmp_path):
     assert wrong.message == "Any order will do, but the answer has one 9 too few and one 8 too many."
 
 
+@pytest.mark.slow
 def test_the_hook_decides_in_verdicts_shrinking_and_the_benchmark(tmp_path):
     problem_in(tmp_path, ARRAY + "returns: int", FIRST_MAXIMUM, ONE, ANY_MAXIMUM)
     right = judged(tmp_path, "def f(a): return max(range(len(a)), key=lambda i: (a[i], i))", bench=True)
@@ -72,6 +72,7 @@ def test_the_hook_may_accept_an_answer_far_longer_than_the_references(tmp_path, 
     ("body", "words"),
     [("return args[0][actual] == max(args[0])", "IndexError"), ("actual == expected", "must return True or False")],
 )
+@pytest.mark.sampled
 def test_a_faulty_hook_gives_no_verdict_and_fails_the_audit(tmp_path, body, words):
     problem_in(tmp_path, ARRAY + "returns: int", FIRST_MAXIMUM, ONE, f"def accepts(args, expected, actual): {body}")
     report = judged(tmp_path, "def f(a): return 99")
@@ -90,6 +91,7 @@ def test_a_faulty_hook_gives_no_verdict_and_fails_the_audit(tmp_path, body, word
         ("returns: int", "def accepts(args, expected, actual): return False", "refuses the reference's own answer"),
     ],
 )
+@pytest.mark.sampled
 def test_a_faulty_rule(tmp_path, more, hooks, words):
     result = cli("check", "--problem", problem_in(tmp_path, ARRAY + more, FIRST_MAXIMUM, ONE, hooks))
     assert (result.returncode, words in result.stdout + result.stderr) == (2, True), result.stdout
@@ -133,11 +135,13 @@ EDGES = {"a": [{"args": {"a": list(range(1, 50)) + [60]}}, {"args": {"a": [1]}}]
     ],
     ids=range(7),
 )
+@pytest.mark.sampled
 def test_the_audit_warns(tmp_path, spec, reference, cases, hooks, words):
     result = cli("check", "--problem", problem_in(tmp_path, spec, reference, cases, hooks))
     assert (result.returncode, words in result.stdout) == (0, True), result.stdout
 
 
+@pytest.mark.slow
 def test_all_or_nothing_cures_a_constant_answer_and_no_year_is_missed(tmp_path):
     problem_in(tmp_path, LEAP + "groups: {a: 1, generated: {weight: 9, all_or_nothing: true}}", IS_LEAP, YEARS)
     assert "warn" not in cli("check", "--problem", tmp_path).stdout
@@ -151,3 +155,13 @@ def test_a_reference_that_fails_shows_the_input_and_asks_for_a_constraint(tmp_pa
     assert all(
         words in result.stderr for words in ("f.py:1: IndexError", "(for ([", "give a the constraint `length: [2, ")
     )
+
+
+@pytest.mark.slow
+def test_accepts_is_not_asked_about_the_references_own_answer(judge, tmp_path):
+    reference = "def f(n): return n or -1"
+    hooks = "def accepts(args, expected, actual): return expected != -1 and actual > 0"
+    spec = "params: [{name: n, type: int, range: [0, 9]}]\nreturns: int"
+    problem = problem_in(tmp_path / "p", spec, reference, {"a": [{"args": {"n": 0}, "expected": -1}]}, hooks)
+    verdicts = [judge("f.py", text, problem=problem).verdict for text in (reference, "def f(n): return 1")]
+    assert (verdicts, cli("check", "--problem", problem).returncode) == (["AC", "WA"], 0)

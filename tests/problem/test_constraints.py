@@ -16,7 +16,6 @@ from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.problem.types import INT
 from support import ECHO, cli, problem_in, write
 
-pytestmark = pytest.mark.core
 N = "{name: n, type: int, range: [1, 30]}"
 PERMUTATION = f"{N}, {{name: a, type: 'int[]', length: n, range: [0, n - 1], distinct: true}}"
 PARALLEL = (

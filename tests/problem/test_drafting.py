@@ -7,8 +7,6 @@ from dice_judge.model import JudgeError
 from dice_judge.problem.drafting import draft_of
 from support import cli, edit, write
 
-pytestmark = pytest.mark.core
-
 
 def drafted(folder, text):
     draft = draft_of(write(folder, {"hw.py": text}) / "hw.py", folder / "p")
@@ -41,6 +39,7 @@ def function(heading, body, *doctest):
         (function("(a: List[int]) -> int", "return len(a)", "It is sorted.", ">>> f([1, 5])", "2"), 0, "sorted", True),
     ],
 )
+@pytest.mark.sampled
 def test_the_bounds_follow_the_examples_and_keep_out_what_the_reference_cannot_answer(
     tmp_path, text, index, key, value
 ):
@@ -81,6 +80,7 @@ def test_a_file_that_makes_no_problem_is_refused_with_its_cause(tmp_path, text, 
         drafted(tmp_path, text)
 
 
+@pytest.mark.slow
 def test_where_no_constraint_helps_it_shows_the_input_and_the_hook(tmp_path):
     write(tmp_path, {"hw.py": function("(a: int) -> int", "return 1 // (a % 3)", ">>> f(1)", "1", ">>> f(98)", "0")})
     result = cli("new", "p", "--from", "hw.py", cwd=tmp_path)

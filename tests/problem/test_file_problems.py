@@ -5,12 +5,13 @@ import tracemalloc
 import pytest
 
 import dice_judge
+from dice_judge.judging.setup import set_up
 from dice_judge.model import JudgeError, Options
+from dice_judge.problem.base import Answer
 from dice_judge.problem.loading import load_problem, load_suite
-from dice_judge.problem.tokens import TokenRule
-from support import cli, grade, need_language, problem_in, results, write
+from dice_judge.problem.tokens import Spacing, TokenRule
+from support import cli, grade, need_language, problem_in, quick_cli, results, write
 
-pytestmark = pytest.mark.core
 FILES = {"10.in": "5 5\n", "10.out": "10\n", "2.in": "\ufeff1 2\r\n", "2.ans": "\ufeff3\r\n\r\n", "a.out": b"\x7fELF"}
 SUM = "print(sum(map(int, input().split())))"
 
@@ -47,6 +48,7 @@ def test_a_program_gets_its_verdict(judge, sums, text, verdict, score, words):
     assert words in report.message
 
 
+@pytest.mark.slow
 def test_the_answers_are_out_of_a_submissions_reach(judge, sums, level):
     for text in (
         f"print(open({str(sums / '2.ans')!r}, encoding='utf-8-sig').read())",
@@ -56,6 +58,8 @@ def test_the_answers_are_out_of_a_submissions_reach(judge, sums, level):
         "import os; os.unlink('dice_judge_output'); os.makedirs('dice_judge_output/inner')",
     ):
         assert judge("a.py", text, problem=sums, isolation=level).score == 0
+    reads = f"print(open({str(sums / '10.out')!r}).read())"
+    assert [judge("a.py", reads, problem=sums, isolation=one).score for one in (level, "limits")] == [0, 50]
 
 
 def test_a_wrong_cpp_program_is_shown_its_input(sums, tmp_path):
@@ -155,10 +159,11 @@ def test_an_output_may_be_as_long_as_its_limit(judge, sums):
 
 
 def test_a_kit_keeps_the_options(judge, sums, tmp_path):
+    write(sums, {"secret/1.in": "1 1", "secret/1.out": "2"})
     assert cli("kit", tmp_path / "kit", "--problem", sums, "--tolerance", "0.01", "--time-limit", "3").returncode == 0
     kit = load_problem(tmp_path / "kit")
     assert (kit.limits.seconds, kit.limits.megabytes) == (3, 256)
-    assert kit.checker.rule == TokenRule(absolute=0.01, relative=0.01)
+    assert kit.checker.rule == TokenRule(spacing=Spacing.WORDS, absolute=0.01, relative=0.01)
     assert judge("a.py", "print(1.001 * sum(map(int, input().split())))", problem=tmp_path / "kit").cases["passed"] == 2
 
 
@@ -167,8 +172,79 @@ def test_long_outputs_are_shown_where_they_differ(tmp_path):
     assert "  printed, from line 9:\n    1\n    2\n" in cli("run", "a.py", "--problem", "p", cwd=tmp_path).stdout
 
 
-def test_an_answer_in_a_code_page_matches_its_own_bytes_and_its_text(judge, tmp_path):
+def test_an_answer_in_a_code_page_matches_its_own_bytes_and_its_text_and_rejects_nobody(judge, tmp_path):
     folder = write(tmp_path / "p", {"1.in": "", "1.ans": b"caf\xe9 x\r\n"})
-    outputs = (b"caf\xe9  x", "café x".encode(), b"cafe x")
+    outputs = (b"caf\xe9 x\r\n", "café x".encode(), b"cafe x")
     verdicts = [judge("a.py", f"import os; os.write(1, {one!r})", problem=folder).verdict for one in outputs]
-    assert verdicts == ["AC", "AC", "WA"]
+    assert verdicts == ["AC", "AC", "JE"]
+
+
+PYRAMID = "  1\n1 2 1\n"
+TABLE = "1\t2\n2\t4\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "printed", "verdicts"),
+    [
+        (PYRAMID, "1 1 2 1", "WA AC WA WA"),
+        (PYRAMID, "1\n1 2 1\n", "WA AC WA WA"),
+        (PYRAMID, "  1 \r\n1 2 1\t\n\n", "AC AC AC WA"),
+        (PYRAMID.replace("\n", "\r\n"), PYRAMID, "AC AC AC AC"),
+        ("* - *\n- * -\n", "* - * - * -", "WA AC WA WA"),
+        (TABLE, "1 2 2 4", "WA AC WA WA"),
+        (" 9 10\n10  9\n", "9 10\n10 9\n", "WA AC WA WA"),
+        ("2\n1 2  \n", "2 1\n2", "AC AC WA WA"),
+        (" 1 2\n 3 4\n", "1 2\n3 4\n", "AC AC WA WA"),
+        ("1  2\n", "1 2", "AC AC WA WA"),
+    ],
+)
+def test_layout_counts_where_the_answer_shows_it_unless_compare_says_otherwise(tmp_path, answer, printed, verdicts):
+    folder = write(tmp_path, {"t/1.in": "", "t/1.out": answer, "printed": printed})
+    found = []
+    for compare in (None, "words", "lines", "exact"):
+        problem = set_up(Options(problem=folder / "t", compare=compare)).problem
+        checked = problem.checker.check_output(problem.suite.cases[0], bytes(folder / "printed"))
+        found.append("AC" if checked.answer is Answer.RIGHT else "WA")
+    assert found == verdicts.split()
+
+
+def test_the_layout_reaches_the_report_the_kit_and_the_terms(judge, tmp_path):
+    folder = write(tmp_path / "t", {"1.in": "", "1.out": PYRAMID, "secret/1.in": "", "secret/1.out": PYRAMID})
+    flat = "print(1, 1, 2, 1)"
+    assert "the layout counts" in judge("a.py", flat, problem=folder).message
+    for name, options, verdict in (("kit", (), "WA"), ("lax", ("--compare", "words"), "AC")):
+        assert quick_cli("kit", tmp_path / name, "--problem", folder, *options).returncode == 0
+        assert judge("a.py", flat, problem=tmp_path / name).verdict == verdict
+    write(tmp_path, {"class/ann.py": flat, "class/bob.py": "print()"})
+    grade(tmp_path, folder, "--compare", "words")
+    assert results(tmp_path / "out")["ann"]["verdict"] == "AC"
+    assert "the others were judged with --compare words" in grade(tmp_path, folder, "--only", "bob").stderr
+
+
+def test_a_prompt_before_a_pyramid_is_mended(judge, tmp_path):
+    folder = write(tmp_path / "t", {"1.in": "2", "1.out": PYRAMID})
+    report = judge("a.py", "input('Rows? '); print(' ' * 2 + '1'); print(1, 2, 1)", problem=folder)
+    assert (report.verdict, report.mended.verdict) == ("WA", "AC")
+
+
+@pytest.mark.parametrize(("options", "words"), [({}, "is for test files"), ({"compare": "x"}, "choose from words")])
+def test_compare_is_refused_where_it_has_no_meaning(judge, options, words):
+    with pytest.raises(JudgeError, match=words):
+        judge("a.py", SUM, **{"compare": "lines", **options})
+
+
+@pytest.mark.parametrize(
+    "name", ["init.yml", "problem.xml", "problem.conf", "config.json", ".timelimit", "big/testdata.yaml"]
+)
+def test_a_file_of_settings_that_is_not_read_is_refused_by_name(sums, name):
+    assert load_problem(write(sums, {"package.json": "{}", "policy.yaml": ""}))
+    with pytest.raises(JudgeError, match=f"{name}: dice-judge does not read this file of settings"):
+        load_problem(write(sums, {name: ""}))
+
+
+def test_a_checker_among_the_test_files_is_not_ignored_in_silence(judge, sums):
+    write(sums, {"checker.py": "pass"})
+    with pytest.raises(JudgeError, match="checker.py: this looks like the problem's checker"):
+        judge("a.py", SUM, problem=sums)
+    assert judge("a.py", "print(0)", problem=sums, checker=sums / "checker.py")
+    assert not judge("a.py", "print(0)", problem=sums, compare="words")

@@ -44,7 +44,6 @@ def secrets_in(*places):
     return [(path.name, secret) for path in files for secret in SECRETS if secret.encode() in path.read_bytes()]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("source", "score", "passed"),
     [
@@ -54,6 +53,7 @@ def secrets_in(*places):
         (RIGHT + " if n != 799999 else 0", 96.6, [1, 10, 1, 11]),
     ],
 )
+@pytest.mark.sampled
 def test_subtasks_earn_their_points(exam, source, score, passed):
     report = judged(exam, source)
     assert [group.name for group in report.groups] == ["shown", "small", "secret", "large"]
@@ -116,6 +116,7 @@ def test_gradescope_gets_the_points_and_the_instructor_the_case(exam, tmp_path):
     ],
     ids=["reference", "case file", "hook"],
 )
+@pytest.mark.sampled
 def test_a_fault_of_the_problem_does_not_quote_a_hidden_case(exam, tmp_path, files):
     write(tmp_path, {"a.py": TELLERS["wrong"][0], **files})
     result = cli("run", "a.py", "--problem", exam, "--gradescope", "out/results.json", cwd=tmp_path)
@@ -176,7 +177,6 @@ def test_a_slip_earns_its_name_only_if_it_explains_the_hidden_cases_too(exam, ta
     assert (report.mistake, "One too few." in report.diagnosis) == (mistake, True)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
@@ -199,8 +199,8 @@ ALONE = 'params: [{name: a, type: "int[]"}]\nreturns: int\ngenerated: 0\nlimits:
 WRITTEN = [{"args": {"a": a}, "expected": sum(a)} for a in ([5, 6, 7], [8, 9], [4])]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("reference", [None, "def f(a): return sum(a)"])
+@pytest.mark.slow
 def test_case_files_alone(tmp_path, reference):
     problem = problem_in(tmp_path / "p", ALONE, reference, {"a": WRITTEN})
     right = judged(problem, "def f(a): return sum(a) if a and min(a) > 3 else None", bench=True)
@@ -212,13 +212,13 @@ def test_case_files_alone(tmp_path, reference):
     assert cli("check", "--problem", problem).returncode == 0
 
 
-@pytest.mark.core
 def test_without_a_reference_each_case_needs_its_answer(tmp_path):
     problem = problem_in(tmp_path / "p", ALONE, None, {"a": [{"args": {"a": []}}]})
     with pytest.raises(JudgeError, match="a.yaml:1: the case needs `expected`"):
         judged(problem, RIGHT)
 
 
+@pytest.mark.slow
 def test_a_kit_has_the_visible_cases_and_nothing_else(exam, tmp_path):
     write(
         exam, {"Statement.pdf": b"%PDF-\xff", "solution/hooks.py": "", "solution/known/AC/a.py": RIGHT, "notes.txt": ""}
@@ -246,12 +246,15 @@ def test_a_kit_has_the_visible_cases_and_nothing_else(exam, tmp_path):
     assert "not a new or empty folder" in cli("kit", kit, "--problem", exam).stderr
 
 
-def test_the_kit_of_dice_gives_the_same_score(quick, tmp_path):
+@pytest.mark.slow
+def test_the_kit_of_dice_has_the_same_case_files_and_other_generated_cases(quick, tmp_path):
     assert cli("kit", tmp_path / "kit", "--problem", quick).returncode == 0
     home, full = judged(tmp_path / "kit", WRONG), dice_judge.judge(tmp_path / "mine/a.py", problem=quick)
-    assert (home.score, home.groups) == (full.score, full.groups)
+    assert home.groups[:-1] == full.groups[:-1]
+    assert home.score == pytest.approx(full.score, abs=5)
 
 
+@pytest.mark.slow
 def test_the_wheel_has_the_statement(wheel):
     packed = zipfile.ZipFile(wheel).read("dice_judge/default_problem/statement.md")
     assert packed == (ROOT / "statement.md").read_bytes()
@@ -273,7 +276,9 @@ def test_a_kit_keeps_any_text_and_its_formulas(tmp_path):
     )
     assert cli("kit", tmp_path / "kit", "--problem", problem).returncode == 0
     suites = [load_suite(SignatureProblem(one), Options()) for one in (problem, tmp_path / "kit")]
-    assert suites[0].cases == suites[1].cases
+    assert suites[0].written == suites[1].written
+    assert len(suites[1].generated) > 15
+    assert judged(tmp_path / "kit", "def f(a, s, x): return [*a, s, repr(x)]")
 
 
 def test_a_kit_gives_no_verdict_on_an_answer_that_only_the_hook_could_judge(tmp_path):
@@ -283,12 +288,13 @@ def test_a_kit_gives_no_verdict_on_an_answer_that_only_the_hook_could_judge(tmp_
     sources = [RIGHT, "def f(n): return -n - 11", "def f(n): return 1 / 0"]
     reports = [judged(tmp_path / "kit", source) for source in sources]
     assert [(report.verdict, report.score) for report in reports] == [("AC", 100), ("JE", None), ("RE", 0)]
-    assert "11 of 11 differ" in reports[1].message
+    assert "{total} of {total} differ".format(**reports[1].cases) in reports[1].message
 
 
+@pytest.mark.slow
 def test_a_kit_leaves_out_what_no_case_file_could_hold(tmp_path):
-    spec = "params: [{name: n, type: int, range: [1, 3]}]\nreturns: String"
+    spec = "params: [{name: n, type: int, range: [1, 7]}]\nreturns: String"
     reference = "def f(n): return '\\x01' * 400_000"
     problem = problem_in(tmp_path / "p", spec, reference, {"a": [{"args": {"n": 1}}]})
-    assert "Left out 1 case of generated" in cli("kit", tmp_path / "kit", "--problem", problem).stdout
+    assert "Left out 2 cases of generated" in cli("kit", tmp_path / "kit", "--problem", problem).stdout
     assert judged(tmp_path / "kit", reference).cases == {"passed": 3, "total": 3}

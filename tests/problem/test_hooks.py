@@ -9,7 +9,6 @@ from dice_judge.problem.loading import load_suite
 from dice_judge.problem.signature_problem import SignatureProblem
 from support import FINDS_SLIPS, RIGHT, WRONG, cli, edit, solution, write
 
-pytestmark = pytest.mark.core
 SPIN = "sum(range(10**10))"  # No signal handler gets a turn during this.
 SLEEP = "__import__('time').sleep(60)"
 
@@ -48,6 +47,7 @@ def test_a_reference_that_depends_on_the_order_of_a_set_agrees_with_itself(tmp_p
     ],
     ids=range(7),
 )
+@pytest.mark.sampled
 def test_own_code_that_gives_no_result_is_an_error_that_names_its_input(impatient, file, text, words):
     with pytest.raises(JudgeError, match=words):
         load_suite(SignatureProblem(write(impatient, {f"solution/{file}": text})), Options())
@@ -57,6 +57,7 @@ def test_own_code_that_gives_no_result_is_an_error_that_names_its_input(impatien
     ("body", "words"),
     [(SLEEP, "no result after 1.5 s"), ("return [{'args': args, 'row': {}, 'rule': ''}] * 10_001", "limit of 10,000")],
 )
+@pytest.mark.sampled
 def test_a_trace_without_end_costs_only_the_walkthrough(judge, impatient, body, words):
     report = judge(
         "python", WRONG, problem=write(impatient, {"solution/hooks.py": f"{FINDS_SLIPS}def trace(*args): {body}"})

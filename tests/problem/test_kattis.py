@@ -8,9 +8,8 @@ import pytest
 import dice_judge
 from dice_judge.model import JudgeError
 from dice_judge.problem.loading import load_problem
-from support import cli, grade, results, write
+from support import cli, grade, quick_cli, results, write
 
-pytestmark = pytest.mark.core
 DOUBLE = "print(2 * int(input()))"
 CURRENT = "problem_format_version: 2025-09\n"
 NUMBERS = {"sample/1": 1, "secret/a/1": 2, "secret/a/2": 3, "secret/b/1": 40404, "secret/b/2": 50505}
@@ -42,6 +41,7 @@ def test_only_the_samples_are_shown_and_only_the_secret_cases_count(judge, tmp_p
     assert (sample.score, sample.counterexample.case, sample.counterexample.call) == (99, "sample/1", "1\n")
 
 
+@pytest.mark.slow
 def test_no_secret_reaches_a_kit_or_the_feedback(judge, tmp_path):
     files = {
         "output_validator/v.py": VALIDATOR.format(flags=[]),
@@ -73,6 +73,7 @@ def test_no_secret_reaches_a_kit_or_the_feedback(judge, tmp_path):
         ({"data/sample/1.yaml": "output_validator_args: [float_relative_tolerance, 0.1]"}, CURRENT, "Yes 1.64", "Yes 1.66"),
     ],
 )  # fmt: skip
+@pytest.mark.sampled
 def test_the_default_validator_takes_its_flags(judge, tmp_path, files, metadata, right, wrong):
     folder = package(tmp_path, {"data/sample/1.ans": "Yes 1.5\n", **files}, metadata)
     passed = [judge("a.py", f"print({text!r})", problem=folder).groups[0].passed for text in (right, wrong)]
@@ -130,6 +131,7 @@ SUBTASKS = {
         (CURRENT, {**SUBTASKS, "data/secret/test_group.yaml": "score_aggregation: pass-fail"}, [99, 0, 0]),
     ],
 )  # fmt: skip
+@pytest.mark.sampled
 def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores):
     folder = package(tmp_path, files, f"{version}type: scoring")
     assert [judge("a.py", wrong_on(number), problem=folder).score for number in (1, 2, 40404)] == scores
@@ -163,6 +165,12 @@ def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores
         ({"data/secret/a/test_group.yaml": "", "data/secret/b/test_group.yaml": ""}, CURRENT + "type: scoring", "unbounded"),
         ({"data/secret/3.in": ""}, "", "3.in: it has no 3.ans"),
         ({"data/secret/a/testdata.yaml": "accept_score: 30"}, "", "testdata.yaml:1: this gives points, so problem.yaml must say"),
+        ({}, "validator_flag: float_tolerance 0.1", "problem.yaml:1: unknown key `validator_flag`"),
+        ({}, CURRENT + "limits: {timelimit: 9}", "did you mean `time_limit`"),
+        ({}, CURRENT + "limits: {time_multipliers: {ac: 9}}", "unknown key `ac`"),
+        ({"domjudge-problem.ini": "time_limit=9"}, "", "did you mean `timelimit`"),
+        ({"data/secret/testdata.yml": ""}, "", "testdata.yml: dice-judge does not read"),
+        ({"submissions/submissions.yaml": "accepted: {permited: [AC]}"}, CURRENT, "did you mean `permitted`"),
         ({"data/3.in": ""}, "", "belongs in sample/ or secret/"),
     ],
 )  # fmt: skip
@@ -195,6 +203,7 @@ def test_a_time_limit_that_is_not_stated_follows_from_the_jury(judge, tmp_path):
     assert json.loads((tmp_path / "out/results.json").read_text())["terms"]["time-limit"] == 2
 
 
+@pytest.mark.slow
 def test_check_holds_the_jury_to_its_folders(tmp_path):
     jury = {
         "accepted/a.py": DOUBLE,
@@ -227,3 +236,72 @@ def test_a_class_is_not_graded_on_the_samples_for_want_of_generated_data(tmp_pat
     write(tmp_path, {"data/sample/1.in": "1", "data/sample/1.ans": "2", "data/secret/.gitignore": ""})
     with pytest.raises(JudgeError, match="data/secret: it has no test files"):
         load_problem(tmp_path)
+
+
+def test_files_whose_names_the_format_forbids_are_ignored(tmp_path):
+    junk = ["data/secret/a/1 copy.in", "data/secret/-old/1.in", "data/é.in", "submissions/accepted/a copy.py"]
+    problem = load_problem(package(tmp_path, dict.fromkeys(junk, "")))
+    assert ([case.id for case in problem.suite.cases], problem.jury) == (list(NUMBERS), [])
+
+
+@pytest.mark.parametrize(
+    ("files", "shown", "shipped"),
+    [
+        ({"out": "2"}, "2", "2"),
+        ({"ans.statement": "two", "ans.download": "+2"}, "two", "+2"),
+        ({"ans.statement": "two"}, "two", "two"),
+    ],
+)
+@pytest.mark.sampled
+def test_students_get_a_samples_own_files_and_never_the_validators(judge, tmp_path, files, shown, shipped):
+    files = {"ans": "for the validator", "in.statement": "one", "in.download": "01", **files}
+    files = {f"data/sample/1.{ending}": text for ending, text in files.items()}
+    folder = package(tmp_path, {**files, "output_validator/v.py": "exit(43)"}, CURRENT)
+    report = judge("a.py", "print(5)", problem=folder)
+    assert (report.counterexample.call, report.counterexample.expected) == ("one", shown)
+    assert "for the validator" not in json.dumps(report.to_json())
+    assert quick_cli("kit", tmp_path / "kit", "--problem", folder).returncode == 0
+    assert [(tmp_path / f"kit/data/sample/1.{ending}").read_text() for ending in ("in", "ans")] == ["01", shipped]
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "printed", "errors", "verdict"),
+    [(64, 0, 20 << 20, "AC"), (2, 1 << 20, (1 << 20) - 2, "AC"), (2, 1 << 20, (1 << 20) - 1, "OLE"), (2, 0, 3 << 20, "OLE")],
+)  # fmt: skip
+@pytest.mark.sampled
+def test_the_limit_on_output_covers_both_streams(judge, tmp_path, megabytes, printed, errors, verdict):
+    folder = package(tmp_path, metadata=f"limits: {{output: {megabytes}, memory: 16}}")
+    noise = f"for stream, count in (sys.stdout, {printed}), (sys.stderr, {errors}):\n"
+    noise += "    for at in range(0, count * (n == 1), 9999): stream.write(' ' * min(9999, count - at))"
+    report = judge("a.py", f"import sys\nn = int(input())\nprint(2 * n)\n{noise}", problem=folder)
+    assert report.verdict == verdict, report.message
+    assert verdict == "AC" or "more than 2 MB" in report.message
+
+
+@pytest.mark.parametrize(
+    ("rules", "fault"),
+    [
+        ("rejected: {score: 65}\n'*/a.py': {score: [60, 70], message: the jury, secret/a: {permitted: [AC], score: 30}}", ""),
+        ("'*/a.py': {score: 70}", "scores 65, not 70"),
+        ("'*/a.py': {required: [TLE]}\n'rejected/*': {required: [WA]}", "gets WA, not TLE"),
+        ("'rejected/*': {permitted: [AC]}\n'*/a.py': {permitted: [AC, WA]}", "gets WA, not AC"),
+        ("'*/a.py': {secret/b: {permitted: [AC]}}", "(for secret/b)"),
+        ("'*/a.py': {secret/c: {permitted: [AC]}}", "matches no case"),
+        ("'*/a.py': {message: Timeout}", "never makes the validator say `Timeout`"),
+    ],
+)  # fmt: skip
+@pytest.mark.sampled
+def test_check_holds_a_submission_to_every_pattern_that_matches_it(tmp_path, rules, fault):
+    files = {**SUBTASKS, "submissions/rejected/a.py": wrong_on(40404), "submissions/submissions.yaml": rules}
+    files["output_validator/v.py"] = VALIDATOR.format(flags=[]).replace("read()))", "read() or 0))", 1)
+    result = quick_cli("check", "--problem", package(tmp_path, files, f"{CURRENT}type: scoring"))
+    assert (result.returncode, fault in result.stdout) == (2 if fault else 0, True), result.stdout
+
+
+def test_only_the_folders_own_name_replaces_its_default_and_language_and_entrypoint_count(tmp_path):
+    jury = {"accepted/a.py": wrong_on(3), "accepted/b.txt": DOUBLE, "accepted/c/one.py": DOUBLE, "accepted/c/two.py": "input()"}  # fmt: skip
+    folder = package(tmp_path, {f"submissions/{name}": text for name, text in jury.items()}, CURRENT)
+    more = "'*/b.txt': {language: python3}\n'*/c': {entrypoint: one.py, permitted: [AC]}"
+    for pattern, count in (("accepted", 3), ("accepted/*", 2)):
+        write(folder, {"submissions/submissions.yaml": f"'{pattern}': {{permitted: [AC, WA]}}\n{more}"})
+        assert f"({count} of 3)" in quick_cli("check", "--problem", folder).stdout

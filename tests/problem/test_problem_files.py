@@ -94,7 +94,7 @@ def test_a_faulty_case_file_names_file_line_and_cause(content, line, words):
         ("class: Dice", "class: Die", "Die.py: the reference is missing"),
     ],
 )
-@pytest.mark.core
+@pytest.mark.sampled
 def test_a_faulty_problem_file(problem, old, new, words):
     edit(problem / "problem.yaml", old, new)
     result = cli("run", ROOT / "solution/Dice.py", "--problem", problem)
@@ -139,6 +139,7 @@ def test_yml_and_utf16_problem_files(problem, quick):
     ],
     ids=["size", "nesting", "endless nesting", "aliases", "number"],
 )
+@pytest.mark.sampled
 def test_input_past_the_limits_is_refused_under_a_cap(tmp_path, content, words):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (300 * 2**20,) * 2)

@@ -1,15 +1,17 @@
 """The comparison of an output with an answer, which never holds either whole."""
 
+from decimal import Decimal
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dice_judge.decoding import CHUNK_BYTES, file_chunks
-from dice_judge.problem.tokens import TokenRule, first_difference
+from dice_judge.problem.tokens import Spacing, TokenRule, first_difference
+from dice_judge.problem.types import DOUBLE
 
-pytestmark = pytest.mark.core
 TEXTS = st.text("ab1 \n\t", max_size=12).map(str.encode)
-KATTIS = TokenRule(ignores_case=True, absolute=1e-3, blurs_whole_numbers=True)
+KATTIS = TokenRule(ignores_case=True, absolute=1e-3, has_kattis_tolerance=True)
 TOLERANT = TokenRule(absolute=1e-6, relative=1e-6)
 
 
@@ -25,7 +27,7 @@ def test_where_the_chunks_end_changes_neither_the_verdict_nor_the_place(answer, 
         assert (whole is None, chunked is None) == (answer.split() == printed.split(),) * 2
         if whole and whole.startswith("Line"):
             assert chunked.split("\n")[0] == whole.split("\n")[0]
-        exact = first_difference(cut(answer, one), cut(printed, other), TokenRule(heeds_spaces=True))
+        exact = first_difference(cut(answer, one), cut(printed, other), TokenRule(spacing=Spacing.EXACT))
         assert (exact is None) == (answer == printed)
 
 
@@ -41,7 +43,7 @@ def test_where_the_chunks_end_changes_neither_the_verdict_nor_the_place(answer, 
         (TOLERANT, "1e999", "1e999", "1 2e999"),
         (KATTIS, "Yes", "YES yes", "Ye"),
         (KATTIS, "1000", "1000.001", "1000.002"),
-        (TokenRule(relative=1e-3, blurs_whole_numbers=True), "10000", "10001", "10011"),
+        (TokenRule(relative=1e-3, has_kattis_tolerance=True), "10000", "10001", "10011"),
     ],
 )
 def test_a_word_matches_by_the_rule(rule, answer, right, wrong):
@@ -89,3 +91,28 @@ def test_a_long_file_is_read_as_it_was_saved(tmp_path, encoding, start):
     text = start + "éé\n" * (CHUNK_BYTES // 2)
     (tmp_path / "a").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert b"".join(file_chunks(bytes(tmp_path / "a"))).decode() == text
+
+
+@given(TEXTS, TEXTS, st.integers(1, 5), st.integers(1, 5))
+def test_by_lines_only_trailing_white_space_is_ignored(answer, printed, one, other):
+    def lines(text):
+        return [line.rstrip() for line in text.rstrip().split(b"\n")]
+
+    for given_text in (printed, answer.replace(b"\n", b" \t\n") + b"\n "):
+        difference = first_difference(cut(answer, one), cut(given_text, other), TokenRule(spacing=Spacing.LINES))
+        assert (difference is None) == (lines(answer) == lines(given_text))
+
+
+@pytest.mark.parametrize("tolerance", ["0.01", "1e-6", "1e-9"])
+def test_an_error_of_just_the_tolerance_passes_and_no_more(tolerance):
+    rule = TokenRule(absolute=float(tolerance), relative=float(tolerance))
+    for expected in (Decimal(hundredths * scale) / 100 for hundredths in range(-100, 100) for scale in (1, 7001)):
+        allowed = Decimal(tolerance) * max(1, abs(expected))
+        for share, passes in (("1", True), ("-1", True), ("1.0001", False)):
+            actual = expected + allowed * Decimal(share)
+            assert rule.matches(f"{expected:.2f}".encode(), f"{actual:f}".encode()) == passes
+            assert DOUBLE.matches(float(expected), float(actual), float(tolerance)) == passes
+
+
+def test_a_kattis_package_keeps_its_own_rounding():
+    assert not TokenRule(absolute=0.01, has_kattis_tolerance=True).matches(b"0.03", b"0.04")

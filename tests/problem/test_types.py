@@ -19,7 +19,6 @@ from dice_judge.problem.text_format import input_text
 from dice_judge.problem.types import type_called
 from support import problem_in, signature_of
 
-pytestmark = pytest.mark.core
 NAMES = [
     "list[tuple[str, list[tuple[int, float]]]]",
     "dict[str, set[int]]",

@@ -86,6 +86,7 @@ def opened(page, id_):
     return student
 
 
+@pytest.mark.slow
 def test_it_sorts_and_runs_nothing_of_a_students(page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -99,6 +100,7 @@ def test_it_sorts_and_runs_nothing_of_a_students(page):
     assert page.get_by_role("button", name="Speed rank within language").is_visible()
 
 
+@pytest.mark.slow
 def test_the_explanation_has_the_whole_row_at_every_width(page):
     wrong, crash = opened(page, 2), opened(page, 4)
     opened(page, 5)
@@ -143,6 +145,7 @@ def test_filters_are_exact_and_add_up(page):
     assert ids(page) == [2]
 
 
+@pytest.mark.slow
 def test_each_bar_lists_as_many_as_it_counts_and_no_mistake_is_left_out(page):
     totals = dict.fromkeys(("verdict", "band", "mistake"), 0)
     for bar in page.locator("button.bar").all():
@@ -171,6 +174,7 @@ def timed_report(tmp_path_factory, quick):
     return folder / "out/report.html"
 
 
+@pytest.mark.slow
 def test_a_name_is_found_as_the_page_or_a_roster_writes_it(page, timed_report):
     page.goto(timed_report.as_uri())
     for query, found in {"wongmei (127)": [127], "Evans, Jo": [12], "Jo Evans": [12], "Evans, Al": []}.items():
@@ -212,6 +216,7 @@ def test_in_print_the_whole_source_shows(page):
         assert box.evaluate("(box) => box.scrollHeight > box.clientHeight") == is_clipped
 
 
+@pytest.mark.slow
 def test_after_back_the_filters_and_the_rows_agree(page, report):
     page.locator("button.bar", has_text="Compile error").first.click()
     page.get_by_role("searchbox").fill("6")
@@ -229,7 +234,6 @@ def test_all_text_has_enough_contrast(page):
         assert page.evaluate(WORST_CONTRAST) >= 4.5
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(("total", "faulty", "first"), [(400, None, 1), (401, None, 1), (401, 401, 2), (900, 500, 301)])
 def test_a_long_source_is_cut_around_the_faulty_line_and_the_page_says_so(total, faulty, first):
     source = "".join(f"line {number}\n" for number in range(1, total + 1))

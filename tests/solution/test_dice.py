@@ -79,6 +79,7 @@ def play_with_fault(players, rolls, target, points, seats):
     return scores
 
 
+@pytest.mark.slow
 def test_exhaustive_games_expose_a_fault_at_any_single_move():
     all_games = list(hooks.exhaustive())
     assert not any(map(PROBLEM.violation, all_games))

@@ -1,11 +1,8 @@
 """A package beside a reference, as Dice has one."""
 
-import pytest
-
 from dice_judge.problem.signature_problem import SignatureProblem
 from support import problem_in, write
 
-pytestmark = pytest.mark.core
 SPEC = "params: [{name: n, type: int, range: [0, 9]}]\nreturns: int"
 COUNTING = "from parts.state import calls\ndef f(n):\n    calls.append(n)\n    return len(calls)\n"
 

@@ -3,23 +3,25 @@
 import hashlib
 import json
 import random
+from itertools import islice
 
 import pytest
 import yaml
 from solution.Dice import Dice
 
+from dice_hooks import diagnosis
 from dice_hooks.rules import Rules, rules_with
 from dice_hooks.slips import SLIPS
 from solution import hooks
 from support import RIGHT, ROOT, WRONG, changed, cli, write
 
-pytestmark = pytest.mark.core
 WRITTEN = [
     tuple(case["args"].values())
     for path in sorted((ROOT / "cases").glob("*.yaml"))
     for case in yaml.safe_load(path.read_text())["cases"]
 ]
 GAMES = WRITTEN + hooks.clear_inputs()
+UNSEEN = list(islice(hooks.generate(random.Random(1)), 200))
 RELEASED = json.loads((ROOT / "tests/release/dice_mistakes.json").read_text())
 SWAPPED = ("1 if face % 2 == 1 else -1", "-1 if face % 2 == 1 else 1")
 
@@ -29,6 +31,12 @@ def found_for(play, games=GAMES):
     return hooks.find_slips(
         [(game, "error" if it is None else "value", it) for game, it in zip(games, answers, strict=True)]
     )
+
+
+def answers_of(slips):
+    """Also to games that no diagnosis has seen."""
+    rules = rules_with(slips)
+    return [rules.play(*game) for game in GAMES + UNSEEN]
 
 
 def names(mistakes):
@@ -48,14 +56,20 @@ def test_each_released_name_still_means_the_same_answers():
     assert {name: digests.get(name) for name in RELEASED} == RELEASED
 
 
+@pytest.mark.slow
 def test_what_is_said_of_two_slips_gives_the_same_answers_and_mostly_their_names():
     rng = random.Random(0)
     pairs = [pair for _ in range(30) if (pair := rng.sample(SLIPS, 2))[0].changes.keys().isdisjoint(pair[1].changes)]
     named = 0
+    by_length = sorted(GAMES, key=lambda game: len(game[1]))
     for pair in pairs:
         found = names(found_for(rules_with(pair).play)["slips"])
         named += sorted(found) == sorted(slip.name for slip in pair)
         assert len(found) <= 2, pair
+        reading = diagnosis._simplest_reading([(game, rules_with(pair).play(*game)) for game in by_length])
+        assert [slip.name for slip in reading] == found or not found
+        assert not found or answers_of(reading) == answers_of(pair), pair
+        assert answers_of(pair) != answers_of([])
     assert named >= 0.8 * len(pairs)
 
 
@@ -140,6 +154,7 @@ def test_one_slip_gets_its_rule_and_a_right_file_none(judge):
     ],
     ids=["early return", "skipped roll", "leftover"],
 )
+@pytest.mark.sampled
 def test_a_rule_that_the_code_has_right_is_not_quoted(judge, edit):
     report = judge("python", changed(*edit))
     assert (report.verdict, report.walkthrough.rule) == ("WA", "")

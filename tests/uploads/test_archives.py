@@ -17,8 +17,6 @@ from dice_judge.uploads.archives import UnclearNames, zip_entries
 from dice_judge.uploads.upload import Upload, entries_at
 from support import RIGHT, tarred, write, zipped
 
-pytestmark = pytest.mark.core
-
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
 def test_names_in_a_zip_that_does_not_declare_their_encoding(encoding):

@@ -55,7 +55,6 @@ def project(language, body=""):
     return {f"my work/{name}": text for name, text in files.items()}
 
 
-@pytest.mark.core
 @on_every_runtime
 def test_a_helper_is_used_in_a_fresh_state_and_a_broken_neighbour_changes_nothing(judge_files, language):
     report = judge_files(project(language))
@@ -81,6 +80,7 @@ def test_a_header_with_its_source_and_a_main(judge_files):
     assert (report.verdict, report.submission, report.notes) == ("AC", "src/Dice.cpp", [])
 
 
+@pytest.mark.slow
 def test_javascript_modules_are_loaded_anew_for_each_case(judge_files):
     main = solution("javascript", first="check();", top='import { check } from "./lib/rules.js";')
     rules = "let calls = 0;\nexport function check() {\n  if (++calls > 1) throw new Error();\n}"
@@ -89,13 +89,12 @@ def test_javascript_modules_are_loaded_anew_for_each_case(judge_files):
     assert (report.verdict, report.file, report.line) == ("RE", "lib/rules.js", 3)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("line", ["from .rules import x", "from game.rules import x", "from rules import x"])
 def test_python_finds_a_helper_however_it_is_imported(judge_files, line):
     assert judge_files({"game/dice.py": f"{line}\n{RIGHT}", "game/rules.py": "x = 1", "game/__init__.py": ""})
 
 
-@pytest.mark.core
+@pytest.mark.slow
 def test_one_student_never_sees_another_students_helper(tiny, tmp_path):
     main = f"import rules\n{RIGHT}"
     write(tmp_path, {"class/ann/Dice.py": main, "class/ann/rules.py": "secret = 1", "class/bob/Dice.py": main})
@@ -114,7 +113,6 @@ def test_only_the_nearest_helpers_are_offered(judge_files, others, verdict):
     assert judge_files({**files, "Dice.py": f"import far\n{RIGHT}", "lib/far.py": ""}).verdict == verdict
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "beside",
     [
@@ -133,7 +131,6 @@ def test_what_lies_beside_the_solution_changes_nothing(judge_files, beside):
     assert (report.verdict, report.submission) == ("AC", "mine.py")
 
 
-@pytest.mark.core
 def test_a_stub_that_is_passed_over_is_named_and_one_alone_is_judged(judge_files):
     assert judge_files({"mine.py": RIGHT, "Dice.py": STUB}).notes == [
         "Judged mine.py, and not Dice.py (an empty stub)."
@@ -141,13 +138,11 @@ def test_a_stub_that_is_passed_over_is_named_and_one_alone_is_judged(judge_files
     assert judge_files({"Dice.py": STUB, "test_dice.py": TESTS}).verdict == "RE"
 
 
-@pytest.mark.core
 def test_two_different_solutions_are_not_guessed_between(judge_files):
     assert "More than one" in judge_files({"a.py": RIGHT, "b.py": WRONG}).message
     assert "More than one" in judge_files({"a.py": "def get_scores(n, r): return f(n)", "b.c": "int main() {}"}).message
 
 
-@pytest.mark.core
 def test_a_test_file_alone_is_no_solution(judge, judge_files):
     for report in (judge("test_dice.py", TESTS), judge_files({"test_dice.py": TESTS})):
         assert (report.verdict, report.mended) == ("CE", None)
@@ -155,7 +150,6 @@ def test_a_test_file_alone_is_no_solution(judge, judge_files):
     assert judge("test.py", RIGHT)
 
 
-@pytest.mark.core
 def test_a_notebook_is_judged_by_its_code_cells(judge):
     assert judge(
         "Dice.ipynb", notebook("%load_ext autoreload\n!pip install x", "%%bash\nls -l", WRONG, f"%%time\n{RIGHT}")
@@ -165,7 +159,6 @@ def test_a_notebook_is_judged_by_its_code_cells(judge):
     assert "Dice.ipynb, code cell 2, line 4: raise NotImplementedError()" in report.message
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -192,7 +185,6 @@ def test_a_text_file_is_read_as_the_language_that_it_looks_like(judge_files, lan
     assert "without the prose" in report.notes[0]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "page",
     [
@@ -204,12 +196,12 @@ def test_a_text_file_is_read_as_the_language_that_it_looks_like(judge_files, lan
     ],
     ids=["pre", "paragraphs", "breaks", "padding", "nested margins"],
 )
+@pytest.mark.sampled
 def test_a_text_entry_is_judged(judge, page):
     report = judge("onlinetext.html", page)
     assert (report.verdict, report.notes) == ("AC", ["Read onlinetext.html as Python."])
 
 
-@pytest.mark.core
 def test_a_text_keeps_its_line_numbers_and_is_never_guessed_at(judge):
     assert judge("a.txt", f"My answer:\n```python\n{STUB}```\nx = no code").line == 6
     either = "public class Dice { public int[] getScores(int n, int[] r) { return r; } }"
@@ -217,14 +209,12 @@ def test_a_text_keeps_its_line_numbers_and_is_never_guessed_at(judge):
     assert "no source file" in judge("a.txt", "I could not finish the class Dice in time.").message
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("name", ["Dice.tar.gz", "Dice.tgz", "Dice.tar-1.gz", "Dice.tar"])
 def test_a_tar_is_opened(judge, name):
     files = {"./hw/Dice.py": f"import rules\n{RIGHT}", "./hw/rules.py": "", "./hw/._Dice.py": b"\0\5"}
     assert judge(name, tarred(files, "w" if name.endswith("tar") else "w:gz"))
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "damage",
     [
@@ -245,7 +235,6 @@ def test_no_student_vanishes_from_a_damaged_tar(tmp_path, damage):
         entries_at(tmp_path / "all.tar")
 
 
-@pytest.mark.core
 def test_a_class_in_a_tar_of_tars_and_text_entries(tiny, tmp_path):
     download = {
         "ann.tar.gz": tarred({"in.zip": zipped({"Dice.py": RIGHT})}),
@@ -268,7 +257,6 @@ def test_a_tar_at_the_limit_of_what_is_unpacked(judge_files, filler, verdict):
     assert ("limit of 64 MiB" in report.message) == (verdict == "CE")
 
 
-@pytest.mark.core
 def test_a_newer_attempt_in_a_text_file_counts(tiny, tmp_path):
     write(
         tmp_path / "class",

@@ -15,7 +15,7 @@ from ..judging.setup import Setup
 from ..model import JudgeError, NoteKind, Verdict
 from ..records import record
 from . import migration
-from .gradebooks import Roster, read_gradebook
+from .gradebooks import Replaceable, Roster, read_gradebook
 from .gradebooks.gradebook import Gradebook
 from .grading import Grader, Pool, Progress, SavedReports, ranked, with_same_code_marked
 from .intake import take_in
@@ -39,6 +39,7 @@ _CAVEATS = {
     NoteKind.OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
     NoteKind.UNSANITIZED: "Not all their cases could be checked by the sanitizers",
     NoteKind.SLOW_START: "Judged on fewer generated cases, since a whole program in their language starts slowly",
+    NoteKind.NOT_UTF_8: "Rejected, perhaps only because a file is not in UTF-8; their feedback names it",
     NoteKind.TUPLES: "Judged with tuples, after failing with lists (`tuples: false` in problem.yaml forbids that)",
 }
 
@@ -51,6 +52,7 @@ class Choices:
     inputs: Mapping[str, Path | None]  # These are the "policy" and the "roster", if named. None says to have none.
     assignment: str | None
     only: Sequence[str]
+    replaces_grades: bool = False
 
 
 class ClassRun:
@@ -87,7 +89,10 @@ class ClassRun:
         self._past = Past(before, regrades, self._person)
         self._plan = self._plan_for_some() if choices.only else self._plan_for_all()
         self._policy, self._overridden = self._read_policy()
-        self._roster = self._roster_of(self._plan.students + self._overridden)
+        self._uploaded = migration.open_uploaded(self._folder, remembered, before, self._book)
+        own_points = self._uploaded.get(self._book.title, {}) if self._book else {}
+        replaceable = Replaceable(own_points, self._policy.overrides, choices.replaces_grades)
+        self._roster = self._roster_of(self._plan.students + self._overridden, replaceable)
 
     def grade(self, pool: Pool, progress: Progress, bench_seconds: float | None) -> ClassResult:
         grader = Grader(self._setup, pool, self._saved, progress)
@@ -107,7 +112,9 @@ class ClassRun:
     def write(self, result: ClassResult) -> list[Notice]:
         """Returns what the folder remembered, and what became of the files that were in the way."""
         assignment = self._book.title if self._book else None
-        files = Remembered(self._inputs, assignment, self._plan.regrades).files()
+        if self._roster and assignment:
+            self._uploaded[assignment] = self._roster.uploaded_points(result.grades)
+        files = Remembered(self._inputs, assignment, self._plan.regrades, self._uploaded).files()
         if self._roster:
             files |= self._roster.files(result.grades)
         files |= class_files(result)
@@ -140,12 +147,14 @@ class ClassRun:
         roster = self._inputs.get("roster")
         if roster is None and self._choices.assignment:
             raise JudgeError("--assignment names a column of --roster, so it needs that too")
+        if roster is None and self._choices.replaces_grades:
+            raise JudgeError("--replace-grades is about the grades in --roster, so it needs that too")
         with self._using("roster"):
             return read_gradebook(roster.path, self._choices.assignment, last_assignment) if roster else None
 
-    def _roster_of(self, students: Sequence[Student]) -> Roster | None:
+    def _roster_of(self, students: Sequence[Student], replaceable: Replaceable | None = None) -> Roster | None:
         with self._using("roster"):
-            return Roster(self._book, students) if self._book and students else None
+            return Roster(self._book, students, replaceable) if self._book and students else None
 
     def _person(self, student: Student) -> Hashable:
         members = self._book.members_behind(student) if self._book else []

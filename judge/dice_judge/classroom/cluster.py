@@ -1,4 +1,4 @@
-"""Judges many submissions on a Dask cluster. Each task carries the problem, so no disk is shared."""
+"""Judges many submissions on a Dask cluster. The problem travels with them, so no disk is shared."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import ipaddress
 import logging
 import marshal
 import os
+import warnings
 import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
@@ -30,7 +31,7 @@ from ..records import record
 from ..text import clip
 from .grading import Finished, Pool, toolchain_mark, toolchain_marks
 
-MAX_PROBLEM_BYTES = 64 * 2**20  # Each task carries the test files.
+MAX_PROBLEM_BYTES = 64 * 2**20  # The scheduler and each worker hold the test files in memory.
 _PROBLEM = "problem"  # A worker puts the files into these two folders.
 _CHECKER = "checker"
 _WAIT_SECONDS = 30  # We wait this long for the scheduler, and for a first or a new worker.
@@ -124,7 +125,10 @@ class _Dispatcher:
 
     def __init__(self, client: Any, packed: _PackedSetup, setup: Setup, warn: Callable[[str], None]) -> None:
         self._client = client
-        self._packed = packed
+        # All tasks share this one's result. Unlike scattered data, it is made again if the worker that holds it dies.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._packed = client.submit(_unchanged, packed, pure=False)
         self._setup = setup
         self._warn = warn
         self._warned: set[str] = set()
@@ -215,14 +219,19 @@ def _packed(setup: Setup, isolation: str | None) -> _PackedSetup:
 def _files_of(problem: Problem) -> dict[str, bytes]:
     if not isinstance(problem, FileProblem):
         return {f"{_PROBLEM}/{name}": data for name, data in signature_parts(problem, "a cluster")[0].files.items()}
-    if sum(path.stat().st_size for path in problem.paths) > MAX_PROBLEM_BYTES:
+    paths = [*problem.paths, *problem.shown_paths]
+    if sum(path.stat().st_size for path in paths) > MAX_PROBLEM_BYTES:
         limit = f"the limit of {MAX_PROBLEM_BYTES // 2**20} MiB for --scheduler"
         raise JudgeError(f"{problem.folder}: its files pass {limit}; grade on this machine")
-    return {f"{_PROBLEM}/{os.path.relpath(path, problem.folder)}": path.read_bytes() for path in problem.paths}
+    return {f"{_PROBLEM}/{os.path.relpath(path, problem.folder)}": path.read_bytes() for path in paths}
 
 
 def _extra_file(number: int) -> str:
     return f"extra/{number}.yaml"
+
+
+def _unchanged(packed: _PackedSetup) -> _PackedSetup:
+    return packed
 
 
 def _run_on_worker(packed: _PackedSetup, submission: Submission) -> tuple[str, Report | str, str]:

@@ -16,10 +16,10 @@ from ..execution.program import stub_for
 from ..files import read_bounded
 from ..judging.setup import Setup
 from ..model import FORMAT, JudgeError
-from ..problem.base import Case, Suite
+from ..problem.base import Case
 from ..problem.case_files import case_fields
 from ..problem.checker import Comparison
-from ..problem.file_problem import ANSWER, INPUT, FileProblem, entries_of, files_in
+from ..problem.file_problem import ANSWER, INPUT, OUTPUT, FileProblem, entries_of, files_in, path_of, require_unicode
 from ..problem.homework import FUNCTIONS, Homework
 from ..problem.kattis import LACKS_VALIDATOR, flags_for, metadata_for
 from ..problem.kattis.data import SAMPLE
@@ -30,6 +30,7 @@ from ..problem.spec import GENERATED
 from ..problem.tokens import TokenChecker, TokenRule
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, dumped, node_count
 from ..text import counted
+from .kit_cases import cases_for_kit
 
 MAX_STATEMENT_BYTES = 32 * 2**20
 _START = "format: 1\ncases:\n"
@@ -54,7 +55,7 @@ Write a program that reads standard input and prints the answer. With dice-judge
 `problem.yaml` has the limits, and `data/sample/` the cases with their answers.
 """
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
-_HIDDEN = "\nYour work is also graded on hidden cases, so the score here need not be your grade.\n"
+_GRADED_ON_MORE = "\nYour work may be graded on other cases too, so the score here need not be your grade.\n"
 _UNKNOWN = (
     "\nThis problem has several right answers, and one is stored for each case. Errors and time-outs show here, "
     "but another answer gets no verdict.\n"
@@ -70,37 +71,41 @@ class Kit:
 
 def make_kit(setup: Setup) -> Kit:
     if isinstance(setup.problem, FileProblem):
-        return _package(setup.problem, setup.load_suite())
+        return _package(setup, setup.problem)
     for option, value in setup.replaced_terms.items():
         raise JudgeError(f"--{option} {value} is for test files; a kit with a signature takes what problem.yaml says")
     return _with_signature(setup)
 
 
-def _package(problem: FileProblem, suite: Suite) -> Kit:
+def _package(setup: Setup, problem: FileProblem) -> Kit:
     """A Kattis package that has only samples. A checker stays behind, since it may hold a solution."""
     kit = Kit()
-    is_undecided = not isinstance(problem.checker, TokenChecker) or problem.checker.is_undecided
-    checker = problem.checker if isinstance(problem.checker, TokenChecker) else TokenChecker()
+    checker = problem.checker if isinstance(problem.checker, TokenChecker) else TokenChecker(lacks_validator=True)
+    # Of the files that stand in for a sample's own, the format vouches only for a `.out`.
+    is_undecided = checker.is_undecided or any(path_of(name).suffix != OUTPUT for name in problem.downloads.values())
 
     def settings_for(rule: TokenRule) -> str:
         flags = [*flags_for(rule), LACKS_VALIDATOR] if is_undecided else flags_for(rule)
         return yaml.safe_dump({"output_validator_args": flags})
 
-    cases = suite.visible_part.cases
+    cases, _, kit.notes = cases_for_kit(setup)
     if not cases:
         raise JudgeError(f"{problem.folder}: it has no samples, and a kit must hold no secret data")
     folder = "data" if {case.group for case in cases} == {SAMPLE} else f"data/{SAMPLE}"
     for case in cases:
         name = f"{folder}/{case.id}"
-        kit.test_files |= {name + INPUT: case.request, name + ANSWER: case.answer}
-        if (rule := checker.own_rules.get(case.request, checker.rule)) != checker.rule:
-            kit.files[f"{name}.yaml"] = settings_for(rule)
+        for ending, own in ((INPUT, case.request), (ANSWER, case.answer)):
+            kit.test_files[name + ending] = problem.downloads.get(own, own)
+            _refuse_link_out(path_of(kit.test_files[name + ending]), problem.folder)
+        require_unicode(case)
+        if flags_for(checker.rule_for(case)) != flags_for(checker.rule):
+            kit.files[f"{name}.yaml"] = settings_for(checker.rule_for(case))
     kit.files[f"data/{SAMPLE}/test_group.yaml"] = settings_for(checker.rule)
     kit.files["problem.yaml"] = yaml.safe_dump(metadata_for(problem), sort_keys=False)
     attachments = problem.folder / "attachments"
-    _add_statement(kit, problem.folder, files_in(attachments) if attachments.is_dir() else ())
+    _add_statement(kit, problem.folder, files_in(attachments, problem.names) if attachments.is_dir() else ())
     readme = _README_OF_PACKAGE.format(name=problem.name)
-    kit.files["README.md"] = readme + (_HIDDEN if suite.hidden else "") + (_UNKNOWN if is_undecided else "")
+    kit.files["README.md"] = readme + _GRADED_ON_MORE + (_UNKNOWN if is_undecided else "")
     if is_undecided:
         kit.notes.append("It lacks the checker, so at home an answer other than the stored one gets no verdict.")
     return kit
@@ -113,7 +118,8 @@ def _with_signature(setup: Setup) -> Kit:
     parts = signature_parts(problem, "`kit`")
     entries = []
     for part, its_setup in zip(parts, setup.parts, strict=True):
-        visible = its_setup.load_suite().visible_part
+        visible = cases_for_kit(its_setup)
+        kit.notes += visible.notes
         groups = _add_cases(kit, part.layout.cases, part.signature, visible.written)
         groups |= _add_cases(kit, part.layout.stored, part.signature, visible.generated)
         if not groups:
@@ -126,9 +132,7 @@ def _with_signature(setup: Setup) -> Kit:
     stubs = _add_stubs(kit, problem.name, parts, is_program)
 
     python_first = sorted(stubs, key=lambda name: not name.endswith(".py"))
-    readme = _README.format(name=problem.name, stub=next(iter(python_first), "FILE"))
-    if setup.load_suite().hidden:
-        readme += _HIDDEN
+    readme = _README.format(name=problem.name, stub=next(iter(python_first), "FILE")) + _GRADED_ON_MORE
     if any(part.checker.has_own_rule for part in parts):
         readme += _UNKNOWN
         kit.notes.append("It lacks the hook `accepts`, so at home an answer other than the stored one gets no verdict.")
@@ -234,12 +238,19 @@ def _statement_in(folder: Path) -> list[Path]:
 def _add_statement(kit: Kit, folder: Path, attachments: Sequence[Path] = ()) -> None:
     paths = _statement_in(folder)
     for path in (*paths, *attachments):
+        _refuse_link_out(path, folder)
         data = read_bounded(path, MAX_STATEMENT_BYTES)
         if len(data) > MAX_STATEMENT_BYTES:
             raise JudgeError(f"{path}: larger than the limit of {MAX_STATEMENT_BYTES // 2**20} MiB")
         kit.files[path.relative_to(folder).as_posix()] = data
     if not paths:
         kit.notes.append("It has no statement, since the problem has no file such as statement.md or statement.pdf.")
+
+
+def _refuse_link_out(path: Path, folder: Path) -> None:
+    """A problem from elsewhere could otherwise put any of the instructor's files into the kit."""
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise JudgeError(f"{path}: a link leads out of the problem, to {path.resolve()}; put a copy in its place")
 
 
 def _add_stubs(kit: Kit, name: str, parts: Sequence[SignatureProblem], is_program: bool) -> list[str]:

@@ -3,6 +3,7 @@
 - Version 0.1.0 stored no ledger, problem's name, grade, LMS or list of mistakes. These follow from the rest.
 - Version 0.2.0 stored no copy of the policy or the roster, no list of regrades, and no terms but the seed.
 - Up to version 0.3.0, a report had no `note_kinds` and no `only_differs`. These are read off its sentences.
+- Version 0.3.0 stored no list of the points that it had uploaded.
 
 The reports in `.saved/` need no migration, since only the judge that saved one uses it again.
 """
@@ -10,7 +11,7 @@ The reports in `.saved/` need no migration, since only the judge that saved one 
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,12 @@ from ..decoding import file_text
 from ..execution.languages import language_of, languages
 from ..grades import ClassResult, Grade
 from ..judging.reporting import blank_report
-from ..model import JudgeError, NoteKind, Report, SourceFile, Submission, Verdict, report_from_json
+from ..model import JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
 from ..reports.classes import feedback_paths, judging_text
 from ..reports.exports import class_junit
 from .baseline import read_baseline
 from .gradebooks import GRADES_FILE
+from .gradebooks.gradebook import Gradebook
 from .grading import Grader, SavedReports
 from .intake import HandIn
 from .output import DAMAGED_FILE, RESULTS_FILE, OutputFolder, class_files
@@ -48,10 +50,6 @@ _KINDS_BY_START = {
     "Judged with tuples, ": NoteKind.TUPLES,
     "The explanation is incomplete: ": NoteKind.INCOMPLETE,
 }
-
-
-def open_report(stored: Any) -> Report:
-    return report_from_json(_upgraded_report(stored))
 
 
 def open_result(folder: OutputFolder, problem: str) -> EarlierResult | None:
@@ -80,7 +78,22 @@ def open_remembered(folder: OutputFolder, grades: Sequence[Grade], named: Collec
     if lacking := [option for option in had if had[option] and option not in named]:
         advice = ", and ".join(f"--{option} FILE or --no-{option}" for option in lacking)
         raise JudgeError(f"{folder.path}: it holds no copy of its {' and '.join(lacking)}; pass {advice}")
-    return Remembered()
+    return Remembered(uploaded=None)
+
+
+def open_uploaded(
+    folder: OutputFolder, remembered: Remembered, grades: Sequence[Grade], book: Gradebook | None
+) -> dict[str, Mapping[str, Sequence[str]]]:
+    """Version 0.3.0 kept no list of what it had uploaded, but its last upload follows from its grades."""
+    if remembered.uploaded is not None:
+        return dict(remembered.uploaded)
+    if book is None or remembered.assignment not in (None, book.title) or not folder.has_written(GRADES_FILE):
+        return {}
+    points = {}
+    for grade in grades:
+        for member in book.members_behind(grade.student) if grade.percent is not None else ():
+            points[member.id] = [str(book.points_for(grade.percent or 0))]
+    return {book.title: points}
 
 
 def unlisted_regrades(grades: Sequence[Grade], hand_ins: list[HandIn], saved: SavedReports) -> list[Regrade]:

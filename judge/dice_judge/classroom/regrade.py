@@ -22,7 +22,8 @@ from .output import DAMAGED_FILE, REMEMBERED, RESULTS_FILE, OutputFolder
 
 _INDEX = f"{REMEMBERED}/index.json"
 _COPIES = {"policy": f"{REMEMBERED}/policy.yaml", "roster": f"{REMEMBERED}/roster.csv"}
-_REPLACING = ("tolerance", "checker", "time-limit", "memory-limit")  # A result names these only where they were set.
+# A result names these terms only where they were set.
+_REPLACING = ("compare", "tolerance", "checker", "time-limit", "memory-limit")
 _PROBLEM = "problem_sha256"
 _STANDING = "Graded on the file that came with --only, since they have uploaded nothing new"
 
@@ -74,22 +75,26 @@ class Input:
         sentence = f"Using the {self.option} that the folder keeps, from {self.origin}"
         if Path(self.origin).is_file() and read_bounded(Path(self.origin), MAX_BYTES) != self.data:
             return [Notice(f"{sentence}. That file has changed since; pass --{self.option} to use it as it is now.")]
-        return [Notice(f"{sentence}; --no-{self.option} drops it.")]
+        advice = " If you have changed grades in the LMS since, export it again." if self.option == "roster" else ""
+        return [Notice(f"{sentence}; --no-{self.option} drops it.{advice}")]
 
 
 @record
 class Remembered:
-    """What the folder holds on to between runs: the policy, the roster, and the files that came with --only."""
+    """What the folder holds on to between runs: the policy, the roster, what came with --only, what was uploaded."""
 
     inputs: dict[str, Input] = field(default_factory=dict)  # Each is under its option's name.
     assignment: str | None = None
     regrades: Sequence[Regrade] = ()
+    # For each assignment's title and each id, these are the points of all uploads so far. An older folder has None.
+    uploaded: Mapping[str, Mapping[str, Sequence[str]]] | None = field(default_factory=dict)
 
     def files(self) -> dict[str, str | bytes]:
         index = {
             "format": FORMAT,
             "origins": {option: kept.origin for option, kept in self.inputs.items()},
             "assignment": self.assignment,
+            "uploaded": self.uploaded,
             "regrades": list(map(_regrade_to_json, self.regrades)),
         }
         copies = {_COPIES[option]: kept.data for option, kept in self.inputs.items()}
@@ -143,10 +148,16 @@ def read_remembered(folder: OutputFolder) -> Remembered | None:
         for option, origin in index["origins"].items():
             copy = folder.path / _COPIES[option]
             inputs[option] = Input(option, copy, copy.read_bytes(), str(origin), is_copy=True)
-        return Remembered(inputs, index["assignment"], list(map(_regrade_from_json, index["regrades"])))
+        regrades = list(map(_regrade_from_json, index["regrades"]))
+        uploaded = _uploaded_from_json(index["uploaded"]) if "uploaded" in index else None
+        return Remembered(inputs, index["assignment"], regrades, uploaded)
     except DAMAGED_FILE as error:
         advice = "restore it, or delete it and give the policy, the roster and the regrades again"
         raise JudgeError(f"{path.parent}: it is damaged; {advice}") from error
+
+
+def _uploaded_from_json(stored: Any) -> dict[str, dict[str, list[str]]]:
+    return {title: {id_: list(map(str, all_)) for id_, all_ in by_id.items()} for title, by_id in stored.items()}
 
 
 def _regrade_to_json(regrade: Regrade) -> dict[str, Any]:

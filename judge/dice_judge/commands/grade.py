@@ -68,7 +68,7 @@ def main(args: Namespace) -> Status:
 def _choices_of(args: Namespace) -> Choices:
     named = {"policy": args.policy or args.no_policy, "roster": args.roster or args.no_roster}
     inputs = {option: getattr(args, option) for option, is_named in named.items() if is_named}
-    return Choices(args.path, args.out, args.layout, inputs, args.assignment, args.only)
+    return Choices(args.path, args.out, args.layout, inputs, args.assignment, args.only, args.replace_grades)
 
 
 def _refuse_to_overwrite_uploads(args: Namespace) -> None:

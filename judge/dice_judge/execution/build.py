@@ -104,6 +104,12 @@ class FileTree:
         """Those that hold a file, the main file's first."""
         return list(map(str, dict.fromkeys([self.main_folder, *(path.parent for path in self._paths.values())])))
 
+    @property
+    def folders_and_above(self) -> list[str]:
+        """The folders that hold a file, and then those around them."""
+        above = (str(parent) for folder in self.folders for parent in Path(folder).parents)
+        return list(dict.fromkeys([*self.folders, *(path for path in above if path.startswith(str(self.root)))]))
+
     def write(self, path: Path, source: Source, appended: str = "") -> str:
         """Write a source here or in the build's folder, and remember whose lines it holds."""
         path.write_text(source.text + appended, "utf-8")
@@ -135,6 +141,8 @@ class FileTree:
     def _wanted_path(self, name: str) -> Path:
         parts = PurePosixPath(name).parts[-_DEEPEST:]
         *folders, file = [re.sub(_AWKWARD, "_", part[:_LONGEST]) for part in parts]
+        if not ending_of(name):  # It is a file that another includes.
+            return self.root.joinpath(*folders, file)
         stem = PurePosixPath(file.removesuffix(".txt")).stem
         return self.root.joinpath(*folders, stem + ending_of(name))
 
@@ -159,6 +167,7 @@ class Build:
     is_debug: bool = False  # It is not optimised, so that an error has its true line.
     is_made: bool = False  # Its folder holds what was compiled for another function of the problem.
     is_sanitized: bool = False  # A debug build of C or C++ is this too; see sanitizers.py.
+    is_filled: bool = False  # Its new variables hold garbage; see garbage.py.
 
     @property
     def folder(self) -> Path:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from ..model import CompileError, Fault, FaultKind
 from ..problem.signature import Target, spellings_of
+from .needs import unneeded_statements
 from .outline import Definition, Import, Name, Use
 from .source import Source
 
@@ -17,12 +18,13 @@ _TRIAL = r"(?i)main$|test"
 _MAIN_GUARD = r"if\s*\(?\s*(__name__|require\.main)\s*=="
 
 
-def refuse_forbidden(sources: Sequence[Source], target: Target, forbidden: Collection[str]) -> None:
+def refuse_forbidden(sources: Sequence[Source], target: Target, forbidden: Collection[str], is_script: bool) -> None:
     """Raises CompileError at the first such line. The main source comes first."""
     used = _used(sources)
     own = _OwnNames(used)
     for source in used:
-        if faults := list(_faults(source, target, forbidden, own)):
+        trials = _trial_statements(source, target) if is_script else []
+        if faults := list(_faults(source, target, forbidden, own, trials)):
             at, name = min(faults)
             message = f"This problem forbids `{name}`. Write that part yourself."
             raise CompileError(Fault(message, (source.place_at(at),), FaultKind.FORBIDDEN))
@@ -46,7 +48,17 @@ def _words_of(source: Source, found: Import) -> set[str]:
     return set(re.findall(r"\w+", f"{found.module} {source.code_in(found.span)}"))
 
 
-def _faults(source: Source, target: Target, forbidden: Collection[str], own: _OwnNames) -> Iterator[tuple[int, str]]:
+def _trial_statements(source: Source, target: Target) -> list[range]:
+    """The code at a script's top level that defines nothing for the solution, such as a test."""
+    outline = source.outline
+    starts = [found.span.start for found in outline.imports]
+    starts += [found.at for found in outline.functions + outline.classes]
+    return [span for span in unneeded_statements(source, target) if not any(start in span for start in starts)]
+
+
+def _faults(
+    source: Source, target: Target, forbidden: Collection[str], own: _OwnNames, trials: Sequence[range]
+) -> Iterator[tuple[int, str]]:
     """Each is an offset and a name. What serves only another function, or only tries this one out, does not count."""
     outline = source.outline
     mine = _reached(source, target.spellings)
@@ -55,7 +67,7 @@ def _faults(source: Source, target: Target, forbidden: Collection[str], own: _Ow
     if not target.is_program:
         others += [found.name for found in outline.functions if re.match(_TRIAL, found.name)]
         guards = [span for span in outline.statements if re.match(_MAIN_GUARD, source.code_in(span))]
-    theirs = [*guards, *(found.span for found in _reached(source, others) if found not in mine)]
+    theirs = [*guards, *trials, *(found.span for found in _reached(source, others) if found not in mine)]
     only_theirs = set().union(*(outline.names_in(span) for span in theirs))
     only_theirs -= set().union(*(outline.names_in(found.span) for found in mine))
     for found in outline.imports:
@@ -89,6 +101,9 @@ class _OwnNames:
         self._members = {found.name for found in definitions if found.classes or found.namespaces}
         self._members.update(*map(_fields_in, sources))
         self._modules = {PurePath(source.name).stem for source in sources}
+        # These have members. In JavaScript, a function with a capital may stand for a class.
+        self._owners = self._modules | {found.name for source in sources for found in source.outline.classes}
+        self._owners |= {name for name in self._defined if name[:1].isupper()}
         # Only a file of its own can give an import such a name.
         self.top_level = self._modules | {
             found.name for source in sources[1:] for found in (*source.outline.classes, *source.outline.functions)
@@ -98,7 +113,7 @@ class _OwnNames:
         """Whether the name stands for something of the submission's own there."""
         found = _QUALIFIER.search(source.code, max(0, name.at - _LONGEST_QUALIFIER), name.at)
         qualifier = found[1] if found else ""
-        if qualifier in ("self", "this") or (qualifier and qualifier in self._modules | self._defined):
+        if qualifier in ("self", "this") or (qualifier and qualifier in self._owners):
             return True
         imported = set().union(*(_words_of(source, one) for one in source.outline.imports))
         if qualifier == "std" or qualifier in imported or qualifier[:1].isupper():

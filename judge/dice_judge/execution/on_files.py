@@ -45,7 +45,10 @@ class FileAdapter(StdioAdapter):
         inbox = inbox_of(job.folder)
         inbox.mkdir()
         disk_megabytes = job.disk_megabytes + limits.output_megabytes
-        return replace(job, readable=[*job.readable, inbox], disk_megabytes=disk_megabytes)
+        environment = {**job.environment, "DICE_JUDGE_MAX_PRINTED": str(limits.output_megabytes * MIB)}
+        if limits.output_covers_errors:
+            environment["DICE_JUDGE_FILE_COUNTS"] = "1"
+        return replace(job, readable=[*job.readable, inbox], disk_megabytes=disk_megabytes, environment=environment)
 
     def payload(self, request: bytes, folder: Path) -> bytes:
         path = inbox_of(folder) / "input"
@@ -59,7 +62,7 @@ class FileAdapter(StdioAdapter):
         output = taken_from(folder, _OUTPUT_FILE)
         if output.stat().st_size > limits.output_megabytes * MIB:
             return Reply(Kind.OUTPUT)
-        if shutil.disk_usage(output.parent).free < MIB:
+        if shutil.disk_usage(output.parent).free < MIB:  # The output may be cut short, and is gone by the next check.
             raise JudgeError(f"{folder.parents[1]}: no space left for a program's output")
         run = run_of(reply)
         return run._replace(output=os.fsencode(output)).as_reply if run else reply
@@ -72,10 +75,10 @@ class FileAdapter(StdioAdapter):
         return start_of(request)
 
     def answer_text(self, case: Case) -> str:
-        return start_of(case.answer)
+        return start_of(case.shown_answer or case.answer)
 
     def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
-        expected = clip(start_of(case.answer), EXCERPT_CHARACTERS).rstrip()
+        expected = clip(self.answer_text(case), EXCERPT_CHARACTERS).rstrip()
         printed = None
         if reply.kind is Kind.VALUE:
             printed = clip(reply.payload.decode(errors="replace"), EXCERPT_CHARACTERS).rstrip()
@@ -84,7 +87,7 @@ class FileAdapter(StdioAdapter):
             expected=expected,
             actual=printed,
             actual_text=printed or "nothing",
-            call=clip(start_of(case.request), EXCERPT_CHARACTERS),
+            call=clip(start_of(case.shown_request or case.request), EXCERPT_CHARACTERS),
             expected_output=expected,
             from_files=True,
         )

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from ..problem.signature import SOLUTION, Target
@@ -58,6 +59,12 @@ class Outline:
     lasting: list[Name] = field(default_factory=list)  # These variables outlive a call, also if a function has them.
     package: Import | None = None
     has_errors: bool = False  # Parts may then be missing. That proves no fault, since macros can confuse a parser.
+
+    @cached_property
+    def top_level(self) -> dict[range, str]:
+        """The statements that define a class or a function, each with its name."""
+        statements = set(self.statements)
+        return {found.span: found.name for found in (*self.classes, *self.functions) if found.span in statements}
 
     def names_in(self, span: range | None = None, *uses: Use) -> set[str]:
         """By default, those of any use in the whole file."""

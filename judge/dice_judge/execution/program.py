@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -15,20 +14,20 @@ from ..problem.base import Limits
 from ..problem.signature import Signature
 from ..records import record
 from ..text import clip
-from . import sanitizers
+from . import garbage, sanitizers
 from .adapter import Adapter
 from .build import Build, FileTree, Toolchain
 from .calls import CallAdapter, stub_of
 from .language import Language, Launch
 from .languages import language_of, languages
 from .on_files import FileAdapter
-from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox
-from .source import Source, ending_of, prepare, source_text
+from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox, require_room
+from .source import Source, ending_of, prepare, source_text, with_sound_encoding
 from .stdio import ArgumentsAdapter
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _SMALL_STACK_MEGABYTES = 32
-_NEARLY_FULL = 8 * 2**20  # With fewer bytes free than this, a compiler's failure is laid on the disk.
+_PRODUCTS = ("program", "submission.so")  # A build of C or C++ makes one of these.
 
 
 @record
@@ -59,6 +58,21 @@ class Program:
     def with_seconds(self, seconds: float) -> Program:
         """The same files, under another time limit."""
         return replace(self, build=replace(self.build, limits=replace(self.limits, seconds=seconds)))
+
+    @property
+    def fills_much(self) -> bool:
+        """Whether the garbage in its new variables may cost it a limit."""
+        return garbage.is_costly(self.build)
+
+    def stop_filling(self) -> None:
+        """Puts a build without the garbage in the place of this one, for every process that starts from now on."""
+        plain = replace(self.build, scratch=self.build.scratch / "unfilled", is_filled=False)
+        if plain.folder.exists():
+            return
+        plain.folder.mkdir(parents=True)
+        self.adapter.compile(plain)
+        for product in filter(lambda path: path.name in _PRODUCTS, list(plain.folder.iterdir())):
+            product.replace(self.build.folder / product.name)
 
     def clarify(self, fault: Fault) -> Fault:
         """With hints, and with its places in the student's own files."""
@@ -112,11 +126,12 @@ def adapter_of(submission: Submission, signature: Signature | None) -> Adapter |
 
 def sources_of(submission: Submission, adapter: Adapter) -> list[Source]:
     """The main file comes first. Another that is no source code is left out."""
-    sources = [prepare(source_text(submission.main.data), adapter.language.syntax, adapter.target)]
+    syntax = adapter.language.syntax
+    sources = [prepare(source_text(with_sound_encoding(submission.main.data, syntax)), syntax, adapter.target)]
     for file in submission.others:
         with suppress(CompileError):
-            text = source_text(file.data, may_be_empty=True)
-            sources.append(prepare(text, adapter.language.syntax, adapter.target, file.name))
+            text = source_text(with_sound_encoding(file.data, syntax), may_be_empty=True)
+            sources.append(prepare(text, syntax, adapter.target, file.name))
     return sources
 
 
@@ -147,7 +162,7 @@ def compiled(
     if is_bound and limits.forbidden:
         from .forbidden import refuse_forbidden
 
-        refuse_forbidden([source, *helpers], adapter.target, limits.forbidden)
+        refuse_forbidden([source, *helpers], adapter.target, limits.forbidden, language.program.is_script)
     if earlier and adapter.compiles_once and earlier.build.sources == [source, *helpers]:
         build = replace(earlier.build, target=adapter.target, limits=limits, is_made=True)
         yield Program(adapter, build, replace(adapter.compile(build), compiler_output=earlier.launch.compiler_output))
@@ -163,6 +178,7 @@ def compiled(
         build = Build(
             sandbox, toolchain, adapter.target, limits, ending_of(name), source, helpers, tree, scratch, is_baseline
         )
+        build = replace(build, is_filled=language.has_sanitizers and (is_bound or debug))
         if debug:
             limits = sanitizers.with_room_for_checks(limits)
             build = replace(build, limits=limits, is_debug=True, is_sanitized=language.has_sanitizers)
@@ -170,10 +186,9 @@ def compiled(
         try:
             launch = adapter.compile(build)
         except CompileError as error:
+            require_room()
             if build.is_sanitized:
                 raise JudgeError(f"it does not compile with the sanitizers, which may be missing: {error}") from error
-            if shutil.disk_usage(scratch).free < _NEARLY_FULL:
-                raise JudgeError(f"{scratch.parent}: no space left to compile in") from error
             raise
         yield Program(adapter, build, launch)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..model import FaultKind
 from ..records import record
-from . import sanitizers
+from . import garbage, sanitizers
 from .build import Build, Toolchain, ToolRun, compiler_installation, compilers_called
 from .compile_errors import NOT_AVAILABLE, Compiler, Hint, compile_together
 from .language import MAIN_FUNCTION, Launch
@@ -49,6 +49,7 @@ class Recipe:
     home: str = ""  # These arguments make the compiler print its home, in whose `bin` the real one lies.
     environment: Mapping[str, str] = field(default_factory=dict)  # `{folders}` lists all that hold files.
     manifest: str = ""  # `second_try` gets the nearest file of this name.
+    includes_files: bool = False  # A file may include the main one, which then needs its own name too.
     library: Library | None = None
     rewrite: Callable[[Source], Source] = lambda source: source
     second_try: Callable[[Build, FailedBuild], ToolRun] = lambda build, failed: failed.run  # It builds another way.
@@ -72,14 +73,14 @@ class Recipe:
 
     def compile(self, build: Build) -> Launch:
         tree = build.tree
-        tree.lay_out(build.helpers)
+        tree.lay_out(build.sources if self.includes_files else build.helpers)
         main = tree.write(tree.main_folder / f"{_MAIN}{build.ending}", self.rewrite(build.source))
         if self.library:
             self._copy_library(build, self.library)
 
         def run(helpers: Sequence[Source]) -> ToolRun:
             paths = [str(tree.path_of(helper)) for helper in helpers]
-            command = self._build_command(build, main, paths, ":".join(tree.folders))
+            command = self._build_command(build, main, paths, ":".join(tree.folders_and_above))
             first = build.run_tool(command)
             if first.succeeded:
                 return first
@@ -115,8 +116,9 @@ class Recipe:
         """The variables are for the compiler alone, so `env` sets them."""
         settings = [f"{name}={value.format(folders=folders)}" for name, value in self.environment.items()]
         arguments = self._words(self.build, build, main, PROGRAM, helpers)[1:]
+        arguments += [*garbage.compiler_flags(build), *garbage.linker_flags(build, build.ending)]
         if build.is_sanitized:
-            arguments = [*sanitizers.added_to(arguments, build), *sanitizers.FIXED_ADDRESS]
+            arguments = [*sanitizers.added_to(arguments), *sanitizers.FIXED_ADDRESS]
         return [shutil.which("env", path=os.defpath) or "env", *settings, build.toolchain.programs[0], *arguments]
 
     def _words(self, pattern: str, build: Build, main: str, program: str, helpers: Sequence[str] = ()) -> list[str]:

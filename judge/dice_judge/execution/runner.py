@@ -34,6 +34,7 @@ class Runner:
     def __init__(self, program: Program) -> None:
         self._may_grow_stack = program.language.tries_small_stack
         self._program = replace(program, has_small_stack=self._may_grow_stack)
+        self._may_stop_filling = program.fills_much
         self._state = State.STOPPED
         self._session: Session | None = None
         self._has_ever_loaded = False
@@ -71,6 +72,10 @@ class Runner:
             if reply.kind.is_costly and not reply.fresh and not is_sought:
                 # Leftovers may have caused this, so the same call is made again in a new process.
                 self._has_outgrown_cheap_reset = True
+                continue
+            if reply.kind in (Kind.CPU, Kind.MEMORY) and self._may_stop_filling:
+                self._may_stop_filling = False
+                self._program.stop_filling()
                 continue
             if reply.kind is Kind.CRASH and self._may_grow_stack and not is_sought:
                 overflow = reply

@@ -1,4 +1,4 @@
-"""C and C++ once more: under AddressSanitizer and UBSan, with garbage in new variables, and with warnings."""
+"""C and C++ once more: under AddressSanitizer and UBSan, and with warnings."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model import Fault, JudgeError, Place
+from ..model import Fault, Place
 from ..problem.base import Limits
 from ..problem.signature import Target
 from .build import Build
@@ -23,7 +23,6 @@ from .sandbox.process import Sandbox
 CHECKS = ("-fsanitize=address,undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all")
 # With 32 random bits in its addresses, Linux may put a movable program where older sanitizers keep their heap.
 FIXED_ADDRESS = ("-no-pie",) if sys.platform == "linux" else ()
-_GARBAGE = "-ftrivial-auto-var-init=pattern"  # gcc has this from version 12.
 # At -Og no two lines share their code, and gcc still traces uninitialised reads.
 _FLAGS = ("-Og", "-gdwarf-4", "-g1", "-fno-omit-frame-pointer", *CHECKS)
 
@@ -54,15 +53,10 @@ def obstacle(language: Language, target: Target, sandbox: Sandbox) -> str | None
     return None
 
 
-def added_to(flags: Sequence[str], build: Build) -> list[str]:
+def added_to(flags: Sequence[str]) -> list[str]:
     """The compiler's usual flags, changed for a sanitized build."""
     kept = [flag for flag in flags if flag != "-w"]
-    wanted = [*kept, *_FLAGS, *(f"-W{name}" for name in GCC_FLAGS.split())]
-    try:
-        build.prebuilt("garbage-probe", {"probe.c": ""}, [*build.toolchain.programs, _GARBAGE, "-E", "probe.c"])
-    except JudgeError:
-        return wanted
-    return [*wanted, _GARBAGE]
+    return [*kept, *_FLAGS, *(f"-W{name}" for name in GCC_FLAGS.split())]
 
 
 def with_room_for_checks(limits: Limits) -> Limits:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ..decoding import SAVE_AS_UTF_8, file_text
+from ..decoding import SAVE_AS_UTF_8, file_text, is_guessed
 from ..file_kinds import kind_of
 from ..model import CompileError, Place
 from ..problem.signature import Target
@@ -114,6 +114,20 @@ def source_text(data: bytes, may_be_empty: bool = False) -> str:
         line = fence[0].count("\n") + 1
         raise CompileError("The code stands in a Markdown fence. Remove the ``` lines.", Place(line))
     return text
+
+
+def with_sound_encoding(data: bytes, syntax: Syntax) -> bytes:
+    """A stray byte in a comment must not change how the rest of a UTF-8 file is read."""
+    if len(data) > MAX_BYTES or kind_of(start=data) or not is_guessed(data):
+        return data
+    text = data.decode(errors="replace")
+    outside_comments = tokens_of(syntax).sub(lambda token: "" if token.lastgroup == "comment" else token[0], text)
+    return data if "\N{REPLACEMENT CHARACTER}" in outside_comments else text.encode()
+
+
+def may_be_misread(data: bytes, syntax: Syntax) -> bool:
+    """Whether it has bytes outside its comments whose meaning is a guess."""
+    return is_guessed(with_sound_encoding(data, syntax))
 
 
 def scan(text: str, syntax: Syntax) -> Source:

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 REQUESTS = 3
 REPLIES = 4
-MAX_PRINTED = max(8 * 2**20, 4 * int(os.environ["DICE_JUDGE_MAX_ITEMS"]))  # This is far more than the longest answer.
+FAR_MORE_THAN_AN_ANSWER = max(8 * 2**20, 4 * int(os.environ["DICE_JUDGE_MAX_ITEMS"]))
+MAX_PRINTED = int(os.environ.get("DICE_JUDGE_MAX_PRINTED", FAR_MORE_THAN_AN_ANSWER))  # This many bytes may be piped.
+FILE_COUNTS = "DICE_JUDGE_FILE_COUNTS" in os.environ  # Those that go to the output file then count as well.
 BYTES_AT_ONCE = 2**16
 KEPT_ERRORS = 4096  # This much is kept of each end of standard error.
 RESET_SIGNALS = (13, 25)  # Python ignores SIGPIPE and SIGXFSZ, and a program would inherit that.
@@ -53,12 +55,16 @@ def has_ended(pid: int) -> bool:
     return hasattr(os, "waitid") and bool(os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT))
 
 
-def read_all(pid: int, pipes: "list[int]") -> "list[bytearray] | None":
-    """What came through each pipe, or None if that is too much. A child of the program may keep them open."""
+def read_all(pid: int, pipes: "list[int]") -> "tuple[list[bytearray], int]":
+    """What came through each pipe, and how many bytes in all. Of the first, standard error, only the ends are kept.
+
+    It stops once that is too much. A child of the program may keep the pipes open.
+    """
     printed = {fd: bytearray() for fd in pipes}
     open_pipes = list(pipes)
     is_over = False
-    while open_pipes:
+    count = 0
+    while open_pipes and count <= MAX_PRINTED:
         ready, _, _ = select.select(open_pipes, [], [], 0 if is_over else WAIT_SECONDS)
         if not ready:
             if is_over:
@@ -67,11 +73,11 @@ def read_all(pid: int, pipes: "list[int]") -> "list[bytearray] | None":
         for fd in ready:
             data = os.read(fd, BYTES_AT_ONCE)
             printed[fd] += data
+            count += len(data)
             if not data:
                 open_pipes.remove(fd)
-        if sum(map(len, printed.values())) > MAX_PRINTED:
-            return None
-    return list(printed.values())
+        del printed[pipes[0]][KEPT_ERRORS:-KEPT_ERRORS]
+    return list(printed.values()), count
 
 
 def run(start: "Start", request: str) -> "Iterator[str]":
@@ -95,8 +101,8 @@ def run(start: "Start", request: str) -> "Iterator[str]":
     pid = start([its_input, its_output, its_errors], arguments)
     for fd in (its_output, its_errors):
         os.close(fd)
-    printed = read_all(pid, pipes)
-    if printed is None:
+    printed, count = read_all(pid, pipes)
+    if count > MAX_PRINTED:
         yield "O"  # The judge ends this process, and the program with it.
         return
     _, status, used = os.wait4(pid, 0)
@@ -104,9 +110,11 @@ def run(start: "Start", request: str) -> "Iterator[str]":
     position = os.lseek(its_input, 0, os.SEEK_CUR)
     for fd in (its_input, *pipes):
         os.close(fd)
+    if FILE_COUNTS and os.path.isfile(OUTPUT_FILE) and count + os.path.getsize(OUTPUT_FILE) > MAX_PRINTED:
+        yield "O"
+        return
     complaint = printed[0]
     answer = printed[1] if printed[1:] else b""
-    del complaint[KEPT_ERRORS:-KEPT_ERRORS]
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     cpu = round(1e9 * (used.ru_utime + used.ru_stime))
     yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {cpu} {peak} {position} "

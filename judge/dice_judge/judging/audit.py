@@ -14,6 +14,7 @@ from random import Random
 from statistics import median
 from typing import Any
 
+from ..decoding import SAVE_IT
 from ..execution.languages import language_of, languages
 from ..execution.program import adapter_for
 from ..model import Args, Group, JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
@@ -27,6 +28,7 @@ from ..problem.spec import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
 from ..records import record
 from ..text import clip, counted, listed, suggest
 from ..uploads.main_file import Candidate
+from .encodings import misread_in
 from .explain.counterexample import clear_inputs
 from .judge import judge
 from .known import WRONG, catalogue, known_submissions
@@ -56,6 +58,8 @@ def audit(setup: Setup) -> Iterator[Check]:
     suite = setup.load_suite()  # This raises if a case is illegal, or disagrees with the reference.
     agreement = " and agree with the reference" if problem.has_reference else ""
     yield Check(f"the cases are legal{agreement} ({len(suite.written)})", [])
+    if misread := misread_in(problem):
+        yield Check("the files are in UTF-8", [], warnings=[f"{name}: {SAVE_IT}" for name in misread])
     missed = _missed_bounds(problem, suite)
     if problem.spec.generating and not problem.hooks.generates_by_group:
         yield Check("the cases reach every bound", missed)
@@ -69,9 +73,7 @@ def audit(setup: Setup) -> Iterator[Check]:
         yield Check("no answer rests on the order of a set or a dict", [], warnings=_order_faults(problem, suite))
     yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
     if problem.hooks.has("accepts"):
-        yield Check(
-            "`accepts` takes the reference's answers, and copes with wrong ones", _accepts_faults(problem, suite)
-        )
+        yield _check_accepts(problem, suite)
     if problem.spec.comparison is not Comparison.UNKNOWN:
         yield Check("no constant answer scores well", [], warnings=constant_answers(problem, suite))
 
@@ -123,15 +125,9 @@ def _accepts_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
     signature = problem.signature
     returns = signature.returns
     rng = Random(0)
-    returning = [
-        case for case in suite.cases if not (signature.effects and signature.decode_answer(case.answer).raised)
-    ]
+    returning = _returning(problem, suite)
     probed = returning[:: max(1, len(returning) // _CASES_PROBED)]
     try:
-        for case in suite.cases:
-            if not problem.checker.accepts(case, signature.decode_answer(case.answer)):
-                given = clip(repr(signature.decode_args(case.request)), 200)
-                return [f"`accepts` refuses the reference's own answer to {case.id} (for {given})"]
         for case in probed:
             right = _result_of(problem, case)
             near = [*islice(returns.shorter(right), 2), *islice(returns.simpler(right), 2)]
@@ -141,10 +137,38 @@ def _accepts_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
                 extremes = [leaf_type.sized(rng, end) for end in (0, 1)]
                 replaced += [returns.with_leaf_replaced(right, leaf_type, old, new) for new in extremes]
             for answer in near + odd + replaced:
-                problem.hooks.accepts(signature.decode_args(case.request), right, answer)
+                if answer != right:
+                    problem.hooks.accepts(signature.decode_args(case.request), right, answer)
     except JudgeError as error:
         return [str(error)]
     return []
+
+
+def _check_accepts(problem: SignatureProblem, suite: Suite) -> Check:
+    """No submission makes the hook see the reference's own answer. But to refuse that hints at a fault in either."""
+    title = "`accepts` takes the reference's answers, and copes with wrong ones"
+    faults = _accepts_faults(problem, suite)
+    cases = _returning(problem, suite)
+    refused = [] if faults else [case for case in cases if not _takes_own_answer(problem, case)]
+    if not refused:
+        return Check(title, faults)
+    given = clip(repr(problem.signature.decode_args(refused[0].request)), 200)
+    remarks = [f"`accepts` refuses the reference's own answer to {refused[0].id} (for {given})"]
+    return Check(title, remarks) if refused == cases else Check(title, [], warnings=remarks)
+
+
+def _takes_own_answer(problem: SignatureProblem, case: Case) -> bool:
+    right = _result_of(problem, case)
+    try:
+        return problem.hooks.accepts(problem.signature.decode_args(case.request), right, right)
+    except JudgeError:
+        return False
+
+
+def _returning(problem: SignatureProblem, suite: Suite) -> list[Case]:
+    """The cases on which the reference raises nothing."""
+    signature = problem.signature
+    return [case for case in suite.cases if not (signature.effects and signature.decode_answer(case.answer).raised)]
 
 
 def _result_of(problem: SignatureProblem, case: Case) -> Any:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from ..execution.form_errors import Flaw, FormError
 from ..execution.language import Language
+from ..execution.languages.python.blocks import block_around, broken_functions
+from ..execution.needs import names_given_by, names_taken_by, unneeded_statements
 from ..execution.outline import Definition, Import, Use
 from ..execution.program import adapter_of, sources_of
-from ..execution.source import Source, blanked, rewrite
-from ..model import CompileError, FaultKind, Mended, Place, Submission
+from ..execution.source import Source, blanked, rewrite, scan
+from ..model import CompileError, FaultKind, Place, Report, Submission
 from ..problem.signature import Signature, Target
 from ..records import record
 from ..text import clip
@@ -65,6 +67,7 @@ _TRIAL_CODE = (
     r"\b(assert|doctest|pytest|unittest|stdin|argv|console|__name__)\b"
     r"|\b(input|raw_input|prompt|print|exit|quit|describe|it|test|expect)\s*\(|^print\b"
 )
+_SYNTAX_ERROR = "SyntaxError|IndentationError|TabError"
 _TEST_MARK = r"@(Test|Before|After|Parameterized)|\[(Test|Fact|Theory|SetUp)"
 
 
@@ -147,7 +150,7 @@ def _without_import_of_script(context: FixContext, source: Source, missing: Impo
     is_list = len(listed) > 1 and source.code_in(statement).startswith("import")
     kept = [found for found in listed if is_list and found.module.partition(".")[0] != context.error.fault.subject]
     names = outline.names_in(statement, Use.BOUND).difference(*(outline.names_in(found.span) for found in kept))
-    not_logic = {statement, *own_statements(context, source)}
+    not_logic = {statement, *own_statements(context, source), *unneeded_statements(source, context.target)}
     if any(names & outline.names_in(span, Use.READ) for span in outline.statements if span not in not_logic):
         return None
     new = f"import {', '.join(source.text_in(found.span) for found in kept)}" if kept else ""
@@ -158,7 +161,7 @@ def add_missing(context: FixContext) -> Change | None:
     fault = context.error.fault
     if fault.kind is not FaultKind.UNKNOWN_NAME or not fault.places:
         return None
-    source, _ = context.line_at(fault.places[0])
+    source, line = context.line_at(fault.places[0])
     outline = source.outline
     imports = _IMPORTS.get(context.language.name, {})
     lines = {known: pattern.format(known) for pattern, names in imports.items() for known in names.split()}
@@ -169,9 +172,9 @@ def add_missing(context: FixContext) -> Change | None:
     others = [known for known in lines if context.language.program.is_script and known in unbound]
     added = list(dict.fromkeys(lines[known] for known in (fault.subject, *others)))
     must_be_first = [outline.package, *(found for found in outline.imports if found.module == "__future__")]
-    start = max((found.span.stop for found in must_be_first if found), default=0)
-    sentence = f"Add {' and '.join(f'`{line}`' for line in added)} at the top."
-    return Change(sentence, spliced(source, start, start, "\n" + "".join(f"{line}\n" for line in added)))
+    start = max((found.span.stop for found in must_be_first if found and found.span.stop <= line.stop), default=0)
+    sentence = f"Add {' and '.join(f'`{one}`' for one in added)} at the top."
+    return Change(sentence, spliced(source, start, start, "\n" + "".join(f"{one}\n" for one in added)))
 
 
 def make_public(context: FixContext) -> Change | None:
@@ -265,20 +268,63 @@ def drop_own_code(context: FixContext) -> Change | None:
     if not context.error.places or context.target.is_program:
         return None
     source, line = context.line_at(context.error.places[-1])
+    if _has_syntax_error(context) and broken_functions(source, context.target.siblings):
+        return None  # The parser may take that function's lines for trial code.
     is_script = context.language.program.is_script
     has_lost_its_name = is_script and context.flaw is Flaw.NO_CLASS and source.outline.declares(context.target)
     if context.flaw and not has_lost_its_name:
         return None
     spans = own_statements(context, source) if is_script else _own_members(context, source)
-    if not any(_overlap(span, line) for span in spans):
+    is_trial = any(_overlap(span, line) for span in spans)
+    needless = _needless_statements(context, source, line) if is_script else []
+    if not is_trial and not needless:
         return None
     text = clip(source.text_in(line).strip(), 60)
     if is_script:
+        spans += needless
         spans = [_with_semicolon(source, span) for span in spans if span.stop > line.start]  # The others have run well.
         advice = "or put it under a main guard: it runs when the judge loads the file"
     else:
         advice = "which does not compile here"
-    return Change(f"Remove your own trial code, such as `{text}`, {advice}.", without(source, spans))
+    what = "your own trial code" if is_trial else "the code that the solution does not need"
+    return Change(f"Remove {what}, such as `{text}`, {advice}.", without(source, spans))
+
+
+def _needless_statements(context: FixContext, source: Source, line: range) -> list[range]:
+    """The statement at the line, if the solution does without it, and the later ones that would then fail too."""
+    if source.outline.has_errors or _has_syntax_error(context):
+        return []
+    unneeded = unneeded_statements(source, context.target)
+    failed = [span for span in unneeded if _overlap(span, line)]
+    lost = {context.error.fault.subject}.union(*(names_given_by(source, span) for span in failed))
+    for span in unneeded if failed else ():
+        if span not in failed and names_taken_by(source, span) & lost:
+            lost |= names_given_by(source, span)
+            if span not in source.outline.top_level:  # A function fails only where it is called.
+                failed.append(span)
+    return failed
+
+
+def _has_syntax_error(context: FixContext) -> bool:
+    return context.language.name == "python" and bool(re.match(_SYNTAX_ERROR, context.error.fault.text))
+
+
+def drop_broken(context: FixContext) -> Change | None:
+    """In Python, a syntax error anywhere in a file stops all its functions."""
+    target = context.target
+    if not _has_syntax_error(context) or not context.error.places or target.is_program:
+        return None
+    source, line = context.line_at(context.error.places[0])
+    name, span = next(iter(broken_functions(source, target.siblings)), None) or block_around(source, line)
+    rest = scan(without(source, [span])[source.name], source.syntax)
+    if not rest.outline.meant_for(target):
+        return None
+    unneeded = unneeded_statements(rest, target)
+    lost = {name} if name else set(re.findall(r"^(?:class +)?(\w+)", source.code_in(span)))
+    if any(names_taken_by(rest, one) & lost for one in rest.outline.statements if one not in unneeded):
+        return None
+    what = f"the function {name}" if name else f"`{clip(source.text_in(line).strip(), 60)}`"
+    return Change(f"Remove {what}, whose syntax error stops the whole file.", {source.name: rest.text})
 
 
 def _with_semicolon(source: Source, statement: range) -> range:
@@ -290,17 +336,14 @@ def _with_semicolon(source: Source, statement: range) -> range:
 def own_statements(context: FixContext, source: Source) -> list[range]:
     """Those at a script's top level that try the solution out, and those that only use what they made."""
     outline = source.outline
-    top_level = set(outline.statements)
-    definitions = {
-        found.span: found.name for found in (*outline.classes, *outline.functions) if found.span in top_level
-    }
+    definitions = outline.top_level
     others = [span for span in outline.statements if span not in definitions]
     logic = [span for span, name in definitions.items() if not _is_trial(name, context)]
     used = {name for span in logic for name in outline.names_in(span, Use.READ) - outline.names_in(span, Use.BOUND)}
     needed = used & {name for span in others for name in outline.names_in(span, Use.BOUND)}
     own = [span for span, name in definitions.items() if _is_trial(name, context) and name not in used]
     # Whatever names one of these calls the solution, or reads input.
-    triggers = {*context.target.names, *(definitions[span] for span in own)}
+    triggers = {*context.target.names, *context.target.siblings, *(definitions[span] for span in own)}
     for span, name in definitions.items():
         if outline.calls(context.target, span) or re.search(context.language.program.entry, source.code_in(span)):
             triggers.add(name)
@@ -345,6 +388,7 @@ MENDS: dict[str, Callable[[FixContext], Change | None]] = {
     "unused_import": drop_unused,
     "missing_import": add_missing,
     "own_code": drop_own_code,
+    "syntax_error": drop_broken,
     "public": make_public,
     "method_name": rename_method,
     "class_name": rename_class,
@@ -353,14 +397,20 @@ MENDS: dict[str, Callable[[FixContext], Change | None]] = {
 }
 
 
+class Mending(NamedTuple):
+    copy: Submission
+    report: Report  # This is what the copy gets.
+    mends: list[dict[str, str]]
+
+
 def mend(
-    submission: Submission, error: CompileError, signature: Signature | None, judge: Callable[[Submission], Mended]
-) -> tuple[Mended | None, list[dict[str, str]]]:
-    """What the mended copy gets, and the mends. If it still does not compile, there is neither."""
+    submission: Submission, error: CompileError, signature: Signature | None, judge: Callable[[Submission], Report]
+) -> Mending | None:
+    """None if no copy compiles."""
     mends: list[dict[str, str]] = []
     concerned = [submission.main, *map(submission.file_at, error.places)]
     if any(len(file.data) > MAX_BYTES for file in concerned):
-        return None, []
+        return None
     submission = replace(submission, others=tuple(file for file in submission.others if len(file.data) <= MAX_BYTES))
     for _ in range(MAX_MENDS):
         found = _first_mend(submission, error, signature)
@@ -371,10 +421,10 @@ def mend(
             mends.append(entry)
         submission = _changed(submission, change)
         try:
-            return judge(submission), mends
+            return Mending(submission, judge(submission), mends)
         except CompileError as next_error:
             error = next_error
-    return None, []
+    return None
 
 
 def _first_mend(submission: Submission, error: CompileError, signature: Signature | None) -> tuple[str, Change] | None:

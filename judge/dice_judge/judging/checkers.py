@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..execution.sandbox.process import Sandbox
 from ..execution.tools import TOOL_LIMITS, Ended, OwnProgram, Resident, Tool
+from ..files import read_bounded
 from ..model import JudgeError
 from ..problem.base import Answer, Case, Checked, Checker
 from ..problem.file_problem import FileProblem, copy_as_text, path_of
@@ -17,6 +18,7 @@ from ..text import clip
 
 _LONGEST_REASON = 400
 _MOST_LINES = 6
+_LONGEST_MESSAGE = 2**20
 _POINTS = ("partially correct", "points ")  # testlib starts its message so, and may exit with 0 all the same.
 _SCORE_FILES = ("score.txt", "score_multiplier.txt")
 
@@ -92,6 +94,7 @@ class Validators(Checker):
 
     def __init__(self, problem: FileProblem, programs: Sequence[OwnProgram], sandbox: Sandbox, for_jury: bool) -> None:
         self._tools = [(own, _tool(own, sandbox)) for own in programs]
+        self.said_to_jury: dict[Case, str] | None = None  # Whoever sets this gets each case's judgemessage.txt.
         self._usual_arguments = problem.usual_arguments
         self._own_arguments = problem.own_arguments
         # The message for the jury may give the answer away.
@@ -108,8 +111,12 @@ class Validators(Checker):
                     raise _failure(own, tool, ended, case)
                 if any(_text_in(tool.written(name)) for name in _SCORE_FILES):
                     raise own.error("dice-judge does not support scores from a validator.", _on(case))
+                files = {name: tool.written(name) for name in self._messages}
+                if self.said_to_jury is not None:
+                    said = read_bounded(files["judgemessage.txt"], _LONGEST_MESSAGE).decode(errors="replace")
+                    self.said_to_jury[case] = self.said_to_jury.get(case, "") + said
                 if ended.status == 43:
-                    messages = [_text_in(tool.written(name)) for name in self._messages]
+                    messages = map(_text_in, files.values())
                     return _rejection(output, "The problem's validator", "\n".join(filter(None, messages)))
         return Checked(Answer.RIGHT, case.answer)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from ..execution.languages import language_of
 from ..execution.program import Program
 from ..execution.replies import Kind
+from ..execution.sandbox.process import require_room
 from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
-from ..model import CompileError, JudgeError, Mended, Report, Submission, Verdict
+from ..model import CompileError, JudgeError, Report, Submission, Verdict
 from ..uploads.main_file import for_function, submission_at
 from .play import Results, played
 from .reporting import blank_report, combined, identified, report_of_compile_error, report_of_results
@@ -41,13 +42,10 @@ def judge(setup: Setup, submission: Submission, if_accepted: IfAccepted | None =
     setup.load_suite()
     with ExitStack() as files:
         programs: list[Program] = []
-        reports = [_judge_part(part, _files_for(part, submission), files, programs) for part in setup.parts]
-        report = combined(setup, submission, reports)
+        errors: dict[Setup, CompileError] = {}
+        reports = {part: _judge_part(part, submission, files, programs, errors) for part in setup.parts}
+        report = combined(setup, submission, _with_mends(submission, reports, errors))
         return if_accepted(setup, report, programs) if if_accepted and report.accepted else report
-
-
-def _files_for(part: Setup, submission: Submission) -> Submission:
-    return for_function(submission, part.target) if part.target.siblings else submission
 
 
 def _compile(setup: Setup, submission: Submission, files: ExitStack, programs: list[Program]) -> Program:
@@ -56,12 +54,19 @@ def _compile(setup: Setup, submission: Submission, files: ExitStack, programs: l
     return programs[-1]
 
 
-def _judge_part(setup: Setup, submission: Submission, files: ExitStack, programs: list[Program]) -> Report:
+def _judge_part(
+    setup: Setup, whole: Submission, files: ExitStack, programs: list[Program], errors: dict[Setup, CompileError]
+) -> Report:
+    """The error behind a CE goes into `errors`."""
+    submission = for_function(whole, setup.target)
     try:
         try:
             report = _run_and_explain(setup, submission, _compile(setup, submission, files, programs))
         except CompileError as error:  # A script is compiled only when it is first run.
-            report = _explain_compile_error(setup, submission, error)
+            require_room()
+            _rule_out_the_machine(setup, submission)
+            report = report_of_compile_error(setup, submission, error)
+            errors[setup] = error
     except Exception as error:
         report = blank_report(setup, submission.name, Verdict.JE, message_of(error))
     return identified(report, setup, submission)
@@ -70,14 +75,18 @@ def _judge_part(setup: Setup, submission: Submission, files: ExitStack, programs
 def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> Report:
     with played(setup, submission, program) as results:
         report = report_of_results(setup, submission, results)
+        if not report.accepted:
+            require_room()
         if not _has_any_answer(results):
             _rule_out_the_machine(setup, submission)
         if report.accepted and not setup.problem.checker.is_undecided and not results.failed_again:
             return report
+        from .encodings import with_misread_files
         from .explain import explained, unless_undecided
         from .explain.leftovers import with_second_calls
 
         if results.whole.first_failure is not None:
+            report = with_misread_files(report, setup, submission, results.whole)
             report = _with_labels_mended(explained(report, setup, submission, results), setup, submission, results)
         if results.failed_again:
             report = with_second_calls(report, submission, results, do_count=not setup.problem.fresh_state)
@@ -97,25 +106,29 @@ def _with_labels_mended(report: Report, setup: Setup, submission: Submission, re
         return report.with_notes(f"It could not be judged without its prompts and labels: {message_of(error)}")
 
 
-def _explain_compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:
-    """A fault of form is also mended in a copy, to judge its logic. The verdict stays CE, whatever that gets."""
-    from .autofix import mend
-
-    _rule_out_the_machine(setup, submission)
-    report = report_of_compile_error(setup, submission, error)
-    mends_of_output = []
-
-    def result_of(copy: Submission) -> Mended:
-        with setup.compiled(copy) as program, played(setup, copy, program) as results:
-            its_report = _with_labels_mended(report_of_results(setup, copy, results), setup, copy, results)
-        mends_of_output.extend(its_report.mends)
-        return its_report.mended or Mended(its_report.verdict, its_report.score or 0.0)
+def _with_mends(
+    submission: Submission, reports: Mapping[Setup, Report], errors: Mapping[Setup, CompileError]
+) -> list[Report]:
+    if not errors:
+        return list(reports.values())
+    from .mending import with_mends
 
     try:
-        mended, mends = mend(submission, error, setup.problem.signature, result_of)
+        return with_mends(submission, reports, errors, _judge_copy)
     except Exception as failure:
-        return report.with_notes(f"Its logic could not be judged: {message_of(failure)}")
-    return replace(report, mended=mended, mends=mends + mends_of_output)
+        note = f"Its logic could not be judged: {message_of(failure)}"
+        return [report.with_notes(note) if part in errors else report for part, report in reports.items()]
+
+
+def _judge_copy(setup: Setup, copy: Submission) -> Report:
+    """Without an explanation."""
+    with setup.compiled(copy) as program, played(setup, copy, program) as results:
+        report = _with_labels_mended(report_of_results(setup, copy, results), setup, copy, results)
+        if report.accepted and setup.problem.checker.is_undecided:
+            from .explain import unless_undecided
+
+            return unless_undecided(report, results.visible)
+        return report
 
 
 def _has_any_answer(results: Results) -> bool:
@@ -170,7 +183,7 @@ def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds:
         with ExitStack() as files:
             programs: list[Program] = []
             for part in setup.parts:
-                _compile(part, _files_for(part, submission), files, programs)
+                _compile(part, for_function(submission, part.target), files, programs)
             return with_benchmark(setup, report, programs, seconds)
     except (CompileError, JudgeError, OSError) as error:
         return _not_timed(report, error)

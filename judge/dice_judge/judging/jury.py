@@ -8,41 +8,56 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import cache
-from ..execution.languages import language_of
+from ..execution.languages import language_of, languages
 from ..execution.program import compiled
 from ..execution.sandbox.process import Sandbox
 from ..execution.tools import TOOL_LIMITS, OwnProgram, most_cpu_seconds
 from ..model import CompileError, JudgeError, Submission
-from ..problem.file_problem import FileProblem, JuryProgram, TimeRule, files_in, with_constants
+from ..problem.file_problem import ANY_NAME, FileProblem, JuryProgram, TimeRule, files_in, with_constants
 from ..problem.signature import Target
 from ..uploads.main_file import program_at
 
 
-def own_program_at(title: str, path: Path, target: Target) -> OwnProgram:
+def own_program_at(title: str, path: Path, target: Target, main: str = "", names: str = ANY_NAME) -> OwnProgram:
     """A file or a folder."""
     try:
-        return OwnProgram(title, path if path.is_dir() else path.parent, program_at(path, target))
+        return OwnProgram(title, path if path.is_dir() else path.parent, program_at(path, target, main, names))
     except CompileError as error:
         raise JudgeError(f"{path}: {title} cannot be used: {error}") from error
 
 
-def own_program(title: str, path: Path, problem: FileProblem) -> OwnProgram:
+def own_program(title: str, path: Path, problem: FileProblem, entry: str = "") -> OwnProgram:
     """With the problem's constants put in."""
-    own = own_program_at(title, path, problem.target)
+    own = own_program_at(title, path, problem.target, entry, problem.names)
     main, *others = (replace(file, data=with_constants(file.data, problem.constants)) for file in own.submission.files)
     return replace(own, submission=replace(own.submission, main=main, others=tuple(others)))
 
 
 def why_skipped(program: JuryProgram) -> str:
     """Why it cannot be judged here, or nothing if it can."""
-    languages = [language for file in files_in(program.path) if (language := language_of(file.name))]
-    if not languages:
+    used = [language for file in files_in(program.path) if (language := language_of(file.name))]
+    if program.language:
+        used = [languages()[program.language]]
+    if not used:
         return "it is in no language that the judge runs"
-    return program.why_skipped or next((language.install for language in languages if not language.find()), "")
+    return program.why_skipped or next((language.install for language in used if not language.find()), "")
 
 
 def submission_of(program: JuryProgram, problem: FileProblem) -> Submission:
-    return own_program("the jury's submission", program.path, problem).submission
+    """In the language and with the entry point that the package states, if it does."""
+    submission = own_program("the jury's submission", program.path, problem, _entry_file(program)).submission
+    stated = languages()[program.language] if program.language else None
+    if stated is None or language_of(submission.name) is stated:
+        return submission
+    return replace(submission, main=replace(submission.main, read_as=stated.suffixes[0]))
+
+
+def _entry_file(program: JuryProgram) -> str:
+    """An entry point is a file, or in Java a class. The format makes __main__.py that of Python."""
+    names = [file.relative_to(program.path).as_posix() for file in files_in(program.path)]
+    entry = program.entry or ("__main__.py" if "__main__.py" in names else "")
+    of_class = (name for name in names if Path(name).stem == entry.rpartition(".")[2])
+    return entry if entry in names or not entry else next(of_class, entry)
 
 
 def inferred_seconds(problem: FileProblem, rule: TimeRule, sandbox: Sandbox, on_wait: Callable[[str], None]) -> float:

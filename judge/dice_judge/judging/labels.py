@@ -10,11 +10,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..execution.program import Program
 from ..execution.source import Source, tokens_of
 from ..model import EXCERPT_CHARACTERS, Mended, Report, Submission, Verdict
 from ..problem.base import Case, hiding_faults
+from ..problem.file_problem import FileProblem
 from ..text import clip
 from .caller import caller_of
 from .play import Results, played
@@ -28,6 +30,7 @@ _QUOTES = r"""\A[@$R]*["'`]+|["'`]+\Z"""
 _PLACEHOLDER = r"\\[nrt]|\n|%[-+#0,]*\d*(?:\.\d+)?[lz]*[diuxfegscnvb]|\$?\{[^{}]*\}"
 _LETTER = r"[^\W\d_]"
 _END_OF_PROMPT = (":", "?", ">")
+_Rule = Callable[[list[str]], list[str]]
 
 
 def with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:
@@ -48,9 +51,11 @@ def with_labels_mended(report: Report, setup: Setup, submission: Submission, res
         answers = {program.adapter.answer_text(one)[:EXCERPT_CHARACTERS].strip() for one in run.suite.cases}
         labels = _labels_among(pieces, answers)
         seen = [label for label in labels.findall(output) if re.search(_LETTER, label)]
-        rules = [_every_value, _values_after_prompts] if seen else []
+        rules: list[_Rule] = [_every_value, _values_after_prompts] if seen else []
         if seen and _repeats_its_input(program, run.suite.cases, case, list(map(labels.split, output.split("\n")))):
             rules.append(_last_value)
+        if seen and isinstance(setup.problem, FileProblem):  # An answer's layout may count.
+            rules += [partial(_rest_after_prompts, space) for space in (" ", "")]
         promising = [rule for rule in rules if _outcome(setup, _editing(program, _Cutter(labels, rule)), case).passed]
     advice = "Print only the answer, with no prompt or label"
     advice += "." if is_hidden or not seen else f", such as `{clip(seen[0], 60)}`."
@@ -131,7 +136,7 @@ def _pattern_of(piece: str) -> str:
 class _Cutter:
     """Cuts the labels from each output that it is called with, and notes which they were, prompts aside."""
 
-    def __init__(self, labels: re.Pattern[str], rule: Callable[[list[str]], list[str]]) -> None:
+    def __init__(self, labels: re.Pattern[str], rule: _Rule) -> None:
         self.sets_of_labels: set[frozenset[str]] = set()
         self._labels = labels
         self._rule = rule
@@ -172,3 +177,9 @@ def _values_after_prompts(parts: list[str]) -> list[str]:
 def _last_value(parts: list[str]) -> list[str]:
     """This suits "The sum of 1 and 2 is 3"."""
     return _values_after_prompts(parts)[-1:]
+
+
+def _rest_after_prompts(space: str, parts: list[str]) -> list[str]:
+    """This keeps the indent of a pyramid's first line. Each prompt ends in `space`."""
+    has_only_prompts = not any(map(str.strip, parts[:-1:2]))
+    return [parts[-1].removeprefix(space)] if has_only_prompts and parts[-1].strip() else _every_value(parts)

@@ -11,6 +11,7 @@ from functools import cached_property
 from ..execution.adapter import Adapter, Reset
 from ..execution.program import Program
 from ..execution.replies import Kind
+from ..execution.sandbox.process import require_room
 from ..execution.session import Session
 from ..model import CompileError, Submission, Verdict
 from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, hiding_faults
@@ -193,6 +194,7 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
     limits = FailureLimits(suite, caller)
     outcomes = {}
     is_trusted = None
+    has_failed = False
     calls = None
     for index, case in enumerate(suite.cases):
         if not limits.admits(index):
@@ -207,6 +209,9 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
         limits.charge(index, outcome)
         if outcome.passed:
             continue
+        if not has_failed:
+            require_room()  # Another submission's files may fill the disk only for a moment.
+        has_failed = True
         if is_trusted is None and not outcome.reply.fresh:
             is_trusted = caller.call_alone(case).verdict is outcome.verdict
             if caller.has_one_runner:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..decoding import file_text, is_unicode
+from ..decoding import file_text, is_guessed
 from ..execution.languages import language_of
 from ..execution.program import adapter_of
 from ..execution.source import scan
@@ -80,8 +80,7 @@ def combined(setup: Setup, submission: Submission, reports: Sequence[Report]) ->
     for part in parts:
         named = {group_name(part.function, group.name): group for group in part.report.groups}
         groups += [replace(group, name=name, weight=weights[name]) for name, group in named.items()]
-    precedence = {Verdict.JE: 0, Verdict.CE: 2, Verdict.AC: 3}
-    chief = min(parts, key=lambda part: precedence.get(part.report.verdict, 1))
+    chief = min(parts, key=lambda part: _precedence(part.report.verdict))
     report = replace(
         chief.report, submission=submission.name, groups=groups, functions=parts, mistake=None, mistakes=[]
     )
@@ -94,11 +93,22 @@ def combined(setup: Setup, submission: Submission, reports: Sequence[Report]) ->
     report = replace(report, message=f"{chief.function}: {report.message}")
     if report.verdict is Verdict.JE:
         return report
-    # Only a submission of which nothing ran is a CE.
-    has_run = any(one.verdict is not Verdict.CE for one in reports)
-    verdict = Verdict.WA if report.verdict is Verdict.CE and has_run else report.verdict
-    percent = weighted_mean([one.score or 0.0 for one in reports], [part.weight for part in parts])
-    return replace(report, verdict=verdict, score=min(percent, BEST_REJECTED_SCORE))
+    overall = _overall([Mended(one.verdict, one.score or 0.0) for one in reports], parts)
+    return replace(report, verdict=overall.verdict, score=overall.score)
+
+
+def _precedence(verdict: Verdict) -> int:
+    """The function with the lowest gives the submission its verdict."""
+    return {Verdict.JE: 0, Verdict.CE: 2, Verdict.AC: 3}.get(verdict, 1)
+
+
+def _overall(results: Sequence[Mended], parts: Sequence[Part]) -> Mended:
+    """The verdict and the score of a file whose functions get these."""
+    verdict = min((result.verdict for result in results), key=_precedence)
+    if verdict is Verdict.CE and any(result.verdict is not Verdict.CE for result in results):
+        verdict = Verdict.WA  # Only a submission of which nothing ran is a CE.
+    percent = weighted_mean([result.score for result in results], [part.weight for part in parts])
+    return Mended(verdict, percent if verdict is Verdict.AC else min(percent, BEST_REJECTED_SCORE))
 
 
 def _notes(parts: Sequence[Part], submission: Submission) -> list[Note]:
@@ -111,8 +121,7 @@ def _mended(parts: Sequence[Part]) -> Mended | None:
     if not any(part.report.mended for part in parts):
         return None
     results = [part.report.mended or Mended(part.report.verdict, part.report.score or 0.0) for part in parts]
-    verdict = next((result.verdict for result in results if result.verdict is not Verdict.AC), Verdict.AC)
-    return Mended(verdict, weighted_mean([result.score for result in results], [part.weight for part in parts]))
+    return _overall(results, parts)
 
 
 def _mends(parts: Sequence[Part]) -> list[dict[str, str]]:
@@ -192,7 +201,7 @@ def _where(file: SourceFile, lines: list[str], number: int) -> str:
 def _encoding_advice(submission: Submission, place: Place) -> list[str]:
     """For a line that does not compile. Every code page is read as cp1252, so its letters may be misread."""
     data = submission.file_at(place).data
-    if is_unicode(data):
+    if not is_guessed(data):
         return []
     lines = file_text(data).split("\n")
     if "".join(lines[place.line - 1 : place.line]).isascii():

@@ -82,6 +82,7 @@ class Setup:
         is_inferred = isinstance(self.problem, FileProblem) and self.problem.time_rule
         checker = self.checker_program
         terms = {
+            "compare": self.options.compare,
             "tolerance": self.options.tolerance,
             "checker": checker and digest([file.data for file in checker.submission.files]),
             "time-limit": self.problem.limits.seconds if is_inferred else self.options.time_limit,

@@ -30,6 +30,8 @@ class Case(NamedTuple):
     group: str = ""
     id: str = ""
     why: str = ""
+    shown_request: bytes = b""  # A package may show students these two files in place of the first two.
+    shown_answer: bytes = b""
 
 
 @record
@@ -136,6 +138,7 @@ class Limits:
     total_seconds: float = 60.0
     answer_bytes: int = 0  # The longest answer of a run's cases has this many.
     output_megabytes: int = 8
+    output_covers_errors: bool = False  # On test files, standard error otherwise gets as much again.
     source_bytes: int | None = None  # A submission's files may have this many between them.
     languages: Collection[str] | None = None  # Only these are allowed.
     forbidden: Collection[str] = ()  # A submission may neither use nor import these names.

@@ -92,7 +92,8 @@ class ValueChecker(Checker):
         if self.comparison is Comparison.UNKNOWN:
             return self._agree(expected, actual, lambda *results: True)
         if self.hooks and self.has_own_rule:
-            return self._agree(expected, actual, partial(self.hooks.accepts, self.signature.decode_args(case.request)))
+            accepts = partial(self.hooks.accepts, self.signature.decode_args(case.request))
+            return self._agree(expected, actual, lambda wanted, given: wanted == given or accepts(wanted, given))
         return self.same(expected, actual)
 
     def accepts_values(self, cases: Sequence[Case], values: bytes) -> bool:

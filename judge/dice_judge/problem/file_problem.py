@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..decoding import file_chunks
+from ..decoding import SAVE_IT, file_chunks, is_unicode_file
 from ..files import digest, digest_of_file
 from ..model import EXCERPT_CHARACTERS, Group, JudgeError, Verdict
 from ..records import record
@@ -18,12 +18,33 @@ from .signature import ANY_PROGRAM
 from .tokens import TokenChecker
 
 GROUP = "cases"  # The files that lie in a plain folder itself form this group.
-SECRET = "secret"  # A folder of this name is hidden, there as in a package.
+SECRET = "secret"
+ANY_NAME = r"(?s)(?!\.|__MACOSX|__pycache__).*"  # Files and folders of other names are passed over.
 INPUT = ".in"
 ANSWER = ".ans"
 OUTPUT = ".out"
 _OF_OJ = "test"  # `oj download` makes this folder.
 _DEEPEST = 20
+# In a plain folder, a test is hidden if its path has one of these words, as in `Secret/`, `hiddenTests/` or `private2`.
+_HIDING_WORD = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:(secret|hidden|private)(?:test|case|data)*s?)(?![a-z])"
+# Other judges keep a problem's checker, points and limits in files such as init.yml, problem.xml and config.json.
+_SETTINGS = (
+    r"(?i)(init|problem|config|task|data|testdata|test_group|subtasks|settings|domjudge-problem)"
+    r"\.(ya?ml|json|xml|conf|cfg|ini|toml|properties)|\.timelimit"
+)
+_CHECKER = r"(?i)(checker|chk|spj)\.(c|cc|cpp|py|java|pas)|check\.(cpp|pas)"
+
+
+@record
+class Requirement:
+    """What a package demands of one of its own submissions."""
+
+    permitted: frozenset[Verdict]  # Every case must get one of these.
+    required: frozenset[Verdict]  # Some case must.
+    score: tuple[float, float] | None = None  # Its points must lie between these two.
+    message: str = ""  # The validator must say this to the jury on some case.
+    cases: str = ""  # It concerns only the groups and cases that match this pattern, if there is one.
+    is_stated: bool = True  # Otherwise it is the default of the submission's folder.
 
 
 @record
@@ -31,15 +52,16 @@ class JuryProgram:
     """One of a package's own submissions."""
 
     path: Path
-    required: frozenset[Verdict]  # Some case must get one of these.
-    permitted: frozenset[Verdict]  # Every case must.
+    requirements: tuple[Requirement, ...]
     is_partial: bool = False  # Its score must lie between 0 and 100.
     is_timed: bool = False  # An unstated time limit must leave room for it.
     why_skipped: str = ""
+    language: str = ""  # These two are empty unless the package states them.
+    entry: str = ""
 
     @property
     def is_accepted(self) -> bool:
-        return self.permitted == {Verdict.AC}
+        return any(one.permitted == {Verdict.AC} and not one.cases for one in self.requirements)
 
 
 @record
@@ -60,6 +82,10 @@ class FileProblem(Problem):
     jury: Sequence[JuryProgram] = ()
     time_rule: TimeRule | None = None
     settings: Sequence[Path] = ()  # These files say how to judge, and include the validators'.
+    downloads: Mapping[bytes, bytes] = {}  # Students get these files in place of those that they are under.
+    points: float = 100  # A package gives so many for a full score.
+    names = ANY_NAME  # Only files and folders that match this belong to it.
+    unused_checker: Path | None = None  # It lies among the test files, but only --checker would run it.
 
     def __init__(self, folder: Path, suite: Suite) -> None:
         self.folder = folder
@@ -75,6 +101,11 @@ class FileProblem(Problem):
         """All the files that a verdict may depend on."""
         tests = [path_of(name) for case in self.suite.cases for name in (case.request, case.answer)]
         return [*tests, *self.settings]
+
+    @property
+    def shown_paths(self) -> list[Path]:
+        """The files that a report shows in place of a case's own."""
+        return [path_of(name) for case in self.suite.cases for name in (case.shown_request, case.shown_answer) if name]
 
     @cached_property
     def digest(self) -> str:
@@ -104,11 +135,41 @@ def plain_problem(folder: Path, tests: Path) -> FileProblem:
         files = [path for path in entries_of(inner) if path.suffix.lower() in (INPUT, ANSWER) or _is_output(path)]
         for input_, answer in sorted(pairs_among(files, (ANSWER, OUTPUT)), key=_in_natural_order):
             name = input_.relative_to(tests).with_suffix("").as_posix()
-            cases.append(case_of(input_, answer, GROUP if inner == tests else group, name))
+            cases.append(case_of(input_, answer, _group_of(group, input_.stem), name))
     counts = Counter(case.group for case in cases)
-    hidden = frozenset(name for name in counts if SECRET in name.split("/"))
+    hidden = frozenset(name for name in counts if re.search(_HIDING_WORD, name))
     groups = {name: Group(name, 0, 0, float(count), hidden=name in hidden) for name, count in counts.items()}
-    return FileProblem(folder, Suite(cases, [], groups, subtasks=frozenset(groups), hidden=hidden))
+    problem = FileProblem(folder, Suite(cases, [], groups, subtasks=frozenset(groups), hidden=hidden))
+    problem.unused_checker = next(_files_called(_CHECKER, folder, tests), None)
+    return problem
+
+
+def _group_of(folder: str, stem: str) -> str:
+    """Files such as `hidden1.in` form a group of their own."""
+    word = None if re.search(_HIDING_WORD, folder) else re.search(_HIDING_WORD, stem)
+    if word:
+        return f"{folder}/{word[1].lower()}".removeprefix("./")
+    return GROUP if folder == "." else folder
+
+
+def refuse_unread_settings(*folders: Path, read: Collection[str] = ()) -> None:
+    """To ignore such a file would be to judge by other rules than the problem's."""
+    for path in _files_called(_SETTINGS, *folders):
+        if path.name not in read:
+            advice = "remove it, and say what it says with --checker, --tolerance, --time-limit and --memory-limit"
+            raise JudgeError(f"{path}: dice-judge does not read this file of settings here; {advice}")
+
+
+def _files_called(pattern: str, *folders: Path) -> Iterator[Path]:
+    for folder in dict.fromkeys(folders):
+        yield from (path for path in sorted(folder.iterdir()) if re.fullmatch(pattern, path.name) and path.is_file())
+
+
+def require_unicode(case: Case) -> None:
+    """Any other bytes are read as cp1252, which is a guess. So nobody may fail for them."""
+    for name in (case.request, case.answer):
+        if not is_unicode_file(name):
+            raise JudgeError(f"{path_of(name)}: {SAVE_IT}")
 
 
 def _is_output(path: Path) -> bool:
@@ -116,27 +177,27 @@ def _is_output(path: Path) -> bool:
     return path.suffix.lower() == OUTPUT and (path.name != "a.out" or path.with_suffix(INPUT).exists())
 
 
-def entries_of(folder: Path) -> list[Path]:
+def entries_of(folder: Path, names: str = ANY_NAME) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX", "__pycache__")))
+        return sorted(path for path in folder.iterdir() if re.fullmatch(names, path.name))
     except OSError as error:
         raise JudgeError(f"{folder}: cannot list it: {error.strerror}") from error
 
 
-def folders_in(folder: Path, depth: int = 0) -> Iterator[Path]:
+def folders_in(folder: Path, names: str = ANY_NAME, depth: int = 0) -> Iterator[Path]:
     """The folder itself comes first."""
     if depth > _DEEPEST:
         raise JudgeError(f"{folder}: nested deeper than the limit of {_DEEPEST} folders; does a link lead in a circle?")
     yield folder
-    for inner in filter(Path.is_dir, entries_of(folder)):
-        yield from folders_in(inner, depth + 1)
+    for inner in filter(Path.is_dir, entries_of(folder, names)):
+        yield from folders_in(inner, names, depth + 1)
 
 
-def files_in(path: Path) -> list[Path]:
+def files_in(path: Path, names: str = ANY_NAME) -> list[Path]:
     """Those in a folder and below it. A file stands for itself."""
     if not path.is_dir():
         return [path]
-    return [file for folder in folders_in(path) for file in entries_of(folder) if not file.is_dir()]
+    return [file for folder in folders_in(path, names) for file in entries_of(folder, names) if not file.is_dir()]
 
 
 def pairs_among(files: Iterable[Path], endings: Sequence[str]) -> list[tuple[Path, Path]]:

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .. import cache
 from ..files import digest, read_bounded
-from ..model import Group, JudgeError, Options
+from ..model import COMPARISONS, Group, JudgeError, Options
 from . import yaml_nodes
 from .base import EXHAUSTIVE, EXTRA, MEGABYTES, SECONDS, Case, Problem, Suite, hiding_faults
-from .file_problem import FileProblem, folder_of_test_files, plain_problem
+from .file_problem import FileProblem, folder_of_test_files, folders_in, plain_problem, refuse_unread_settings
 from .homework import FUNCTIONS, Homework
 from .hooks import fault_at
 from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root
 from .spec import TOLERANCES, GroupSpec
-from .tokens import TokenChecker, TokenRule
+from .tokens import Spacing, TokenChecker, TokenRule
 
 _PACKAGE_FOLDERS = ("data", "statement", "problem_statement")
 _Files = list[tuple[Path, bytes]]
@@ -44,6 +44,7 @@ def _problem_in(folder: Path) -> Problem:
         raise JudgeError(f"{folder}: a problem is a folder; if this is an archive of one, unpack it")
     tests = None if (folder / "problem.yaml").exists() else folder_of_test_files(folder)
     if tests:
+        refuse_unread_settings(folder, *folders_in(tests))
         return plain_problem(folder, tests)
     root, problem_file = read_root(folder)
     if FUNCTIONS in root.mapping("the problem"):
@@ -65,7 +66,13 @@ def apply_options(problem: Problem, options: Options) -> None:
     if options.checker and not isinstance(problem, FileProblem):
         raise JudgeError(f"{problem.folder}: --checker is for test files; with a signature, write the hook `accepts`")
     if options.tolerance is not None:
-        _set_tolerance(problem, _within("--tolerance", options.tolerance, *TOLERANCES), bool(options.checker))
+        _set_tolerance(problem, _within("--tolerance", options.tolerance, *TOLERANCES), options)
+    if options.compare is not None:
+        _set_comparison(problem, options)
+    is_rule_given = options.checker or options.compare or options.tolerance is not None
+    if isinstance(problem, FileProblem) and problem.unused_checker and not is_rule_given:
+        advice = "pass it as --checker, or pass --compare to do without it"
+        raise JudgeError(f"{problem.unused_checker}: this looks like the problem's checker; {advice}")
 
 
 def _within(option: str, value: float, lowest: float, highest: float) -> float:
@@ -74,24 +81,36 @@ def _within(option: str, value: float, lowest: float, highest: float) -> float:
     return value
 
 
-def _set_tolerance(problem: Problem, tolerance: float, has_checker: bool) -> None:
+def _set_tolerance(problem: Problem, tolerance: float, options: Options) -> None:
     def tolerant(rule: TokenRule) -> TokenRule:
-        return replace(rule, absolute=tolerance, relative=tolerance, blurs_whole_numbers=False)
+        return replace(rule, absolute=tolerance, relative=tolerance, has_kattis_tolerance=False)
 
-    checker = problem.checker
     if isinstance(problem, SignatureProblem) and not problem.hooks.has("accepts"):
         problem.checker = replace(problem.checker, tolerance=tolerance)
-    elif (
-        isinstance(problem, FileProblem)
-        and isinstance(checker, TokenChecker)
-        and not (has_checker or problem.validators)
-    ):
-        own_rules = {request: tolerant(rule) for request, rule in checker.own_rules.items()}
-        problem.checker = replace(checker, rule=tolerant(checker.rule), own_rules=own_rules)
     else:
-        raise JudgeError(
-            "--tolerance cannot go with a checker, a validator or `accepts`, which alone says what is right"
-        )
+        _change_rules(problem, tolerant, "--tolerance", options)
+
+
+def _set_comparison(problem: Problem, options: Options) -> None:
+    if options.compare not in COMPARISONS:
+        raise JudgeError(f"unknown comparison {options.compare!r}; choose from {', '.join(COMPARISONS)}")
+    if not isinstance(problem, FileProblem):
+        raise JudgeError(f"{problem.folder}: --compare is for test files; with a signature, values are compared")
+    spacing = Spacing(options.compare)
+
+    def spaced(rule: TokenRule) -> TokenRule:
+        return replace(rule, spacing=spacing, ignores_case=rule.ignores_case and spacing is Spacing.WORDS)
+
+    _change_rules(problem, spaced, "--compare", options)
+
+
+def _change_rules(problem: Problem, change: Callable[[TokenRule], TokenRule], option: str, options: Options) -> None:
+    checker = problem.checker
+    has_validators = isinstance(problem, FileProblem) and problem.validators
+    if not isinstance(checker, TokenChecker) or options.checker or has_validators:
+        raise JudgeError(f"{option} cannot go with a checker, a validator or `accepts`, which alone says what is right")
+    own_rules = {request: change(rule) for request, rule in checker.own_rules.items()}
+    problem.checker = replace(checker, rule=change(checker.rule), own_rules=own_rules)
 
 
 def with_signature(problem: Problem, purpose: str) -> SignatureProblem:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import field
+from dataclasses import field, replace
+from enum import Enum
 from functools import partial
 from itertools import islice, starmap, zip_longest
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from ..model import EXCERPT_CHARACTERS
 from ..records import record
 from ..text import shown, told_apart
 from .base import Answer, Case, Checked, Checker
+from .types.numbers import is_within
 
 _SPACES = b" \t\n\r\f\v"
 _WORD = re.compile(rb"\S+")
@@ -28,13 +30,29 @@ _CONTEXT_BYTES = 30  # So many are shown on each side of the first wrong word.
 _SEEN_AT_A_GLANCE = 60
 
 
+class Spacing(Enum):
+    """Which white space counts. The first three values are those of --compare."""
+
+    WORDS = "words"  # None does.
+    LINES = "lines"  # All does, but that at the end of a line or of the file.
+    EXACT = "exact"
+    AS_SHOWN = "as shown"  # This is LINES for an answer that shows a layout, and WORDS for any other.
+
+
 @record
 class TokenRule:
     ignores_case: bool = False
-    heeds_spaces: bool = False
+    spacing: Spacing = Spacing.AS_SHOWN
     absolute: float | None = None  # A number matches if it is within either of these two tolerances.
     relative: float | None = None
-    blurs_whole_numbers: bool = False  # Otherwise two whole numbers match only if they are equal.
+    # By Kattis's rule the tolerance has no slack, and also covers two whole numbers.
+    has_kattis_tolerance: bool = False
+
+    def for_answer(self, answer: bytes) -> TokenRule:
+        """With the spacing that this answer file calls for."""
+        if self.spacing is not Spacing.AS_SHOWN:
+            return self
+        return replace(self, spacing=Spacing.LINES if _shows_layout(next(file_chunks(answer))) else Spacing.WORDS)
 
     @property
     def has_tolerance(self) -> bool:
@@ -45,11 +63,26 @@ class TokenRule:
             return True
         if not (self.has_tolerance and _is_number(wanted) and _is_number(given)):
             return False
-        if not self.blurs_whole_numbers and _WHOLE_NUMBER.fullmatch(wanted) and _WHOLE_NUMBER.fullmatch(given):
+        if not self.has_kattis_tolerance and _WHOLE_NUMBER.fullmatch(wanted) and _WHOLE_NUMBER.fullmatch(given):
             return int(wanted) == int(given)
         expected = float(wanted)
         allowed = max(self.absolute or 0, (self.relative or 0) * abs(expected))
-        return math.isfinite(expected) and abs(float(given) - expected) <= allowed
+        if not math.isfinite(expected):
+            return False
+        if self.has_kattis_tolerance:
+            return abs(float(given) - expected) <= allowed
+        return is_within(allowed, expected, float(given))
+
+
+def _shows_layout(answer: bytes) -> bool:
+    """Whether it has several lines, and they are indented as a pyramid, padded as a table, or a drawing of signs."""
+    is_drawing = not re.search(rb"[A-Za-z0-9]", answer) and answer.isascii()
+    if not (is_drawing or answer.startswith(b" ") or any(padding in answer for padding in (b"  ", b"\t", b"\n "))):
+        return False  # This is far quicker than finding the lines.
+    lines = [line.rstrip() for line in answer.split(b"\n") if line.strip()]
+    indents = {len(line) - len(line.lstrip()) for line in lines}
+    is_padded = any(b"  " in line or b"\t" in line for line in lines)
+    return len(lines) > 1 and (len(indents) > 1 or is_padded or is_drawing)
 
 
 def _is_number(word: bytes) -> bool:
@@ -66,15 +99,15 @@ class TokenChecker(Checker):
     def is_undecided(self) -> bool:
         return self.lacks_validator
 
+    def rule_for(self, case: Case) -> TokenRule:
+        return self.own_rules.get(case.request, self.rule).for_answer(case.answer)
+
     def check_output(self, case: Case, output: bytes) -> Checked:
-        rule = self.own_rules.get(case.request, self.rule)
         answer = case.answer
         if all(starmap(bytes.__eq__, zip_longest(_chunks(answer), _chunks(output), fillvalue=b""))):
             return Checked(Answer.RIGHT, answer)  # This is far quicker than finding the words.
-        reason = first_difference(file_chunks(answer), _chunks(output), rule)
-        # The bytes that the jury saved are right too, though they are in a code page or have other line ends.
-        is_converted = reason and not next(file_chunks(answer)).startswith(next(_chunks(answer), b""))
-        if reason is None or (is_converted and first_difference(_chunks(answer), _chunks(output), rule) is None):
+        reason = first_difference(file_chunks(answer), _chunks(output), self.rule_for(case))
+        if reason is None:
             return Checked(Answer.RIGHT, answer)
         return Checked(Answer.RIGHT if self.lacks_validator else Answer.WRONG, start_of_output(output), reason)
 
@@ -91,8 +124,11 @@ def start_of_output(path: bytes) -> bytes:
 
 def first_difference(answer: Iterable[bytes], output: Iterable[bytes], rule: TokenRule) -> str | None:
     """None if there is none, and no words if the output has none."""
-    wanted = _Words(answer, rule.heeds_spaces)
-    given = _Words(output, rule.heeds_spaces)
+    if rule.spacing is Spacing.LINES:
+        answer, output = _without_trailing_spaces(answer), _without_trailing_spaces(output)
+    with_spaces = rule.spacing in (Spacing.LINES, Spacing.EXACT)
+    wanted = _Words(answer, with_spaces)
+    given = _Words(output, with_spaces)
     while count := min(wanted.ready(), given.ready()):
         these, those = wanted.upcoming(count), given.upcoming(count)
         matching = count
@@ -106,6 +142,17 @@ def first_difference(answer: Iterable[bytes], output: Iterable[bytes], rule: Tok
     if not wanted.ready() and not given.ready():
         return None
     return _described(wanted.place(), given.place(), rule) if given.has_any else ""
+
+
+def _without_trailing_spaces(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """White space is held back until a word shows that it does not end a line or the file."""
+    held: list[bytes] = []
+    for chunk in chunks:
+        body = chunk.rstrip()
+        if body:
+            yield b"\n".join(map(bytes.rstrip, b"".join([*held, body]).split(b"\n")))
+            held.clear()
+        held.append(chunk[len(body) :])
 
 
 class _Place(NamedTuple):
@@ -205,6 +252,8 @@ def _as_text(word: bytes) -> str:
 
 
 def _advice(wanted: bytes, given: bytes, rule: TokenRule) -> str:
+    if (wanted.isspace() or given.isspace()) and rule.spacing is Spacing.LINES:
+        return " In this answer the layout counts: line breaks, indents and the spaces between words."
     if wanted.isspace() or given.isspace():
         return " In this problem, white space counts."
     if wanted.lower() == given.lower():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ..model import ISOLATION_LEVELS
+from ..model import COMPARISONS, ISOLATION_LEVELS
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -16,6 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--dice-seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
     add("--dice-isolation", choices=ISOLATION_LEVELS, help="insist on this level (default: the best that works)")
     add("--dice-program", action="store_true", help="judge whole programs")
+    add("--dice-compare", choices=COMPARISONS, help="what must match in a test file")
     add("--dice-tolerance", type=float, metavar="X", help="fractions match within this absolute or relative error")
     add("--dice-checker", type=Path, metavar="FILE", help="decides on test files, in place of comparing words")
     add("--dice-time-limit", type=float, metavar="S", help="in place of the problem's")

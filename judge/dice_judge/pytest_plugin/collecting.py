@@ -41,6 +41,7 @@ class Judging:
             seed=get("dice_seed"),
             isolation=get("dice_isolation"),
             program=get("dice_program"),
+            compare=get("dice_compare"),
             tolerance=get("dice_tolerance"),
             checker=get("dice_checker") and self._absolute(get("dice_checker")),
             time_limit=get("dice_time_limit"),

@@ -15,6 +15,7 @@ from typing import Any
 from ..decoding import file_text
 from ..execution.language import Language
 from ..execution.languages import is_source, languages
+from ..execution.languages.python import CELL_MARKER
 from ..execution.source import MAX_BYTES
 from ..file_kinds import FileKind, kind_of
 from ..model import SourceFile
@@ -29,7 +30,6 @@ from .archives import Unreadable
 
 MAX_NOTEBOOK_BYTES = 16 * 2**20  # Most of a notebook is its cells' output.
 MAX_MAGIC_WORK = 2_000_000  # IPython reads a cell again for each magic in it. This bounds the characters so read.
-_MARKER = "# ---- code cell "
 _CELL_MAGIC = "get_ipython().run_cell_magic"
 _MAGICS_AROUND_PYTHON = ("time", "capture", "prun")
 _DEEPEST_MAGIC = 3  # These may stand one above the other, as in `%%capture` and then `%%time`.
@@ -46,7 +46,7 @@ def notebook_code(name: str, data: bytes) -> list[SourceFile]:
     if sum(len(cell) * len(re.findall(_MAY_BE_MAGIC, cell)) for cell in cells) > MAX_MAGIC_WORK:
         raise Unreadable("has too many magics and shell commands in long cells; remove some, or split those cells")
     written: dict[str, str] = {}
-    text = "".join(f"{_MARKER}{number}\n{_python_in(cell, written)}\n" for number, cell in enumerate(cells, 1))
+    text = "".join(f"{CELL_MARKER}{number}\n{_python_in(cell, written)}\n" for number, cell in enumerate(cells, 1))
     files = [SourceFile(name, text.encode(errors="replace"), read_as=".py")]
     for path, content in written.items():
         files.append(SourceFile(posixpath.join(posixpath.dirname(name), path), content.encode(errors="replace")))
@@ -70,8 +70,8 @@ def _cells_in(data: bytes) -> list[str]:
 def place_in_cells(lines: list[str], number: int) -> str:
     """In words, for a line of the text that `notebook_code` made."""
     for above in range(number - 1, -1, -1):
-        if lines[above].startswith(_MARKER):
-            return f"code cell {lines[above].removeprefix(_MARKER)}, line {number - 1 - above}"
+        if lines[above].startswith(CELL_MARKER):
+            return f"code cell {lines[above].removeprefix(CELL_MARKER)}, line {number - 1 - above}"
     return f"line {number}"
 
 
@@ -84,9 +84,9 @@ def _python_in(cell: str, written: dict[str, str], depth: int = 0) -> str:
     """Its lines keep their numbers. What it writes to a source file goes into `written`."""
     bare = re.fullmatch(_MAY_BE_BARE_MAGIC, cell.strip())
     python = _transformed(f"%{bare[0]}" if bare and bare[1] in _line_magics() else cell)
-    if python.strip() == cell.strip():
-        return cell
     blank_lines = "\n" * cell.removesuffix(cell.lstrip()).count("\n")
+    if (blank_lines + python).rstrip() == cell.rstrip():
+        return cell
     if not cell.lstrip().startswith("%%") or not python.startswith(_CELL_MAGIC):
         return blank_lines + python.rstrip()
     magic, arguments, body = ast.literal_eval(python.removeprefix(_CELL_MAGIC))
@@ -114,7 +114,7 @@ def _transformed(cell: str) -> str:
     try:
         return str(TransformerManager().transform_cell(cell))
     except Exception:
-        return cell  # IPython has no class for its errors. Python will name the line that it cannot read.
+        return re.sub(r"\A\s*\n", "", cell)  # IPython has no class for errors. Python will name the faulty line.
 
 
 @functools.cache

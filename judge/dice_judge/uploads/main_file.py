@@ -18,7 +18,7 @@ from ..execution.source import MAX_BYTES, Source, ending_of, prepare
 from ..file_kinds import OPENED_ARCHIVES, TEXTS, FileKind, kind_of
 from ..files import read_bounded
 from ..model import CompileError, SourceFile, Submission
-from ..problem.file_problem import files_in
+from ..problem.file_problem import ANY_NAME, files_in
 from ..problem.signature import Target
 from ..text import listed
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 MAX_HELPERS = 200  # Only this many other files, the nearest, are offered to the main one.
 
 _BUILD_FOLDERS = frozenset({"build", "target", "out", "bin", "obj", "dist", "venv"})
+_INCLUDED_NAME = r'^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]{0,200}/)?([^">/\n]{1,200})[">]'
 _TEST_NAME = r"(^|[/_.-])([Tt]ests?|[Ss]pec)([/_.-]|[A-Z])|[a-z]Tests?\."
 _TEST_CODE = r"\b(pytest|unittest|junit|NUnit|Xunit|[Aa]ssert\w*|expect)\b"
 _PLACEHOLDER = (
@@ -50,19 +51,48 @@ def submission_at(path: Path, target: Target) -> Submission:
     return submission_among([Candidate(file, target)], target)
 
 
-def program_at(path: Path, target: Target) -> Submission:
-    """One of the user's own, such as a checker. A file comes with those beside it that it uses, such as testlib.h."""
+def program_at(path: Path, target: Target, main: str = "", names: str = ANY_NAME) -> Submission:
+    """One of the user's own, such as a checker. A file comes with those beside it that it uses, such as testlib.h.
+
+    In a folder, `main` may name the main file, and only files that match `names` count.
+    """
     if path.is_dir():  # Unlike a student's folder, it may have links.
-        wanted = [file for file in files_in(path) if is_source(file.name) or is_manifest(file.name)]
-        files = [SourceFile(file.relative_to(path).as_posix(), read_bounded(file, MAX_BYTES)) for file in wanted]
+        paths = files_in(path, names)
+        readers = {file.relative_to(path).as_posix(): partial(read_bounded, file, MAX_BYTES) for file in paths}
+        wanted = [name for name in readers if is_source(name) or is_manifest(os.path.basename(name))]
+        files = [SourceFile(name, readers[name]()) for name in wanted]
         candidates = [Candidate(file, target) for file in files if is_source(file.name)]
+        if main:
+            candidates.sort(key=lambda one: one.file.name != main)
+            if not candidates or candidates[0].file.name != main:
+                raise CompileError(f"It has no source file {main}.")
+            others = tuple(file for file in files if file.name != main)
+            return _with_included(Submission(candidates[0].file, others, target.is_program), readers)
         if not candidates:
             raise CompileError("It has no source file in a language that the judge runs.")
-        return submission_among(candidates, target, files)
-    main = SourceFile(path.name, read_bounded(path, MAX_BYTES))
-    beside = [other for other in sorted(path.parent.iterdir()) if is_source(other.name) and other.is_file()]
-    helpers = helpers_used(main, {other.name: partial(read_bounded, other, MAX_BYTES) for other in beside}, target)
-    return Submission(main, helpers, target.is_program)
+        return _with_included(submission_among(candidates, target, files), readers)
+    file = SourceFile(path.name, read_bounded(path, MAX_BYTES))
+    beside = filter(Path.is_file, sorted(path.parent.iterdir()))
+    readers = {other.name: partial(read_bounded, other, MAX_BYTES) for other in beside}
+    return _with_included(Submission(file, helpers_used(file, readers, target), target.is_program), readers)
+
+
+def _with_included(submission: Submission, readers: Mapping[str, Callable[[], bytes]]) -> Submission:
+    """In C and C++, a file that is included may have any ending, or none."""
+    language = language_of(submission.main.typed_name)
+    if language is None or not language.headers:
+        return submission
+    waiting: dict[str, list[str]] = {}
+    for path in readers:
+        if not is_source(path):
+            waiting.setdefault(os.path.basename(path), []).append(path)
+    files = list(submission.files)
+    for file in files if waiting else ():
+        for name in re.findall(_INCLUDED_NAME, file_text(file.data), re.MULTILINE):
+            paths = waiting.pop(name, [])[: 2 * MAX_HELPERS - len(files)]
+            found = (SourceFile(path, readers[path]()) for path in paths)
+            files += [one for one in found if not kind_of(start=one.data)]  # A compiled `queue` is no <queue>.
+    return replace(submission, others=tuple(files[1:]))
 
 
 def helpers_used(main: SourceFile, nearby: Mapping[str, Callable[[], bytes]], target: Target) -> tuple[SourceFile, ...]:
@@ -89,7 +119,7 @@ def submission_in(upload: Upload, target: Target) -> Submission:
         candidates += typed
     if not any(candidate.role > Role.OTHER for candidate in candidates) and (upload.unreadable or not candidates):
         raise _without_source(upload, target)
-    submission = submission_among(candidates, target, upload.manifests)
+    submission = _with_included(submission_among(candidates, target, upload.manifests), upload.readers)
     if submission.name in notes:
         return replace(submission, notes=(notes[submission.name], *submission.notes))
     return submission
@@ -183,7 +213,7 @@ def _share_the_work(rivals: Sequence[Candidate]) -> bool:
 
 def for_function(submission: Submission, target: Target) -> Submission:
     """For one of several functions. If only another file has it, that becomes the main one."""
-    if not submission.others:
+    if not submission.others or not target.siblings:
         return submission
     candidates = [Candidate(file, target) for file in submission.files]
     holders = [one.file for one in candidates if one.role is Role.SOLUTION and not is_test(one.file.name)]

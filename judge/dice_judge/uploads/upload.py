@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -72,6 +73,7 @@ class Upload:
         self.manifests: list[SourceFile] = []  # These count among the other files too.
         self.texts: list[SourceFile] = []  # These may hold code. They count among the other files too.
         self.other_files: list[str] = []
+        self.readers: dict[str, Callable[[], bytes]] = {}  # Each gives one of the other files, or else nothing.
         self.unreadable: list[str] = []  # Each names a file that might have been the solution, and says why.
         self._bytes_left = MAX_UNPACKED
         self._files_left = MAX_INNER_FILES
@@ -118,10 +120,20 @@ class Upload:
             self.other_files.append(entry.path)
         elif kind_of(name) in TEXTS and len(self.texts) < _MOST_TEXTS:
             self.texts.append(SourceFile(entry.path, entry.read(MAX_BYTES)))
-            self.other_files.append(entry.path)
+            self._add_other(entry)
         else:
             entry.read(0)  # This raises if the entry is a link, or a folder that could not be listed.
-            self.other_files.append(entry.path)
+            self._add_other(entry)
+
+    def _add_other(self, entry: Entry) -> None:
+        def read() -> bytes:
+            try:
+                return self._read(entry, MAX_BYTES)
+            except Unreadable:
+                return b""
+
+        self.other_files.append(entry.path)
+        self.readers[entry.path] = read
 
     def _read(self, entry: Entry, limit: int) -> bytes:
         assert entry.read

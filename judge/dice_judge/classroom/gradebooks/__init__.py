@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import io
 import zipfile
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import field, replace
 from pathlib import Path
 
 from ...grades import CANVAS, Grade, Notice, Student, notices_of
 from ...model import JudgeError
+from ...records import record
 from ...reports.classes import feedback_text
-from ...text import listed
+from ...text import clip, listed
 from .canvas import CanvasGradebook, is_canvas_export
-from .gradebook import Gradebook, Member, possible_tables
+from .gradebook import Gradebook, Member, number_in, possible_tables
 from .moodle import MoodleWorksheet, is_moodle_worksheet
 
 GRADES_FILE = "upload/grades.csv"
 FEEDBACK_FILE = "upload/feedback.zip"
+_NO_GRADE = ("", "-")
+_SET_BY_HAND = (
+    f"Not in {GRADES_FILE}, since the roster has a grade that did not come from this folder; "
+    "an override in the policy or --replace-grades replaces it"
+)
 _PASS_FAIL = (
     "If Canvas shows this assignment as complete or incomplete, it takes any grade above 0 for complete. "
     "Set `pass_mark` in a --policy before you upload."
@@ -39,11 +45,21 @@ def read_gradebook(path: Path, assignment: str | None, last_title: str | None = 
     )
 
 
+@record
+class Replaceable:
+    """Which of the roster's grades an upload may replace. Any other was set by hand."""
+
+    uploaded: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Each id has the points of earlier uploads.
+    overridden: Collection[str] = ()  # The policy has an override for the students with these keys.
+    is_any: bool = False
+
+
 class Roster:
     """Pairs the students with a gradebook's members. Making it raises JudgeError if they do not fit."""
 
-    def __init__(self, book: Gradebook, students: Sequence[Student]) -> None:
+    def __init__(self, book: Gradebook, students: Sequence[Student], replaceable: Replaceable | None = None) -> None:
         self._book = book
+        self._replaceable = replaceable or Replaceable()
         self._members: dict[str, list[Member]] = {}
         self._students: dict[Member, Student] = {}
         self._unmatched = []
@@ -79,7 +95,8 @@ class Roster:
         return students
 
     def with_points(self, grade: Grade) -> Grade:
-        if grade.percent is None or all(member.closed for member in self._members[grade.student.key]):
+        members = self._members[grade.student.key]
+        if grade.percent is None or not any(self._takes(member, grade) for member in members):
             return grade
         points = self._book.points_for(grade.percent)
         sentence = f"{grade.percent:g}% of {float(self._book.points):g} points is {float(points):g}."
@@ -87,10 +104,17 @@ class Roster:
 
     def files(self, grades: Sequence[Grade]) -> dict[str, str | bytes]:
         graded = self._graded(grades)
-        open_cells = {member: grade for member, grade in graded.items() if not member.closed}
         names = self._book.feedback_names(self._students)
         feedback = {name: feedback_text(grade) for member, grade in graded.items() for name in names[member].paths}
-        return {GRADES_FILE: self._book.grades_csv(open_cells), FEEDBACK_FILE: _zipped(feedback)}
+        return {GRADES_FILE: self._book.grades_csv(self._uploaded(grades)), FEEDBACK_FILE: _zipped(feedback)}
+
+    def uploaded_points(self, grades: Sequence[Grade]) -> dict[str, list[str]]:
+        """For each id, the points of this upload and of all earlier ones. The LMS may hold any of them."""
+        points = {id_: list(earlier) for id_, earlier in self._replaceable.uploaded.items()}
+        for member, grade in self._uploaded(grades).items():
+            now = str(self._book.points_for(grade.percent or 0))
+            points[member.id] = sorted({now, *points.get(member.id, ())})
+        return points
 
     def notices(self, grades: Sequence[Grade]) -> list[Notice]:
         graded = self._graded(grades)
@@ -111,6 +135,11 @@ class Roster:
             "Graded, but their cells stay as they were": [
                 f"{member.label}: {member.closed}" for member in graded if member.closed
             ],
+            _SET_BY_HAND: [
+                f"{member.label}: {clip(member.grade, 40)} there, {self._book.points_for(grade.percent or 0)} here"
+                for member, grade in graded.items()
+                if not member.closed and not self._takes(member, grade)
+            ],
             "Graded as they stand, although Moodle holds only a draft of theirs": [
                 member.label for member in graded if member.is_draft
             ],
@@ -128,6 +157,19 @@ class Roster:
             uploads = f"{self._students[member].label} and {student.label}"
             raise self._book.table.error(f"{member.label} has two uploads, {uploads}; remove one", member.row)
         self._students[member] = student
+
+    def _takes(self, member: Member, grade: Grade) -> bool:
+        """Whether the upload may write this grade into the member's cell."""
+        replaceable = self._replaceable
+        if member.closed:
+            return False
+        if member.grade in _NO_GRADE or replaceable.is_any or grade.student.key in replaceable.overridden:
+            return True
+        ours = [self._book.points_for(grade.percent or 0), *map(number_in, replaceable.uploaded.get(member.id, ()))]
+        return number_in(member.grade) in filter(lambda points: points is not None, ours)
+
+    def _uploaded(self, grades: Sequence[Grade]) -> dict[Member, Grade]:
+        return {member: grade for member, grade in self._graded(grades).items() if self._takes(member, grade)}
 
     def _graded(self, grades: Sequence[Grade]) -> dict[Member, Grade]:
         graded = [grade for grade in grades if grade.percent is not None]

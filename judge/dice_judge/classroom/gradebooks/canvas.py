@@ -76,7 +76,8 @@ class CanvasGradebook(Gradebook):
         name = ", ".join(_cells(table, row, *_NAME_TITLES))
         last, _, first = name.partition(", ")
         aliases = [id_[1], name, f"{first} {last}", *_cells(table, row, *_LOGIN_TITLES)]
-        return Member(row, id_[1], name, aliases, closed=_CLOSED.get(row.cells[self._column].upper()))
+        grade = row.cells[self._column]
+        return Member(row, id_[1], name, aliases, grade, closed=_CLOSED.get(grade.upper()))
 
     def _login_titles(self) -> list[str]:
         """The importer takes the user's SIS id only together with the login."""

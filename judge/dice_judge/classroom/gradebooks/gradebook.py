@@ -72,6 +72,7 @@ class Member:
     id: str
     name: str
     aliases: Sequence[str]  # Files that no LMS named may go by any of these, such as a login.
+    grade: str  # This is their cell for the assignment, as it stands.
     closed: str | None = None  # This says why their cell takes no grade.
     late: bool = False
     is_draft: bool = False

@@ -114,6 +114,7 @@ class MoodleWorksheet(Gradebook):
             identifier["id"],
             name,
             aliases=row.cells[: at.grade],
+            grade=row.cells[at.grade],
             closed="locked" if is_locked else None,
             late=status is not None and bool(re.search(r"\d \w+ late", row.cells[status])),
             is_draft=status is not None and folded(row.cells[status]).startswith("draft"),

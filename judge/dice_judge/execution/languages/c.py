@@ -130,6 +130,7 @@ _RECIPE = Recipe(
     build=f"gcc -std=gnu17 -O2 -w -pipe -DONLINE_JUDGE {_LAX} -o {{program}} {{main}} {{helpers}} -lm",
     error=GCC_ERROR,
     environment={"CPATH": "{folders}"},
+    includes_files=True,
     rewrite=with_int_main,
     second_try=_as_c_23,
 )

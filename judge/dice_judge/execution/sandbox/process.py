@@ -8,6 +8,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import field
@@ -15,6 +16,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
+from ...files import temp_root
 from ...model import JudgeError
 from ...records import record
 from ...text import clip
@@ -149,6 +151,19 @@ def stack_within(megabytes: int) -> int:
     return min(megabytes, allowed, _MOST_STACK_MEGABYTES)
 
 
+def require_room() -> None:
+    """Raises JudgeError unless the disk has room for all that a call may write. Only then is a failure its own."""
+    root = temp_root()
+    advice = "make room there, or set TMPDIR to another folder"
+    if shutil.disk_usage(root).free < DISK_MEGABYTES * MIB:
+        raise JudgeError(f"{root}: no space left for the {DISK_MEGABYTES} MB that a submission may write; {advice}")
+    try:  # A quota, or a lack of inodes, shows only in a real write.
+        with tempfile.TemporaryFile(dir=root, buffering=0) as probe:
+            probe.write(b"?")
+    except OSError as error:
+        raise JudgeError(f"{root}: cannot write there: {error.strerror}; {advice}") from error
+
+
 def _read_ending(report: bytes) -> Ending:
     complaint, _, encoded_facts = report.partition(b"\0")
     if not encoded_facts:
@@ -178,6 +193,7 @@ def _spec(job: Job) -> dict[str, Any]:
         "output": OUTPUT_MEGABYTES * MIB,
         "reply": job.reply_bytes,
         "disk": job.disk_megabytes * MIB,
+        "stack": job.stack_megabytes * MIB,
         "rlimits": _rlimits(job),
     }
 
@@ -199,12 +215,7 @@ def _interpreter_environment() -> dict[str, str]:
 
 
 def _rlimits(job: Job) -> dict[str, int]:
-    limits = {
-        "RLIMIT_CORE": 0,
-        "RLIMIT_NOFILE": 1024,
-        "RLIMIT_STACK": job.stack_megabytes * MIB,
-        "RLIMIT_FSIZE": 2 * job.disk_megabytes * MIB,
-    }
+    limits = {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": 1024, "RLIMIT_FSIZE": 2 * job.disk_megabytes * MIB}
     # This is a backstop between two polls. It counts all the user's threads, so it starts from the machine's total.
     if threads := _threads_on_machine():
         limits["RLIMIT_NPROC"] = threads + 4096

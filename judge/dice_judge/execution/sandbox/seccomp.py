@@ -31,6 +31,7 @@ _SIGNALS = "kill rt_sigqueueinfo rt_tgsigqueueinfo"
 _NEW_BUT_HARMLESS = "close_range faccessat2 epoll_pwait2"
 
 _NAMESPACE_FLAGS = 0x7E020000
+_RLIMIT_STACK = 3
 _ACCESS_MODE = 3  # These bits of the flags of `open` hold it.
 _NEITHER_READ_NOR_WRITE = 3
 _CONNECTED_SOCKETS = {"SOCK_STREAM": 1, "SOCK_SEQPACKET": 5}  # Rust starts a process with a pair of the second.
@@ -129,6 +130,7 @@ NUMBERS: dict[str, tuple[int | None, ...]] = {
     "setns": (308, 268),
     "setpgid": (109, 154),
     "setpriority": (141, 140),
+    "setrlimit": (160, 164),
     "setsid": (112, 157),
     "setxattr": (188, 5),
     "shmat": (30, 196),
@@ -181,7 +183,8 @@ def _rules(signals_contained: bool) -> list[tuple[str, bytes]]:
         (_MISSING, _returning(_NO_SUCH_CALL)),
         (_UNSUPPORTED, _returning(_ERRNO | errno.EOPNOTSUPP)),
         (_IGNORED, _returning(_PRETEND)),
-        ("prlimit64", _by_argument(0, [0, OWN_PID], _ALLOW, _DENY)),
+        ("prlimit64", _own_limits_but_the_stacks()),
+        ("setrlimit", _by_argument(0, [_RLIMIT_STACK], _PRETEND, _ALLOW)),
         (_SIGNALS, signals),
         ("tkill", signals if signals_contained else _own_signals_only(signal_index=1)),
         ("tgkill", signals if signals_contained else _own_signals_only(signal_index=2)),
@@ -194,6 +197,17 @@ def _rules(signals_contained: bool) -> list[tuple[str, bytes]]:
         ("openat", _unless_unchecked(flags_index=2)),
         (_NEW_BUT_HARMLESS, _returning(_ALLOW)),
     ]
+
+
+def _own_limits_but_the_stacks() -> bytes:
+    """Contest code asks for an endless stack. It is told yes, and keeps the one that fits its memory limit.
+
+    A call that sets a limit differs from one that reads it by its null pointer for the old limit.
+    """
+    own_process = _by_argument(0, [0, OWN_PID], _ALLOW, _DENY)
+    low_half, high_half = (_instruction(_LOAD, _ARGUMENTS_OFFSET + 8 * 3 + half) for half in (0, 4))
+    if_only_setting = low_half + _when(_IF_EQUAL, 0, high_half + _when(_IF_EQUAL, 0, _returning(_PRETEND)))
+    return _instruction(_LOAD, _ARGUMENTS_OFFSET + 8) + _when(_IF_EQUAL, _RLIMIT_STACK, if_only_setting) + own_process
 
 
 def _unless_unchecked(flags_index: int) -> bytes:

@@ -32,6 +32,7 @@ from .timing import (
     TimingFailed,
     TimingMode,
     make_plan,
+    over_both_orders,
     sample_of,
     started_pairs,
     warm_up,
@@ -55,6 +56,7 @@ _OVERTIME = 10  # A wider one gets up to this many times the seconds that were a
 _DOUBT = 0.2
 _DOUBT_ACROSS_LANGUAGES = 1.0
 _PAIRS_IF_IN_DOUBT = 24
+_LEAST_RATIO = 0.001  # Where passing is most of the time, the outside clock's ratio may come out below 0.
 _NOISE = 1.5  # An honest ratio may lie below the outside clock's least by this factor.
 
 
@@ -77,6 +79,8 @@ def benchmark(
             )
         else:
             inputs = inputs_among(setup.load_suite().visible_part.cases, problem.checker)
+    if program.fills_much:
+        program.stop_filling()
     *preferred_modes, last_mode = _modes(program.adapter)
     with setup.compiled(baseline_files, is_baseline=True) as baseline:
         for mode in preferred_modes:
@@ -109,7 +113,7 @@ def _jury_baseline(problem: FileProblem, adapter: Adapter) -> Submission:
     accepted = [submission_of(one, problem) for one in problem.jury if one.is_accepted and not why_skipped(one)]
     if not accepted:
         raise JudgeError("the problem has no accepted submission to compare with")
-    return next((one for one in accepted if language_of(one.name) is adapter.language), accepted[0])
+    return next((one for one in accepted if language_of(one.main.typed_name) is adapter.language), accepted[0])
 
 
 @record
@@ -312,4 +316,4 @@ def _outside_ratio(samples: Sequence[Sample], passing_cost: float) -> float:
         calls = min(baseline.inside for _, baseline in times)
         passing = max(0.0, min(baseline.outside for _, baseline in times) - calls)
         ratios.append((total - passing_cost * passing) / calls)
-    return median(ratios)
+    return math.exp(over_both_orders([math.log(max(ratio, _LEAST_RATIO)) for ratio in ratios]))

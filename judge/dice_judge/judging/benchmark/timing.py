@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 import os
 import random
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from itertools import accumulate
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -26,6 +28,7 @@ _BATCH_SECONDS = 0.002
 _PAIR_SECONDS = 0.04
 _WARM_UP_SECONDS = 0.3
 
+_FAIR_SAMPLE = 4  # A batch of fewer random inputs may hold only tiny ones.
 _PAIRS_AT_ONCE = 2
 
 
@@ -129,12 +132,26 @@ def make_plan(timers: Sequence[Timer], cases: list[Case], warm_calls: int) -> Pl
     batch_size = 1
     if warm_calls:
         batch_size = max(1, min(BATCH, int(_BATCH_SECONDS / seconds_per_call), len(cases) // (2 * ROUNDS)))
-    starts = range(len(probes), len(cases) - batch_size + 1, batch_size)
-    batches = [cases[start : start + batch_size] for start in starts]
-
     rounds = max(1, min(ROUNDS, int(_PAIR_SECONDS / seconds_per_call)))
+
+    unused = cases[len(probes) :]
+    if batch_size < _FAIR_SAMPLE and warm_calls:
+        unused = _typical_first(unused, rounds * batch_size)
+    starts = range(0, len(unused) - batch_size + 1, batch_size)
+    batches = [unused[start : start + batch_size] for start in starts]
     warm_up_batches = int(min(warm_calls, _WARM_UP_SECONDS / seconds_per_call) / batch_size)
     return Plan(warm_up=batches[rounds : rounds + warm_up_batches], rounds=batches[:rounds])
+
+
+def _typical_first(cases: list[Case], count: int) -> list[Case]:
+    """Load decides how few slow calls are timed, and must not decide the ratio too.
+
+    So these inputs are of the size at which half of all the input's bytes lie in larger ones.
+    """
+    sizes = sorted(len(case.request) for case in cases)
+    typical = sizes[bisect_left(list(accumulate(sizes)), sum(sizes) / 2)]
+    chosen = set(sorted(cases, key=lambda case: abs(len(case.request) - typical))[:count])
+    return sorted(cases, key=lambda case: case not in chosen)
 
 
 def _quickest_call(timer: Timer, cases: list[Case]) -> float:
@@ -187,9 +204,13 @@ def sample_of(pair: Pair, plan: Plan) -> Sample:
         order.reverse()
     own_times, baseline_times = ([time.inside for time in times[side]] for side in pair)
     log_ratios = [math.log(own / other) for own, other in zip(own_times, baseline_times, strict=True)]
-    medians_by_order = [median(rounds) for rounds in (log_ratios[::2], log_ratios[1::2]) if rounds]
     both = list(zip(times[pair.submission], times[pair.baseline], strict=True))
-    return Sample(fmean(medians_by_order), median(own_times), median(baseline_times), both)
+    return Sample(over_both_orders(log_ratios), median(own_times), median(baseline_times), both)
+
+
+def over_both_orders(log_ratios: Sequence[float]) -> float:
+    """One figure for a pair's rounds. Both clocks must use it, or inputs of unequal cost would set them apart."""
+    return fmean(median(rounds) for rounds in (log_ratios[::2], log_ratios[1::2]) if rounds)
 
 
 def _some_cores(most: int) -> Sequence[int | None]:

@@ -356,7 +356,7 @@ def _wrong_of(checker: Checker, case: Case, outcome: Outcome) -> Wrong | None:
     if outcome.reply.kind is not Kind.VALUE:
         return None
     if not isinstance(checker, ValueChecker):
-        return _of_texts(start_of(case.answer), outcome.reply.payload.decode(errors="replace"))
+        return _of_texts(start_of(case.shown_answer or case.answer), outcome.reply.payload.decode(errors="replace"))
     signature = checker.signature
     right, given = signature.decode_answer(case.answer), signature.decode_answer(outcome.reply.payload)
     type_ = signature.returns

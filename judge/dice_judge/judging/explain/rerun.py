@@ -37,8 +37,8 @@ _STOPPED_ABOUT_HERE = "It was stopped here, or at the next statement:"
 _AGAIN = "Run again with checks:"
 _CHANCE = r"\b(s?rand|random\w*|mt19937\w*|time|clock|chrono|getpid|thread)\b"
 _READS_GARBAGE = (
-    "With garbage put into every new variable and array, it gives another answer. So it seems to read one before it "
-    "has a value."
+    "It seems to read a variable or an array before giving it a value. Here those start as garbage, and with zeros "
+    "in them it ends otherwise."
 )
 
 
@@ -164,7 +164,8 @@ def debug_rerun(setup: Setup, submission: Submission, first_caller: Caller, fail
             fault = with_running_line(fault, program, 0, failure)
         elif _answers_otherwise(caller, failure.outcome, again):
             is_undefined = True
-            fault = Fault(fault.followed_by(_READS_GARBAGE))
+            is_crash = failure.outcome.verdict is Verdict.RE
+            fault = fault.with_hint(_READS_GARBAGE) if is_crash else Fault(fault.followed_by(_READS_GARBAGE))
         return Rerun(fault, program.warnings(), is_undefined)
 
 
@@ -188,8 +189,10 @@ def _with_finding(fault: Fault, finding: Fault, first: Outcome, again: Outcome) 
 
 
 def _answers_otherwise(caller: Caller, first: Outcome, again: Outcome) -> bool:
-    if first.reply.kind is not Kind.VALUE or again.reply.kind is not Kind.VALUE:
+    if first.verdict not in (Verdict.WA, Verdict.RE) or again.reply.kind is not Kind.VALUE:
         return False
     if any(source.has(_CHANCE) for source in caller.program.build.sources):
         return False
+    if first.reply.kind is not Kind.VALUE:
+        return again.passed
     return not caller.checker.same_kept(first.reply.payload, again.reply.payload)

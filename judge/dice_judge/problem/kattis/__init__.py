@@ -9,22 +9,29 @@ from pathlib import Path
 from ...decoding import file_text
 from ...files import read_bounded
 from ...model import JudgeError
+from ...text import suggest
 from ..base import MEGABYTES, SECONDS, Limits
-from ..file_problem import FileProblem, TimeRule, entries_of, files_in
-from ..tokens import TokenChecker, TokenRule
+from ..file_problem import ANY_NAME, SECRET, FileProblem, TimeRule, entries_of, files_in, refuse_unread_settings
+from ..tokens import Spacing, TokenChecker, TokenRule
 from ..types import DOUBLE, INT
 from ..yaml_nodes import MAX_BYTES, Node
 from .data import read_data
 from .jury import read_jury
-from .settings import Settings, given_in, number, unsupported, words_of, yaml_at
+from .settings import LANGUAGES, NAME, Settings, given_in, known_in, number, unsupported, words_of, yaml_at
 
 _LEGACY = ("legacy", "legacy-icpc")
 _CURRENT = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")
 _OUR_KEYS = {"format", "class", "function", "params"}
-_LANGUAGES = {
-    "python3": "python",
-    **{name: name for name in ("c", "cpp", "csharp", "go", "java", "javascript", "rust")},
-}
+# These are the keys of every version of the format.
+_KEYS = (
+    "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until "
+    "limits keywords languages libraries allow_file_writing constants validation validator_flags grading scoring"
+)
+_LIMIT_KEYS = (
+    "time_limit time_multipliers time_multiplier time_safety_margin time_resolution memory output code "
+    "compilation_time compilation_memory validation_time validation_memory validation_output validation_passes"
+)
+_SETTINGS_FILES = ("problem.yaml", "domjudge-problem.ini", ".timelimit")
 _USUAL_MEGABYTES = 2048  # The format calls this the typical default.
 _UNSUPPORTED_KINDS = {
     "interactive": "interactive problems",
@@ -40,7 +47,8 @@ _TOLERANCES = {
 }
 _CASE_SENSITIVE = "case_sensitive"
 _SPACE_SENSITIVE = "space_change_sensitive"
-# A kit has these two flags besides the format's own.
+# A kit has these three flags besides the format's own.
+_LINE_SENSITIVE = "line_sensitive"
 _EXACT_WHOLE_NUMBERS = "exact_whole_numbers"
 LACKS_VALIDATOR = "lacks_validator"
 
@@ -53,15 +61,23 @@ def is_package(folder: Path) -> bool:
 
 
 def read_package(folder: Path) -> FileProblem:
-    fields = given_in(yaml_at(folder / "problem.yaml"), "the problem")
-    is_legacy = _is_legacy(fields.get("problem_format_version"))
+    root = yaml_at(folder / "problem.yaml")
+    is_legacy = _is_legacy(given_in(root, "the problem").get("problem_format_version"))
+    fields = known_in(root, "the problem", _KEYS)
+    if not (folder / "problem.yaml").exists():
+        refuse_unread_settings(folder, read=_SETTINGS_FILES)
+    # A kit has no secret data, and its cases keep the names that they had in a plain folder.
+    names = NAME if (folder / "data" / SECRET).exists() else ANY_NAME
     ini = _domjudge_settings(folder / "domjudge-problem.ini")
     _refuse_the_unsupported(folder, fields, ini)
     constants = _constants(fields.get("constants"))
-    data = read_data(folder, is_legacy, "scoring" in words_of(fields.get("type")), constants)
+    data = read_data(folder, is_legacy, "scoring" in words_of(fields.get("type")), constants, names)
 
     problem = FileProblem(folder, data.suite)
     problem.constants = constants
+    problem.names = names
+    problem.downloads = data.downloads
+    problem.points = data.points
     problem.validators = _validators(folder, fields.get("validation"))
     flags = words_of(fields.get("validator_flags"))
     problem.usual_arguments = [*flags, *data.usual_arguments]
@@ -70,13 +86,13 @@ def read_package(folder: Path) -> FileProblem:
         problem.checker = _default_validator(problem)
     problem.jury = read_jury(folder / "submissions", is_legacy)
 
-    limits = given_in(fields.get("limits"), "limits")
+    limits = known_in(fields.get("limits"), "limits", _LIMIT_KEYS)
     seconds = limits.get("time_limit") or ini.get("timelimit") or _text_at(folder / ".timelimit")
     problem.limits = _limits(problem.limits, limits, seconds, fields.get("languages"))
-    problem.time_rule = None if seconds else _time_rule(limits, is_legacy)
-    names = ("problem.yaml", "domjudge-problem.ini", ".timelimit", "output_validator", "output_validators")
-    present = filter(Path.exists, map(folder.joinpath, names))
-    problem.settings = [*(file for path in present for file in files_in(path)), *data.settings]
+    time_rule = _time_rule(limits, is_legacy)
+    problem.time_rule = None if seconds else time_rule
+    present = filter(Path.exists, map(folder.joinpath, (*_SETTINGS_FILES, "output_validator", "output_validators")))
+    problem.settings = [*(file for path in present for file in files_in(path, names)), *data.settings]
     return problem
 
 
@@ -95,14 +111,14 @@ def _refuse_the_unsupported(folder: Path, fields: Settings, ini: Settings) -> No
             if word not in known:
                 raise fields[key].error(f"{key} must be {' or '.join(known)}, not `{word}`")
     for key in ("grading", "scoring"):
-        objective = given_in(fields.get(key), key).get("objective")
+        objective = known_in(fields.get(key), key, "objective show_test_data_groups").get("objective")
         if objective and objective.content != "max":
             raise unsupported(objective, "scores that are to be minimised")
     for key in ("special_run", "special_compare"):
         if key in ini:
             raise unsupported(ini[key], f"DOMjudge's {key} scripts")
     for name, what in _UNSUPPORTED_FOLDERS.items():
-        if (folder / name).is_dir() and entries_of(folder / name):
+        if (folder / name).is_dir() and entries_of(folder / name, NAME):
             raise unsupported(folder / name, what)
 
 
@@ -122,6 +138,9 @@ def _domjudge_settings(path: Path) -> Settings:
     except configparser.Error as error:
         raise JudgeError(f"{path}: each line must be `key = value`") from error
     values = {key: value.strip("'\"") for section in parser.values() for key, value in section.items()}
+    for key in values.keys() - {"timelimit"}:
+        if suggest(key, ["timelimit"]):
+            raise JudgeError(f"{path}: unknown key `{key}`; did you mean `timelimit`?")
     return {key: replace(file, content=value) for key, value in values.items() if value}
 
 
@@ -141,7 +160,7 @@ def _validators(folder: Path, validation: Node | None) -> list[Path]:
     if (folder / "output_validator").is_dir():
         programs.append(folder / "output_validator")
     elif (folder / "output_validators").is_dir():
-        programs += [path for path in entries_of(folder / "output_validators") if not _only_goes_along(path)]
+        programs += [path for path in entries_of(folder / "output_validators", NAME) if not _only_goes_along(path)]
     is_custom = "custom" in words_of(validation)
     if validation and is_custom and not programs:
         raise validation.error("validation is custom, but output_validators/ holds no program")
@@ -177,14 +196,15 @@ def _rule(folder: Path, arguments: Sequence[str]) -> TokenRule:
             if tolerance is None or not tolerance >= 0:
                 raise JudgeError(f"{folder}: the validator's flag {word} needs a number after it, of 0 or more")
             tolerances.update(dict.fromkeys(_TOLERANCES[word], tolerance))
-        elif word not in (_CASE_SENSITIVE, _SPACE_SENSITIVE, _EXACT_WHOLE_NUMBERS, LACKS_VALIDATOR):
+        elif word not in (_CASE_SENSITIVE, _SPACE_SENSITIVE, _LINE_SENSITIVE, _EXACT_WHOLE_NUMBERS, LACKS_VALIDATOR):
             raise JudgeError(f"{folder}: the default validator has no flag `{word}`")
+    spacing = Spacing.LINES if _LINE_SENSITIVE in arguments else Spacing.WORDS
     return TokenRule(
         ignores_case=_CASE_SENSITIVE not in arguments,
-        heeds_spaces=_SPACE_SENSITIVE in arguments,
+        spacing=Spacing.EXACT if _SPACE_SENSITIVE in arguments else spacing,
         absolute=tolerances.get("absolute"),
         relative=tolerances.get("relative"),
-        blurs_whole_numbers=_EXACT_WHOLE_NUMBERS not in arguments,
+        has_kattis_tolerance=_EXACT_WHOLE_NUMBERS not in arguments,
     )
 
 
@@ -192,8 +212,9 @@ def flags_for(rule: TokenRule) -> list[str]:
     """Those that give this rule."""
     switches = {
         _CASE_SENSITIVE: not rule.ignores_case,
-        _SPACE_SENSITIVE: rule.heeds_spaces,
-        _EXACT_WHOLE_NUMBERS: rule.has_tolerance and not rule.blurs_whole_numbers,
+        _SPACE_SENSITIVE: rule.spacing is Spacing.EXACT,
+        _LINE_SENSITIVE: rule.spacing is Spacing.LINES,
+        _EXACT_WHOLE_NUMBERS: rule.has_tolerance and not rule.has_kattis_tolerance,
     }
     flags = [flag for flag, is_set in switches.items() if is_set]
     for name, tolerance in (("absolute", rule.absolute), ("relative", rule.relative)):
@@ -210,7 +231,7 @@ def metadata_for(problem: FileProblem) -> dict[str, object]:
         stated["code"] = limits.source_bytes // 1024
     metadata: dict[str, object] = {"problem_format_version": _CURRENT[0], "name": problem.name, "limits": stated}
     if limits.languages:
-        metadata["languages"] = [code for code, name in _LANGUAGES.items() if name in limits.languages]
+        metadata["languages"] = [code for code, name in LANGUAGES.items() if name in limits.languages]
     return metadata
 
 
@@ -219,20 +240,21 @@ def _limits(usual: Limits, stated: Settings, seconds: Node | None, languages: No
         return INT.between(lowest, highest).parse_legal(stated[key], key) if key in stated else None
 
     codes = words_of(languages)
-    allowed = [_LANGUAGES[code] for code in codes if code in _LANGUAGES]
+    allowed = [LANGUAGES[code] for code in codes if code in LANGUAGES]
     if languages and not allowed and codes != ["all"]:
         raise unsupported(languages, f"the languages {', '.join(codes)}")
     return Limits(
         seconds=number(seconds, "the time limit", usual.seconds, *SECONDS),
         megabytes=whole("memory", *MEGABYTES) or _USUAL_MEGABYTES,
         output_megabytes=whole("output", 1, MEGABYTES[1]) or usual.output_megabytes,
+        output_covers_errors=True,
         source_bytes=1024 * (whole("code", 1, 2**20) or 0) or None,
         languages=allowed or None,
     )
 
 
 def _time_rule(limits: Settings, is_legacy: bool) -> TimeRule:
-    multipliers = given_in(limits.get("time_multipliers"), "time_multipliers")
+    multipliers = known_in(limits.get("time_multipliers"), "time_multipliers", "ac_to_time_limit time_limit_to_tle")
     multiplier = multipliers.get("ac_to_time_limit") or limits.get("time_multiplier")
     step = number(limits.get("time_resolution"), "time_resolution", 1, 0.001, SECONDS[1])
     return TimeRule(number(multiplier, "the time multiplier", 5 if is_legacy else 2, 1, 1000), step)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,9 +10,9 @@ from typing import NamedTuple
 
 from ...model import Group, JudgeError
 from ..base import Case, Suite
-from ..file_problem import ANSWER, INPUT, SECRET, case_of, entries_of, folders_in, pairs_among
+from ..file_problem import ANSWER, INPUT, SECRET, case_of, entries_of, folders_in, pairs_among, refuse_unread_settings
 from ..yaml_nodes import Node
-from .settings import Settings, given_in, number, unsupported, words_of, yaml_at
+from .settings import Settings, known_in, number, unsupported, words_of, yaml_at
 
 SAMPLE = "sample"
 _SETTINGS_FILES = ("testdata.yaml", "test_group.yaml")
@@ -24,6 +25,9 @@ _WITHOUT_EFFECT = (
 )
 _UNSUPPORTED = {"args": "arguments for a submission", "static_validation_score": "static validators"}
 _POINTS = ("accept_score", "max_score", "score_aggregation", "require_pass")
+# The first of these files that lies beside a sample stands for its input or its answer.
+_SHOWN = {INPUT: (".in.statement",), ANSWER: (".out", ".ans.statement", ".ans.download")}
+_DOWNLOADED = {INPUT: (".in.download",), ANSWER: (".out", ".ans.download", ".ans.statement")}
 _MOST_POINTS = 1e9
 
 
@@ -54,10 +58,12 @@ class Data(NamedTuple):
     usual_arguments: list[str]  # The validator gets these for an input that is none of the cases.
     arguments: dict[bytes, list[str]]  # Each is under its case's input.
     settings: list[Path]
+    downloads: dict[bytes, bytes]
+    points: float  # A full score has this many.
 
 
-def read_data(package: Path, is_legacy: bool, is_scoring: bool, constants: Mapping[str, str]) -> Data:
-    reader = _Reader(package / "data", is_legacy, constants)
+def read_data(package: Path, is_legacy: bool, is_scoring: bool, constants: Mapping[str, str], names: str) -> Data:
+    reader = _Reader(package / "data", is_legacy, constants, names)
     root = reader.root()
     groups = list(root.with_cases())
     if not groups:
@@ -78,7 +84,11 @@ def read_data(package: Path, is_legacy: bool, is_scoring: bool, constants: Mappi
         terms = _terms(secret)
     if not any(one.weight for one in terms.values()):
         raise JudgeError(f"{secret.path}: no group is worth any points")
-    return Data(_suite(groups, terms), _arguments(secret.inherited), reader.arguments, reader.settings)
+    total = sum(one.weight for one in terms.values())
+    if SECRET in terms and "max_score" in secret.own and secret.own["max_score"].content != "unbounded":
+        total = number(secret.own["max_score"], "the score", 0, 0, _MOST_POINTS)
+    usual_arguments = _arguments(secret.inherited)
+    return Data(_suite(groups, terms), usual_arguments, reader.arguments, reader.settings, reader.downloads, total)
 
 
 def _suite(groups: list[_TestGroup], terms: Mapping[str, _Terms]) -> Suite:
@@ -101,22 +111,25 @@ def _arguments(settings: Settings) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, data: Path, is_legacy: bool, constants: Mapping[str, str]) -> None:
+    def __init__(self, data: Path, is_legacy: bool, constants: Mapping[str, str], names: str) -> None:
+        self.downloads: dict[bytes, bytes] = {}
         self.arguments: dict[bytes, list[str]] = {}
         self.settings: list[Path] = []
         self._data = data
         self._is_legacy = is_legacy
         self._constants = constants
+        self._names = names
 
     def root(self) -> _TestGroup:
         settings = self._settings_in(self._data)
         root = _TestGroup("", self._data, settings, settings)
-        for stray in self._data.glob(f"[!.]*{INPUT}"):
+        entries = entries_of(self._data, self._names) if self._data.is_dir() else []
+        for stray in (path for path in entries if path.suffix == INPUT):
             raise JudgeError(f"{stray}: a test file belongs in {SAMPLE}/ or {SECRET}/")
         groups = {self._data: root}
         inherited = {self._data: settings}
         tops = filter(Path.is_dir, (self._data / SAMPLE, self._data / SECRET))
-        for folder in (folder for top in tops for folder in folders_in(top)):
+        for folder in (folder for top in tops for folder in folders_in(top, self._names)):
             if folder.suffix == ".files":
                 raise unsupported(folder, "files that a submission reads")
             own = self._settings_in(folder)
@@ -132,16 +145,31 @@ class _Reader:
         return root
 
     def _cases_in(self, folder: Path, group: str, settings: Settings) -> Iterator[Case]:
-        files = [path for path in entries_of(folder) if path.suffix.lower() in (INPUT, ANSWER)]
+        files = [path for path in entries_of(folder, self._names) if path.suffix.lower() in (INPUT, ANSWER)]
         for input_, answer in sorted(pairs_among(files, [ANSWER]), key=lambda pair: pair[0].stem):
             case = case_of(input_, answer, group, self._name_of(input_.with_suffix("")))
             self.arguments[case.request] = _arguments({**settings, **self._settings_at(input_.with_suffix(".yaml"))})
-            yield case
+            yield self._as_published(case, input_) if group == SAMPLE and not self._is_legacy else case
+
+    def _as_published(self, case: Case, input_: Path) -> Case:
+        """An answer file may be meant for the validator alone, and another file for the students."""
+
+        def first_of(endings: Sequence[str]) -> bytes:
+            paths = filter(Path.is_file, map(input_.absolute().with_suffix, endings))
+            return os.fsencode(next(paths, ""))
+
+        for own, kind in ((case.request, INPUT), (case.answer, ANSWER)):
+            if download := first_of(_DOWNLOADED[kind]):
+                self.downloads[own] = download
+        return case._replace(shown_request=first_of(_SHOWN[INPUT]), shown_answer=first_of(_SHOWN[ANSWER]))
 
     def _name_of(self, path: Path) -> str:
         return path.relative_to(self._data).as_posix()
 
     def _settings_in(self, folder: Path) -> dict[str, Node]:
+        if folder.is_dir():
+            cases = [f"{path.stem}.yaml" for path in folder.glob(f"*{INPUT}")]
+            refuse_unread_settings(folder, read=[*_SETTINGS_FILES, *cases])
         return {key: node for name in _SETTINGS_FILES for key, node in self._settings_at(folder / name).items()}
 
     def _settings_at(self, path: Path) -> dict[str, Node]:
@@ -173,7 +201,7 @@ def _terms(secret: _TestGroup) -> dict[str, _Terms]:
         for name in set(requires) - {SAMPLE, *names}:
             raise JudgeError(f"{group.path}: require_pass names `{name}`, which is no group")
         is_sum = _aggregation(group, default="pass-fail") == "sum"
-        draft = given_in(group.own.get("scoring"), "scoring")
+        draft = _draft_scoring(group)
         points = group.own.get("max_score") or draft.get("score")
         if points is None or points.content == "unbounded":
             raise unsupported(points or group.path, "unbounded scores; each group needs a max_score")
@@ -182,8 +210,12 @@ def _terms(secret: _TestGroup) -> dict[str, _Terms]:
     return terms
 
 
+def _draft_scoring(group: _TestGroup) -> Settings:
+    return known_in(group.own.get("scoring"), "scoring", "score aggregation")
+
+
 def _aggregation(group: _TestGroup, default: str) -> str:
-    node = group.own.get("score_aggregation") or given_in(group.own.get("scoring"), "scoring").get("aggregation")
+    node = group.own.get("score_aggregation") or _draft_scoring(group).get("aggregation")
     if node and node.content not in ("pass-fail", "sum", "min"):
         raise node.error("the aggregation must be pass-fail, sum or min")
     return node.text("the aggregation") if node else default

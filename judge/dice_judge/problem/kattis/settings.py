@@ -13,6 +13,8 @@ from ..types import DOUBLE
 from ..yaml_nodes import Node
 
 Settings = Mapping[str, Node]
+NAME = r"(?!__MACOSX|__pycache__)[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}"  # The format ignores files of other names.
+LANGUAGES = {"python3": "python", **{name: name for name in ("c", "cpp", "csharp", "go", "java", "javascript", "rust")}}
 _NOTHING = ("", "~", "null")
 
 
@@ -26,6 +28,13 @@ def given_in(node: Node | None, what: str) -> dict[str, Node]:
     """The keys that have a value."""
     fields = node.mapping(what) if node else {}
     return {key: value for key, value in fields.items() if value.content not in _NOTHING}
+
+
+def known_in(node: Node | None, what: str, keys: str) -> dict[str, Node]:
+    """As `given_in`, where the format makes any other key an error."""
+    if node:
+        node.fields(what, [], keys.split())
+    return given_in(node, what)
 
 
 def words_of(node: Node | None) -> list[str]:

@@ -17,10 +17,17 @@ from .base import MANY, Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
 
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
+_ROUNDING = 1e-15  # Reading two doubles and subtracting them errs by less than this share.
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TELLING = range(3, 13)  # The numbers 0, 1 and 2 look like indexes, and sums and products of them like each other.
 _Self = TypeVar("_Self", bound="Number")
+
+
+def is_within(allowed: float, expected: float, actual: float) -> bool:
+    """An error of exactly `allowed` must pass, however its decimals round. So this adds slack, as testlib does."""
+    slack = _ROUNDING * max(allowed, abs(expected)) if allowed else 0.0
+    return abs(actual - expected) <= allowed + slack
 
 
 @record
@@ -218,7 +225,7 @@ class Double(Number):
 
     def matches(self, expected: float, actual: float, tolerance: float) -> bool:
         """The tolerance is absolute or relative, whichever is wider. NaN never matches."""
-        return abs(actual - expected) <= tolerance * max(1.0, abs(expected))
+        return is_within(tolerance * max(1.0, abs(expected)), expected, actual)
 
     def generate(self, rng: Random, size: float | None) -> Any:
         low, high = self._possible_bounds()

@@ -12,7 +12,7 @@ from ...language import Driver, Language, WholeProgram
 from ...likely_bugs import gcc_warnings
 from ...parsing import Grammar
 from ...source import QUOTED, Syntax
-from .compiling import HEADERS, LEAD_BYTE, compile_library, compile_program
+from .compiling import HEADERS, LEAD_BYTE, UNITS, compile_library, compile_program
 from .writing import TEMPLATE, call, stub
 
 # A backslash at the end of a line continues a comment, unless it is half of a character.
@@ -48,7 +48,7 @@ def _find() -> Toolchain | None:
 LANGUAGE = Language(
     name="cpp",
     title="C++",
-    suffixes=(".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h"),
+    suffixes=(*UNITS, ".hpp", ".h"),
     install="install g++ 9 or later (apt install g++, or xcode-select --install)",
     find=_find,
     driver=Driver(compile_library, call, partial(sanitizers.with_lines_of, "submission.so"), forks=True),

@@ -13,7 +13,7 @@ from pathlib import Path
 from ....model import CompileError, Fault
 from ....problem.signature import Signature
 from ....records import record
-from ... import sanitizers
+from ... import garbage, sanitizers
 from ...build import Build, ToolRun
 from ...compile_errors import GCC_ERROR, MISSING_IMPORT, Hints, compiler_error, errors_in, linker_error
 from ...form_errors import Flaw, form_error
@@ -44,6 +44,12 @@ _CPP_20 = r"\b(ranges|views|concept|consteval|span|ssize|erase_if|popcount|conta
 # the first byte becomes one of these characters.
 LEAD_BYTE = f"[{bytes(range(0x81, 0xFF)).decode('cp1252', 'replace')}]"
 
+# The file may include itself, and then ends more than once.
+_THEN_THE_ADAPTER = '\n#if !__INCLUDE_LEVEL__\n#line 1 "adapter"\n#include "{}"\n#endif\n'
+_THREADS = r"\b(j?thread|async|pthread_create)\b"
+_ADDRESS_OF_ELEMENT = r"(?:[-+(,=?:{]|\breturn|#\s*define\s+\w+(?:\(.{0,80}\))?\s)\s{0,80}&[\s(]{0,80}\w[\w.>-]{0,80}\["
+
+UNITS = (".cpp", ".cc", ".cxx", ".c++")
 HEADERS = (".hpp", ".h", ".hh", ".hxx", ".tpp", ".inl")
 _MOST_UNITS = 20
 ARCHIVE = "units.a"
@@ -70,6 +76,7 @@ _FLAWS = {
 @record
 class _Attempt:
     source: Source
+    ending: str  # This text follows the student's.
     permissive: bool = False
     with_whole_library: bool = False  # Every header is included, and `using namespace std` is added.
     as_cpp_20: bool = False
@@ -77,18 +84,19 @@ class _Attempt:
 
 def compile_library(build: Build, signature: Signature) -> Launch:
     driver = _prebuilt_driver(build)
-    flags = ["-shared", "-o", "submission.so", "adapter.cpp"]
+    flags = ["-shared", "-o", "submission.so"]
     if sys.platform == "linux":
         flags.append("-Wl,--no-undefined,-Bsymbolic-functions,--dynamic-list-cpp-new,-z,relro,-z,now")
         if build.is_sanitized and dialect_of(build).is_clang:  # clang links the sanitizers into the driver alone.
             flags.append("-Wl,--unresolved-symbols=ignore-all")
     errors = []
     for adapter in adapters(build, signature):
-        build.write("adapter.cpp", adapter)
-        succeeded, output = _link(build, build.source, flags, _quick_linker(build))
+        ending = _THEN_THE_ADAPTER.format(build.write("adapter.cpp", adapter))
+        succeeded, output = _link(build, _first_attempt(build.source, ending), flags, _quick_linker(build))
         if succeeded:
             command = [str(driver / "driver"), str(build.folder / "submission.so")]
-            return Launch(command, [driver], compiler_output=output)
+            has_threads = any(source.has(_THREADS) for source in build.sources)
+            return Launch(command, [driver], {"DICE_JUDGE_THREADS": "1"} if has_threads else {}, compiler_output=output)
         first = re.search(GCC_ERROR, output, re.MULTILINE)
         # The library may refuse what the adapter asks of it, as for a tuple of another length.
         is_only_adapter = "\nadapter:" in output and not errors_in(output, _MENTION, build.tree)
@@ -99,14 +107,13 @@ def compile_library(build: Build, signature: Signature) -> Launch:
 
 
 def compile_program(build: Build) -> Launch:
-    build.write("empty.cpp", "")
-    flags = ["-pthread", "-o", "program", "empty.cpp", *(sanitizers.FIXED_ADDRESS if build.is_sanitized else ())]
+    flags = ["-pthread", "-o", "program", *(sanitizers.FIXED_ADDRESS if build.is_sanitized else ())]
     # A program that need not load the library starts in half the time, and with gold it links no slower.
     gold = [] if build.is_sanitized else _quick_linker(build)
     quick_flags = [*gold, "-static-libstdc++", "-static-libgcc"] if gold else []
 
     def link() -> str:
-        succeeded, output = _link(build, with_int_main(build.source), flags, quick_flags)
+        succeeded, output = _link(build, _first_attempt(with_int_main(build.source)), flags, quick_flags)
         if not succeeded:
             raise _rejection(build, output)
         return output
@@ -115,10 +122,11 @@ def compile_program(build: Build) -> Launch:
     return Launch([build.made_executable("program")], compiler_output=output)
 
 
-def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[str] = ()) -> ToolRun:
+def _link(build: Build, main: _Attempt, flags: list[str], quick_flags: Sequence[str] = ()) -> ToolRun:
     """The quick flags choose another linker, whose failure is never the last word."""
     build.tree.lay_out(build.sources)
     dialect = dialect_of(build)
+    flags = [*flags, *garbage.linker_flags(build, ".cpp")]
     shared_flags = [*_code_flags(build, dialect), *dialect.flags, *include_flags(build)]
 
     def compile_file(attempt: _Attempt, own_flags: list[str]) -> tuple[_Attempt, ToolRun]:
@@ -130,11 +138,10 @@ def _link(build: Build, main: Source, flags: list[str], quick_flags: Sequence[st
         return attempt, run
 
     def compile_unit(unit: Source, own_flags: list[str]) -> ToolRun:
-        build.write("empty.cpp", "")
-        return compile_file(_first_attempt(unit), [*own_flags, "empty.cpp"])[1]
+        return compile_file(_first_attempt(unit), own_flags)[1]
 
     units = Units(build, compile_unit)
-    attempt, run = compile_file(_first_attempt(main), [*flags, *quick_flags])
+    attempt, run = compile_file(main, [*flags, *quick_flags])
     if quick_flags and not run.succeeded and _LINKER_FAILED in run.output:
         attempt, run = compile_file(attempt, flags)
     while not run.succeeded and units.add_for(run.output):
@@ -149,12 +156,20 @@ def _quick_linker(build: Build) -> list[str]:
 
 
 def _code_flags(build: Build, dialect: Dialect) -> list[str]:
-    flags = [*_FLAGS, dialect.index_checks]
-    return sanitizers.added_to(flags, build) if build.is_sanitized else flags
+    flags = [*_FLAGS, *garbage.compiler_flags(build)]
+    if not any(map(_points_at_elements, build.sources)):
+        flags.append(dialect.index_checks)
+    return sanitizers.added_to(flags) if build.is_sanitized else flags
 
 
-def _first_attempt(source: Source) -> _Attempt:
-    return _Attempt(_without_false_backslashes(without_line_directives(source)))
+def _points_at_elements(source: Source) -> bool:
+    """`&v[n]` is a common way to write the end of a vector, which the library's index checks would refuse."""
+    code = re.sub(r"\b[fs]?scanf\s*\([^;]{0,500}", "", source.code)  # There the element is written to.
+    return bool(re.search(_ADDRESS_OF_ELEMENT, code))
+
+
+def _first_attempt(source: Source, ending: str = "") -> _Attempt:
+    return _Attempt(_without_false_backslashes(without_line_directives(source)), ending)
 
 
 def _without_false_backslashes(source: Source) -> Source:
@@ -165,7 +180,7 @@ def _without_false_backslashes(source: Source) -> Source:
 
 
 def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt, flags: list[str]) -> ToolRun:
-    """The student's file is included from where it lies among the others, before the file that `flags` names."""
+    """The student's file is compiled where it lies among the others."""
     source = attempt.source
     path = build.tree.path_of(source)
     assert path
@@ -179,8 +194,8 @@ def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt, flags: list
         flags.append("-fms-extensions" if dialect.is_clang else "-fpermissive")
     if attempt.as_cpp_20:
         flags.append("-std=gnu++20")
-    flags += ["-include", build.tree.write(path, source, "\n")]
-    return build.run_tool([*build.toolchain.programs, *flags], readable)
+    file = build.tree.write(path, source, f"\n{attempt.ending}")
+    return build.run_tool([*build.toolchain.programs, "-x", "c++", file, "-x", "none", *flags], readable)
 
 
 def _next_attempt(build: Build, attempt: _Attempt, output: str) -> _Attempt:
@@ -260,7 +275,7 @@ class Units:
 
 
 def _is_unit(build: Build, helper: Source) -> bool:
-    return build.tree.path_of(helper) is not None and ending_of(helper.name) not in HEADERS
+    return build.tree.path_of(helper) is not None and ending_of(helper.name) in UNITS
 
 
 def _may_define(unit: Source, linker_output: str) -> bool:

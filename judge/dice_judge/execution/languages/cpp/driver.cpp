@@ -30,6 +30,8 @@ struct Channel {  // adapter.hpp has the same.
 };
 
 const long long MAX_NUMBERS = std::atoll(std::getenv("DICE_JUDGE_MAX_ITEMS"));
+// A fork would lack the threads that loading started, so each fork then loads the library itself.
+const bool MAY_START_THREADS = std::getenv("DICE_JUDGE_THREADS");
 constexpr int MAX_FRAMES = 200;
 // A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
 constexpr long long FREE_RELOAD_NS = 500000;
@@ -204,6 +206,7 @@ void answer_load() {
 
 // To clang's checks, the library's Channel is another type than this file's.
 __attribute__((no_sanitize("undefined"))) void call(char op) {
+    if (!library && !load()) _exit(1);
     if (op == 'R' && used && !is_as_loaded()) reload();
     // An earlier fork may have changed the files that loading made.
     if (op == 'F' && loading_makes_files && unload() && !load()) _exit(0);
@@ -224,13 +227,13 @@ void call_and_survive() {
     may_resume = false;
 }
 
-void call_in_fork() {
+void in_fork(void (*answer)()) {
     if (!loading_makes_files) empty_folder();
     used = true;  // The fork may leave files, which a later call in this process must not find.
     *answered = false;
     pid_t pid = fork();
     if (pid == 0) {
-        call('F');
+        answer();
         _exit(0);
     }
     int status = 0;
@@ -311,7 +314,9 @@ int main(int, char** argv) {
         cursor = space + 3;
         end = line + size;
         char op = space[1];
-        if (op == 'F') call_in_fork();
+        bool loads_in_fork = MAY_START_THREADS && !library;
+        if (op == 'F' || (op == 'R' && loads_in_fork)) in_fork([] { call('F'); });
+        else if (op == 'L' && loads_in_fork) in_fork(answer_load);
         else if (op == 'L') answer_load();
         else if (op == 'R') call_and_survive();
         else call(op);

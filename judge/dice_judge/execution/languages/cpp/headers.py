@@ -132,7 +132,7 @@ def include_flags(build: Build) -> list[str]:
     """The system's headers come first, so that no file of the student's can take the place of one."""
     if not build.helpers:
         return []
-    folders = [*build.tree.folders, str(_write_aliases(build))]
+    folders = [*build.tree.folders_and_above, str(_write_aliases(build))]
     return [word for folder in folders for word in ("-idirafter", folder)]
 
 

@@ -28,6 +28,7 @@ from ...stubs import Template
 from . import lint
 from .parsing import outline_of
 
+CELL_MARKER = "# ---- code cell "  # A notebook comes as one file, with this and a number before each cell.
 _NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
 _COMMENT = r"(?P<comment>#[^\n]*)"
 _TRIPLE_QUOTED = r"""("{3}|'{3})(?:[^\\]|\\.?)*?(?:\2|\Z)"""
@@ -122,10 +123,13 @@ def _compile_program(build: Build) -> Launch:
 
 def _launch(build: Build, runner: str) -> Launch:
     prelude = prelude_for(build.source) if build.target.is_function else ""
-    if ".ipynb" in build.tree.main_name.lower() or any(source.has(_EXPORTED_MAGIC) for source in build.sources):
+    is_notebook = ".ipynb" in build.tree.main_name.lower()
+    if is_notebook or any(source.has(_EXPORTED_MAGIC) for source in build.sources):
         _write_module(build, "kernel")
         prelude += "\nfrom dice_judge_kernel import display, get_ipython"
     environment = {"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1", "DICE_JUDGE_PRELUDE": prelude}
+    if is_notebook:
+        environment["DICE_JUDGE_CELL_MARKER"] = CELL_MARKER
     if build.helpers:
         tree = build.tree
         tree.lay_out(build.sources)

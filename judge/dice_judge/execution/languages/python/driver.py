@@ -3,6 +3,7 @@
 It imports little, since that is paid for at every start, and binds early what a submission might replace.
 """
 
+import _thread
 import builtins
 import gc
 import mmap
@@ -32,6 +33,7 @@ MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
 CHANGES = list(map(int, os.environ.get("DICE_JUDGE_CHANGES", "").split()))
 RAISES = os.environ.get("DICE_JUDGE_RAISES", "").split()
 IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
+CELL_MARKER = os.environ.get("DICE_JUDGE_CELL_MARKER")  # In a notebook, each cell starts with this comment.
 SOLUTION = "Solution"
 COLLECTIONS = {"list": list, "row": tuple, "set": set, "frozenset": frozenset}
 MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
@@ -269,11 +271,20 @@ def new_module(name: str) -> "dict[str, Any]":
 def compiled(text: str) -> "Any":
     """The code, or else the reply that says why there is none."""
     try:
+        if CELL_MARKER:
+            return __import__("dice_judge_kernel").compile_cells(text, FILE, CELL_MARKER)
         return compile(text, FILE, "exec")
     except (MemoryError, RecursionError):
         return "C load 0 The code is nested too deeply to compile. Split the longest expression."
     except (SyntaxError, ValueError) as error:
         return "C load " + described(error)
+
+
+def execute(code: "Any", namespace: "dict[str, Any]") -> None:
+    if CELL_MARKER:
+        __import__("dice_judge_kernel").run_cells(code, namespace)
+    else:
+        exec(code, namespace)
 
 
 def failure(error: BaseException) -> str:
@@ -340,6 +351,12 @@ def allow_deep_recursion() -> None:
             state[index] = 4 * MAX_DEPTH
 
 
+def state_of_random() -> "Any":
+    """None if the library's `random` is not in use."""
+    generator = getattr(sys.modules.get("random"), "_inst", None)
+    return generator and generator.getstate()
+
+
 def prepare_built_ins() -> None:
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The flag -S leaves these out.
     exec(os.environ["DICE_JUDGE_PRELUDE"], vars(builtins))
@@ -355,6 +372,10 @@ class Driver:
         self.memory_limit = int(megabytes) * 2**20 + peak_bytes()
         self.folder = os.getcwd()
         self.loading_makes_files = False
+        self.loading_starts_threads = False
+        self.random_state: Any = None  # Loading left `random` so. This is None if loading never touched it.
+        if "random" in self.text and not FOLDERS:
+            __import__("random")  # Its state before loading tells whether loading seeds it.
         self.code: Any = None
         self.module: dict[str, Any] = {}
         self.used = False  # A call was made since the module was last executed.
@@ -389,6 +410,7 @@ class Driver:
         except BaseException as error:
             return "C top-level " + described(error)
         self.loading_makes_files = bool(os.listdir(self.folder))
+        self.loading_starts_threads = _thread._count() > 0
         if not self.class_name and hasattr(self.module.get(SOLUTION), self.method):
             self.class_name = SOLUTION
         flaw = self.flaw_of_form(self.module.get(self.class_name)) if self.class_name else self.flaw_of_function()
@@ -401,7 +423,20 @@ class Driver:
         empty(self.folder)
         self.module = new_module(FILE)
         self.used = False
-        exec(self.code, self.module)
+        unseeded = state_of_random()
+        if unseeded:
+            sys.modules["random"].seed()
+            unseeded = state_of_random()
+        execute(self.code, self.module)
+        state = state_of_random()
+        self.random_state = None if state == unseeded else state
+
+    def resume_in_fork(self) -> None:
+        """A fork has no threads, finds the files that earlier forks left, and gets a new seed for `random`."""
+        if self.loading_makes_files or self.loading_starts_threads:
+            self.execute()
+        elif self.random_state:
+            sys.modules["random"].setstate(self.random_state)
 
     def flaw_of_function(self) -> "str | None":
         function = self.module.get(self.method)
@@ -429,8 +464,8 @@ class Driver:
             if op == "R" and self.used and not self.is_as_loaded():
                 self.reload()
                 self.take_snapshot()
-            if op == "F" and self.loading_makes_files:
-                self.execute()  # An earlier fork may have changed those files.
+            if op == "F":
+                self.resume_in_fork()
             self.used = True
             method = self.method
             found = self.module[self.class_name or method]
@@ -511,13 +546,15 @@ class Driver:
 
     def reload(self) -> None:
         """Waiting for a core is no cost of the submission's, so the wall clock counts only if it chose to wait."""
+        if self.loading_starts_threads:
+            os._exit(0)  # Those threads would add up. The judge turns to forks when a used process ends.
         start, cpu_start, waits = perf_counter(), process_time(), getrusage(RUSAGE_SELF).ru_nvcsw
         self.execute()
         has_waited = getrusage(RUSAGE_SELF).ru_nvcsw > waits
         seconds = perf_counter() - start if has_waited else process_time() - cpu_start
         self.reload_debt += seconds - FREE_RELOAD_SECONDS
         if self.reload_debt > MAX_RELOAD_DEBT:
-            os._exit(0)  # The judge turns to forks when a used process ends.
+            os._exit(0)
 
     def reply(self, tag: bytes, text: str) -> None:
         flush()

@@ -34,7 +34,7 @@ def report_thread(failure: "Any") -> None:
 
 def status_of(code: "Any", namespace: "dict[str, Any]") -> int:
     try:
-        exec(code, namespace)
+        driver.execute(code, namespace)
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             return (stop.code or 0) & 255

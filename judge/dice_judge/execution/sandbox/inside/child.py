@@ -6,7 +6,7 @@ import fcntl
 import os
 import sys
 
-from .confine import confine
+from .confine import confine, with_stack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,8 +73,9 @@ def _become_command(spec: dict[str, Any], output: int, requests: int, replies: i
         for number, fd in enumerate(in_order):
             os.dup2(fd, number)
         os.chdir(spec["folder"])
+        command = with_stack(spec["command"], spec["stack"])
         confine(spec)
-        os.execve(spec["command"][0], spec["command"], spec["environment"])
+        os.execve(command[0], command, spec["environment"])
     except BaseException as error:
         os.write(failure, f"cannot start {spec['command'][0]}: {error}".encode(errors="replace"))
     os._exit(1)

@@ -47,6 +47,17 @@ _SIGKILL = 9
 _LIBC = ctypes.CDLL(None, use_errno=True)
 
 
+def with_stack(command: list[str], wanted: int) -> list[str]:
+    """Sets the stack's size, and returns the command to run. The hard limit stays, so that raising it is no error."""
+    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    size = _at_most(wanted, hard)
+    try:
+        resource.setrlimit(resource.RLIMIT_STACK, (size, hard))
+    except (ValueError, OSError):  # macOS refuses this call from Python (CPython's issue 78783), but not from a shell.
+        return ["/bin/sh", "-c", f'ulimit -S -s {size // 1024} && exec "$@"', "sh", *command]
+    return command
+
+
 def confine(spec: dict[str, Any]) -> None:
     for name, wanted in spec["rlimits"].items():
         _set_limit(getattr(resource, name), wanted)
@@ -82,9 +93,13 @@ def _call(function: str, *args: int | bytes | None) -> int:
     return result
 
 
+def _at_most(wanted: int, hard: int) -> int:
+    return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+
+
 def _set_limit(limit: int, wanted: int) -> None:
     _, hard = resource.getrlimit(limit)
-    value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    value = _at_most(wanted, hard)
     try:
         resource.setrlimit(limit, (value, value))
     except (ValueError, OSError):
