@@ -100,3 +100,9 @@ def test_a_reference_that_may_be_misread_is_named(judge, tmp_path):
     problem = problem_in(tmp_path / "p", spec, source.encode("gbk"), {"a": [{"args": {"n": 1}}]})
     assert f"The problem's solution/f.py: {SAVE_IT}." in judge("f.py", source, problem=problem).notes
     assert f"solution/f.py: {SAVE_IT}" in quick_cli("check", "--problem", problem).stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_nobody_fails_a_test_file_in_a_form_that_is_not_read(judge, tmp_path, encoding):
+    folder = write(tmp_path / "t", {"1.in": "1\n", "1.out": "1\n".encode(encoding)})
+    assert judge("a.py", "print(1)", problem=folder).message == f"{folder / '1.out'}: {SAVE_IT}"

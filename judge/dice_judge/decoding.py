@@ -8,6 +8,7 @@ from contextlib import suppress
 
 _BYTE_ORDER_MARKS = r"\A(?:\ufeff|\xef\xbb\xbf)+"  # The second is UTF-8's, in a file that was then saved as cp1252.
 _PADDING = "\x1a\0"  # Old Windows tools end a file with Ctrl-Z, or fill it up with zeros.
+_TELLING_CHARACTERS = 64  # In UTF-32, or UTF-16 without its mark, this much of a text seems to hold zeros.
 CHUNK_BYTES = 2**18
 _NOT_ASCII = bytes(range(128, 256))
 SAVE_IT = "it is not in UTF-8, so its letters outside ASCII may be misread; save it as UTF-8"
@@ -48,9 +49,10 @@ def is_unicode_file(path: bytes) -> bool:
     """For a file of any size."""
     for encoding in ("utf-8", "utf-16"):  # The second needs its byte order mark.
         with suppress(UnicodeError), open(path, encoding=encoding) as text:
+            start = text.read(_TELLING_CHARACTERS)
             while text.read(CHUNK_BYTES):
                 pass
-            return True
+            return "\0" not in start.rstrip(_PADDING)
     return False
 
 

@@ -168,3 +168,9 @@ def test_the_points_of_another_assignment_are_not_ours(grade, tmp_path):
     grade("class", "--roster", "roster.csv", "--assignment", "Essay")
     write(tmp_path, {"roster.csv": with_grades("5.00", "B+", "")})
     assert grade("class", *GIVEN).upload == {}
+
+
+def test_a_newer_export_in_the_old_ones_place_guards_its_grades_although_the_copy_is_used(grade, tmp_path):
+    grade("class", *GIVEN)
+    write(tmp_path, {"roster.csv": with_grades("15.00", "18.00", "")})
+    assert grade("class").upload == {"2": "18.00"}

@@ -57,7 +57,7 @@ def stress(folder, solution, brute, generator, *more):
         ("n = int(input()); print(min(n, 616))", ECHO, NUMBER, "WA", "617\n"),
     ],
 )
-@pytest.mark.slow
+@pytest.mark.sampled
 def test_a_python_generators_input_is_shrunk(tmp_path, solution, brute, generator, verdict, smallest):
     result, report = stress(tmp_path, solution, brute, generator)
     assert (result.returncode, report["verdict"], report["counterexample"]["call"]) == (1, verdict, smallest)

@@ -7,7 +7,7 @@ from dice_judge.model import Options
 from dice_judge.problem.generation import generate
 from dice_judge.problem.loading import load_suite
 from dice_judge.problem.signature_problem import SignatureProblem
-from support import FINDS_SLIPS, RIGHT, WRONG, cli, edit, solution, write
+from support import FINDS_SLIPS, RIGHT, WRONG, cli, edit, problem_in, solution, write
 
 SPIN = "sum(range(10**10))"  # No signal handler gets a turn during this.
 SLEEP = "__import__('time').sleep(60)"
@@ -78,3 +78,13 @@ def test_the_judges_generator_goes_on_from_what_a_short_hook_drew(problem):
 
     assert inputs(1)[:3] == inputs(50)[:3]
     assert inputs(1)[-1] != inputs(50)[-1]
+
+
+def test_exhaustive_plays_the_hooks_inputs_and_counts_their_moves(judge, tmp_path):
+    hooks = "def exhaustive(): return [(n,) for n in range(9)]\ndef moves(n): return [n]\ndef count_moves(): return 9"
+    spec = "params: [{name: n, type: int, range: [0, 30000]}]\nreturns: int\ngenerated: 1"
+    problem = problem_in(tmp_path / "p", spec, "def f(n): return n", {"a": [{"args": {"n": 1}}]}, hooks)
+    usual, every = (
+        judge("f.py", "def f(n): return n - (n == 7)", problem=problem, exhaustive=on) for on in (False, True)
+    )
+    assert (usual.verdict, every.verdict, every.coverage) == ("AC", "WA", {"played": 9, "total": 9})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -91,7 +91,7 @@ class ClassRun:
         self._policy, self._overridden = self._read_policy()
         self._uploaded = migration.open_uploaded(self._folder, remembered, before, self._book)
         own_points = self._uploaded.get(self._book.title, {}) if self._book else {}
-        replaceable = Replaceable(own_points, self._policy.overrides, choices.replaces_grades)
+        replaceable = Replaceable(own_points, self._policy.overrides, choices.replaces_grades, self._newer_cells())
         self._roster = self._roster_of(self._plan.students + self._overridden, replaceable)
 
     def grade(self, pool: Pool, progress: Progress, bench_seconds: float | None) -> ClassResult:
@@ -151,6 +151,15 @@ class ClassRun:
             raise JudgeError("--replace-grades is about the grades in --roster, so it needs that too")
         with self._using("roster"):
             return read_gradebook(roster.path, self._choices.assignment, last_assignment) if roster else None
+
+    def _newer_cells(self) -> dict[str, str]:
+        """The folder's copy of the roster may be older than an export that has taken the original's place."""
+        roster = self._inputs.get("roster")
+        if self._book and roster and roster.is_copy:
+            with suppress(JudgeError):
+                newer = read_gradebook(Path(roster.origin), self._book.title)
+                return {member.id: member.grade for member in newer.members if member.grade}
+        return {}
 
     def _roster_of(self, students: Sequence[Student], replaceable: Replaceable | None = None) -> Roster | None:
         with self._using("roster"):

@@ -6,6 +6,7 @@ import io
 import zipfile
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
+from decimal import Decimal
 from pathlib import Path
 
 from ...grades import CANVAS, Grade, Notice, Student, notices_of
@@ -52,6 +53,7 @@ class Replaceable:
     uploaded: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Each id has the points of earlier uploads.
     overridden: Collection[str] = ()  # The policy has an override for the students with these keys.
     is_any: bool = False
+    newer_cells: Mapping[str, str] = field(default_factory=dict)  # A later export has these grades, each under its id.
 
 
 class Roster:
@@ -112,7 +114,7 @@ class Roster:
         """For each id, the points of this upload and of all earlier ones. The LMS may hold any of them."""
         points = {id_: list(earlier) for id_, earlier in self._replaceable.uploaded.items()}
         for member, grade in self._uploaded(grades).items():
-            now = str(self._book.points_for(grade.percent or 0))
+            now = str(self._points_of(grade))
             points[member.id] = sorted({now, *points.get(member.id, ())})
         return points
 
@@ -136,7 +138,7 @@ class Roster:
                 f"{member.label}: {member.closed}" for member in graded if member.closed
             ],
             _SET_BY_HAND: [
-                f"{member.label}: {clip(member.grade, 40)} there, {self._book.points_for(grade.percent or 0)} here"
+                f"{member.label}: {clip(self._cell_of(member), 40)} there, {self._points_of(grade)} here"
                 for member, grade in graded.items()
                 if not member.closed and not self._takes(member, grade)
             ],
@@ -163,10 +165,17 @@ class Roster:
         replaceable = self._replaceable
         if member.closed:
             return False
-        if member.grade in _NO_GRADE or replaceable.is_any or grade.student.key in replaceable.overridden:
+        cell = self._cell_of(member)
+        if cell in _NO_GRADE or replaceable.is_any or grade.student.key in replaceable.overridden:
             return True
-        ours = [self._book.points_for(grade.percent or 0), *map(number_in, replaceable.uploaded.get(member.id, ()))]
-        return number_in(member.grade) in filter(lambda points: points is not None, ours)
+        ours = [self._points_of(grade), *map(number_in, replaceable.uploaded.get(member.id, ()))]
+        return number_in(cell) is not None and number_in(cell) in ours
+
+    def _points_of(self, grade: Grade) -> Decimal:
+        return self._book.points_for(grade.percent or 0)
+
+    def _cell_of(self, member: Member) -> str:
+        return self._replaceable.newer_cells.get(member.id, member.grade)
 
     def _uploaded(self, grades: Sequence[Grade]) -> dict[Member, Grade]:
         return {member: grade for member, grade in self._graded(grades).items() if self._takes(member, grade)}
