@@ -17,7 +17,8 @@ help:
 	@echo 'make check                    audit the problem'
 	@echo 'make doctor                   list the toolchains and isolation that work here'
 	@echo 'make test, make lint          check the judge itself'
-	@echo 'make test-slow                run the rest of its tests; test-quick runs only those in Python'
+	@echo 'make test-slow                run the rest of its tests'
+	@echo 'make test-quick               as make test, without its round of the languages'
 	@echo 'make bench [SUBMISSION=FILE]  time it, or a submission, in pytest-benchmark; also bench-save, bench-compare'
 	@echo 'make gradescope               build dist/autograder.zip [PROBLEM=DIR]'
 

@@ -98,8 +98,9 @@ def _package(setup: Setup, problem: FileProblem) -> Kit:
             kit.test_files[name + ending] = problem.downloads.get(own, own)
             _refuse_link_out(path_of(kit.test_files[name + ending]), problem.folder)
         require_unicode(case)
-        if flags_for(checker.rule_for(case)) != flags_for(checker.rule):
-            kit.files[f"{name}.yaml"] = settings_for(checker.rule_for(case))
+        rule = checker.rule_for(case)
+        if flags_for(rule) != flags_for(checker.rule):
+            kit.files[f"{name}.yaml"] = settings_for(rule)
     kit.files[f"data/{SAMPLE}/test_group.yaml"] = settings_for(checker.rule)
     kit.files["problem.yaml"] = yaml.safe_dump(metadata_for(problem), sort_keys=False)
     attachments = problem.folder / "attachments"

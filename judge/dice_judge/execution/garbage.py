@@ -49,8 +49,9 @@ def compiler_flags(build: Build) -> list[str]:
 
 def linker_flags(build: Build, ending: str) -> list[str]:
     """These fill what `malloc` and `new[]` give. The ending says whether the program is C or C++."""
-    allocates = any(source.has(_ALLOCATES) for source in build.sources)
-    if not (build.is_filled and allocates) or build.is_sanitized or sys.platform != "linux":
+    if not build.is_filled or build.is_sanitized or sys.platform != "linux":
+        return []
+    if not any(source.has(_ALLOCATES) for source in build.sources):
         return []
     name = f"garbage{ending}"
     command = [*build.toolchain.programs, "-O2", "-fPIC", "-fvisibility=hidden", "-c", name]

@@ -40,9 +40,14 @@ def misread_in(problem: Problem) -> list[str]:
 
 def _misread(files: Iterable[SourceFile]) -> list[str]:
     names = []
-    for file in (file for file in files if not file.data.isascii()):
-        language = language_of(file.typed_name)
-        syntax = language.syntax if language else _YAML if is_yaml(Path(file.name)) else None
+    for file in files:
+        syntax = None if file.data.isascii() else _syntax_of(file)
         if syntax and may_be_misread(file.data, syntax):
             names.append(file.name)
     return names
+
+
+def _syntax_of(file: SourceFile) -> Syntax | None:
+    if language := language_of(file.typed_name):
+        return language.syntax
+    return _YAML if is_yaml(Path(file.name)) else None

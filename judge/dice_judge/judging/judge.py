@@ -123,11 +123,12 @@ def _with_mends(
 def _judge_copy(setup: Setup, copy: Submission) -> Report:
     """Without an explanation."""
     from .encodings import with_misread_files
-    from .explain import unless_undecided
 
     with setup.compiled(copy) as program, played(setup, copy, program) as results:
         report = _with_labels_mended(report_of_results(setup, copy, results), setup, copy, results)
         if report.accepted and setup.problem.checker.is_undecided:
+            from .explain import unless_undecided
+
             return unless_undecided(report, results.visible)
         return with_misread_files(report, setup, copy, results.whole)
 

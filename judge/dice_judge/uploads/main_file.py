@@ -61,20 +61,22 @@ def program_at(path: Path, target: Target, main: str = "", names: str = ANY_NAME
         readers = {file.relative_to(path).as_posix(): partial(read_bounded, file, MAX_BYTES) for file in paths}
         wanted = [name for name in readers if is_source(name) or is_manifest(os.path.basename(name))]
         files = [SourceFile(name, readers[name]()) for name in wanted]
-        candidates = [Candidate(file, target) for file in files if is_source(file.name)]
-        if main:
-            candidates.sort(key=lambda one: one.file.name != main)
-            if not candidates or candidates[0].file.name != main:
-                raise CompileError(f"It has no source file {main}.")
-            others = tuple(file for file in files if file.name != main)
-            return _with_included(Submission(candidates[0].file, others, target.is_program), readers)
-        if not candidates:
-            raise CompileError("It has no source file in a language that the judge runs.")
-        return _with_included(submission_among(candidates, target, files), readers)
+        return _with_included(_program_among(files, target, main), readers)
     file = SourceFile(path.name, read_bounded(path, MAX_BYTES))
     beside = filter(Path.is_file, sorted(path.parent.iterdir()))
     readers = {other.name: partial(read_bounded, other, MAX_BYTES) for other in beside}
     return _with_included(Submission(file, helpers_used(file, readers, target), target.is_program), readers)
+
+
+def _program_among(files: list[SourceFile], target: Target, main: str) -> Submission:
+    sources = {file.name: file for file in files if is_source(file.name)}
+    if main and main not in sources:
+        raise CompileError(f"It has no source file {main}.")
+    if main:
+        return Submission(sources[main], tuple(file for file in files if file.name != main), target.is_program)
+    if not sources:
+        raise CompileError("It has no source file in a language that the judge runs.")
+    return submission_among([Candidate(file, target) for file in sources.values()], target, files)
 
 
 def _with_included(submission: Submission, readers: Mapping[str, Callable[[], bytes]]) -> Submission:

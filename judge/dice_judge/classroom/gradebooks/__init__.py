@@ -100,7 +100,7 @@ class Roster:
         members = self._members[grade.student.key]
         if grade.percent is None or not any(self._takes(member, grade) for member in members):
             return grade
-        points = self._book.points_for(grade.percent)
+        points = self._points_of(grade)
         sentence = f"{grade.percent:g}% of {float(self._book.points):g} points is {float(points):g}."
         return replace(grade, arithmetic=(*grade.arithmetic, sentence))
 

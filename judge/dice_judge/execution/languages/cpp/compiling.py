@@ -127,11 +127,12 @@ def _link(build: Build, main: _Attempt, flags: list[str], quick_flags: Sequence[
     build.tree.lay_out(build.sources)
     dialect = dialect_of(build)
     flags = [*flags, *garbage.linker_flags(build, ".cpp")]
-    shared_flags = [*_code_flags(build, dialect), *dialect.flags, *include_flags(build)]
+    headers = Headers(build, dialect, _code_flags(build, dialect))
+    shared_flags = [*headers.code_flags, *dialect.flags, *include_flags(build)]
 
     def compile_file(attempt: _Attempt, own_flags: list[str]) -> tuple[_Attempt, ToolRun]:
         for _ in range(_MAX_ATTEMPTS):
-            run = _run_compiler(build, dialect, attempt, [*shared_flags, *own_flags])
+            run = _run_compiler(build, headers, attempt, [*shared_flags, *own_flags])
             if run.succeeded or (next_attempt := _next_attempt(build, attempt, run.output)) == attempt:
                 break
             attempt = next_attempt
@@ -179,19 +180,18 @@ def _without_false_backslashes(source: Source) -> Source:
     return replace(source, text="\n".join(lines))
 
 
-def _run_compiler(build: Build, dialect: Dialect, attempt: _Attempt, flags: list[str]) -> ToolRun:
+def _run_compiler(build: Build, headers: Headers, attempt: _Attempt, flags: list[str]) -> ToolRun:
     """The student's file is compiled where it lies among the others."""
     source = attempt.source
     path = build.tree.path_of(source)
     assert path
-    headers = Headers(build, dialect, _code_flags(build, dialect))
     header_flags, readable = headers.for_file(source, attempt.with_whole_library)
     flags += header_flags
     if attempt.with_whole_library:
         build.write("std.h", "using namespace std;\n")
         flags += ["-include", "std.h"]
     if attempt.permissive:
-        flags.append("-fms-extensions" if dialect.is_clang else "-fpermissive")
+        flags.append("-fms-extensions" if headers.dialect.is_clang else "-fpermissive")
     if attempt.as_cpp_20:
         flags.append("-std=gnu++20")
     file = build.tree.write(path, source, f"\n{attempt.ending}")
