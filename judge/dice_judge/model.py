@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import asdict, field, replace
 from enum import Enum, auto
 from itertools import groupby
@@ -19,6 +20,7 @@ BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
 HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
 EXCERPT_CHARACTERS = 4096  # A report has no more than this of a test file, or of the output for one.
 Args = tuple[Any, ...]
+DOCTEST_CASE = "(doctest)"  # A counterexample from the statement's doctests has this for the id of its case.
 UNSEEN = "?"  # A walkthrough has this where it does not know the submission's answer.
 
 
@@ -92,6 +94,7 @@ class NoteKind(str, Enum):
 
     OTHER = "other"
     OUT_OF_TIME = "out_of_time"
+    TOO_LARGE = "too_large"  # It ran out of time or memory on an input that is larger than the statement promises.
     SLOW_START = "slow_start"
     UNSANITIZED = "unsanitized"
     TUPLES = "tuples"
@@ -211,6 +214,10 @@ class Group:
         return self.weight * self.passed / self.total
 
 
+def percent_earned(groups: Sequence[Group]) -> float:
+    return sum(group.earned for group in groups) / sum(group.weight for group in groups) * 100
+
+
 @record
 class Counterexample:
     args: dict[str, Any]
@@ -229,7 +236,7 @@ class Counterexample:
     )
     expected_text: str = ""  # Where JSON would hide its type, this shows the expected answer as Python does.
     printed: str = ""  # This is the start of what the call printed, or of a whole program's standard error.
-    earlier_call: str = ""  # The call is right in a fresh start, and goes wrong after this one.
+    earlier_call: str = ""  # The call goes wrong after this one, or after these lines of a doctest.
 
 
 @record
@@ -321,6 +328,8 @@ class Report:
     steps: list[Step] = field(default_factory=list)
     returned_at: Step | None = None  # The call ended at this line.
     topics: list[str] = field(default_factory=list)  # A class's mistakes are grouped by these.
+    floor: float = 0.0  # A constant, or an argument handed back, earns this percent. The score starts from there.
+    failed_cases: dict[str, str] = field(default_factory=dict)  # The first visible ones have their ids and its answers.
 
     @property
     def accepted(self) -> bool:

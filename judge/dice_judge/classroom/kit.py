@@ -15,8 +15,8 @@ from ..execution.languages import languages
 from ..execution.program import stub_for
 from ..files import read_bounded
 from ..judging.setup import Setup
-from ..model import FORMAT, JudgeError
-from ..problem.base import Case
+from ..model import FORMAT, Group, JudgeError
+from ..problem.base import GENERATED, Case, family_of
 from ..problem.case_files import case_fields
 from ..problem.checker import Comparison
 from ..problem.file_problem import ANSWER, INPUT, OUTPUT, FileProblem, entries_of, files_in, path_of, require_unicode
@@ -26,7 +26,6 @@ from ..problem.kattis.data import SAMPLE
 from ..problem.loading import signature_parts
 from ..problem.signature import SOLUTION, Signature
 from ..problem.signature_problem import SignatureProblem
-from ..problem.spec import GENERATED
 from ..problem.tokens import TokenChecker, TokenRule
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, dumped, node_count
 from ..text import counted
@@ -121,12 +120,14 @@ def _with_signature(setup: Setup) -> Kit:
     for part, its_setup in zip(parts, setup.parts, strict=True):
         visible = cases_for_kit(its_setup)
         kit.notes += visible.notes
-        groups = _add_cases(kit, part.layout.cases, part.signature, visible.written)
-        groups |= _add_cases(kit, part.layout.stored, part.signature, visible.generated)
+        written = [case for case in visible.written if family_of(case.group) != GENERATED]
+        generated = [case for case in visible.written if family_of(case.group) == GENERATED] + visible.generated
+        groups = _add_cases(kit, part.layout.cases, part.signature, written)
+        groups |= _add_cases(kit, part.layout.stored, part.signature, generated)
         if not groups:
             advice = f"add a group to {part.target.name} that is not hidden"
             raise JudgeError(f"{problem.folder}: no visible case fits in a kit; {advice}")
-        entries.append(_problem_fields(part, groups, is_program))
+        entries.append(_problem_fields(part, [one for one in its_setup.load_suite().groups.values() if one.name in groups], is_program))
     fields = _with_several(problem, entries) if isinstance(problem, Homework) else entries[0]
     kit.files["problem.yaml"] = yaml.serialize(_as_yaml(fields, depth=0), Dumper=yaml.BaseDumper, width=_WIDE)
     _add_statement(kit, problem.folder)
@@ -184,7 +185,7 @@ def _entries_that_fit(signature: Signature, cases: Iterable[Case]) -> list[str]:
     return entries
 
 
-def _problem_fields(problem: SignatureProblem, groups: set[str], is_program: bool) -> dict[str, Any]:
+def _problem_fields(problem: SignatureProblem, groups: Sequence[Group], is_program: bool) -> dict[str, Any]:
     """The comments stay behind, since they may speak of hidden cases."""
     fields: dict[str, Any] = _plain(problem.root)
     declared = fields.pop("groups", {})
@@ -193,15 +194,18 @@ def _problem_fields(problem: SignatureProblem, groups: set[str], is_program: boo
         fields["program"] = "true"
     if problem.checker.has_own_rule:
         fields["compare"] = Comparison.UNKNOWN.value
-    specs = [spec for spec in problem.spec.groups.values() if spec.name in groups]
-    has_weights = any(spec.weight for spec in specs)
+    if problem.spec.has_floor:
+        fields["score"] = "achieved"
+    fields.pop("grow", None)
+    has_weights = any(group.weight for group in groups)
     fields["groups"] = {}
-    for spec in specs:
-        weight = repr(spec.weight).removesuffix(".0") if has_weights else "1"
-        options = (
-            {key: value for key, value in declared[spec.name].items() if key != GENERATED} if spec.is_subtask else {}
-        )
-        fields["groups"][spec.name] = {**options, "weight": weight} if spec.is_subtask else weight
+    for group in groups:
+        weight = repr(group.weight).removesuffix(".0") if has_weights else "1"
+        options = declared.get(group.name)
+        if isinstance(options, dict):
+            fields["groups"][group.name] = {**{key: options[key] for key in options if key != GENERATED}, "weight": weight}
+        else:
+            fields["groups"][group.name] = weight
     return fields
 
 

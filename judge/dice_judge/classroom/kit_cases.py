@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..files import digest
 from ..judging.setup import Setup
 from ..model import JudgeError
-from ..problem.base import Case, Suite
+from ..problem.base import Case, Suite, family_of
 from ..problem.generation import every_input
 from ..problem.signature_problem import SignatureProblem
 
@@ -61,11 +61,12 @@ def _own_generated(setup: Setup, problem: SignatureProblem, graded: Suite) -> li
     known = public | hidden
     unknown = [case for case in graded.visible_part.generated if case.request not in known]
     kept_back = hidden.union(_half_of(unknown, problem.digest))
-    counts: Counter[str] = Counter()
+    counts = Counter(family_of(case.group) for case in graded.visible_part.written)
     cases = []
     for case in (case for case in drawn if case.request not in kept_back):
-        counts[case.group] += 1
-        cases.append(case._replace(id=f"{case.group}-{counts[case.group]}"))  # A gap in the ids would tell.
+        family = family_of(case.group)
+        counts[family] += 1
+        cases.append(case._replace(id=f"{family}-{counts[family]}"))  # A gap in the ids would tell.
     return cases
 
 

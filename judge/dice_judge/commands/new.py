@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import shlex
+import textwrap
 from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from ..files import PACKAGE, read_tree, write_atomic
 from ..model import JudgeError, Options
 from ..reports.lines import Line
-from ..reports.terminal import show
+from ..reports.terminal import show, status_line
+from ..text import counted
 from . import Status
+
+_INDENTS: dict[str, Any] = {"initial_indent": "  ", "subsequent_indent": "    "}
 
 
 def main(args: Namespace) -> Status:
     check = f"dice-judge check --problem {shlex.quote(str(args.folder))}"
     if args.source:
         _from_reference(args.source, args.folder)
-        show([Line(f"Read the bounds in {args.folder / 'problem.yaml'}, then run: {check}", "bold")])
+        show([Line(f"To see how strong the cases are, run: {check}", "bold")])
     else:
         _write(args.folder, read_tree(PACKAGE / "problem" / "template"))
         show([Line(f"Edit them, then run: {check}", "bold")])
@@ -35,16 +40,21 @@ def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
 
 
 def _from_reference(source: Path, folder: Path) -> None:
-    """A reference that fails on some input still gets its files, since they are where that is mended."""
     from ..problem.drafting import draft_of
+    from ..problem.growing.cases import growth_of
     from ..problem.loading import load_problem, load_suite, signature_parts
 
-    draft = draft_of(source, folder)
+    draft = draft_of(source)
     _write(folder, draft.files)
-    for function in draft.functions:
-        show([Line(function.summary, "bold"), *(Line(f"  {note}", "yellow") for note in function.notes)])
-    obstacles = [function.obstacle for function in draft.functions if function.obstacle]
-    if obstacles:
-        raise JudgeError(f"{source}: {' '.join(obstacles)}")
-    for part in signature_parts(load_problem(folder), "`new`"):
-        load_suite(part, Options())
+    parts = signature_parts(load_problem(folder), "`new`")
+    leaves_out = False
+    for number, (function, part) in enumerate(zip(draft.functions, parts, strict=True), 1):
+        with status_line(f"Growing the cases of {function.name} ({number} of {len(parts)})"):
+            suite = load_suite(part, Options())
+        left_out = growth_of(part).findings.left_out
+        leaves_out |= bool(left_out)
+        notes = [*function.bounds_read, *function.notes, *([f"Not tried: {', '.join(left_out)}."] if left_out else [])]
+        show([Line(f"{function.summary}; {counted(len(suite.cases), 'case')}", "bold")])
+        show(Line(row, "yellow") for note in notes for row in textwrap.wrap(note, 100, **_INDENTS))
+    if leaves_out:
+        show([Line(f"To have such inputs tried, add an example of one in {folder / 'cases'}.")])

@@ -49,6 +49,7 @@ class Adapter(ABC):
     forks = True
     compiles_once = False
     starts_slowly = False
+    runs_doctests = False
     array_forms = 1
     warm_calls = 0
     timing_environment: Mapping[str, str] = {}

@@ -36,6 +36,7 @@ class CallAdapter(Adapter):
         self.forks = driver.forks
         self.compiles_once = driver.compiles_once
         self.array_forms = driver.array_forms
+        self.runs_doctests = driver.runs_doctests and signature.target.is_function
         self.warm_calls = driver.warm_calls
         self.timing_environment = driver.timing_environment
         self._driver = driver

@@ -75,6 +75,7 @@ class Driver:
     compiles_once: bool = False  # What its compiler makes serves any signature.
     forks: bool = False  # Its strict reset is a fork, which is as good as a new process.
     array_forms: int = 1  # There are this many ways to pass an array, and a submission may suit any one.
+    runs_doctests: bool = False  # It answers the request `D`.
 
     # A benchmark makes this many calls before they run at full speed. The environment makes the JIT repeatable.
     warm_calls: int = 300

@@ -77,6 +77,9 @@ class Session:
     def ask_to_time(self, requests: Sequence[bytes], array_form: int) -> None:
         self._send([b"B%d %s" % (array_form, self._program.adapter.timing_payload(requests, self.folder))])
 
+    def ask_for_transcript(self, request: bytes) -> None:
+        self._send([b"D0 " + request])
+
     def _send(self, requests: Iterable[bytes]) -> None:
         lines = []
         for request in requests:

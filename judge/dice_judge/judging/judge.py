@@ -15,6 +15,8 @@ from ..execution.sandbox.process import require_room
 from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
 from ..model import CompileError, JudgeError, Report, Submission, Verdict
+from ..problem.loading import with_signature
+from ..problem.signature_problem import SignatureProblem
 from ..uploads.main_file import for_function, submission_at
 from .play import Results, played
 from .reporting import blank_report, combined, identified, report_of_compile_error, report_of_results
@@ -44,8 +46,37 @@ def judge(setup: Setup, submission: Submission, if_accepted: IfAccepted | None =
         programs: list[Program] = []
         errors: dict[Setup, CompileError] = {}
         reports = {part: _judge_part(part, submission, files, programs, errors) for part in setup.parts}
+        if len(reports) > 1 and all(reports.values()):
+            reports = _tried_together(reports, programs)
         report = combined(setup, submission, _with_mends(submission, reports, errors))
         return if_accepted(setup, report, programs) if if_accepted and report.accepted else report
+
+
+def _tried_together(reports: dict[Setup, Report], programs: Sequence[Program]) -> dict[Setup, Report]:
+    """For several functions that are each right alone. Those that have a file of their own share nothing."""
+    from .doctests import failed_together, with_failed_doctest
+
+    parts = {part: (with_signature(part.problem, ""), part.load_suite()) for part in reports}
+    if len({report.sha256 for report in reports.values()}) > 1:
+        return reports
+    try:
+        failure = failed_together(programs[0], list(parts.values()))
+    except (CompileError, JudgeError) as error:
+        return {part: blank_report(part, one.submission, Verdict.JE, message_of(error)) for part, one in reports.items()}
+    failed = [part for part in reports if failure and part.problem is failure.problem]
+    return reports | {part: with_failed_doctest(reports[part], failure) for part in failed if failure}
+
+
+def _with_doctests(report: Report, setup: Setup, program: Program) -> Report:
+    problem = setup.problem
+    if not (isinstance(problem, SignatureProblem) and problem.spec.doctests) or report.score is None:
+        return report
+    if report.groups[0].passed < report.groups[0].total:
+        return report  # A doctest that fails would cost no more.
+    from .doctests import failed_doctest, with_failed_doctest
+
+    failure = failed_doctest(program, problem)
+    return with_failed_doctest(report, failure) if failure else report
 
 
 def _compile(setup: Setup, submission: Submission, files: ExitStack, programs: list[Program]) -> Program:
@@ -61,7 +92,8 @@ def _judge_part(
     submission = for_function(whole, setup.target)
     try:
         try:
-            report = _run_and_explain(setup, submission, _compile(setup, submission, files, programs))
+            program = _compile(setup, submission, files, programs)
+            report = _with_doctests(_run_and_explain(setup, submission, program), setup, program)
         except CompileError as error:  # A script is compiled only when it is first run.
             require_room()
             _rule_out_the_machine(setup, submission)
@@ -130,7 +162,7 @@ def _judge_copy(setup: Setup, copy: Submission) -> Report:
             from .explain import unless_undecided
 
             return unless_undecided(report, results.visible)
-        return with_misread_files(report, setup, copy, results.whole)
+        return _with_doctests(with_misread_files(report, setup, copy, results.whole), setup, program)
 
 
 def _has_any_answer(results: Results) -> bool:

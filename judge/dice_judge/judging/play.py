@@ -14,7 +14,7 @@ from ..execution.replies import Kind
 from ..execution.sandbox.process import require_room
 from ..execution.session import Session
 from ..model import CompileError, Submission, Verdict
-from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, hiding_faults
+from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, family_of, hiding_faults
 from ..records import record
 from .caller import Caller, caller_of
 from .second_calls import CALLED_TWICE, SecondCalls, failed_second_calls
@@ -40,7 +40,7 @@ def suite_for(adapter: Adapter, suite: Suite) -> Suite:
         return suite
     groups: dict[str, list[Case]] = {}
     for case in suite.generated:
-        groups.setdefault(case.group, []).append(case)
+        groups.setdefault(family_of(case.group), []).append(case)
     exhaustive = groups.pop(EXHAUSTIVE, [])
     wanted = max(FEWEST_SLOW_GENERATED, (SLOW_CASES - len(suite.written)) // max(1, len(groups)))
     kept = []
@@ -80,6 +80,7 @@ class FailureLimits:
         self._suite = suite
         self._steps = TimeBudget(suite, caller)
         self._unplayed: set[int] = set()
+        self.too_large: set[int] = set()  # These may time out, and one of them did.
         self._dispensable: list[int] = []  # These were played, but the result could do without them.
         self._played: Counter[str] = Counter()
         self._failed_groups: set[str] = set()
@@ -91,17 +92,27 @@ class FailureLimits:
         """The cases that do not count, since there was no time for them or for the rest of their step."""
         steps = self._steps
         given_up = [index for index in self._dispensable if steps.is_given_up and index >= steps.start]
-        return frozenset(self._unplayed.union(given_up))
+        return frozenset(self._unplayed.union(given_up, self.too_large))
 
     def admits(self, index: int) -> bool:
         self._steps.reach(index)
-        group = self._suite.cases[index].group
+        case = self._suite.cases[index]
+        group = family_of(case.group)
         if self._crashes[self._subtask(group)] == MAX_CRASHES or self._timeouts[group] == MAX_TIMEOUTS:
+            return False
+        if self.too_large and case.may_time_out:
+            self.too_large.add(index)
             return False
         if self._steps.is_spent and self._is_optional(index):
             self._unplayed.add(index)
             return False
         return True
+
+    def excuses(self, index: int, outcome: Outcome) -> bool:
+        """A plain recursion is a right answer to a statement that promises no size."""
+        if self._suite.cases[index].may_time_out and outcome.verdict in (Verdict.TLE, Verdict.MLE):
+            self.too_large.add(index)
+        return index in self.too_large
 
     def charge(self, index: int, outcome: Outcome) -> None:
         group = self._suite.cases[index].group
@@ -113,9 +124,9 @@ class FailureLimits:
             return
         self._failed_groups.add(group)
         if outcome.verdict is Verdict.TLE:
-            self._timeouts[group] += 1
+            self._timeouts[family_of(group)] += 1
         elif outcome.reply.kind.is_costly:
-            self._crashes[self._subtask(group)] += 1
+            self._crashes[self._subtask(family_of(group))] += 1
 
     def _is_optional(self, index: int) -> bool:
         return index >= len(self._suite.written) and self._played[self._suite.cases[index].group] >= FEWEST_PLAYED
@@ -133,6 +144,7 @@ class SuiteRun:
     first_try: SuiteRun | None = None  # This one had the usual form of array.
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
     second_calls: SecondCalls | None = None  # Some of the cases that passed go wrong after an earlier call.
+    too_large: frozenset[int] = frozenset()  # These are excused, since it is too slow for inputs of their size.
 
     @cached_property
     def played(self) -> list[tuple[Case, Outcome]]:
@@ -205,6 +217,8 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
         if outcome is None:
             calls = calls or caller.call_suite(suite, start=index)
             outcome = next(calls)
+        if limits.excuses(index, outcome):
+            continue
         outcomes[index] = outcome
         limits.charge(index, outcome)
         if outcome.passed:
@@ -223,7 +237,7 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
             break
     excused = limits.excused
     counted = {index: outcome for index, outcome in outcomes.items() if index not in excused}
-    return SuiteRun(suite, caller, counted, excused), is_trusted is not False
+    return SuiteRun(suite, caller, counted, excused, too_large=frozenset(limits.too_large)), is_trusted is not False
 
 
 def _replay_each_alone(run: SuiteRun) -> SuiteRun:

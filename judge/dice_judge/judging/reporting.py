@@ -6,10 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from ..decoding import file_text, is_guessed
+from ..execution.adapter import returned
 from ..execution.languages import language_of
 from ..execution.program import adapter_of
+from ..execution.replies import Kind
 from ..execution.source import scan
 from ..file_kinds import FileKind, kind_of
 from ..model import (
@@ -28,16 +31,18 @@ from ..model import (
     Submission,
     Verdict,
 )
-from ..problem.base import Case, Suite
+from ..problem.base import GENERATED, Case, Suite, family_of
 from ..problem.homework import Homework, group_name
 from ..problem.loading import with_signature
-from ..text import clip, listed
+from ..text import clip, counted, listed
 from ..uploads.main_file import mismatch
 from .play import Results, SuiteRun
 from .setup import Setup
-from .verdict import BEST_REJECTED_SCORE, Outcome, score, weighted_mean
+from .verdict import BEST_REJECTED_SCORE, error_type, floor_of, score, weighted_mean
 
 _MOST_LINES = 4
+_MOST_FAILED_CASES = 40
+_LONG_ANSWER_BYTES = 5000
 _TOPICS = {
     FaultKind.MISSING_IMPORT: "Compile error from a missing import",
     FaultKind.UNKNOWN_NAME: "Compile error from an unknown name",
@@ -84,6 +89,7 @@ def combined(setup: Setup, submission: Submission, reports: Sequence[Report]) ->
     report = replace(
         chief.report, submission=submission.name, groups=groups, functions=parts, mistake=None, mistakes=[]
     )
+    report = replace(report, floor=0.0, failed_cases={})
     report = replace(report, notes=_notes(parts, submission), mended=_mended(parts), mends=_mends(parts))
     report = identified(report, setup, submission)
     if report.accepted:
@@ -153,11 +159,29 @@ def report_of_results(setup: Setup, submission: Submission, results: Results) ->
         message = "It goes wrong when it is called again."
     else:
         message = f"All {len(run.outcomes):,} cases passed."
-    outcomes = [pair for pair in run.played if pair[0] not in failed_again] if failed_again else run.played
-    groups, unearned = _with_requirements(_groups(run.suite, run.counted, outcomes), run.suite)
+    cases = run.counted
+    passed = [case for case, outcome in run.played if outcome.passed and not (failed_again and case in failed_again)]
+    groups, unearned = _with_requirements(_groups(run.suite, cases, passed), run.suite)
+    idle = ([case for case in cases if case.request in inputs] for inputs in run.suite.idle)
+    floor = floor_of(_groups(run.suite, cases, its_passes) for its_passes in idle)
     report = blank_report(setup, submission.name, verdict, message)
     notes = _caveats(results, setup.load_suite()) + unearned
-    return replace(report, groups=groups, score=score(groups), coverage=_coverage(setup, results.visible), notes=notes)
+    report = replace(report, groups=groups, score=score(groups, floor), floor=floor, notes=notes)
+    return replace(report, coverage=_coverage(setup, results.visible), failed_cases=_failed_cases(setup, results.visible))
+
+
+def _failed_cases(setup: Setup, run: SuiteRun) -> dict[str, str]:
+    """What came back is given as text, or else as the verdict."""
+    signature = setup.problem.signature
+    failed = {}
+    for case, outcome in islice((pair for pair in run.played if not pair[1].passed), _MOST_FAILED_CASES):
+        text = outcome.verdict.value
+        if outcome.reply.kind is Kind.ERROR:
+            text = error_type(outcome.reply).decode(errors="replace") or text
+        elif signature and outcome.verdict is Verdict.WA and len(outcome.reply.payload) < _LONG_ANSWER_BYTES:
+            text = returned(outcome.reply, signature)[1]
+        failed[case.id] = clip(text, 60)
+    return failed
 
 
 def report_of_compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:
@@ -221,14 +245,15 @@ def _look_alike_advice(submission: Submission, place: Place) -> list[str]:
     return []
 
 
-def _groups(suite: Suite, counted: Sequence[Case], outcomes: Sequence[tuple[Case, Outcome]]) -> list[Group]:
+def _groups(suite: Suite, counted: Sequence[Case], passing: Sequence[Case]) -> list[Group]:
     """A group that an option adds has no weight."""
     totals = Counter(case.group for case in counted)
-    passed = Counter(case.group for case, outcome in outcomes if outcome.passed)
+    passed = Counter(case.group for case in passing)
     groups = []
-    for name, total in totals.items():
+    rules = iter([name for name in suite.groups if name in totals and family_of(name) == GENERATED])
+    for name in [next(rules) if name in suite.groups and family_of(name) == GENERATED else name for name in totals]:
         terms = suite.groups.get(name, Group(name, 0, 0, weight=0.0))
-        groups.append(replace(terms, passed=passed[name], total=total))
+        groups.append(replace(terms, passed=passed[name], total=totals[name]))
     return groups
 
 
@@ -274,7 +299,10 @@ def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
     if run.cases_left:
         sentence = f"After repeated costly failures, {run.cases_left:,} cases were not run. They count as failed."
         notes.append(Note(sentence))
-    if run.excused:
+    if run.too_large:
+        sentence = f"It is too slow for {counted(len(run.too_large), 'case')} larger than the statement promises."
+        notes.append(Note(f"{sentence} They do not count.", NoteKind.TOO_LARGE))
+    if run.excused - run.too_large:
         notes.append(Note(_out_of_time(run), NoteKind.OUT_OF_TIME))
     if run.unsanitized:
         sentence = f"The sanitizers could not check {run.unsanitized:,} cases within the limits."

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..execution.replies import Kind, Reply
-from ..model import Group, Verdict
+from ..model import Group, Verdict, percent_earned
 from ..problem.base import Answer, Case, Checker
 
 BEST_REJECTED_SCORE = 99.0  # A gradebook would round anything higher up to 100.
@@ -69,13 +69,18 @@ def error_type(reply: Reply) -> bytes:
     return message.partition(b": ")[0]
 
 
-def score(groups: Sequence[Group]) -> float:
-    """The weighted share of cases passed, in percent, rounded down to a tenth."""
+def score(groups: Sequence[Group], floor: float = 0.0) -> float:
+    """The weighted share of cases passed, in percent of the way from `floor` to 100, rounded down to a tenth."""
     if all(group.passed == group.total for group in groups):
         return 100.0
-    earned = sum(group.earned for group in groups)
-    share = earned / sum(group.weight for group in groups)
-    return min(rounded_down(share * 100), BEST_REJECTED_SCORE)
+    achieved = max(0.0, percent_earned(groups) - floor) * 100 / (100 - floor)
+    return min(rounded_down(achieved if floor else percent_earned(groups)), BEST_REJECTED_SCORE)
+
+
+def floor_of(idle: Iterable[Sequence[Group]]) -> float:
+    """The most that any of these results earns, rounded up to a tenth. One that is simply right sets no floor."""
+    percents = [math.ceil(percent_earned(groups) * 10 - 1e-9) / 10 for groups in idle]
+    return max((percent for percent in percents if percent < 100), default=0.0)
 
 
 def rounded_down(percent: float) -> float:

@@ -17,6 +17,8 @@ from .signature import Signature, Target
 
 EXTRA = "--cases"  # This group and the next are named after the options that add them.
 EXHAUSTIVE = "--exhaustive"
+GENERATED = "generated"  # Unless groups generate their own, the generated cases form the group of this name.
+_RULE = "rule-"
 HIDDEN_ID = "(hidden)"
 SECONDS = (0.1, 600)  # A limit lies within these bounds, wherever it is given.
 MEGABYTES = (16, 65_536)
@@ -32,11 +34,22 @@ class Case(NamedTuple):
     why: str = ""
     shown_request: bytes = b""  # A package may show students these two files in place of the first two.
     shown_answer: bytes = b""
+    may_time_out: bool = False  # The input is larger than the statement promises, so only a wrong answer counts.
+
+
+def rule_group(number: int) -> str:
+    """The name of the group whose cases need this rule of the reference's."""
+    return f"{_RULE}{number}"
+
+
+def family_of(group: str) -> str:
+    """The groups of the rules are parts of the group `generated`."""
+    return GENERATED if group.startswith(_RULE) and group.removeprefix(_RULE).isdigit() else group
 
 
 @record
 class Suite:
-    written: list[Case]  # These come from case files, and are played first.
+    written: list[Case]  # These come from case files or tell the reference's rules apart, and are played first.
     generated: list[Case]
     groups: Mapping[str, Group]  # These say how the cases count, but not yet how many there are.
     digest: str = ""  # This names what the options add to the problem's own digest.
@@ -46,6 +59,7 @@ class Suite:
     requires: Mapping[str, Sequence[str]] = field(default_factory=dict)  # A group earns only if these pass in full.
     hidden: frozenset[str] = frozenset()  # These groups must not be shown.
     withheld: frozenset[bytes] = frozenset()  # In the visible part, these are the inputs that only hidden cases have.
+    idle: Sequence[frozenset[bytes]] = ()  # A constant, or an argument handed back, passes the inputs in each of these.
 
     @cached_property
     def cases(self) -> list[Case]:

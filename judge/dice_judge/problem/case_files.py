@@ -17,7 +17,7 @@ from .effects import Effect
 from .signature import Signature
 from .signature_problem import SignatureProblem
 from .spec import check_format
-from .types import NOTHING
+from .types import BOOLEAN, NOTHING
 from .yaml_nodes import Node
 
 
@@ -39,10 +39,12 @@ def read_cases(
     seen_ids = {} if seen_ids is None else seen_ids
     for path, data in files:
         for node in _case_nodes(path, data):
-            fields = node.fields("a case", ["id", "args"], optional=["why", *_answer_keys(problem.signature)])
+            fields = node.fields("a case", ["id", "args"], optional=["why", "may_time_out", *_answer_keys(problem.signature)])
             id_ = _new_id(fields["id"], seen_ids)
             args = _arguments(problem, signature or problem.signature, fields["args"])
             case = _answered(problem, args, node)
+            if "may_time_out" in fields:
+                case = case._replace(may_time_out=BOOLEAN.parse(fields["may_time_out"], "may_time_out"))
             why = fields["why"].content if "why" in fields else ""
             yield WrittenCase(path, id_, args, " ".join(why.split()) if isinstance(why, str) else "", case)
 
@@ -143,8 +145,10 @@ def answer_fields(signature: Signature, data: Any) -> dict[str, Any]:
 def case_fields(signature: Signature, case: Case) -> dict[str, Any]:
     """As a case file holds it."""
     about = {"id": case.id, "why": case.why} if case.why else {"id": case.id}
+    more = {"may_time_out": True} if case.may_time_out else {}
     answer = signature.answer.as_data(signature.decode_answer(case.answer))
-    return {**about, "args": signature.as_data(signature.decode_args(case.request)), **answer_fields(signature, answer)}
+    args = signature.as_data(signature.decode_args(case.request))
+    return {**about, "args": args, **answer_fields(signature, answer), **more}
 
 
 def save_case(problem: SignatureProblem, path: Path, args: dict[str, Any], expected: Any) -> str:

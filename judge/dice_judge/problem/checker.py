@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from ..records import record
@@ -55,6 +55,14 @@ class ValueChecker(Checker):
     @property
     def has_one_answer(self) -> bool:
         return self.comparison is Comparison.EXACT and not self.has_own_rule
+
+    @cached_property
+    def goes_by_bytes(self) -> bool:
+        """Whether a value is right only if it is the expected one in wire form too."""
+        signature = self.signature
+        compared = [signature.returns, *(signature.types[index] for index in signature.changed_places)]
+        has_floats = any(leaf.python_type is float for type_ in compared for leaf in type_.leaf_types)
+        return self.has_one_answer and not has_floats and all(type_.is_plain for type_ in compared)
 
     def same(self, expected: Any, actual: Any) -> bool:
         """Whether two values are one and the same answer, be it right or wrong."""

@@ -166,6 +166,10 @@ class _Constraints(Declared):
             widest = max(widest[0], number.range[0]), widest[1]
         return widest, (low, high) if low.measures or high.measures else None
 
+    def is_open(self, key: str) -> bool:
+        nodes = self._take(key)
+        return bool(nodes) and all(isinstance(node.content, list) and node.content[-1].is_null for node in nodes)
+
     def alphabet(self, only_ascii: bool) -> str | None:
         alphabet = None
         for node in self._take("alphabet"):
@@ -195,14 +199,17 @@ class _Constraints(Declared):
         return [layer[key] for layer in self._layers if key in layer]
 
     def _formulas(self, node: Node, key: str, number: Number) -> Formulas:
-        """A single value is both the lowest and the highest."""
+        """A single value is both the lowest and the highest. An end that is null is the type's own."""
         if isinstance(node.content, str) and node.content:
             exact = self._formula(node, key, key, number)
             return exact, exact
-        ends = [self._formula(item, key, f"{key}[{index}]", number) for index, item in enumerate(node.items(key))]
-        if len(ends) != 2:
+        if len(node.items(key)) != 2:
             raise node.error(f"{key} must be [lowest, highest]")
-        return ends[0], ends[1]
+        low, high = (
+            constant(number.bounds[side]) if item.is_null else self._formula(item, key, f"{key}[{side}]", number)
+            for side, item in enumerate(node.items(key))
+        )
+        return low, high
 
     def _formula(self, node: Node, key: str, what: str, number: Number) -> Formula:
         if isinstance(node.content, str) and DOUBLE.from_text(node.content) is None:

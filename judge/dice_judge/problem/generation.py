@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from random import Random
@@ -11,11 +11,11 @@ from typing import Any
 
 from ..files import digest
 from ..model import Args, JudgeError
-from .base import Case
+from .base import GENERATED, Case
 from .signature import Param, Signature
 from .signature_problem import SignatureProblem
-from .spec import GENERATED, GroupSpec
-from .types import Scalar, String, Text
+from .spec import GroupSpec
+from .types import Scalar, String
 from .types.base import MANY
 from .types.bounds import Impossible
 
@@ -23,30 +23,35 @@ _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer 
 _MISSES_IN_A_ROW = 50  # After this many inputs outside a group's `where`, the hook is left alone.
 _Draws = Iterator[Args | None]  # A draw is None where its first arguments left no choice for the others.
 
+_SURE_TO_REACH_THE_BOUNDS = 100  # So many draws need no help to get there.
 _DRAWS_TO_BALANCE = 3
 _FEWEST_TO_BALANCE = 8  # The inputs at the bounds come first, and must stay.
 _SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
 
 
-def cases_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> Iterator[Case]:
-    """The generated cases of a group."""
+def seed_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> int | str:
     own_seed: int | str = seed if group.name == GENERATED else f"{seed} {group.name}"
     if group.is_hidden:
         # Students know the seed and the constraints, but not the reference.
-        own_seed = f"{own_seed} {digest(problem.code.text_of(problem.reference_file))}"
-    if own_inputs := _own_inputs(problem, own_seed, group.generated, group):
-        return problem.make_cases(own_inputs)
-    inputs = every_input(group.signature, group.most_enumerated)
-    if inputs is None and _is_varied(group.signature) and not problem.hooks.has("generate"):
-        spare_inputs = _drawn(problem, own_seed, _DRAWS_TO_BALANCE * group.generated, group)
-        return _balanced(problem.make_cases(spare_inputs), group.generated)
-    if inputs is None:
-        return problem.make_cases(_drawn(problem, own_seed, group.generated, group))
-    Random(f"order {own_seed}").shuffle(inputs)  # If only some are played, they must be a fair sample.
-    legal = list(filter(problem.is_legal, inputs))
-    if not legal:
-        raise _no_input(problem, group)
-    return problem.make_cases(legal)
+        return f"{own_seed} {digest(problem.code.text_of(problem.reference_file))}"
+    return own_seed
+
+
+def cases_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> Iterator[Case]:
+    """The cases that a group draws. There are none for the inputs that the reference does not answer."""
+    own_seed = seed_of(problem, group, seed)
+    inputs: Iterable[Args] | None = _own_inputs(problem, own_seed, group.generated, group)
+    if inputs is None and (every := every_input(group.signature, group.most_enumerated)) is not None:
+        Random(f"order {own_seed}").shuffle(every)  # If only some are played, they must be a fair sample.
+        inputs = list(filter(problem.is_legal, every))
+        if not inputs:
+            raise _no_input(problem, group)
+    if inputs is None and problem.hooks.has("generate"):
+        inputs = _drawn(problem, own_seed, group.generated, group)
+    if inputs is not None:
+        return (case for _, case in problem.answered(inputs))
+    spare = problem.answered(_drawn(problem, own_seed, _DRAWS_TO_BALANCE * group.generated, group))
+    return _balanced((case for _, case in spare), group.generated)
 
 
 def _balanced(cases: Iterable[Case], wanted: int) -> Iterator[Case]:
@@ -70,7 +75,20 @@ def widest_group(problem: SignatureProblem) -> GroupSpec:
 
 def generate(problem: SignatureProblem, seed: int | str, wanted: int) -> list[Args]:
     group = widest_group(problem)
+    if problem.spec.grows:
+        from .growing.cases import growth_of
+
+        return [trial.args for trial in growth_of(problem).grown(group, seed, wanted)]
     return list(_own_inputs(problem, seed, wanted, group) or _drawn(problem, seed, wanted, group))
+
+
+def cases_among(problem: SignatureProblem, inputs: Sequence[Args]) -> list[tuple[Args, Case]]:
+    """For made-up inputs that keep to the constraints. Gives those that a solution must answer, each with its case."""
+    if problem.spec.grows and problem.spec.generating:
+        from .growing.cases import growth_of
+
+        inputs = [trial.args for trial in growth_of(problem).scope.admitted(inputs)]
+    return list(problem.answered(inputs))
 
 
 def has_own_inputs(problem: SignatureProblem, group: GroupSpec) -> bool:
@@ -97,12 +115,14 @@ def _drawn(problem: SignatureProblem, seed: int | str, wanted: int, group: Group
     rng = Random(f"inputs {seed}")
     signature = group.signature
     sieve = _Sieve(problem)
-    if signature.has_relations or group.is_subtask:  # Otherwise the draws are those that stored scores rest on.
+    has_hook = problem.hooks.has("generate")
+    if not has_hook or count_before_hook(wanted) < _SURE_TO_REACH_THE_BOUNDS:
         yield from sieve.take(_at_the_bounds(signature, rng), wanted)
-    if problem.hooks.has("generate"):
+    if has_hook:
         yield from sieve.take(of_any_size(signature, rng), count_before_hook(wanted))
         yield from _offered(problem, rng, group, sieve, wanted)
-    yield from sieve.take(of_any_size(signature, rng), wanted)
+    draws = (args and _with_repeats(signature, args, rng) for args in of_any_size(signature, rng))
+    yield from sieve.take(draws, wanted)
     if not sieve.count:
         raise _no_input(problem, group)
 
@@ -169,12 +189,10 @@ def _at_the_bounds(signature: Signature, rng: Random) -> _Draws:
 
 def of_any_size(signature: Signature, rng: Random) -> _Draws:
     """Half the time all lengths move together, since parallel arrays must often be equally long."""
-    is_varied = _is_varied(signature)
     while True:
         shared_size = rng.choice((0.0, 1.0, rng.random(), rng.random() ** 3))
         for size, sized in ((shared_size, signature.sizes), (None, frozenset[str]())):
-            args = _draw(signature, rng, size, sized)
-            yield _with_repeats(signature, args, rng) if args and is_varied else args
+            yield _draw(signature, rng, size, sized)
 
 
 def _of_one_size(signature: Signature, rng: Random, size: float) -> _Draws:
@@ -193,13 +211,6 @@ def _draw(signature: Signature, rng: Random, size: float | None, sized: Collecti
     except Impossible:
         return None
     return tuple(args)
-
-
-def _is_varied(signature: Signature) -> bool:
-    """Whether it gets repeats and balanced answers. Stored scores rest on the plain draws of the others."""
-    texts = [leaf for type_ in signature.types for leaf in type_.leaf_types if isinstance(leaf, Text)]
-    has_words = any(isinstance(type_, String) and " " in (type_.alphabet or "") for type_ in signature.types)
-    return signature.is_pythons or has_words or (signature.target.is_function and bool(texts))
 
 
 def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:
@@ -242,14 +253,6 @@ class _Repeats:
             seen += new.split()[:1]
         seen.append(leaf if type_.violation(new, "") else new)
         return seen[-1]
-
-
-def sample(signature: Signature, count: int) -> list[Args]:
-    """Distinct inputs from the constraints alone, the shortest first."""
-    rng = Random(0)
-    draws = islice(chain(_at_the_bounds(signature, rng), of_any_size(signature, rng)), count)
-    by_text = {signature.in_python(args): args for args in draws if args}
-    return [by_text[text] for text in sorted(by_text, key=lambda text: (len(text), text))]
 
 
 def every_input(signature: Signature, most: int) -> list[Args] | None:

@@ -19,7 +19,7 @@ from .yaml_nodes import Node
 FUNCTIONS = "functions"
 MAX_FUNCTIONS = 30
 # A function's own key wins over one of these.
-SHARED_KEYS = ("limits", "generated", "groups", "tolerance", "languages", "forbid", "fresh_state")
+SHARED_KEYS = ("limits", "generated", "groups", "tolerance", "languages", "forbid", "fresh_state", "grow", "score")
 
 
 def layout_of(function: str, name: str, functions: Sequence[str]) -> Layout:

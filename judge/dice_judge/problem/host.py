@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import IO, Any
 
+MODULE = "_dice_judge_problem"  # Each file is loaded under this name.
 MAX_ITEMS = 1_000_000  # A hook that yields more than this is taken to be endless.
 MAX_STEPS = 10_000  # So is a trace with more steps than this, or a longer list of inputs or slips.
 _SCALARS = {int, float, str, bool, type(None)}
@@ -91,6 +92,7 @@ class Host:
         self._cpu_at_last_look = 0.0
         self._modules: dict[str, dict[str, Any]] = {}
         self._paths: set[str] = set()
+        self._tracers: dict[tuple[Any, ...], Any] = {}
         self._rng = Random()
         self._inputs: Iterator[Any] = iter(())
         self._moves: set[object] = set()
@@ -116,7 +118,7 @@ class Host:
             if name.partition(".")[0] in self._neighbours:
                 del sys.modules[name]
         self._paths.add(path)
-        loaded = type(sys)("_dice_judge_problem")
+        loaded = type(sys)(MODULE)
         loaded.__file__ = path
         sys.modules[loaded.__name__] = loaded
         exec(compile(text, path, "exec", dont_inherit=True), vars(loaded))
@@ -147,14 +149,24 @@ class Host:
         return plain(result), tuple(plain(args[index]) for index in changed)
 
     def functions(self, module: dict[str, Any], text: str) -> Any:
-        return _survey().functions(module, text, plain)
+        return _survey().functions(module, text)
 
-    def doctests(self, module: dict[str, Any], names: list[str]) -> Any:
-        return _survey().doctests(module, names, plain)
+    def doctests(self, module: dict[str, Any], text: str, names: list[str]) -> Any:
+        return _survey().doctests(module, text, names)
 
-    def ending(self, module: dict[str, Any], class_name: str, method: str, args: Any, seconds: float) -> Any:
-        args = plain(args)
-        return _survey().ending(lambda: (plain(function_in(module, class_name, method)(*args)), plain(args)), seconds)
+    def transcript(self, module: dict[str, Any], doc: str, names: list[str]) -> Any:
+        return _survey().transcript_of(module, doc, names)
+
+    def ending(self, module: dict[str, Any], function: str, args: Any) -> Any:
+        return _survey().ending(module[function], plain(list(args)))
+
+    def traced(self, module: dict[str, Any], setting: tuple[Any, ...], request: str, *arguments: Any) -> Any:
+        """A request to the `Tracer` that has this setting."""
+        if setting not in self._tracers:
+            from dice_judge.problem.growing.tracing import Tracer
+
+            self._tracers[setting] = Tracer(*setting)
+        return getattr(self._tracers[setting], request)(*arguments)
 
     def defines(self, hooks: dict[str, Any], name: str) -> bool:
         return bool(hooks.get(name))

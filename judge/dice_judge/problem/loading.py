@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,11 @@ from .. import cache
 from ..files import digest, read_bounded
 from ..model import COMPARISONS, Group, JudgeError, Options
 from . import yaml_nodes
-from .base import EXHAUSTIVE, EXTRA, MEGABYTES, SECONDS, Case, Problem, Suite, hiding_faults
+from .base import EXHAUSTIVE, EXTRA, GENERATED, MEGABYTES, SECONDS, Case, Problem, Suite, family_of, hiding_faults
 from .file_problem import FileProblem, folder_of_test_files, folders_in, plain_problem, refuse_unread_settings
 from .homework import FUNCTIONS, Homework
 from .hooks import fault_at
-from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root
+from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root, shortest_of
 from .spec import TOLERANCES, GroupSpec
 from .tokens import Spacing, TokenChecker, TokenRule
 
@@ -142,22 +142,38 @@ def _suite_of(problem: SignatureProblem, options: Options) -> Suite:
         raise JudgeError(f"{problem.folder / problem.reference_file}: the reference is missing; {advice}")
     hidden = frozenset() if options.show_hidden else problem.spec.hidden
     key = digest(problem.digest, [data for _, data in extra_files], options.seed, options.tolerance)
-    written, generated = cache.value(key, lambda: _make_rows(problem, extra_files, options.seed, hidden))
+    written, generated, idle = cache.value(key, lambda: _make_rows(problem, extra_files, options.seed, hidden))
     moves = None
     if options.exhaustive:
         exhaustive, moves = cache.value(("moves", problem.digest), lambda: _make_exhaustive_rows(problem))
         generated += exhaustive
     specs = problem.spec.groups.values()
+    rows = written + generated
+    groups = _groups_of(problem, {group for _, _, group, *_ in rows})
     return Suite(
         written=_as_cases(written),
         generated=_as_cases(generated),
-        groups={one.name: Group(one.name, 0, 0, one.weight, one.is_all_or_nothing, one.is_hidden) for one in specs},
+        groups=groups,
         digest=digest(key, options.exhaustive),
-        answer_bytes=max((len(answer) for _, answer, *_ in written + generated), default=0),
+        answer_bytes=max((len(answer) for _, answer, *_ in rows), default=0),
         moves=moves,
         subtasks=frozenset(one.name for one in specs if one.is_subtask),
-        hidden=hidden,
+        hidden=frozenset(name for name in groups if name in hidden or family_of(name) in hidden),
+        idle=[frozenset(rows[index][0] for index in passed) for passed in idle],
     )
+
+
+def _groups_of(problem: SignatureProblem, names: Collection[str]) -> dict[str, Group]:
+    """For cases that are in these groups. The groups of the rules share the weight of `generated` with it."""
+    specs = problem.spec.groups
+    groups = {}
+    for spec in specs.values():
+        is_split = spec.name == GENERATED and problem.spec.grows
+        family = [name for name in names if is_split and name not in specs and family_of(name) == GENERATED]
+        family = sorted(family, key=lambda name: (len(name), name)) + [spec.name] * (spec.name in names or not family)
+        for name in family:
+            groups[name] = Group(name, 0, 0, spec.weight / len(family), spec.is_all_or_nothing, spec.is_hidden)
+    return groups
 
 
 def _as_cases(rows: _Rows) -> list[Case]:
@@ -186,7 +202,8 @@ def _extra_files(problem: SignatureProblem, paths: Iterable[Path]) -> _Files:
 
 def _make_rows(
     problem: SignatureProblem, extra_files: _Files, seed: int, hidden: frozenset[str]
-) -> tuple[_Rows, _Rows]:
+) -> tuple[_Rows, _Rows, list[list[int]]]:
+    """The cases that are played first, the others, and the indexes behind `Suite.idle`."""
     written = []
     ids: dict[str, yaml_nodes.Node] = {}
     for group, files in _files_by_group(problem, problem.case_files):
@@ -195,16 +212,28 @@ def _make_rows(
     written += _read(problem, GroupSpec(EXTRA, problem.signature), extra_files, ids)
 
     generated = []
-    shown = [case for case in written if case.group not in hidden]
     secret = {case.request for case in written if case.group in problem.spec.hidden}
     for group, files in _files_by_group(problem, problem.stored_files):
         with hiding_faults(group.name in hidden):
-            cases = _generated(problem, group, seed, shown) if group.generated else _read(problem, group, files, {})
+            if group.generated and problem.spec.grows:
+                telling, cases = _grown(problem, group, seed, written)
+                written += telling
+            else:
+                cases = _drawn(problem, group, seed) if group.generated else _read(problem, group, files, {})
         # Where the inputs are few, a visible group would repeat the hidden case files, and so give them away.
         generated += cases if group.is_hidden else [case for case in cases if case.request not in secret] or cases
     if problem.has_reference:
         _check_reference_is_stateless(problem, written + generated, hidden)
-    return _as_rows(written), _as_rows(generated)
+    return _as_rows(written), _as_rows(generated), _idle_passes(problem, written + generated)
+
+
+def _idle_passes(problem: SignatureProblem, cases: list[Case]) -> list[list[int]]:
+    if not problem.spec.has_floor or problem.checker.is_undecided:
+        return []
+    from .scoring import idle_passes
+
+    groups = _groups_of(problem, {case.group for case in cases})
+    return idle_passes(problem, cases, {name: group.weight for name, group in groups.items()})
 
 
 def _read(problem: SignatureProblem, group: GroupSpec, files: _Files, ids: dict[str, yaml_nodes.Node]) -> list[Case]:
@@ -214,23 +243,47 @@ def _read(problem: SignatureProblem, group: GroupSpec, files: _Files, ids: dict[
     return [one.case._replace(group=group.name, id=one.id, why=one.why) for one in found]
 
 
-def _generated(problem: SignatureProblem, group: GroupSpec, seed: int, written: list[Case]) -> list[Case]:
+def _drawn(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[Case]:
     from .generation import cases_of
 
     try:
-        return _numbered(cases_of(problem, group, seed), group.name)
+        cases = _numbered(cases_of(problem, group, seed), group.name)
+        if not cases and problem.unanswered:
+            raise shortest_of(problem.unanswered)
     except ReferenceFault as fault:
-        from .narrowing import advice_for
+        raise JudgeError(advice_for(problem, fault)) from fault
+    if not cases:
+        raise JudgeError(f"{problem.folder / problem.reference_file}: every input of {group.name} fails an assert")
+    return cases
 
-        names = ", ".join(problem.signature.names)
-        advice = advice_for(problem, group, fault, written)
-        raise JudgeError(f"{fault}. That input ({names}) was generated. {advice}") from fault
+
+def advice_for(problem: SignatureProblem, fault: ReferenceFault) -> str:
+    """For a reference that has failed on a generated input."""
+    names = ", ".join(problem.signature.names)
+    return (
+        f"{fault}. That input ({names}) was generated. If the statement rules it out, is a constraint missing from "
+        f"problem.yaml? An `assert` in a Python reference, or `def validate({names}):` in {problem.hooks.file}, states any."
+    )
+
+
+def _grown(problem: SignatureProblem, group: GroupSpec, seed: int, written: list[Case]) -> tuple[list[Case], list[Case]]:
+    """The cases that are the same at every seed, and the others."""
+    from .generation import seed_of
+    from .growing.cases import growth_of
+
+    growth = growth_of(problem)
+    taken = {case.request for case in written if case.group != EXTRA}
+    telling = growth.telling_cases(group, taken)
+    seeded = growth.seeded_cases(group, seed_of(problem, group, seed), group.generated - len(telling))
+    cases = _numbered([*telling, *(case for case in seeded if case.request not in taken)], group.name)
+    return cases[: len(telling)], cases[len(telling) :]
 
 
 def _numbered(cases: Iterable[Case], group: str) -> list[Case]:
+    """A case that has no group yet gets this one."""
     prefix = group.lstrip("-")
     numbered = enumerate(cases, 1)
-    return [Case(case.request, case.answer, group, f"{prefix}-{number}") for number, case in numbered]
+    return [case._replace(group=case.group or group, id=f"{prefix}-{number}") for number, case in numbered]
 
 
 def _check_reference_is_stateless(problem: SignatureProblem, cases: list[Case], hidden: frozenset[str]) -> None:
@@ -238,7 +291,7 @@ def _check_reference_is_stateless(problem: SignatureProblem, cases: list[Case], 
     step = max(1, len(cases) // 8)
     for case in cases[::step]:
         args = problem.signature.decode_args(case.request)
-        with hiding_faults(case.group in hidden):
+        with hiding_faults(family_of(case.group) in hidden):
             if not problem.checker.same(problem.solve(args, afresh=True), problem.solve(args)):
                 fault = "the reference is random, or keeps state between calls"
                 raise fault_at(problem.folder / problem.reference_file, fault, args)

@@ -124,7 +124,7 @@ class Param:
     name: str
     type: ValueType
     often: tuple[tuple[str, Any], ...] = ()  # Generation favours these scalars. Each follows its type's name.
-    default: str = ""  # A stub in Python gives it this, as source code. The judge always passes it.
+    default: str = ""  # A call in Python leaves out an argument that is this, as source code.
 
 
 class Field(NamedTuple):
@@ -229,8 +229,10 @@ class Signature:
 
     def in_python(self, args: Args) -> str:
         """As a call."""
-        arguments = ", ".join(type_.in_python(value) for type_, value in zip(self.types, args, strict=True))
-        return f"{self.target.callee}({arguments})"
+        arguments = [type_.in_python(value) for type_, value in zip(self.types, args, strict=True)]
+        while arguments and arguments[-1] == self.params[len(arguments) - 1].default:
+            arguments.pop()
+        return f"{self.target.callee}({', '.join(arguments)})"
 
     def shown(self, value: Any, type_: ValueType | None = None) -> str:
         """An answer, or a part of one that has this type. It is written as in a case file, or else as in Python."""

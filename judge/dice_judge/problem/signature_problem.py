@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -12,15 +13,16 @@ from ..files import PACKAGE, digest, read_bounded, read_tree
 from ..model import Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
-from .base import Case, Problem
+from .base import GENERATED, Case, Problem
 from .checker import Comparison, ValueChecker
 from .hooks import Call, Hooks, ProblemCode
 from .signature import Signature
-from .spec import GENERATED, read_spec
+from .spec import read_spec
 from .yaml_nodes import Node
 
 PROBLEM_FILE = "problem.yaml"
 ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.
+_MOST_UNANSWERED = 50
 _ONLY_FOR_RESULTS = ("explain", "find_slips", "known_slips")
 # This takes inputs, and whether each needs a new process. For each it gives the answer, or else a JudgeError.
 Solver = Callable[[Sequence[Args], bool], list[Any]]
@@ -32,6 +34,11 @@ class ReferenceFault(JudgeError):
     def __init__(self, message: str, given: Args | None = None) -> None:
         super().__init__(message)
         self.given = given  # This is None if its process has ended.
+
+    @property
+    def is_assert(self) -> bool:
+        """An assert states what the inputs must be, so to fail one is no fault of the reference's."""
+        return bool(re.search(r":\d+: AssertionError: ", str(self)))
 
 
 def default_folder() -> Path:
@@ -112,7 +119,8 @@ class SignatureProblem(Problem):
         self.limits = self.spec.limits
         self.tuples = self.spec.tuples
         self.fresh_state = self.spec.fresh_state
-        self.reference_file = f"solution/{self.name}.py"
+        self.python_reference = self.reference_file = f"solution/{self.name}.py"
+        self.unanswered: list[ReferenceFault] = []  # `answered` has passed over the inputs of these.
         self._solver: Solver | None = None  # This stands in for a reference in Python.
         self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)
         self.hooks = Hooks(self.code, layout.hooks, self.signature)
@@ -157,7 +165,7 @@ class SignatureProblem(Problem):
 
     def solve(self, args: Args, afresh: bool = False) -> Any:
         """The reference's answer. With `afresh`, the reference is loaded anew for it."""
-        (answer,) = self._reference_answers([args], afresh)
+        (answer,) = _unless_faulty(self._reference_answers([args], afresh))
         return answer
 
     def make_case(self, args: Args) -> Case:
@@ -165,15 +173,31 @@ class SignatureProblem(Problem):
         return case
 
     def make_cases(self, inputs: Iterable[Args]) -> Iterator[Case]:
-        """They are solved in batches, since each trip to the reference's process takes longer than most calls."""
+        """Raises ReferenceFault for the shortest input of a batch that the reference does not answer."""
+        for batch in self._batches(inputs):
+            yield from map(self._case_of, batch, _unless_faulty(self._reference_answers(batch)))
+
+    def answered(self, inputs: Iterable[Args]) -> Iterator[tuple[Args, Case]]:
+        """Each with its case. One on which the reference raises, or breaks its type, is no input and is left out."""
+        for batch in self._batches(inputs):
+            for args, answer in zip(batch, self._reference_answers(batch), strict=True):
+                if not isinstance(answer, ReferenceFault):
+                    yield args, self._case_of(args, answer)
+                elif not answer.is_assert and len(self.unanswered) < _MOST_UNANSWERED:
+                    self.unanswered.append(answer)
+
+    def _batches(self, inputs: Iterable[Args]) -> Iterator[list[Args]]:
+        """Each trip to the reference's process takes longer than most calls."""
         waiting = iter(inputs)
         while batch := list(islice(waiting, self.signature.batch_size)):
-            for args, answer in zip(batch, self._reference_answers(batch), strict=True):
-                case = Case(self.signature.encode_args(args), self.signature.encode_answer(answer))
-                if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > case.request.count(b" "):
-                    limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than its input"
-                    raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than {limit}")
-                yield case
+            yield batch
+
+    def _case_of(self, args: Args, answer: Any) -> Case:
+        case = Case(self.signature.encode_args(args), self.signature.encode_answer(answer))
+        if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > case.request.count(b" "):
+            limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than its input"
+            raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than {limit}")
+        return case
 
     def answers_of(self, file: str, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
         """What one of the problem's own Python solutions returns for each input. A JudgeError stands for an error."""
@@ -190,18 +214,27 @@ class SignatureProblem(Problem):
         return [answer if isinstance(answer, JudgeError) else signature.answer.normalise(answer) for answer in answers]
 
     def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
-        """If it fails on several of the inputs, the error names the shortest."""
+        """A ReferenceFault stands for each input that it fails on. One is raised if its process ends."""
         try:
             answers = (self._solver or partial(self.answers_of, self.reference_file))(inputs, afresh)
         except JudgeError as error:
             raise ReferenceFault(str(error)) from error
-        faults = []
+        checked = []
         for args, answer in zip(inputs, answers, strict=True):
             if isinstance(answer, JudgeError):
-                faults.append(ReferenceFault(str(answer), args))
+                answer = ReferenceFault(str(answer), args)
             elif violation := self.signature.answer.violation(answer, "the result"):
                 text = f"{self.folder / self.reference_file}: for {clip(repr(args), 200)}, {violation}"
-                faults.append(ReferenceFault(text, args))
-        if faults:
-            raise min(faults, key=lambda fault: (len(repr(fault.given)), str(fault)))
-        return answers
+                answer = ReferenceFault(text, args)
+            checked.append(answer)
+        return checked
+
+
+def shortest_of(faults: Iterable[ReferenceFault]) -> ReferenceFault:
+    return min(faults, key=lambda fault: (len(repr(fault.given)), str(fault)))
+
+
+def _unless_faulty(answers: list[Any]) -> list[Any]:
+    if faults := [answer for answer in answers if isinstance(answer, ReferenceFault)]:
+        raise shortest_of(faults)
+    return answers

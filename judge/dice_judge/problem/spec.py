@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from ..model import FORMAT
 from ..records import record
-from .base import MEGABYTES, SECONDS, Limits, Tuples
+from .base import GENERATED, MEGABYTES, SECONDS, Limits, Tuples
 from .checker import TOLERANCE, Comparison
 from .constraints import read_params, read_type
+from .doctests import Doctest, read_doctests
 from .signature import Param, Signature, Target, target_keys
 from .text_format import obstacle_to_program, read_layout
 from .types import BOOLEAN, DOUBLE, INT, NOTHING, Array, Row, ValueType
 from .yaml_nodes import Node
 
-GENERATED = "generated"  # Unless groups generate their own, the generated cases form the group of this name.
 DEFAULT_GENERATED = 3000
 SMALL_SPACE = 10_000  # Where no count is given, up to this many inputs are all played.
 MAX_GENERATED = 200_000
@@ -25,6 +25,8 @@ _COUNT = INT.between(0, MAX_GENERATED)
 
 _OPTIONAL_KEYS: tuple[str, ...] = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
 _OPTIONAL_KEYS += ("changes", "raises", "tolerance", "languages", "forbid", "about", "fresh_state")
+_OPTIONAL_KEYS += ("grow", "score", "doctests")
+_SCORES = ("passed", "achieved")
 MAX_RAISES = 30
 TOLERANCES = (0, 10**9)
 _LIMIT_TYPES: dict[str, ValueType] = {
@@ -74,8 +76,13 @@ def read_groups(
     groups = {name: group for name, group in groups.items() if group.generated or name in filled}
     if node and not any(group.weight for group in groups.values()):
         raise node.error("at least one group needs a weight above 0")
-    _check_size(list(groups.values()), fields["params"])
+    if not _flag(fields, "grow"):
+        _check_size(list(groups.values()), fields["params"])
     return groups
+
+
+def _flag(fields: Mapping[str, Node], key: str) -> bool:
+    return key in fields and BOOLEAN.parse(fields[key], key)
 
 
 def _group(name: str, node: Node, params: Node, signature: Signature) -> GroupSpec:
@@ -90,8 +97,8 @@ def _group(name: str, node: Node, params: Node, signature: Signature) -> GroupSp
         replace(signature, params=read_params(params, where)) if where else signature,
         weight=_weight(name, fields["weight"]) if "weight" in fields else 1.0,
         is_narrowed=where is not None,
-        is_all_or_nothing="all_or_nothing" in fields and BOOLEAN.parse(fields["all_or_nothing"], "all_or_nothing"),
-        is_hidden="hidden" in fields and BOOLEAN.parse(fields["hidden"], "hidden"),
+        is_all_or_nothing=_flag(fields, "all_or_nothing"),
+        is_hidden=_flag(fields, "hidden"),
         is_subtask=True,
     )
     return _counted(group, fields[GENERATED]) if GENERATED in fields else group
@@ -132,6 +139,9 @@ class Spec:
     tuples: Tuples
     fresh_state: bool
     tolerance: float = TOLERANCE
+    grows: bool = False  # Its inputs grow from its examples, and are not drawn from the constraints.
+    has_floor: bool = False  # Its scores start from what a submission that does no work would get.
+    doctests: tuple[Doctest, ...] = ()
 
     @property
     def generating(self) -> list[GroupSpec]:
@@ -149,7 +159,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
     check_format(root.mapping("the problem"))
     required = ["format", *target_keys(root), "params", "returns"]
     fields = root.fields("the problem", required, optional=["function", *_OPTIONAL_KEYS])
-    is_program = "program" in fields and BOOLEAN.parse(fields["program"], "program")
+    is_program = _flag(fields, "program")
     params = read_params(fields["params"])
     signature = Signature(
         replace(Target.read(fields), is_program=is_program, siblings=tuple(siblings)),
@@ -171,15 +181,28 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
         limits = replace(limits, languages=_languages(fields["languages"]))
     if "forbid" in fields:
         limits = replace(limits, forbidden=_names(fields["forbid"], "forbid"))
+    groups = read_groups(fields, signature, written, stored)
     return Spec(
         signature,
         limits=limits,
-        groups=read_groups(fields, signature, written, stored),
+        groups=groups,
         comparison=_comparison(fields["compare"], signature) if "compare" in fields else Comparison.EXACT,
         tuples=_tuples(fields.get("tuples"), signature),
         fresh_state=BOOLEAN.parse(fresh_state, "fresh_state") if fresh_state else not signature.target.is_function,
         tolerance=DOUBLE.between(*TOLERANCES).parse_legal(tolerance, "tolerance") if tolerance else TOLERANCE,
+        grows=_flag(fields, "grow"),
+        has_floor=_has_floor(fields, groups),
+        doctests=read_doctests(fields["doctests"]) if "doctests" in fields else (),
     )
+
+
+def _has_floor(fields: Mapping[str, Node], groups: Mapping[str, GroupSpec]) -> bool:
+    """Weights that an instructor wrote, and cases that are all by hand, count as they stand."""
+    if "score" not in fields:
+        return "groups" not in fields and any(group.generated for group in groups.values())
+    if fields["score"].text("score") not in _SCORES:
+        raise fields["score"].error(f"score must be {' or '.join(_SCORES)}")
+    return fields["score"].content == "achieved"
 
 
 def _tuples(node: Node | None, signature: Signature) -> Tuples:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..model import UNSEEN, Benchmark, Counterexample, Group, Mended, Part, Report, Verdict, Walkthrough
+from ..model import DOCTEST_CASE, UNSEEN, Benchmark, Counterexample, Group, Mended, Part, Report, Verdict, Walkthrough
 from ..text import clip, counted, listed, printable, told_apart
 
 TITLES = {
@@ -211,6 +211,8 @@ def _mends(mended: Mended, mends: list[dict[str, str]]) -> Iterator[Line]:
 
 def _counterexample_title(example: Counterexample, whole: bool) -> str:
     case = f"First failed case: {example.case}"
+    if example.case == DOCTEST_CASE:
+        return "The last of these lines goes wrong:" if example.earlier_call else "This line goes wrong:"
     if example.earlier_call:
         return f"{case}, as the second of these calls:"
     if not example.shrunk:
@@ -250,7 +252,8 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
         yield from _input_to_paste(example.call, whole)
         yield Line("  expected {}   printed {}".format(*told_apart(*_outputs_of(example), width)))
         return
-    for call in filter(None, (example.earlier_call, example.call)):
+    calls = [line for call in (example.earlier_call, example.call) if call for line in call.split("\n")]
+    for call in calls[0 if whole else -_SCREEN_ROWS :]:
         yield Line(f"  {clip(call, call_width)}", "cyan")
     if len(example.call) > call_width:
         yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")

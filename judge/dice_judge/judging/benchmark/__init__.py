@@ -239,7 +239,8 @@ def _make_rows(problem: SignatureProblem, wanted: int) -> tuple[_Rows, dict[int,
 
 def _rows_by_length(problem: SignatureProblem, wanted: int, taken: set[str]) -> dict[int, _Rows]:
     sequences = [index for index, type_ in enumerate(problem.signature.types) if type_.has_length]
-    if not sequences or problem.hooks.generates_by_group:  # Only such a hook may know which inputs are legal.
+    # Where inputs grow or come from such a hook, the constraints do not say which are legal.
+    if not sequences or problem.spec.grows or problem.hooks.generates_by_group:
         return {}
     by_length = {}
     for size in _SIZES:
@@ -256,8 +257,7 @@ def _solved(problem: SignatureProblem, inputs: list[Args], seconds: float) -> _R
     rows: _Rows = []
     deadline = time.monotonic() + seconds
     for args in inputs:
-        case = problem.make_case(args)
-        rows.append((case.request, case.answer))
+        rows += [(case.request, case.answer) for _, case in problem.answered([args])]
         if len(rows) >= _FEWEST_CASES and time.monotonic() > deadline:
             break
     return rows

@@ -14,6 +14,7 @@ from ...execution.adapter import Reset
 from ...execution.replies import Kind, fault_of
 from ...model import Args, Verdict
 from ...problem.base import Case
+from ...problem.generation import cases_among
 from ...problem.signature_problem import SignatureProblem
 from ...records import record
 from ..caller import Caller
@@ -89,7 +90,7 @@ def clearest_failure(
     start = _simplest_input_that_failed(problem, run, is_alike)
     offered = [case for case, outcome in clear if is_alike(case, outcome)][:1]
     if example and problem.has_reference and problem.is_legal(example):
-        offered.insert(0, problem.make_case(example))
+        offered[:0] = [case for _, case in problem.answered([example])]
     if not problem.spec.generating:  # An input that the judge made up might be illegal, or have no known answer.
         request = problem.signature.encode_args(start)
         offered += [case for case, _ in run.played if case.request == request != first.case.request][:1]
@@ -191,10 +192,11 @@ class Search:
             raise OutOfBudget
         if self._withheld:
             inputs = [args for args in inputs if self.problem.signature.encode_args(args) not in self._withheld]
-        cases = list(self.problem.make_cases(inputs))
+        answered = cases_among(self.problem, inputs)
+        outcomes = self._caller.call([case for _, case in answered], self._reset)
         self.played = []
         found = None
-        for args, case, outcome in zip(inputs, cases, self._caller.call(cases, self._reset), strict=True):
+        for (args, case), outcome in zip(answered, outcomes, strict=True):
             self.played.append((case, outcome))
             self.has_seen_an_end |= outcome.verdict is not Verdict.TLE
             if found is None and self._is_alike(case, outcome):

@@ -54,6 +54,10 @@ class Declared(ABC):
         """The widest that they can be and, if they depend on earlier parameters, their formulas."""
 
     @abstractmethod
+    def is_open(self, key: str) -> bool:
+        """Whether the highest of the bounds is null."""
+
+    @abstractmethod
     def alphabet(self, only_ascii: bool) -> str | None: ...
 
     @abstractmethod
@@ -173,7 +177,7 @@ class ValueType(ABC):
     def generate(self, rng: Random, size: float | None) -> Any:
         """A legal value, or else it raises Impossible. `size` fixes its length: 0 is the shortest, and 1 the longest.
 
-        Stored scores rest on the generated cases, so the draws from `rng` must stay as they are.
+        Dice's scores rest on its generated cases, so the draws from `rng` must stay as they are.
         """
 
     def sized(self, rng: Random, size: float) -> Any:

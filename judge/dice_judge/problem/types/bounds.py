@@ -48,3 +48,10 @@ def missed(bounds: Bounds | None, formulas: Formulas | None, reached: Collection
     for side, bound in enumerate(bounds or ()):
         if bound not in reached:
             yield formulas[side].text if formulas else bound
+
+
+def stated(bounds: Bounds | None, formulas: Formulas | None, limits: Bounds) -> Bounds:
+    """Each end that is a number, and not merely the type's limit. The others are None."""
+    ends = zip(bounds or limits, limits, formulas or (None, None), strict=True)
+    low, high = (None if end == limit or (formula and formula.measures) else end for end, limit, formula in ends)
+    return low, high

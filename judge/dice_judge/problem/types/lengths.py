@@ -12,7 +12,7 @@ from typing import Any
 from ...records import record
 from ...text import counted
 from .base import MANY, Declared, Trait
-from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
+from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, stated, whole_within
 from .numbers import INT, allowed, draw_whole
 
 MAX_LENGTH = 100_000
@@ -25,10 +25,11 @@ MAX_POSITIONS = 64  # One kind of change is tried at no more places than this in
 class Length:
     declared: Bounds | None = None
     formulas: Formulas | None = None
+    is_open: bool = False  # Only its lowest is declared.
 
     @classmethod
     def read(cls, declared: Declared, key: str) -> Length:
-        return cls(*declared.bounds(key, LENGTH))
+        return cls(*declared.bounds(key, LENGTH), declared.is_open(key))
 
     def given(self, earlier: Earlier) -> Length:
         if self.formulas is None:
@@ -36,7 +37,7 @@ class Length:
         return replace(self, declared=whole_within(evaluated(self.formulas, earlier), (0, math.inf)))
 
     def at_most(self, longest: int) -> Length:
-        return self if longest >= self.longest else replace(self, declared=(self.shortest, longest))
+        return self if longest >= self.longest else replace(self, declared=(self.shortest, longest), is_open=False)
 
     @property
     def each(self) -> range:
@@ -49,15 +50,20 @@ class Length:
     @property
     def longest(self) -> int:
         """The longest that is generated. Where nothing is declared, longer ones are legal too."""
-        return (self.declared or DEFAULT_LENGTH)[1]
+        return max(self.shortest, DEFAULT_LENGTH[1]) if self.is_open else (self.declared or DEFAULT_LENGTH)[1]
+
+    @property
+    def stated_bounds(self) -> Bounds:
+        low, high = stated(self.declared, self.formulas, (None, None))
+        return low, None if self.is_open else high
 
     def violation(self, value: Sized, what: str, unit: str) -> str | None:
-        if self.declared and not self.shortest <= len(value) <= self.longest:
+        if self.declared and not self.shortest <= len(value) <= self.declared[1]:
             return f"{what} has {counted(len(value), unit)}; allowed: {allowed(self.declared, self.formulas)}"
         return None
 
     def missed_bounds(self, values: Sequence[Sized], label: str) -> Iterator[tuple[str, Any]]:
-        for bound in missed(self.declared, self.formulas, set(map(len, values))):
+        for bound in missed(self.declared, self.formulas, {*map(len, values), MAX_LENGTH if self.is_open else -1}):
             yield label, bound
 
     def count(self, ways: Callable[[int], int]) -> int:
@@ -72,7 +78,7 @@ class Length:
     def fitted(self, items: list[Any], filler: Any) -> list[Any]:
         if self.declared is None:
             return items
-        return items[: self.longest] + [filler] * (self.shortest - len(items))
+        return items[: self.declared[1]] + [filler] * (self.shortest - len(items))
 
     def draw(self, rng: Random, size: float | None) -> int:
         if self.shortest > self.longest:

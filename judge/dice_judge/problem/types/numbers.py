@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from ...records import record
 from .base import MANY, Declared, Notation, Pick, Scalar, Trait, ValueType
-from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, whole_within
+from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, stated, whole_within
 
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
 _ROUNDING = 1e-15  # Reading two doubles and subtracting them errs by less than this share.
@@ -41,6 +41,10 @@ class Number(Scalar):
     def bounds(self) -> Bounds:
         """Those between which it is generated."""
         return self.range or DEFAULT_DOUBLES
+
+    @cached_property
+    def stated_bounds(self) -> Bounds:
+        return stated(self.range, self.formulas, replace(self, range=None).bounds)
 
     def tidy(self, bounds: Bounds) -> Bounds:
         """What formulas gave, as numbers of this type."""

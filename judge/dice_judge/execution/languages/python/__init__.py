@@ -15,6 +15,7 @@ from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from signal import SIGABRT
 
+from ....files import PACKAGE
 from ....model import HASH_SEED, Fault, FaultKind
 from ....problem.signature import SOLUTION, Param, Signature
 from ....problem.types import Notation
@@ -98,21 +99,25 @@ def _find() -> Toolchain:
 def _compile(build: Build, signature: Signature) -> Launch:
     """The driver compiles the file when it loads it."""
     _write_module(build, "leftovers")
-    return _launch(build, _write_module(build, "driver"))
+    if signature.target.is_function:
+        _write_module(build, "transcript", PACKAGE / "problem")
+    launch = _launch(build, _write_module(build, "driver"))
+    defaults = "".join(f"{param.default}," for param in signature.params if param.default)
+    return replace(launch, environment={**launch.environment, "DICE_JUDGE_DEFAULTS": defaults})
 
 
-def _write_module(build: Build, name: str) -> str:
-    """One of those beside this file, which run inside the sandbox."""
+def _write_module(build: Build, name: str, folder: Path = Path(__file__).parent) -> str:
+    """One of those that run inside the sandbox."""
     path = build.folder / f"dice_judge_{name}.pyc"
-    path.write_bytes(_bytecode_of(name))
+    path.write_bytes(_bytecode_of(folder / f"{name}.py"))
     return str(path)
 
 
 @functools.cache
-def _bytecode_of(name: str) -> bytes:
+def _bytecode_of(path: Path) -> bytes:
     """This spares each process the compiling. The interpreter skips the rest of the header, which PEP 552 gives."""
-    loader = SourceFileLoader(name, str(Path(__file__).with_name(f"{name}.py")))
-    return MAGIC_NUMBER + bytes(12) + marshal.dumps(loader.get_code(name))
+    loader = SourceFileLoader(path.stem, str(path))
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(loader.get_code(path.stem))
 
 
 def _compile_program(build: Build) -> Launch:
@@ -220,7 +225,7 @@ LANGUAGE = Language(
     install="",
     find=_find,
     # Arrays come as lists, or as tuples as they did on TopCoder.
-    driver=Driver(_compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100),
+    driver=Driver(_compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100, runs_doctests=True),
     stub=_stub,
     syntax=Syntax("|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)), outline_of),
     reserved=" ".join([*keyword.kwlist, "self"]),

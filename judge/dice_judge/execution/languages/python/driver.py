@@ -32,6 +32,7 @@ REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
 CHANGES = list(map(int, os.environ.get("DICE_JUDGE_CHANGES", "").split()))
 RAISES = os.environ.get("DICE_JUDGE_RAISES", "").split()
+DEFAULTS = eval(os.environ.get("DICE_JUDGE_DEFAULTS") or "()")  # These are those of the last parameters.
 IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
 CELL_MARKER = os.environ.get("DICE_JUDGE_CELL_MARKER")  # In a notebook, each cell starts with this comment.
 SOLUTION = "Solution"
@@ -393,6 +394,8 @@ class Driver:
             if op == "L":
                 self.reply(tag, self.load())
                 gc.freeze()  # This keeps the collector in a fork from copying every page.
+            elif op == "D":
+                self.reply(tag, self.transcript(map(int, tokens)))
             elif op == "F":
                 self.call_in_fork(tag, map(int, tokens), sequence)
             else:
@@ -469,19 +472,41 @@ class Driver:
             self.used = True
             method = self.method
             found = self.module[self.class_name or method]
+            passed = [self.without_defaults(found, args) for args in inputs] if DEFAULTS else inputs
             start = perf_counter_ns()
             if RAISES:
-                results = [self.guarded(found, args) for args in inputs]
+                results = [self.guarded(found, args) for args in passed]
             elif self.class_name:
-                results = [getattr(found(), method)(*args) for args in inputs]
+                results = [getattr(found(), method)(*args) for args in passed]
             else:
-                results = [found(*args) for args in inputs]
+                results = [found(*args) for args in passed]
             if op == "B" and self.returns[0] == "array" and set(map(type, results)) != {list}:
                 results = list(map(computed, results))
             elapsed = perf_counter_ns() - start
             return self.encoded(f"T {elapsed} " if op == "B" else "= ", results, inputs)
         except BaseException as error:
             return failure(error)
+
+    def without_defaults(self, found: "Any", args: "list[Any]") -> "list[Any]":
+        """The last arguments are left out where they are the defaults, as far as the submission can do without."""
+        function = getattr(found, self.method) if self.class_name else found
+        count = len(args)
+        for default in reversed(DEFAULTS):
+            if args[count - 1] != default or not accepts(function, count - 1 + bool(self.class_name)):
+                break
+            count -= 1
+        return args[:count]
+
+    def transcript(self, numbers: "Iterator[int]") -> str:
+        """The request has the functions' names, and then each line to run."""
+        names, *sources = [bytes(islice(numbers, length)).decode() for length in numbers]
+        try:
+            owner = self.module[self.class_name]() if self.class_name else None
+            found = {name: getattr(owner, name, None) or self.module.get(name) for name in names.split()}
+            steps = __import__("dice_judge_transcript").transcript(sources, found)
+        except BaseException as error:
+            return failure(error)
+        return "= " + " ".join(map(str, put(["list", ["tuple", "String", "String", ["list", "String"]]], steps)))
 
     def guarded(self, found: "Any", args: "list[Any]") -> "Any":
         try:

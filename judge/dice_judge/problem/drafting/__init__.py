@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -9,25 +10,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..files import read_bounded
-from ..model import FORMAT, JudgeError
-from ..text import clip
-from .base import Case, Limits
-from .case_files import case_fields, on_one_line
-from .effects import Effect
-from .exercise import GENERATED, Exercise
-from .homework import FUNCTIONS, MAX_FUNCTIONS, layout_of
-from .hooks import ProblemCode
-from .narrowing import Call, hook_advice
-from .signature import DOCTEST, Signature
-from .signature_problem import PROBLEM_FILE, Layout
-from .types import DOUBLE, NOTHING, Array
+from ...files import read_bounded
+from ...model import FORMAT, JudgeError
+from ...text import clip
+from ..base import Case, Limits
+from ..case_files import case_fields, on_one_line
+from ..doctests import Doctest
+from ..effects import Effect
+from .exercise import DoctestCall, Ending, Exercise
+from ..homework import FUNCTIONS, MAX_FUNCTIONS, layout_of
+from ..hooks import Call, ProblemCode, raising
+from ..signature import DOCTEST, Signature
+from ..signature_problem import PROBLEM_FILE, Layout
+from ..types import DOUBLE, NOTHING
 
 MAX_BYTES = 2**20
 _FIRST_LINES = f"""\
 format: {FORMAT}
-{{name}}generated: {GENERATED}  # So many inputs are drawn from the bounds below. Make them what the statement promises.
-groups: {{{{examples: 1, generated: 3}}}}
+{{name}}grow: true  # The inputs grow from the examples, and stay like them.
+generated: 500
+score: achieved  # A constant answer earns nothing.
+groups: {{{{examples: 1, generated: 4}}}}
 # languages: [python]
 # forbid: [sorted, sort]
 """
@@ -39,7 +42,7 @@ class Draft:
     functions: list[Exercise] = field(default_factory=list)
 
 
-def draft_of(source: Path, folder: Path) -> Draft:
+def draft_of(source: Path) -> Draft:
     """Raises JudgeError if no problem can be made of the file."""
     data = read_bounded(source, MAX_BYTES)
     if source.suffix.lower() != ".py" or len(data) > MAX_BYTES:
@@ -52,7 +55,7 @@ def draft_of(source: Path, folder: Path) -> Draft:
         raise JudgeError(f"{source}: it has more than the limit of {MAX_FUNCTIONS} functions")
     functions = [Exercise(source, code, **one) for one in described]
     names = [function.name for function in functions]
-    examples, failures = code.ask(source.name, "doctests", names)
+    calls, failures = code.ask(source.name, "doctests", code.text_of(source.name), names)
     if failures:
         raise JudgeError(f"{source}: {clip(failures[0], 600)}")
 
@@ -60,27 +63,43 @@ def draft_of(source: Path, folder: Path) -> Draft:
     draft = Draft({f"solution/{name}.py": data}, functions)
     for function in functions:
         layout = Layout() if len(names) == 1 else layout_of(function.name, name, names)
-        function.study([(args, raised) for called, args, raised in examples if called == function.name])
-        if function.obstacle:
-            hook = hook_advice(function.signature, folder / layout.hooks)
-            function.obstacle += f" If the statement rules it out, narrow the bounds, or {hook}."
-            function.obstacle += " With `generated: 0`, only the examples run."
+        function.study([call for call in map(DoctestCall._make, calls) if call.function == function.name])
+        function.doctests = _doctests(code, source.name, function, names, introduction)
         draft.files[f"{layout.cases}/examples.yaml"] = _case_file(function)
     draft.files[PROBLEM_FILE] = _problem_file(name, functions)
     draft.files["statement.md"] = _statement(name, introduction, functions)
     return draft
 
 
+def _doctests(code: ProblemCode, file: str, function: Exercise, names: list[str], introduction: str) -> list[Doctest]:
+    """None if the cases say it all, as they do of plain calls. Those of the file go with the first function in them."""
+    called = [name for name in names if re.search(rf">>>.*\b{name}\(", introduction)]
+    docs = [function.doc, *([introduction] if called[:1] == [function.name] else [])]
+    doctests = []
+    for doc in docs:
+        (lines,) = raising(code.try_each(file, "transcript", [Call((doc, names))], afresh=True))
+        for source, printed, shown, raised in lines:
+            doctests.append(Doctest(source, raises=raised[0]) if raised else Doctest(source, printed, shown))
+    has_only_cases = len(doctests) == len(function.examples) and all(_is_plain_call(one, function) for one in doctests)
+    return [] if has_only_cases else doctests
+
+
+def _is_plain_call(doctest: Doctest, function: Exercise) -> bool:
+    match ast.parse(doctest.run).body:
+        case [ast.Expr(value=ast.Call(func=ast.Name(id=function.name), args=args, keywords=[]))]:
+            return len(args) == len(function.params) and not doctest.prints
+    return False
+
+
 def _case_file(function: Exercise) -> str:
     signature = function.signature
     lines = ["cases:"]
-    for index, call in enumerate(function.examples):
-        id_ = f"{function.name}-{index + 1}"
-        fields: dict[str, Any] = {"id": id_, "args": signature.as_data(call.args)}
-        if not function.fault_of(call):
-            answer = signature.encode_answer(signature.answer.normalise(_answer_of(call, signature)))
-            why = function.purposes.get(index, "")
-            fields = case_fields(signature, Case(signature.encode_args(call.args), answer, id=id_, why=why))
+    for number, args in enumerate(function.examples, 1):
+        fields: dict[str, Any] = {"id": f"{function.name}-{number}", "args": signature.as_data(args)}
+        ending = function.ending_of(args)
+        if ending.exception in ("", *signature.raises):  # Otherwise the call was slow, and the reference answers later.
+            answer = signature.encode_answer(signature.answer.normalise(_answer_of(ending, signature)))
+            fields = case_fields(signature, Case(signature.encode_args(args), answer, id=fields["id"]))
         if signature.returns is not NOTHING:
             fields.pop("changes", None)  # The reference supplies them, so `changes` can be deleted in one place.
         first, *others = (f"{key}: {on_one_line(value)}" for key, value in fields.items())
@@ -88,12 +107,12 @@ def _case_file(function: Exercise) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _answer_of(call: Call, signature: Signature) -> Any:
+def _answer_of(ending: Ending, signature: Signature) -> Any:
     if signature.effects is None:
-        return call.result
-    if call.exception:
-        return Effect(raised=(call.exception,))
-    return Effect(call.result, tuple(call.after[index] for index in signature.changed_places))
+        return ending.result
+    if ending.exception:
+        return Effect(raised=(ending.exception,))
+    return Effect(ending.result, tuple(ending.after[index] for index in signature.changed_places))
 
 
 def _keys(function: Exercise) -> Iterator[str]:
@@ -110,8 +129,12 @@ def _keys(function: Exercise) -> Iterator[str]:
         yield f"raises: {on_one_line(function.raises)}"
     if function.takes_tuples and not function.changes:
         yield "tuples: both"
-    if isinstance(signature.returns, Array):
-        yield "# compare: unordered"
+    if function.is_unordered:
+        yield "compare: unordered"
+    if function.doctests:
+        yield "doctests:"
+        for doctest in function.doctests:
+            yield f"  - {on_one_line({key: text for key, text in doctest._asdict().items() if text})}"
     if function.doc:
         yield "about: |2"
         yield from textwrap.indent(_printable(function.doc), "  ").split("\n")
@@ -149,7 +172,8 @@ def _statement(name: str, introduction: str, functions: Sequence[Exercise]) -> s
 
 
 def _heading(signature: Signature) -> str:
-    params = ", ".join(f"{param.name}: {param.type.python_name}" for param in signature.params)
+    typed = [(f"{param.name}: {param.type.python_name}", param.default) for param in signature.params]
+    params = ", ".join(f"{text} = {default}" if default else text for text, default in typed)
     return f"def {signature.target.name}({params}) -> {signature.returns.python_name}:"
 
 

@@ -1,0 +1,1 @@
+"""Grows inputs from a problem's examples. The reference guides the search, and the examples say what is meant."""

@@ -1,0 +1,93 @@
+"""The judge's side of `tracing.py`: what the reference's code says, and what a call of it shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...model import Args
+from ..checker import Comparison
+from ..effects import Effect
+from ..signature_problem import SignatureProblem
+from .instrument import RAISED, SLOW, Mutant
+
+_STEPS_IN_A_REQUEST = 1_000_000  # This keeps each request far from the time that the problem's own code may take.
+
+
+class Facts(NamedTuple):
+    doc: str
+    constants: list[Any]  # These are the numbers and texts that the code may look for.
+    spans: list[list[str]]  # The names in each are subtracted, or are the ends of one range.
+    indexes: list[str]  # These names stand in an index or a slice.
+    side_by_side: list[list[str]]  # The names in each are read element by element together.
+    has_raise: bool
+    parses: bool  # It takes a text apart, and so expects a form.
+    mutants: list[Mutant]
+    lines: dict[int, int]
+    refusals: set[int]
+
+
+class Trial(NamedTuple):
+    args: Args
+    text: str  # This is the call, as Python writes it.
+    answer: Effect | None  # This is None if the input is none: the reference failed, or took too many steps.
+    marks: frozenset[int]
+    steps: int
+    hints: list[tuple[Any, Any]]
+    is_fragile: bool
+    raised: str = ""  # A `raise` statement gave this exception, be it declared or not.
+    error_line: int = 0  # An exception came from this line, which has no `raise`.
+
+
+class Reference:
+    """A problem's reference in Python, instrumented."""
+
+    def __init__(self, problem: SignatureProblem) -> None:
+        self._problem = problem
+        self._signature = signature = problem.signature
+        self._file = problem.python_reference
+        path = str(problem.folder / self._file)
+        text = problem.code.text_of(self._file)
+        self._setting = (text, path, *signature.target.driver_arguments, tuple(signature.changed_places))
+        fields = self._ask("facts")
+        self.facts = Facts(**fields | {"mutants": list(map(Mutant._make, fields["mutants"]))})
+        self.steps = 0  # All its calls so far took this many.
+
+    def trials(self, inputs: Sequence[Args], most_steps: int) -> list[Trial]:
+        trials = []
+        size = max(1, _STEPS_IN_A_REQUEST // most_steps)
+        for start in range(0, len(inputs), size):
+            batch = list(inputs[start : start + size])
+            trials += [self._trial(args, *one) for args, one in zip(batch, self._ask("trials", batch, most_steps), strict=True)]
+        self.steps += sum(trial.steps for trial in trials)
+        return trials
+
+    def kills(self, trials: Sequence[Trial], mutants: Sequence[Mutant], first_only: bool = False) -> list[list[Mutant]]:
+        """For each input, the mutants that answer it otherwise."""
+        tried = [[mutant for mutant in mutants if mutant.needs in trial.marks] for trial in trials]
+        tasks = [(trial.args, trial.steps, [one[:2] for one in its]) for trial, its in zip(trials, tried, strict=True)]
+        is_unordered = self._problem.spec.comparison is Comparison.UNORDERED
+        places: list[list[int]] = []
+        while len(places) < len(tasks):
+            more, steps = self._ask("kills", tasks[len(places) :], first_only, is_unordered, _STEPS_IN_A_REQUEST)
+            places += more
+            self.steps += steps
+        return [[its[place] for place in killed] for its, killed in zip(tried, places, strict=True)]
+
+    def _trial(self, args: Args, ending: str, outcome: Any, *seen: Any) -> Trial:
+        signature = self._signature
+        trial = Trial(args, signature.in_python(args), None, *seen)
+        if ending == RAISED:
+            names, line, is_meant = outcome
+            declared = [name for name in names if name in signature.raises][:1]
+            trial = trial._replace(raised=names[0]) if is_meant else trial._replace(error_line=line)
+            return trial._replace(answer=Effect(raised=tuple(declared))) if declared else trial
+        if ending == SLOW:
+            return trial
+        answer = signature.answer.normalise(outcome if signature.effects else outcome[0])
+        if signature.answer.violation(answer, ""):
+            return trial
+        return trial._replace(answer=answer if signature.effects else Effect(answer))
+
+    def _ask(self, request: str, *arguments: Any) -> Any:
+        return self._problem.code.ask(self._file, "traced", self._setting, request, *arguments)

@@ -1,0 +1,108 @@
+"""The places in an input, such as "an element of prices", each with the values that the examples have there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...model import Args
+from ..signature import Signature
+from ..types import Array, Collection, Dict, Number, Optional, Text, Tuple, ValueType
+
+Found = dict["Place", list[Any]]  # Each place has the values that one input has there.
+_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+|.", re.DOTALL)
+
+
+class Place:
+    def __init__(self, param: str, label: str, type_: ValueType, parent: Place | None = None) -> None:
+        self.param = param
+        self.label = label
+        self.type = type_
+        self.parent = parent
+        self.samples: list[Any] = []
+        self.parts = [Place(param, name, part, self) for name, part in self._part_types()]
+        self.is_number = isinstance(type_, Number)
+        self.is_text = isinstance(type_, Text)
+        self.is_collection = type_.has_length and not self.is_text
+
+    def _part_types(self) -> list[tuple[str, ValueType]]:
+        type_ = self.type
+        if isinstance(type_, Optional):
+            return [(self.label, type_.array.item)]
+        if isinstance(type_, Tuple) and self.parent and isinstance(self.parent.type, Dict):
+            return list(zip((f"a key of {self.param}", f"a value of {self.param}"), type_.members, strict=True))
+        if isinstance(type_, Tuple):
+            return [(f"part {number} of {self.label}", part) for number, part in enumerate(type_.members, 1)]
+        if isinstance(type_, (Array, Collection)):
+            item = type_.item if isinstance(type_, Array) else type_.array.item
+            return [(f"{'a row' if isinstance(item, Array) else 'an element'} of {self.param}", item)]
+        return []
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether an input has at most one value here."""
+        return self.parent is None or (not self.parent.is_collection and self.parent.is_lone)
+
+    def items_of(self, value: Any) -> list[Any]:
+        """What lies directly in the value. A dict holds pairs."""
+        return self.type.listed(value) if isinstance(self.type, Collection) else list(value)
+
+    def pieces(self, value: Any) -> list[tuple[Place, Any]]:
+        if isinstance(self.type, Tuple):
+            return list(zip(self.parts, value, strict=True))
+        return [(self.parts[0], item) for item in self.items_of(value)] if self.parts else []
+
+    def assembled(self, items: list[Any]) -> Any:
+        """The inverse of `items_of`."""
+        return "".join(items) if self.is_text else self.type.assembled(items)  # type: ignore[attr-defined]
+
+    def family(self) -> Iterator[Place]:
+        yield self
+        for part in self.parts:
+            yield from part.family()
+
+
+class Places:
+    def __init__(self, signature: Signature, examples: Sequence[Args]) -> None:
+        self.roots = [Place(param.name, param.name, param.type) for param in signature.params]
+        self.all = [place for root in self.roots for place in root.family()]
+        self.examples = list(map(self.found_in, examples))
+        for place in self.all:
+            place.samples = [value for found in self.examples for value in found[place]]
+
+    def found_in(self, args: Args) -> Found:
+        found: Found = {}
+        for root, value in zip(self.roots, args, strict=True):
+            _gather(root, [value], found)
+        return found
+
+
+def _gather(place: Place, values: list[Any], found: Found) -> None:
+    found[place] = values
+    if isinstance(place.type, Tuple):
+        for index, part in enumerate(place.parts):
+            _gather(part, [value[index] for value in values], found)
+    elif place.parts:
+        _gather(place.parts[0], [item for value in values for item in place.items_of(value)], found)
+
+
+def tokens_of(text: str) -> list[str]:
+    """Runs of digits, runs of letters, and single symbols."""
+    return _TOKEN.findall(text)
+
+
+def is_numeral(token: str) -> bool:
+    return token.isascii() and token.isdigit()
+
+
+def kind_of(token: str) -> str:
+    """A run of digits is `0`, a word `a`, and a symbol itself."""
+    return "0" if is_numeral(token) else "a" if token.isalpha() else token
+
+
+def size_at(place: Place, values: list[Any]) -> float:
+    """The greatest magnitude or length."""
+    if place.is_number:
+        return float(max(map(abs, values), default=0))
+    return max(map(len, values), default=0) if place.type.has_length else 0

@@ -1,0 +1,250 @@
+"""Runs an instrumented copy of a reference, and reads from its code what inputs it looks for. This runs in `host.py`.
+
+No case takes its answer from here: that always comes from the reference as it was written.
+"""
+
+from __future__ import annotations
+
+import ast
+import math
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..host import MODULE, function_in, plain
+from ..transcript import same_value
+from .instrument import OTHER, PROBE, RAISED, RETURNED, SLOW, Instrumenter, is_literal_table
+from .probe import NO_SITE, Probe, TooSlow
+
+_BACKSTOP_SECONDS = 1.0  # Only work that the probe cannot count, such as that of a regular expression, gets here.
+_MOST_CONSTANTS = 200
+_TIMES_THE_STEPS = 5  # A mutant that takes so many times the reference's steps, and these few more, is endless.
+_SPARE_STEPS = 200
+_STEPS_OF_A_CALL = 40  # Copying the arguments and the answer takes as long as so many.
+_PARSERS = {"int", "float", "eval", "partition", "match", "fullmatch", "findall", "strptime", "fromisoformat"}
+_CHANGING_METHODS = {"append", "add", "update", "setdefault", "extend", "pop"}
+
+
+class Tracer:
+    def __init__(self, text: str, path: str, class_name: str, method: str, changed: list[int]) -> None:
+        self._callee = class_name, method
+        self._changed = changed
+        self._path = path
+        tree = ast.parse(text)
+        functions = _functions_behind(tree, method)
+        nodes = [node for function in functions for node in ast.walk(function)]
+        self._may_keep_state = _may_keep_state(tree, functions, nodes)
+        self._raise_lines = {node.lineno for node in nodes if isinstance(node, ast.Raise)}
+        self._names = [node.id for node in nodes if isinstance(node, ast.Name)]
+        self._facts = _facts_of(functions, nodes, method)
+
+        instrumenter = Instrumenter(text, method, _tables_in(tree, nodes))
+        for function in functions:
+            instrumenter.visit(function)
+        self._facts["mutants"] = list(map(tuple, instrumenter.mutants))
+        self._facts["has_raise"] = bool(self._raise_lines)
+        self._facts["lines"] = instrumenter.lines
+        self._facts["refusals"] = instrumenter.refusals
+        self._probe = Probe(instrumenter.operations, instrumenter.guards)
+        self._code = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        self._module = self._loaded()
+
+    def facts(self) -> dict[str, Any]:
+        """The fields of `Facts`."""
+        of_module = [scalar for name in self._names for scalar in _scalars_in(self._module.get(name), depth=3)]
+        constants = [value for value in (*self._facts["constants"], *of_module) if type(value) in (int, float, str)]
+        return self._facts | {"constants": list(dict.fromkeys(constants))[:_MOST_CONSTANTS]}
+
+    def trials(self, inputs: list[Any], most_steps: int) -> list[tuple[Any, ...]]:
+        """For each input: how the call ends, its answer, its marks, its steps, its hints, and whether it is fragile."""
+        trials = []
+        for args in inputs:
+            ending, answer = self._call(args, most_steps)
+            probe = self._probe
+            trials.append((ending, answer, frozenset(probe.marks), probe.steps, probe.hints, probe.is_fragile))
+        return trials
+
+    def kills(self, tasks: list[Any], first_only: bool, is_unordered: bool, most_work: int) -> tuple[list[Any], int]:
+        """Each task is an input, its steps, and mutants. Gives the places of the mutants that answer otherwise.
+
+        It also gives the steps that this took, and leaves the later tasks undone once those pass `most_work`.
+        """
+        results = []
+        work = 0
+        for args, steps, mutants in tasks:
+            most_steps = _TIMES_THE_STEPS * steps + _SPARE_STEPS
+            right = self._call(args, most_steps) if mutants else (SLOW, None)
+            killed: list[int] = []
+            for place, (site, change) in enumerate(mutants):
+                if not _is_same(right, self._call(args, most_steps, site, change), is_unordered):
+                    killed.append(place)
+                work += self._probe.steps + _STEPS_OF_A_CALL
+                if killed and first_only:
+                    break
+            results.append(killed)
+            if work > most_work:
+                break
+        return results, work
+
+    def _loaded(self) -> dict[str, Any]:
+        self._probe.start(math.inf)
+        module = {"__name__": MODULE, "__file__": self._path, PROBE: self._probe}
+        exec(self._code, module)
+        return module
+
+    def _call(self, args: Any, most_steps: int, site: int = NO_SITE, change: int = OTHER) -> tuple[str, Any]:
+        """The answer to a call that raised is the exception's names, its line, and whether a `raise` stands there."""
+        function = function_in(self._loaded() if self._may_keep_state else self._module, *self._callee)
+        args = plain(args)
+        floats = [] if site != NO_SITE else [one for one in _scalars_in(args, depth=3) if type(one) is float]
+        self._probe.start(most_steps, site, change, floats)
+        try:
+            answer = _within_backstop(lambda: (plain(function(*args)), tuple(plain(args[at]) for at in self._changed)))
+        except (TooSlow, RecursionError, MemoryError):
+            return SLOW, None
+        except (Exception, SystemExit) as error:
+            line = _line_of(self._path)
+            return RAISED, ([kind.__name__ for kind in type(error).__mro__], line, line in self._raise_lines)
+        return (SLOW, None) if self._probe.steps > most_steps else (RETURNED, answer)
+
+
+def _within_backstop(call: Callable[[], Any]) -> Any:
+    signal.setitimer(signal.ITIMER_VIRTUAL, _BACKSTOP_SECONDS)
+    try:
+        return call()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def _interrupt(*_: object) -> None:
+    raise TooSlow
+
+
+signal.signal(signal.SIGVTALRM, _interrupt)
+
+
+def _line_of(path: str) -> int:
+    """The innermost line of the reference that led to the exception in hand."""
+    line = 0
+    trace = sys.exc_info()[2]
+    while trace:
+        if trace.tb_frame.f_code.co_filename == path:
+            line = trace.tb_lineno
+        trace = trace.tb_next
+    return line
+
+
+def _is_same(one: tuple[str, Any], other: tuple[str, Any], is_unordered: bool) -> bool:
+    if one[0] != RETURNED or other[0] != RETURNED:
+        return one[0] == other[0] and (one[0] == SLOW or one[1][0] == other[1][0])
+    return same_value(one[1], other[1], 1e-6, is_unordered)
+
+
+def _functions_behind(tree: ast.Module, method: str) -> list[ast.FunctionDef]:
+    """The target, and the functions and methods that it may call."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    defined = [
+        (getattr(owner, "name", ""), node)
+        for owner in (tree, *classes)
+        for node in owner.body
+        if isinstance(node, ast.FunctionDef)
+    ]
+    names = {method}
+    while True:
+        found = [node for owner, node in defined if node.name in names or (owner in names and node.name[:2] == "__")]
+        used = {getattr(part, "id", None) or getattr(part, "attr", method) for node in found for part in ast.walk(node)}
+        if used <= names:
+            return found
+        names |= used
+
+
+def _may_keep_state(tree: ast.Module, functions: list[ast.FunctionDef], nodes: list[ast.AST]) -> bool:
+    """A memo would hide marks, and keep a mutant's answers. Such a reference is loaded anew for each call."""
+    shared = _names_assigned(tree.body)
+    for node in nodes:
+        match node:
+            case ast.Global():
+                return True
+            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()) if name in shared:
+                return True
+            case ast.Attribute(value=ast.Name(id=name), attr=method) if name in shared and method in _CHANGING_METHODS:
+                return True
+    defaults = [default for function in functions for default in function.args.defaults]
+    has_mutable_default = any(isinstance(default, (ast.Dict, ast.List, ast.Call)) for default in defaults)
+    return has_mutable_default or any(function.decorator_list for function in functions)
+
+
+def _names_assigned(statements: list[ast.stmt]) -> set[str]:
+    assignments = [one for one in statements if isinstance(one, (ast.Assign, ast.AnnAssign))]
+    nodes = [node for assignment in assignments for node in ast.walk(assignment)]
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+
+
+def _tables_in(tree: ast.Module, nodes: list[ast.AST]) -> set[str]:
+    """The names of the module's constants, and of the functions' own literal tables. None of them is ever filled."""
+    own = [node for node in nodes if isinstance(node, (ast.Assign, ast.AnnAssign))]
+    literal: list[ast.stmt] = [node for node in own if node.value and is_literal_table(node.value)]
+    stores = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    filled = {getattr(node.value, "id", "") for node in stores if isinstance(node, ast.Subscript)}
+    filled |= {getattr(node.value, "id", "") for node in nodes if isinstance(node, ast.Attribute) and node.attr in _CHANGING_METHODS}  # fmt: skip
+    stored = [node.id for node in stores if isinstance(node, ast.Name)]
+    return {name for name in _names_assigned([*tree.body, *literal]) if stored.count(name) < 2} - filled
+
+
+def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: str) -> dict[str, Any]:
+    spans: list[list[str]] = []
+    indexes: list[str] = []
+    side_by_side: dict[str, list[str]] = {}
+    parses = False
+    for node in nodes:
+        match node:
+            case ast.BinOp(op=ast.Sub()) | ast.Slice() | ast.Compare(ops=[_, _]):
+                spans.append(_names_in(node))
+            case ast.Call(func=ast.Name(id="range" | "comb") | ast.Attribute(attr="comb" | "perm")):
+                spans.append(_names_in(node))
+            case ast.Call(func=ast.Name(id="zip" | "map")):
+                side_by_side[f"call {len(side_by_side)}"] = _names_in(node)
+            case ast.Call(func=ast.Attribute(attr="split"), args=[_, *_]):
+                parses = True
+            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _PARSERS:
+                parses = True
+            case ast.Subscript(value=sequence, slice=index):
+                indexes += _names_in(index)
+                if isinstance(index, ast.Name):
+                    side_by_side.setdefault(index.id, []).extend(_names_in(sequence))
+    docs = [ast.get_docstring(function) or "" for function in functions if function.name == method]
+    return {
+        "doc": "".join(docs[-1:]),
+        "constants": list(_constants_looked_for(nodes)),
+        "spans": spans,
+        "indexes": indexes,
+        "side_by_side": list(side_by_side.values()),
+        "parses": parses,
+    }
+
+
+def _names_in(node: ast.AST) -> list[str]:
+    return [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]
+
+
+def _constants_looked_for(nodes: list[ast.AST]) -> Iterator[Any]:
+    """All but those that the code only gives out."""
+    given_out: set[ast.AST | None] = set()
+    for node in nodes:
+        match node:
+            case ast.Raise() | ast.JoinedStr() | ast.arg() | ast.Expr(value=ast.Constant()):
+                given_out |= set(ast.walk(node))
+            case ast.Return(value=result) | ast.Assert(msg=result):
+                given_out.add(result)
+            case ast.IfExp(body=one, orelse=other):
+                given_out |= {one, other}
+    return (node.value for node in nodes if isinstance(node, ast.Constant) and node not in given_out)
+
+
+def _scalars_in(value: Any, depth: int) -> list[Any]:
+    if not isinstance(value, (list, tuple, set, frozenset, dict)):
+        return [value]
+    items = sorted(value, key=repr) if isinstance(value, (set, frozenset)) else list(value)
+    items += value.values() if isinstance(value, dict) else ()
+    return [scalar for item in items[:_MOST_CONSTANTS] for scalar in _scalars_in(item, depth - 1)] if depth else []

@@ -1,0 +1,240 @@
+"""Reads what a statement says of its parameters in the usual words, such as "from 1 to 3999" or "non-empty"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .signature import DOCTEST
+from .types import Number, Optional, ValueType
+
+RANGE = "range"
+LENGTH = "length"
+ITEM_LENGTH = "item_length"
+
+_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SPELLINGS = {"≤": "<=", "≥": ">=", "\u2212": "-", "\u2013": "-", r"(?<=\d)\^(?=\d)": "**", r"(?<=\d)[,_](?=\d{3}\b)": ""}
+# Each of these starts a part of a docstring that is about something else than the inputs.
+_OTHER_SECTION = r"(?i):?(returns?|rtype|yields?|raises?)\b[ \w]{0,20}:|(returns|yields|raises)$"
+_SECTION = r"(?i)(args|arguments|parameters|params|notes?|examples?|constraints|preconditions?):?$"
+# A clause with one of these words tells what happens for an input, and so does not rule that input out.
+_CONDITIONAL = r"(?i)\b(if|unless|when(ever)?|otherwise|else|whether|raises?|raising|except)\b"
+_OF_THE_RESULT = r"(?i)\b(returns?|gives?|yields?|result|answer|output)\b(?!.*\b(of|for|in|given|from|where|with)\b)"
+_NEGATED = r"(?i)(\bnon-? ?|(\b(not|never|no|neither|nor|cannot|without)|n't)( \w+){0,2} )$"
+_UNITS = r"(?i) ?(\w+ )?(elements?|items?|characters?|chars|letters?|entries|entry|rows?|long)\b"
+_HOLDS = r"(?i)\b(has|have|holds?|contains?|with|length( of \w+)?( is| will be)?)( \w+)? ?$"
+_EACH = r"(?i)\b(each|every|all)( of the)? \w+ (of|in) $"
+
+
+class Clause(NamedTuple):
+    text: str
+    param: str  # The clause stands under this parameter's name, or under none.
+
+
+class Bound(NamedTuple):
+    """An end is a number, a formula of other parameters, or None if it is open."""
+
+    param: str
+    key: str
+    low: Any
+    high: Any
+    words: str
+
+
+class Prose:
+    def __init__(self, text: str, types: Mapping[str, ValueType]) -> None:
+        self._types = {name: _without_none(type_) for name, type_ in types.items()}
+        self.text = re.sub(DOCTEST, "", text)
+        self.clauses = list(_clauses(self.text, list(types)))
+
+    def says(self, param: str, pattern: str) -> bool:
+        """Whether it has these words of the parameter, and neither denies them nor means the result."""
+        for clause in self.clauses:
+            named = self._named_in(clause.text) or [clause.param or param]
+            if param not in named and clause.param != param and any(self._are_alike(param, one) for one in named):
+                continue
+            for match in re.finditer(pattern, clause.text, re.IGNORECASE):
+                before = clause.text[: match.start()]
+                is_result = re.search(r"(?i)\b(returns?|gives?|yields?|get|result is|answer is)( an?| the)? $", before)
+                if not is_result and not re.search(_NEGATED, before):
+                    return True
+        return False
+
+    def promises(self, param: str, pattern: str) -> bool:
+        """As `says`, in a clause that holds for every input."""
+        for clause in self._unconditional():
+            for match in re.finditer(pattern, clause.text, re.IGNORECASE):
+                is_denied = re.search(_NEGATED, clause.text[: match.start()])
+                if not is_denied and param in self._subjects(clause, match, list(self._types)):
+                    return True
+        return False
+
+    def bounds(self) -> Iterator[Bound]:
+        for clause in self._unconditional():
+            yield from self._comparisons(clause)
+            yield from self._phrases(clause)
+
+    def _unconditional(self) -> Iterator[Clause]:
+        return (clause for clause in self.clauses if not re.search(_CONDITIONAL, clause.text))
+
+    def _are_alike(self, one: str, other: str) -> bool:
+        return self._types[one].has_length == self._types[other].has_length
+
+    # Bounds in symbols
+
+    @property
+    def _term(self) -> str:
+        names = "|".join(map(re.escape, self._types))
+        number = r"-?\d+(?:\.\d+)?(?:\*\*\d+|e\d+)?"
+        return rf"(?:(?:{number}|len\((?:{names})\)|\b(?:{names})\b(?:\[\w\])?)(?: ?[-+] ?\d+)?(?![\w(\[]))"
+
+    def _comparisons(self, clause: Clause) -> Iterator[Bound]:
+        """As in `1 <= a, b < len(items)`."""
+        terms = rf"{self._term}(?:, {self._term}(?= ?[<>]))?"
+        for chain in re.finditer(rf"(?<![-+*/%\w.])(?<![-+*/%] ){terms}(?: ?[<>]=? ?{terms})+(?! ?[*/%+])", clause.text):
+            parts = re.split(r" ?([<>]=?) ?", chain[0])
+            for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+                lows, highs = (left, right) if "<" in sign else (right, left)
+                for low in lows.split(", "):
+                    for high in highs.split(", "):
+                        yield from self._below(low, high, "=" not in sign, chain[0])
+
+    def _below(self, low: str, high: str, is_strict: bool, words: str) -> Iterator[Bound]:
+        """Only the later of two parameters can be bounded by the other."""
+        names = list(self._types)
+        subjects = [(self._subject_of(term), term) for term in (low, high)]
+        known = [(subject, term) for subject, term in subjects if subject]
+        if not known:
+            return
+        (param, key), term = max(known, key=lambda pair: names.index(pair[0][0]))
+        if term == low:
+            yield Bound(param, key, None, self._end(high, -is_strict, param, key), words)
+        else:
+            yield Bound(param, key, self._end(low, is_strict, param, key), None, words)
+
+    def _subject_of(self, term: str) -> tuple[str, str] | None:
+        if length := re.fullmatch(r"len\((\w+)\)", term):
+            return length[1], LENGTH
+        name = term.partition("[")[0]
+        return (name, RANGE) if name in self._types else None
+
+    def _end(self, term: str, step: int, param: str, key: str) -> Any:
+        """The term, moved by one where the bound leaves the term itself out. A float moves by a hundredth."""
+        is_whole = key != RANGE or all(leaf.python_type is not float for leaf in self._types[param].leaf_types)
+        move = step if is_whole else step / 100
+        term = str(_NUMBER_WORDS.index(term.lower())) if term.lower() in _NUMBER_WORDS else term
+        if re.fullmatch(r"-?\d+", term):
+            return int(term) + move
+        if re.fullmatch(r"-?\d+\.\d+", term):
+            return round(float(term) + move, 9)
+        return f"{term} {'+' if move > 0 else '-'} {abs(move)}" if move else term
+
+    # Bounds in words
+
+    def _phrases(self, clause: Clause) -> Iterator[Bound]:
+        term = rf"(?:{self._term}|\b(?:{'|'.join(_NUMBER_WORDS)})\b)"
+        low, high = rf"(?P<low>{term})", rf"(?P<high>{term})"
+        # Each pattern has how far its ends move, or else the ends that its words stand for.
+        patterns: dict[str, tuple[int, int] | dict[str, Any]] = {
+            rf"(?:\bbetween {low} and |\b(?:from |in the range (?:of )?))?(?(low)|(?P<first>{term}) ?(?:to|through|\.\.) ?){high}": (0, 0),  # noqa: E501
+            r"(?:(?<=\()|(?<=range )|(?<=from )|(?<=, ))(?P<low>\d+)-(?P<high>\d+)(?![-\w])": (0, 0),
+            rf"(?<=in )(?:the range )?\[{low}, ?{high}\]": (0, 0),
+            rf"\b(?:at least|no (?:less|fewer|smaller) than|greater than or equal to) {low}": (0, 0),
+            rf"\b(?:at most|up to|no (?:more|greater|larger|longer) than|less than or equal to) {high}": (0, 0),
+            rf"{low} or (?:more|greater|above|higher|larger)\b": (0, 0),
+            rf"{high} or (?:less|fewer|below|lower|smaller)\b": (0, 0),
+            rf"(?:(?<=\bis )|(?<=\bbe )|(?<=\bare )|(?<=integer ))(?:greater than|larger than|above) {low}": (1, 0),
+            rf"(?:(?<=\bis )|(?<=\bbe )|(?<=\bare )|(?<=integer ))(?:less than|smaller than|below) {high}": (0, -1),
+            r"(?<!non-)\bpositive\b(?! (?:or|and) (?:negative|zero))(?<!or positive)": {"low": "0", "step": 1},
+            r"\b(?:non-?|not |never |cannot be |never be |not be )negative\b": {"low": "0", "step": 0},
+            r"\b(?:non-?|not |never |cannot be |never be |not be )empty\b": {"low": "1", "step": 0},
+        }
+        found = []
+        for pattern, meaning in patterns.items():
+            for match in re.finditer(pattern, clause.text, re.IGNORECASE):
+                ends = meaning if isinstance(meaning, dict) else match.groupdict()
+                steps = (meaning["step"], 0) if isinstance(meaning, dict) else meaning
+                if re.match(r"\W*(exclusive|strictly)", clause.text[match.end() :]):
+                    steps = (1, -1)
+                found += self._bounds_at(clause, match, ends.get("low") or ends.get("first"), ends.get("high"), steps)
+        # Several ranges of one parameter, as in "A for 90 to 100, B for 80 to 89", are rules and no bounds.
+        closed = [(one.param, one.key) for one in found if one.low is not None and one.high is not None]
+        return (one for one in found if closed.count((one.param, one.key)) < 2)
+
+    def _bounds_at(
+        self, clause: Clause, match: re.Match[str], low: str | None, high: str | None, steps: tuple[int, int]
+    ) -> list[Bound]:
+        before, after = clause.text[: match.start()], clause.text[match.end() :]
+        is_sign = match[0].lower().endswith(("positive", "negative"))
+        is_length = not is_sign and (match[0].endswith("empty") or re.match(_UNITS, after) or re.search(_HOLDS, before))
+        fitting = [name for name, type_ in self._types.items() if (type_.has_length if is_length else _counts(type_))]
+        bounds = []
+        for param in self._subjects(clause, match, fitting):
+            if re.search(rf"\b{param}\b", match[0]):
+                continue  # As in "the sum from 1 to n".
+            is_of_each = any(re.search(_EACH, before[: name.start()]) for name in re.finditer(rf"\b{param}\b", before))
+            key = (ITEM_LENGTH if is_of_each else LENGTH) if is_length else RANGE
+            ends = [end and self._end(end, step, param, key) for end, step in zip((low, high), steps, strict=True)]
+            bounds.append(Bound(param, key, ends[0], ends[1], match[0]))
+        return bounds
+
+    def _subjects(self, clause: Clause, match: re.Match[str], fitting: Sequence[str]) -> list[str]:
+        """Those of the fitting parameters that the words are about."""
+        before, after = clause.text[: match.start()], clause.text[match.end() :]
+        name = "|".join(map(self._mention, self._types))
+        following = re.match(rf"(?i),?(?: (?!of|in|for|from|and|than|to)[\w-]+){{0,2}}? ((?:{name})(?:(?:,| and) (?:{name}))*)", after)  # fmt: skip  # noqa: E501
+        is_adjective = not re.search(r"\d|\b(one|zero)\b|\)", match[0]) and not re.search(r"\b(is|are|be) $", before)
+        if following and is_adjective:
+            return [one for one in self._named_in(following[1]) if one in fitting]
+        if re.search(_OF_THE_RESULT, before):
+            return []
+        lists = re.findall(rf"(?i)(?:{name})(?:(?:,| and|, and) (?:the )?(?:{name}))*", before)
+        named = self._named_in(lists[-1]) if lists else [clause.param] if clause.param else []
+        if named:
+            return [one for one in named if one in fitting]
+        is_of_all = re.search(r"(?i)\b(both|all|two)\b", before)
+        return list(fitting) if is_of_all or len(fitting) == 1 else []
+
+    def _named_in(self, text: str) -> list[str]:
+        return [name for name in self._types if re.search(self._mention(name), text, re.IGNORECASE) or text == name]
+
+    def _mention(self, name: str) -> str:
+        """The name `a` is also an article."""
+        if name == "a":
+            return r"\ba\b(?= (?:is|and|or|must|will|has|to|by)\b| ?[,.<>=]|$)"
+        return rf"\b{re.escape(name).replace('_', '[_ ]').removesuffix('s') if len(name) > 3 else name}s?\b"
+
+
+def _counts(type_: ValueType) -> bool:
+    """Whether it has numbers, and only one kind of them for a range to mean."""
+    return sum(isinstance(leaf, Number) for leaf in type_.leaf_types) == 1
+
+
+def _without_none(type_: ValueType) -> ValueType:
+    return type_.parts[0] if isinstance(type_, Optional) else type_
+
+
+def _clauses(text: str, params: Sequence[str]) -> Iterator[Clause]:
+    for old, new in _SPELLINGS.items():
+        text = re.sub(old, new, text.replace("`", ""))
+    heading = rf"(?:[-*] |:param (?:\S+ )?)?({'|'.join(map(re.escape, params))})(?: \(.*?\))?(?: ?:| --?) ?"
+    parts: list[tuple[str | None, list[str]]] = [("", [])]  # The part of another section is under None.
+    for line in map(str.strip, text.split("\n")):
+        if param := re.match(heading, line):
+            parts.append((param[1], [line[param.end() :]]))
+        elif re.match(_OTHER_SECTION, line) and not re.match(r"(?i):?raises?", line):
+            parts.append((None, []))
+        elif re.match(_OTHER_SECTION, line):
+            parts.append(("", ["raises", line]))
+        elif not line or re.match(_SECTION, line):
+            parts.append(("", []))
+        elif line.startswith(("- ", "* ")):
+            parts.append((parts[-1][0], [line[2:]]))
+        elif line.strip("-"):
+            parts[-1][1].append(line)
+    for owner, lines in parts:
+        for sentence in re.split(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?: |$)", " ".join(" ".join(lines).split())):
+            # "It must be positive; otherwise return 0" is one clause.
+            for clause in re.split(r"; (?!otherwise|else|if not|raise)", sentence):
+                yield Clause(clause if owner is not None else f"if it returns {clause}", owner or "")
