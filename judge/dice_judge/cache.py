@@ -18,7 +18,7 @@ from .files import PACKAGE, digest, read_tree, staging_folder, write_atomic
 from .model import JudgeError
 
 T = TypeVar("T")
-KEPT_VALUES = 40
+KEPT_VALUES = 100  # A homework of 30 functions has three for each.
 _MANIFEST = ".manifest"
 _CHECKSUM_BYTES = 4
 # A larger file is read for its checksum only if its time of change is another. Reading the 99 MB of a precompiled

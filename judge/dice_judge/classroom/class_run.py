@@ -33,10 +33,12 @@ from .regrade import (
     terms_of,
     worse_with_other_files,
 )
+from .second_opinion import disputed_inputs
 
 _DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
     NoteKind.OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
+    NoteKind.TOO_LARGE: "Too slow for some inputs larger than the statement promises, which did not count",
     NoteKind.UNSANITIZED: "Not all their cases could be checked by the sanitizers",
     NoteKind.SLOW_START: "Judged on fewer generated cases, since a whole program in their language starts slowly",
     NoteKind.NOT_UTF_8: "Rejected, perhaps only because a file is not in UTF-8; their feedback names it",
@@ -197,7 +199,7 @@ class ClassRun:
         return self._roster.with_points(self._policy.applied_to(grade))
 
     def _notices_about(self, grades: list[Grade]) -> list[Notice]:
-        notices = self._policy.notices(grades)
+        notices = disputed_inputs(self._setup, grades) + self._policy.notices(grades)
         notices += notices_of({"Handed in nothing, but have an override": [one.label for one in self._overridden]})
         if self._roster:
             notices += self._roster.notices(grades)

@@ -127,7 +127,11 @@ def _with_signature(setup: Setup) -> Kit:
         if not groups:
             advice = f"add a group to {part.target.name} that is not hidden"
             raise JudgeError(f"{problem.folder}: no visible case fits in a kit; {advice}")
-        entries.append(_problem_fields(part, [one for one in its_setup.load_suite().groups.values() if one.name in groups], is_program))
+        entries.append(
+            _problem_fields(
+                part, [one for one in its_setup.load_suite().groups.values() if one.name in groups], is_program
+            )
+        )
     fields = _with_several(problem, entries) if isinstance(problem, Homework) else entries[0]
     kit.files["problem.yaml"] = yaml.serialize(_as_yaml(fields, depth=0), Dumper=yaml.BaseDumper, width=_WIDE)
     _add_statement(kit, problem.folder)
@@ -203,7 +207,10 @@ def _problem_fields(problem: SignatureProblem, groups: Sequence[Group], is_progr
         weight = repr(group.weight).removesuffix(".0") if has_weights else "1"
         options = declared.get(group.name)
         if isinstance(options, dict):
-            fields["groups"][group.name] = {**{key: options[key] for key in options if key != GENERATED}, "weight": weight}
+            fields["groups"][group.name] = {
+                **{key: options[key] for key in options if key != GENERATED},
+                "weight": weight,
+            }
         else:
             fields["groups"][group.name] = weight
     return fields

@@ -36,7 +36,7 @@ def _checks(setup: Setup) -> Iterator[Check]:
     for part in setup.parts:
         name = part.target.name
         checks = list(audit(part))
-        remarks = [check for check in checks if check.faults or check.warnings or check.skipped]
+        remarks = [check for check in checks if check.faults or check.warnings or check.skipped or check.details]
         yield Check(f"{name}: {len(checks) - len(remarks)} checks", [])
         yield from (replace(check, title=f"{name}: {check.title}") for check in remarks if check not in said)
         said += remarks
@@ -54,5 +54,6 @@ def _lines(check: Check) -> Iterator[Line]:
             yield Line(f"      {line}", "red")
     for warning in check.warnings:
         yield Line(f"      warning: {warning}", "yellow")
+    yield from (Line(f"      {detail}", "dim") for detail in check.details)
     for skipped in check.skipped:
         yield Line(f"      skipped {skipped}", "yellow")

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import shlex
-import textwrap
 from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from ..files import PACKAGE, read_tree, write_atomic
 from ..model import JudgeError, Options
 from ..reports.lines import Line
 from ..reports.terminal import show, status_line
-from ..text import counted
+from ..text import clip, counted
 from . import Status
-
-_INDENTS: dict[str, Any] = {"initial_indent": "  ", "subsequent_indent": "    "}
 
 
 def main(args: Namespace) -> Status:
@@ -53,8 +49,15 @@ def _from_reference(source: Path, folder: Path) -> None:
             suite = load_suite(part, Options())
         left_out = growth_of(part).findings.left_out
         leaves_out |= bool(left_out)
-        notes = [*function.bounds_read, *function.notes, *([f"Not tried: {', '.join(left_out)}."] if left_out else [])]
         show([Line(f"{function.summary}; {counted(len(suite.cases), 'case')}", "bold")])
-        show(Line(row, "yellow") for note in notes for row in textwrap.wrap(note, 100, **_INDENTS))
+        show(Line(f"  {note}") for note in function.bounds_read)
+        show(Line(f"  {note}", "yellow") for note in function.notes)
+        show(Line(f"  Not tried: {words}", "yellow") for words in left_out)
+        for clause in function.assumptions:
+            show([Line(f'  To be sure of "{clip(clause, 120)}", state it in an assert.', "yellow")])
     if leaves_out:
         show([Line(f"To have such inputs tried, add an example of one in {folder / 'cases'}.")])
+    for function, part in zip(draft.functions, parts, strict=True):
+        if function.has_several_answers:
+            hook = f"`def accepts(args, expected, actual):` in {folder / part.layout.hooks}"
+            raise JudgeError(f"{source}: {function.name} has several right answers. Write {hook}, and drop `compare`")

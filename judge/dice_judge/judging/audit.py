@@ -18,9 +18,10 @@ from ..decoding import SAVE_IT
 from ..execution.languages import language_of, languages
 from ..execution.program import adapter_for
 from ..model import Args, Group, JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
-from ..problem.base import EXTRA, Case, Suite
+from ..problem.base import EXTRA, Case, Suite, rule_group
 from ..problem.checker import Comparison
 from ..problem.generation import count_before_hook, every_input, generate, has_own_inputs, of_any_size, widest_group
+from ..problem.growing.cases import growth_of
 from ..problem.hooks import HOOK_NAMES, CallEnd, ProblemCode
 from ..problem.loading import with_signature
 from ..problem.signature_problem import SignatureProblem
@@ -34,9 +35,11 @@ from .judge import judge
 from .known import WRONG, catalogue, known_submissions
 from .reference import own_solutions, solution_in
 from .setup import Setup
+from .strength import strength_of
 from .verdict import score
 
 _CASES_PROBED = 40
+_MOST_DETAILS = 30
 
 GOOD_SCORE = 50
 _CONSTANTS_TRIED = 3
@@ -51,6 +54,7 @@ class Check:
     faults: list[str]
     skipped: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)
 
 
 def audit(setup: Setup) -> Iterator[Check]:
@@ -60,21 +64,19 @@ def audit(setup: Setup) -> Iterator[Check]:
     yield Check(f"the cases are legal{agreement} ({len(suite.written)})", [])
     if misread := misread_in(problem):
         yield Check("the files are in UTF-8", [], warnings=[f"{name}: {SAVE_IT}" for name in misread])
-    missed = _missed_bounds(problem, suite)
-    if problem.spec.generating and not problem.hooks.generates_by_group:
-        yield Check("the cases reach every bound", missed)
+    if problem.spec.grows:
+        yield from _check_rules(problem, suite)
     else:
-        yield Check("the cases reach every bound", [], warnings=missed)
-    if problem.spec.generating:
-        yield Check("generation follows its seed", _seed_faults(problem, setup.options.seed))
-        yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
+        yield from _check_draws(problem, suite, setup.options.seed)
+    if problem.python_reference in problem.files:
+        yield _check_strength(problem, suite)
     yield from _check_languages(problem)
     if problem.signature.is_pythons and problem.reference_file in problem.files and problem.has_reference:
         yield Check("no answer rests on the order of a set or a dict", [], warnings=_order_faults(problem, suite))
     yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
     if problem.hooks.has("accepts"):
         yield _check_accepts(problem, suite)
-    if problem.spec.comparison is not Comparison.UNKNOWN:
+    if problem.spec.comparison is not Comparison.UNKNOWN and not problem.spec.has_floor:
         yield Check("no constant answer scores well", [], warnings=constant_answers(problem, suite))
 
     expected = known_submissions(problem)
@@ -85,6 +87,44 @@ def audit(setup: Setup) -> Iterator[Check]:
     yield _check_catalogue(problem, reports)
     if problem.hooks.has("known_slips"):
         yield from _check_slips(problem, suite)
+
+
+def _check_draws(problem: SignatureProblem, suite: Suite, seed: int) -> Iterator[Check]:
+    missed = _missed_bounds(problem, suite)
+    if problem.spec.generating and not problem.hooks.generates_by_group:
+        yield Check("the cases reach every bound", missed)
+    else:
+        yield Check("the cases reach every bound", [], warnings=missed)
+    if problem.spec.generating:
+        if suite.unanswered:
+            yield Check("the reference answers each input within the constraints", [suite.unanswered])
+        yield Check("generation follows its seed", _seed_faults(problem, seed))
+        yield Check("the generated cases are many and varied", [], warnings=weak_generation(problem, suite))
+
+
+def _check_rules(problem: SignatureProblem, suite: Suite) -> Iterator[Check]:
+    if not problem.spec.generating:
+        return
+    growth = growth_of(problem)
+    rules = {rule_group(number): rule for number, rule in enumerate(growth.rules, 1)}
+    details = [
+        f"{name} fails if, in line {rule.line}, {rule.words}" for name, rule in rules.items() if name in suite.groups
+    ]
+    details += [f"not tried: {words}" for words in growth.findings.left_out]
+    yield Check(f"the cases grow from the examples ({len(suite.cases):,})", [], details=details)
+
+
+def _check_strength(problem: SignatureProblem, suite: Suite) -> Check:
+    """A mutant that survives may well be as right as the reference, so it is no fault."""
+    cases, unreached, mutants, survivors = strength_of(problem, suite)
+    file = problem.python_reference
+    details = [f"{file}:{line}: no case gets here" for line in unreached]
+    details += [f"{file}:{line}: no case notices if {words}" for line, words in survivors]
+    if len(details) > _MOST_DETAILS:
+        details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more"]
+    reach = f"miss {counted(len(unreached), 'part')}" if unreached else "reach every line"
+    title = f"{counted(cases, 'case')} {reach} of the reference, and {len(survivors)} of its {mutants} mutants survive"
+    return Check(title, [], details=details)
 
 
 def _missed_bounds(problem: SignatureProblem, suite: Suite) -> list[str]:
@@ -114,7 +154,7 @@ def _order_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
     for case in cases:
         args = signature.decode_args(case.request)
         reordered = tuple(dict(reversed(value.items())) if isinstance(value, dict) else value for value in args)
-        if not problem.checker.accepts(case, other.solve(reordered)):
+        if not all(problem.checker.accepts_values([case], one.answer) for _, one in other.answered([reordered])):
             advice = "settle ties, set `compare: unordered`, or write the hook `accepts`"
             return [f"{clip(signature.in_python(args), 200)} has another answer in another order; {advice}"]
     return []
@@ -286,7 +326,7 @@ def constant_answers(problem: SignatureProblem, suite: Suite) -> list[str]:
     if scores[best] < GOOD_SCORE:
         return []
     shown = clip(signature.shown(signature.decode_answer(best)), 60)
-    advice = "make groups `all_or_nothing`, or add cases with other answers"
+    advice = "set `score: achieved`, make groups `all_or_nothing`, or add cases with other answers"
     deed = shown.replace("raise", "raises", 1) if shown.startswith("raise ") else f"returns {shown}"
     return [f"a solution that always {deed} scores {scores[best]:g}; {advice}"]
 

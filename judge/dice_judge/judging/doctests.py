@@ -17,8 +17,8 @@ from ..problem.checker import Comparison
 from ..problem.doctests import Doctest, Step
 from ..problem.signature_problem import SignatureProblem
 from ..problem.types import STRING
-from ..problem.wire import decode, encode
 from ..problem.types.names import type_called
+from ..problem.wire import decode, encode
 from ..text import clip
 from .verdict import score
 
@@ -108,7 +108,9 @@ def with_failed_doctest(report: Report, failure: FailedDoctest) -> Report:
     rejected = replace(report, groups=groups, score=score(groups, report.floor))
     *earlier, last = failure.lines
     if not report.accepted:
-        sentence = f"It also fails the example `{clip(last, 100)}`: expected {failure.wanted}, actual {failure.happened}"
+        sentence = (
+            f"It also fails the example `{clip(last, 100)}`: expected {failure.wanted}, actual {failure.happened}"
+        )
         return rejected.with_notes(clip(sentence, 400))
     example = Counterexample({}, failure.wanted, failure.happened, failure.happened, case=DOCTEST_CASE, call=last)
     example = replace(example, expected_text=failure.wanted, earlier_call="\n".join(earlier))

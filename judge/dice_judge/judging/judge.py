@@ -62,7 +62,9 @@ def _tried_together(reports: dict[Setup, Report], programs: Sequence[Program]) -
     try:
         failure = failed_together(programs[0], list(parts.values()))
     except (CompileError, JudgeError) as error:
-        return {part: blank_report(part, one.submission, Verdict.JE, message_of(error)) for part, one in reports.items()}
+        return {
+            part: blank_report(part, one.submission, Verdict.JE, message_of(error)) for part, one in reports.items()
+        }
     failed = [part for part in reports if failure and part.problem is failure.problem]
     return reports | {part: with_failed_doctest(reports[part], failure) for part in failed if failure}
 

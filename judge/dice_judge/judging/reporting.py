@@ -167,7 +167,9 @@ def report_of_results(setup: Setup, submission: Submission, results: Results) ->
     report = blank_report(setup, submission.name, verdict, message)
     notes = _caveats(results, setup.load_suite()) + unearned
     report = replace(report, groups=groups, score=score(groups, floor), floor=floor, notes=notes)
-    return replace(report, coverage=_coverage(setup, results.visible), failed_cases=_failed_cases(setup, results.visible))
+    return replace(
+        report, coverage=_coverage(setup, results.visible), failed_cases=_failed_cases(setup, results.visible)
+    )
 
 
 def _failed_cases(setup: Setup, run: SuiteRun) -> dict[str, str]:

@@ -59,6 +59,7 @@ class Suite:
     requires: Mapping[str, Sequence[str]] = field(default_factory=dict)  # A group earns only if these pass in full.
     hidden: frozenset[str] = frozenset()  # These groups must not be shown.
     withheld: frozenset[bytes] = frozenset()  # In the visible part, these are the inputs that only hidden cases have.
+    unanswered: str = ""  # This tells of a drawn input that was left out, since the reference failed on it.
     idle: Sequence[frozenset[bytes]] = ()  # A constant, or an argument handed back, passes the inputs in each of these.
 
     @cached_property

@@ -39,7 +39,9 @@ def read_cases(
     seen_ids = {} if seen_ids is None else seen_ids
     for path, data in files:
         for node in _case_nodes(path, data):
-            fields = node.fields("a case", ["id", "args"], optional=["why", "may_time_out", *_answer_keys(problem.signature)])
+            fields = node.fields(
+                "a case", ["id", "args"], optional=["why", "may_time_out", *_answer_keys(problem.signature)]
+            )
             id_ = _new_id(fields["id"], seen_ids)
             args = _arguments(problem, signature or problem.signature, fields["args"])
             case = _answered(problem, args, node)

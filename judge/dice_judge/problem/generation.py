@@ -78,7 +78,7 @@ def generate(problem: SignatureProblem, seed: int | str, wanted: int) -> list[Ar
     if problem.spec.grows:
         from .growing.cases import growth_of
 
-        return [trial.args for trial in growth_of(problem).grown(group, seed, wanted)]
+        return growth_of(problem).inputs(group, seed, wanted)
     return list(_own_inputs(problem, seed, wanted, group) or _drawn(problem, seed, wanted, group))
 
 

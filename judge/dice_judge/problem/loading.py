@@ -142,7 +142,9 @@ def _suite_of(problem: SignatureProblem, options: Options) -> Suite:
         raise JudgeError(f"{problem.folder / problem.reference_file}: the reference is missing; {advice}")
     hidden = frozenset() if options.show_hidden else problem.spec.hidden
     key = digest(problem.digest, [data for _, data in extra_files], options.seed, options.tolerance)
-    written, generated, idle = cache.value(key, lambda: _make_rows(problem, extra_files, options.seed, hidden))
+    written, generated, idle, unanswered = cache.value(
+        key, lambda: _make_rows(problem, extra_files, options.seed, hidden)
+    )
     moves = None
     if options.exhaustive:
         exhaustive, moves = cache.value(("moves", problem.digest), lambda: _make_exhaustive_rows(problem))
@@ -159,6 +161,7 @@ def _suite_of(problem: SignatureProblem, options: Options) -> Suite:
         moves=moves,
         subtasks=frozenset(one.name for one in specs if one.is_subtask),
         hidden=frozenset(name for name in groups if name in hidden or family_of(name) in hidden),
+        unanswered=unanswered,
         idle=[frozenset(rows[index][0] for index in passed) for passed in idle],
     )
 
@@ -202,8 +205,8 @@ def _extra_files(problem: SignatureProblem, paths: Iterable[Path]) -> _Files:
 
 def _make_rows(
     problem: SignatureProblem, extra_files: _Files, seed: int, hidden: frozenset[str]
-) -> tuple[_Rows, _Rows, list[list[int]]]:
-    """The cases that are played first, the others, and the indexes behind `Suite.idle`."""
+) -> tuple[_Rows, _Rows, list[list[int]], str]:
+    """The cases that are played first, the others, the indexes behind `Suite.idle`, and `Suite.unanswered`."""
     written = []
     ids: dict[str, yaml_nodes.Node] = {}
     for group, files in _files_by_group(problem, problem.case_files):
@@ -224,7 +227,8 @@ def _make_rows(
         generated += cases if group.is_hidden else [case for case in cases if case.request not in secret] or cases
     if problem.has_reference:
         _check_reference_is_stateless(problem, written + generated, hidden)
-    return _as_rows(written), _as_rows(generated), _idle_passes(problem, written + generated)
+    unanswered = _advice_for(problem, shortest_of(problem.unanswered)) if problem.unanswered else ""
+    return _as_rows(written), _as_rows(generated), _idle_passes(problem, written + generated), unanswered
 
 
 def _idle_passes(problem: SignatureProblem, cases: list[Case]) -> list[list[int]]:
@@ -251,13 +255,13 @@ def _drawn(problem: SignatureProblem, group: GroupSpec, seed: int) -> list[Case]
         if not cases and problem.unanswered:
             raise shortest_of(problem.unanswered)
     except ReferenceFault as fault:
-        raise JudgeError(advice_for(problem, fault)) from fault
+        raise JudgeError(_advice_for(problem, fault)) from fault
     if not cases:
         raise JudgeError(f"{problem.folder / problem.reference_file}: every input of {group.name} fails an assert")
     return cases
 
 
-def advice_for(problem: SignatureProblem, fault: ReferenceFault) -> str:
+def _advice_for(problem: SignatureProblem, fault: ReferenceFault) -> str:
     """For a reference that has failed on a generated input."""
     names = ", ".join(problem.signature.names)
     return (
@@ -266,7 +270,9 @@ def advice_for(problem: SignatureProblem, fault: ReferenceFault) -> str:
     )
 
 
-def _grown(problem: SignatureProblem, group: GroupSpec, seed: int, written: list[Case]) -> tuple[list[Case], list[Case]]:
+def _grown(
+    problem: SignatureProblem, group: GroupSpec, seed: int, written: list[Case]
+) -> tuple[list[Case], list[Case]]:
     """The cases that are the same at every seed, and the others."""
     from .generation import seed_of
     from .growing.cases import growth_of

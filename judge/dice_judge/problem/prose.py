@@ -14,13 +14,24 @@ LENGTH = "length"
 ITEM_LENGTH = "item_length"
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SPELLINGS = {"≤": "<=", "≥": ">=", "\u2212": "-", "\u2013": "-", r"(?<=\d)\^(?=\d)": "**", r"(?<=\d)[,_](?=\d{3}\b)": ""}
+_SPELLINGS = {
+    "≤": "<=",
+    "≥": ">=",
+    "\u2212": "-",
+    "\u2013": "-",
+    r"(?<=\d)\^(?=\d)": "**",
+    r"(?<=\d)[,_](?=\d{3}\b)": "",
+}
 # Each of these starts a part of a docstring that is about something else than the inputs.
 _OTHER_SECTION = r"(?i):?(returns?|rtype|yields?|raises?)\b[ \w]{0,20}:|(returns|yields|raises)$"
 _SECTION = r"(?i)(args|arguments|parameters|params|notes?|examples?|constraints|preconditions?):?$"
 # A clause with one of these words tells what happens for an input, and so does not rule that input out.
-_CONDITIONAL = r"(?i)\b(if|unless|when(ever)?|otherwise|else|whether|raises?|raising|except)\b"
-_OF_THE_RESULT = r"(?i)\b(returns?|gives?|yields?|result|answer|output)\b(?!.*\b(of|for|in|given|from|where|with)\b)"
+_CONDITION = r"(?i)\b(?:if|when|whenever|whether)\b"
+_ALTERNATIVE = r"(?i)\b(unless|otherwise|else|raises?|raising|except)\b"
+_PROMISE = r"(?i)\b(assum\w+|guaranteed?|preconditions?|always|will never)\b"
+_OF_THE_RESULT = (
+    r"(?i)\b(returns?|gives?|yields?|result|answer|output)\b(?!.*\b(of|for|in|given|from|where)( \S+){0,3} $)"
+)
 _NEGATED = r"(?i)(\bnon-? ?|(\b(not|never|no|neither|nor|cannot|without)|n't)( \w+){0,2} )$"
 _UNITS = r"(?i) ?(\w+ )?(elements?|items?|characters?|chars|letters?|entries|entry|rows?|long)\b"
 _HOLDS = r"(?i)\b(has|have|holds?|contains?|with|length( of \w+)?( is| will be)?)( \w+)? ?$"
@@ -45,28 +56,45 @@ class Bound(NamedTuple):
 class Prose:
     def __init__(self, text: str, types: Mapping[str, ValueType]) -> None:
         self._types = {name: _without_none(type_) for name, type_ in types.items()}
-        self.text = re.sub(DOCTEST, "", text)
-        self.clauses = list(_clauses(self.text, list(types)))
+        text = re.sub(DOCTEST, "", text)
+        self.text = " ".join(text.split())
+        self.clauses = list(_clauses(text, list(types)))
 
-    def says(self, param: str, pattern: str) -> bool:
-        """Whether it has these words of the parameter, and neither denies them nor means the result."""
+    def says(self, param: str, pattern: str, of_numbers: bool = False, name_for: str = "") -> bool:
+        """Whether it has these words of the parameter, and neither denies them nor means the result.
+
+        `name_for` is a part of the pattern that the parameter's name may stand for.
+        """
+        if name_for:
+            pattern = pattern.replace(name_for, f"({name_for}|{self._mention(param)})")
+        has_length = self._types[param].has_length
+        rivals = [
+            name
+            for name, its in self._types.items()
+            if (_has_numbers(its) if of_numbers else its.has_length == has_length)
+        ]
         for clause in self.clauses:
-            named = self._named_in(clause.text) or [clause.param or param]
-            if param not in named and clause.param != param and any(self._are_alike(param, one) for one in named):
-                continue
             for match in re.finditer(pattern, clause.text, re.IGNORECASE):
                 before = clause.text[: match.start()]
+                named = self._named_in(match[0]) or self._following(clause, match) or self._last_named_in(before)
+                subjects = [name for name in named or [clause.param] if name in rivals] or [clause.param or param]
                 is_result = re.search(r"(?i)\b(returns?|gives?|yields?|get|result is|answer is)( an?| the)? $", before)
-                if not is_result and not re.search(_NEGATED, before):
+                if param in subjects and not is_result and not re.search(_NEGATED, before):
                     return True
         return False
 
+    @property
+    def assumptions(self) -> list[str]:
+        """The clauses that promise something of every input."""
+        return [clause.text for clause in self.clauses if re.search(_PROMISE, clause.text)]
+
     def promises(self, param: str, pattern: str) -> bool:
         """As `says`, in a clause that holds for every input."""
+        collections = [name for name, type_ in self._types.items() if type_.has_length]
         for clause in self._unconditional():
             for match in re.finditer(pattern, clause.text, re.IGNORECASE):
                 is_denied = re.search(_NEGATED, clause.text[: match.start()])
-                if not is_denied and param in self._subjects(clause, match, list(self._types)):
+                if not is_denied and param in self._subjects(clause, match, collections):
                     return True
         return False
 
@@ -76,10 +104,11 @@ class Prose:
             yield from self._phrases(clause)
 
     def _unconditional(self) -> Iterator[Clause]:
-        return (clause for clause in self.clauses if not re.search(_CONDITIONAL, clause.text))
-
-    def _are_alike(self, one: str, other: str) -> bool:
-        return self._types[one].has_length == self._types[other].has_length
+        """Each as far as its first condition."""
+        for clause in self.clauses:
+            text = re.split(_CONDITION, clause.text)[0]
+            if not re.search(_ALTERNATIVE, clause.text if text == clause.text or "unless" in clause.text else text):
+                yield clause._replace(text=text)
 
     # Bounds in symbols
 
@@ -92,7 +121,9 @@ class Prose:
     def _comparisons(self, clause: Clause) -> Iterator[Bound]:
         """As in `1 <= a, b < len(items)`."""
         terms = rf"{self._term}(?:, {self._term}(?= ?[<>]))?"
-        for chain in re.finditer(rf"(?<![-+*/%\w.])(?<![-+*/%] ){terms}(?: ?[<>]=? ?{terms})+(?! ?[*/%+])", clause.text):
+        for chain in re.finditer(
+            rf"(?<![-+*/%\w.])(?<![-+*/%] ){terms}(?: ?[<>]=? ?{terms})+(?! ?[*/%+])", clause.text
+        ):
             parts = re.split(r" ?([<>]=?) ?", chain[0])
             for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
                 lows, highs = (left, right) if "<" in sign else (right, left)
@@ -137,11 +168,17 @@ class Prose:
         low, high = rf"(?P<low>{term})", rf"(?P<high>{term})"
         # Each pattern has how far its ends move, or else the ends that its words stand for.
         patterns: dict[str, tuple[int, int] | dict[str, Any]] = {
-            rf"(?:\bbetween {low} and |\b(?:from |in the range (?:of )?))?(?(low)|(?P<first>{term}) ?(?:to|through|\.\.) ?){high}": (0, 0),  # noqa: E501
+            rf"(?:\bbetween {low} and |\b(?:from |in the range (?:of )?))?(?(low)|(?P<first>{term}) ?(?:(?:up )?to|through|\.\.) ?){high}": (
+                0,
+                0,
+            ),
             r"(?:(?<=\()|(?<=range )|(?<=from )|(?<=, ))(?P<low>\d+)-(?P<high>\d+)(?![-\w])": (0, 0),
             rf"(?<=in )(?:the range )?\[{low}, ?{high}\]": (0, 0),
             rf"\b(?:at least|no (?:less|fewer|smaller) than|greater than or equal to) {low}": (0, 0),
-            rf"\b(?:at most|up to|no (?:more|greater|larger|longer) than|less than or equal to) {high}": (0, 0),
+            rf"\b(?:at most|(?<!\d )(?<!add )(?<!adds )up to|no (?:more|greater|larger|longer) than|less than or equal to) {high}": (
+                0,
+                0,
+            ),
             rf"{low} or (?:more|greater|above|higher|larger)\b": (0, 0),
             rf"{high} or (?:less|fewer|below|lower|smaller)\b": (0, 0),
             rf"(?:(?<=\bis )|(?<=\bbe )|(?<=\bare )|(?<=integer ))(?:greater than|larger than|above) {low}": (1, 0),
@@ -168,6 +205,10 @@ class Prose:
         before, after = clause.text[: match.start()], clause.text[match.end() :]
         is_sign = match[0].lower().endswith(("positive", "negative"))
         is_length = not is_sign and (match[0].endswith("empty") or re.match(_UNITS, after) or re.search(_HOLDS, before))
+        named = self._last_named_in(before) or [clause.param] * bool(clause.param)
+        if named and not is_sign and not re.match(_UNITS, after):
+            # "The group has at least one person" counts, and "marks: at least one" gives a length.
+            is_length = self._types[named[0]].has_length and (is_length or (not after.strip(" )") and low == "one"))
         fitting = [name for name, type_ in self._types.items() if (type_.has_length if is_length else _counts(type_))]
         bounds = []
         for param in self._subjects(clause, match, fitting):
@@ -181,20 +222,35 @@ class Prose:
 
     def _subjects(self, clause: Clause, match: re.Match[str], fitting: Sequence[str]) -> list[str]:
         """Those of the fitting parameters that the words are about."""
-        before, after = clause.text[: match.start()], clause.text[match.end() :]
-        name = "|".join(map(self._mention, self._types))
-        following = re.match(rf"(?i),?(?: (?!of|in|for|from|and|than|to)[\w-]+){{0,2}}? ((?:{name})(?:(?:,| and) (?:{name}))*)", after)  # fmt: skip  # noqa: E501
-        is_adjective = not re.search(r"\d|\b(one|zero)\b|\)", match[0]) and not re.search(r"\b(is|are|be) $", before)
-        if following and is_adjective:
-            return [one for one in self._named_in(following[1]) if one in fitting]
-        if re.search(_OF_THE_RESULT, before):
+        before = clause.text[: match.start()]
+        if following := self._following(clause, match):
+            return [name for name in following if name in fitting]
+        if re.search(_OF_THE_RESULT, before) and not re.search(rf"{self._names}\W*( is| are)? $", before):
             return []
-        lists = re.findall(rf"(?i)(?:{name})(?:(?:,| and|, and) (?:the )?(?:{name}))*", before)
-        named = self._named_in(lists[-1]) if lists else [clause.param] if clause.param else []
-        if named:
-            return [one for one in named if one in fitting]
+        is_of_a_list = re.match(r"(?i) (\w+ )?(list|array|sequence|string)\b", clause.text[match.end() :])
+        named = self._last_named_in(before) or [clause.param] * bool(clause.param)
+        if named and not (is_of_a_list and set(named).isdisjoint(fitting)):
+            return [name for name in named if name in fitting]
         is_of_all = re.search(r"(?i)\b(both|all|two)\b", before)
         return list(fitting) if is_of_all or len(fitting) == 1 else []
+
+    @property
+    def _names(self) -> str:
+        """A pattern for one parameter, or for several in a row."""
+        name = "|".join(map(self._mention, self._types))
+        return rf"(?:{name})(?:(?:,|,? and|,? or) (?:the )?(?:{name}))*"
+
+    def _following(self, clause: Clause, match: re.Match[str]) -> list[str]:
+        """The parameters that an adjective stands before, as in "a positive integer n"."""
+        if re.search(r"\d|\b(one|zero)\b|\)", match[0]) or re.search(r"\b(is|are|be) $", clause.text[: match.start()]):
+            return []
+        nouns = r"(?: (?!(?:of|in|for|from|and|or|than|to)\b)[\w-]+){0,2}?"
+        following = re.match(rf"(?i),?{nouns} ({self._names})", clause.text[match.end() :])
+        return self._named_in(following[1]) if following else []
+
+    def _last_named_in(self, text: str) -> list[str]:
+        lists = re.findall(self._names, text, re.IGNORECASE)
+        return self._named_in(lists[-1]) if lists else []
 
     def _named_in(self, text: str) -> list[str]:
         return [name for name in self._types if re.search(self._mention(name), text, re.IGNORECASE) or text == name]
@@ -209,6 +265,10 @@ class Prose:
 def _counts(type_: ValueType) -> bool:
     """Whether it has numbers, and only one kind of them for a range to mean."""
     return sum(isinstance(leaf, Number) for leaf in type_.leaf_types) == 1
+
+
+def _has_numbers(type_: ValueType) -> bool:
+    return any(isinstance(leaf, Number) for leaf in type_.leaf_types)
 
 
 def _without_none(type_: ValueType) -> ValueType:

@@ -33,7 +33,9 @@ def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mappi
 
 def _can_be_the_result(problem: SignatureProblem, type_: Any) -> bool:
     """In Python, 3 passes for 3.0 and the reverse."""
-    names = [one.python_name.removesuffix(" | None").replace("float", "int") for one in (type_, problem.signature.returns)]
+    names = [
+        one.python_name.removesuffix(" | None").replace("float", "int") for one in (type_, problem.signature.returns)
+    ]
     return bool(names[0] == names[1])
 
 

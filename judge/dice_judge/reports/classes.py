@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..grades import MOODLE, Grade, Ignored, Notice, Student
-from ..model import Group, Report, Verdict
+from ..model import Group, Report, Verdict, percent_earned
 from ..text import clip, counted, listed, printable
-from .lines import TITLES, Line, as_text, headline, report_text
+from .lines import FLOOR_RULE, TITLES, Line, as_text, floor_arithmetic, headline, report_text
 
 SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
 _MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
@@ -226,14 +226,18 @@ def _score_sentences(report: Report) -> list[str]:
         return [f"Score: {report.score:g}, since {'every' if report.accepted else 'no'} case passed."]
     if report.functions:
         each = [f"{part.function}: {_score_sentences(part.report)[-1]}" for part in report.functions]
+        rules = [_RULE, FLOOR_RULE] if any(part.report.floor for part in report.functions) else [_RULE]
         terms = " + ".join(f"{part.weight:g} x {part.report.score:g}" for part in report.functions)
         total = f"Score: ({terms}) / {sum(part.weight for part in report.functions):g} gives {report.score:g}%."
-        return [_RULE, *each, total]
+        return [*rules, *each, total]
     terms = " + ".join(map(_term, report.groups))
     weights = sum(group.weight for group in report.groups)
     rules = [_RULE]
     if strict := [group.name for group in report.groups if group.all_or_nothing]:
         rules.append(f"These earn nothing unless every case passes: {', '.join(strict)}.")
+    if report.floor:
+        earned = f"({terms}) / {weights:g} is {percent_earned(report.groups):.2f}%"
+        return [*rules, FLOOR_RULE, f"Score: {earned}, and {floor_arithmetic(report)}%."]
     return [*rules, f"Score: ({terms}) / {weights:g} gives {report.score:g}%."]
 
 

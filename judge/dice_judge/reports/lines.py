@@ -7,7 +7,19 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..model import DOCTEST_CASE, UNSEEN, Benchmark, Counterexample, Group, Mended, Part, Report, Verdict, Walkthrough
+from ..model import (
+    DOCTEST_CASE,
+    UNSEEN,
+    Benchmark,
+    Counterexample,
+    Group,
+    Mended,
+    Part,
+    Report,
+    Verdict,
+    Walkthrough,
+    percent_earned,
+)
 from ..text import clip, counted, listed, printable, told_apart
 
 TITLES = {
@@ -20,6 +32,7 @@ TITLES = {
     Verdict.CE: "Compile error",
     Verdict.JE: "Judge error, not the submission's fault",
 }
+FLOOR_RULE = "Only what is earned above the best constant answer, or an argument handed back, counts."
 STEPS_TITLE = "Your own run on this input:"
 _SCREEN_LINES = 24
 _LINES_AROUND_TABLE = 5  # These are a gap, its header, the key to it, the rule, and the hint on --save-case.
@@ -153,6 +166,15 @@ def _colour_of(report: Report) -> str:
 def _tallies(report: Report) -> Iterator[Line]:
     if report.verdict not in (Verdict.CE, Verdict.JE) and not report.functions:
         yield Line("  ".join(map(_tally, report.groups)), "dim")
+        if report.floor and not report.accepted:
+            yield Line(f"{FLOOR_RULE} Here {floor_arithmetic(report)}.", "dim")
+
+
+def floor_arithmetic(report: Report) -> str:
+    earned = percent_earned(report.groups)
+    if earned <= report.floor:
+        return f"{earned:.2f} is not above {report.floor:g}, which gives 0"
+    return f"({earned:.2f} - {report.floor:g}) / (100 - {report.floor:g}) gives {report.score:g}"
 
 
 def _heading(report: Report) -> Iterator[Line]:

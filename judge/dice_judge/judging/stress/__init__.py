@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from copy import copy
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
@@ -96,9 +97,10 @@ def _with_constraints(setup: Setup, stress: Stress, caller: Caller) -> tuple[Rep
         raise JudgeError(f"{problem.folder}: it generates no inputs; drop --problem, and pass --gen")
     brute = stress.brute
     file = str((brute.folder / brute.submission.name).absolute())
+    original = copy(problem)  # Its own reference says which inputs are legal.
     problem.use_reference(file, Reference(brute, problem, setup.sandbox).answers)
     array_forms = allowed_array_forms(setup, caller.program)
-    inputs = _inputs(problem, setup.options.seed)
+    inputs = _inputs(original, setup.options.seed)
     distinct: set[int] = set()
     tried = 0
     batch_size = 1
@@ -123,8 +125,12 @@ def _inputs(problem: SignatureProblem, seed: int) -> Iterator[Args]:
     """Each round has its shortest first, since a brute force may cope with no others."""
     affordable = _ELEMENTS_IN_A_ROUND // max(1, widest_group(problem).signature.most_elements)
     wanted = max(20, min(_INPUTS_IN_A_ROUND, affordable))
+    has_asserts = b"assert " in problem.files.get(problem.python_reference, b"")
     for number in count():
-        yield from sorted(generate(problem, f"stress {seed} {number}", wanted), key=lambda args: len(repr(args)))
+        inputs = generate(problem, f"stress {seed} {number}", wanted)
+        if has_asserts:
+            inputs = [args for args, _ in problem.answered(inputs)]
+        yield from sorted(inputs, key=lambda args: len(repr(args)))
 
 
 def _with_finding(setup: Setup, stress: Stress, run: SuiteRun, tried: int) -> Report:

@@ -17,12 +17,12 @@ from ..base import Case, Limits
 from ..case_files import case_fields, on_one_line
 from ..doctests import Doctest
 from ..effects import Effect
-from .exercise import DoctestCall, Ending, Exercise
 from ..homework import FUNCTIONS, MAX_FUNCTIONS, layout_of
 from ..hooks import Call, ProblemCode, raising
 from ..signature import DOCTEST, Signature
 from ..signature_problem import PROBLEM_FILE, Layout
 from ..types import DOUBLE, NOTHING
+from .exercise import DoctestCall, Ending, Exercise
 
 MAX_BYTES = 2**20
 _FIRST_LINES = f"""\
@@ -129,7 +129,9 @@ def _keys(function: Exercise) -> Iterator[str]:
         yield f"raises: {on_one_line(function.raises)}"
     if function.takes_tuples and not function.changes:
         yield "tuples: both"
-    if function.is_unordered:
+    if function.has_several_answers:
+        yield "compare: unknown  # Until the hook `accepts` takes its place, another answer gets no verdict."
+    elif function.is_unordered:
         yield "compare: unordered"
     if function.doctests:
         yield "doctests:"

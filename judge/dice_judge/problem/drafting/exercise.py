@@ -37,6 +37,9 @@ _LEAVE_ALONE = (
     r"|\b(remains?|stays?|is|are|be|left|leaves?( \S+){1,3}) (un(changed|modified|touched|altered)|intact|alone|as it (is|was))"
 )
 _ANY_ORDER = r"(?i)(?<!ranged )\bin (any|no particular) order|\border( of( \w+){1,3})? (does not|doesn't) matter"
+_SEVERAL_ANSWERS = (
+    r"(?i)\breturn any (such|one|of|valid|\w+ (that|which))\b|\b(any|either)( \w+){0,3} (will do|is (fine|accept))"
+)
 _OF_THE_INPUT = r"(?i)\b(given|come|comes|arrive|listed|may (be|appear)|can (be|appear)|are|is)\b(?!.*\breturn)"
 _SPEAKS_OF_ERRORS = r"(?i)\b(raise[sd]?|raising|throws?|an error|exception)\b"
 
@@ -79,6 +82,7 @@ class Exercise:
         self.bounds_read: list[str] = []
         self.takes_tuples = False  # A doctest passes one for a Sequence.
         self.is_unordered = False
+        self.has_several_answers = False
         self.examples: list[Args] = []
         self.doctests: list[Doctest] = []
         self._prose = Prose(self.doc, dict(zip(self.signature.names, self.signature.types, strict=True)))
@@ -103,6 +107,12 @@ class Exercise:
         facts = [f"{key} {', '.join(names)}" for key, names in effects.items() if names]
         return "; ".join([f"{self.name}: {counted(len(self.examples), 'example')}", *facts])
 
+    @property
+    def assumptions(self) -> list[str]:
+        """What the docstring promises of the inputs in words that are no bound."""
+        read = [bound.words for bound in self._prose.bounds()]
+        return [clause for clause in self._prose.assumptions if not any(words in clause for words in read)]
+
     def ending_of(self, args: Args) -> Ending:
         return Ending(*self._code.ask(self._file, "ending", self.name, args))
 
@@ -110,6 +120,9 @@ class Exercise:
         sequences = [isinstance(type_, Array) and not type_.is_list for type_ in self.signature.types]
         self.takes_tuples = any(isinstance(arg, tuple) for call in calls for arg in compress(call.args, sequences))
         self._note_literals()
+        for param in self.params:
+            stated = [int(number.replace(",", "")) for number in re.findall(r"\b\d{1,3}(?:,\d{3}){3,5}\b", self.doc)]
+            param["type"] = _wide_enough(param["type"], stated)
         self._note_defaults()
         self._note_exceptions(calls)
         self.examples = self._fitting([call.args for call in calls])
@@ -119,6 +132,7 @@ class Exercise:
         self._note_changes({index for call in calls for index in call.looked_at})
         is_sequence = isinstance(self.signature.returns, (Array, Row))
         clauses = [clause for clause in self._prose.clauses if not clause.param and re.search(_ANY_ORDER, clause.text)]
+        self.has_several_answers = bool(re.search(_SEVERAL_ANSWERS, self._prose.text))
         self.is_unordered = is_sequence and any(map(self._is_of_the_result, (clause.text for clause in clauses)))
 
     def _is_of_the_result(self, clause: str) -> bool:
@@ -180,7 +194,9 @@ class Exercise:
                     larger = [type_.stated_bounds[1] or args[index], 4 * args[index], 20]
                     inputs = [(*args[:index], type(args[index])(one), *args[index + 1 :]) for one in larger]
                     for one in inputs if _with_longs(self.returns) != self.returns else ():
-                        self.returns = _wide_enough(self.returns, not signature.violation(one) and self.ending_of(one).result)
+                        self.returns = _wide_enough(
+                            self.returns, not signature.violation(one) and self.ending_of(one).result
+                        )
 
     # The parameters
 
@@ -227,7 +243,9 @@ class Exercise:
         for args in self.examples:
             if not self.ending_of(args).exception:
                 values = [_at(signature.types[index], args[index], bound.key, number) for number in outside]
-                return any(self.ending_of((*args[:index], one, *args[index + 1 :])).exception in self.raises for one in values)
+                return any(
+                    self.ending_of((*args[:index], one, *args[index + 1 :])).exception in self.raises for one in values
+                )
         return False
 
     # What a call must do
@@ -243,7 +261,7 @@ class Exercise:
     def _note_changes(self, looked_at: set[int]) -> None:
         """An argument is compared after the call only if the file says or shows what becomes of it."""
         endings = [(args, self.ending_of(args)) for args in self.examples]
-        must_stay = re.search(_LEAVE_ALONE, " ".join(self._prose.text.split()))
+        must_stay = re.search(_LEAVE_ALONE, self._prose.text)
         for index, param in enumerate(self.signature.params):
             is_changed = any(ending.after[index] != args[index] for args, ending in endings if not ending.exception)
             must_change = self.returns == NOTHING.name or (is_changed and self._prose.says(param.name, _CHANGES))

@@ -47,19 +47,30 @@ class Growth:
         return self._cases(self._trials(inputs), group)
 
     def seeded_cases(self, group: GroupSpec, seed: int | str, wanted: int) -> list[Case]:
-        return self._cases(sorted(self.grown(group, seed, wanted), key=size_of), group)
+        return self._cases(sorted(self._grown(group, seed, wanted), key=size_of), group)
 
-    def grown(self, group: GroupSpec, seed: int | str, wanted: int) -> list[Trial]:
+    def inputs(self, group: GroupSpec, seed: int | str, wanted: int) -> list[Args]:
+        """For a benchmark or a stress test. Where inputs are few, the search has found them all."""
+        grown = [trial.args for trial in self._grown(group, seed, wanted)]
+        inputs = [*grown, *self.findings.telling, *(trial.args for trial in self.scope.examples)][:wanted]
+        promised = [args for args in inputs if not self.scope.is_larger_than_promised(args)]
+        return promised or inputs
+
+    def _grown(self, group: GroupSpec, seed: int | str, wanted: int) -> list[Trial]:
         """Up to so many new inputs, evenly from the reference's paths."""
         scope = self.scope
         rng = Random(f"inputs {seed}")
         breeder = Breeder(scope, rng)
         breeder.new_among(self.findings.telling)
         parents = Pool(rng)
+        found = Pool(rng)
+        near = rng.sample(self.findings.near, min(len(self.findings.near), wanted // 3))
+        chosen = self._trials(list(_fitted(group, breeder.new_among(near))))
         for trial in self._trials(self.findings.parents):
             parents.add(trial)
+        for trial in _rarest(parents, wanted // 5):
+            chosen += [trial] * len(list(_fitted(group, breeder.new_among([trial.args]))))
         any_parent = parents.any_input if parents.paths else lambda: rng.choice(scope.examples)
-        found = Pool(rng)
         count = 0
         last_step = scope.reference.steps + _STEPS_PER_INPUT * max(wanted, BATCH)
         for _ in range(_TRIES_PER_INPUT * wanted // BATCH + 1):
@@ -69,7 +80,7 @@ class Growth:
                 parents.add(trial, most=BATCH)
                 found.add(trial, most=wanted + 1)
                 count += 1
-        return found.evenly()[:wanted]
+        return (chosen + found.evenly())[:wanted]
 
     def _trials(self, inputs: Sequence[Args]) -> list[Trial]:
         return [trial for trial in self.scope.reference.trials(inputs, self.scope.most_steps) if trial.answer]
@@ -96,6 +107,11 @@ class Growth:
                 yield rule_group(self.rules.index(needed[0]) + 1) if needed else group.name
 
 
+def _rarest(pool: Pool, count: int) -> list[Trial]:
+    """The search may have worked long for those, so they are cases at every seed."""
+    return [trial for its in sorted(pool.paths.values(), key=len) for trial in its][:count]
+
+
 def _fitted(group: GroupSpec, inputs: Iterable[Args]) -> Iterable[Args]:
     if not group.is_narrowed:
         return inputs
@@ -105,8 +121,12 @@ def _fitted(group: GroupSpec, inputs: Iterable[Args]) -> Iterable[Args]:
 def _examples_of(problem: SignatureProblem) -> list[Args]:
     """The visible case files, the calls in the reference's doctests, and the first inputs of the hook `generate`."""
     signature = problem.signature
-    shown = [name for name in problem.case_files if name.rpartition("/")[2].rpartition(".")[0] not in problem.spec.hidden]
-    inputs = [case.args for case in read_cases(problem, [(problem.folder / name, problem.files[name]) for name in shown])]
+    shown = [
+        name for name in problem.case_files if name.rpartition("/")[2].rpartition(".")[0] not in problem.spec.hidden
+    ]
+    inputs = [
+        case.args for case in read_cases(problem, [(problem.folder / name, problem.files[name]) for name in shown])
+    ]
     text = problem.code.text_of(problem.python_reference)
     calls, _ = problem.code.ask(problem.python_reference, "doctests", text, [problem.target.method])
     in_doctests = filter(problem.is_legal, (signature.normalised(args) for _, args, *_ in calls))

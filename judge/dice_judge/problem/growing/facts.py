@@ -9,7 +9,7 @@ from ...model import Args
 from ..checker import Comparison
 from ..effects import Effect
 from ..signature_problem import SignatureProblem
-from .instrument import RAISED, SLOW, Mutant
+from .instrument import RAISED, SLOW, Mutant, Refusal
 
 _STEPS_IN_A_REQUEST = 1_000_000  # This keeps each request far from the time that the problem's own code may take.
 
@@ -20,11 +20,15 @@ class Facts(NamedTuple):
     spans: list[list[str]]  # The names in each are subtracted, or are the ends of one range.
     indexes: list[str]  # These names stand in an index or a slice.
     side_by_side: list[list[str]]  # The names in each are read element by element together.
-    has_raise: bool
+    raised: list[str]  # These names stand in its `raise` statements.
+    picks_by_place: bool  # It has an index that is a number.
+    bisects: bool
     parses: bool  # It takes a text apart, and so expects a form.
     mutants: list[Mutant]
     lines: dict[int, int]
-    refusals: set[int]
+    refusals: dict[int, Refusal]
+    matches: set[int]
+    tie_breakers: list[Mutant]
 
 
 class Trial(NamedTuple):
@@ -50,7 +54,9 @@ class Reference:
         text = problem.code.text_of(self._file)
         self._setting = (text, path, *signature.target.driver_arguments, tuple(signature.changed_places))
         fields = self._ask("facts")
-        self.facts = Facts(**fields | {"mutants": list(map(Mutant._make, fields["mutants"]))})
+        fields |= {key: list(map(Mutant._make, fields[key])) for key in ("mutants", "tie_breakers")}
+        fields["refusals"] = {mark: Refusal(*refusal) for mark, refusal in fields["refusals"].items()}
+        self.facts = Facts(**fields)
         self.steps = 0  # All its calls so far took this many.
 
     def trials(self, inputs: Sequence[Args], most_steps: int) -> list[Trial]:
@@ -58,7 +64,9 @@ class Reference:
         size = max(1, _STEPS_IN_A_REQUEST // most_steps)
         for start in range(0, len(inputs), size):
             batch = list(inputs[start : start + size])
-            trials += [self._trial(args, *one) for args, one in zip(batch, self._ask("trials", batch, most_steps), strict=True)]
+            trials += [
+                self._trial(args, *one) for args, one in zip(batch, self._ask("trials", batch, most_steps), strict=True)
+            ]
         self.steps += sum(trial.steps for trial in trials)
         return trials
 

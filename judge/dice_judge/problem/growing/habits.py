@@ -6,9 +6,11 @@ where an example breaks it, or where the docstring or problem.yaml speaks of suc
 
 from __future__ import annotations
 
+import math
 import re
 from calendar import monthrange
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
 from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
@@ -18,39 +20,71 @@ from .facts import Facts
 from .places import Found, Place, Places
 from .texts import TextForm
 
-Test = Callable[[Found], Any]
-
 # The docstring shows an input to be meant by these words.
-_EMPTY = r"\bempty\b|\b(is|are|has|have|with|contains?) (none|nothing|no \w+)\b|\bfewer than\b|\bany number of\b|\bzero or more\b"  # fmt: skip  # noqa: E501
-_ZERO = r"\bnon-?negative|\b(is|be|are|of|for|or|including|from|at least|and) (0|zero)\b(?!\.\d)|\bzeroe?s\b|\b(0|zero) (is|has|or|gives|counts|means)\b"  # fmt: skip  # noqa: E501
+_HOLDER = r"(list|string|text|input|sequence|array|dict\w*|set|tuple|it|they|both|either|one)s?"
+_EMPTY = (
+    rf"\bempty {_HOLDER}|\b{_HOLDER} (is|are|(may|can|could|might)( \w+)? be) empty|\bpossibly empty|\bzero or more\b"
+    r"|\bthere (is|are) (none|nothing|no \w+)\b|\bthere isn't\b|\b(has|have|with) no\b|\bfewer than\b"
+)
+_ZERO = (
+    r"\bnon-?negative|\b(is|be|are|of|for|or|including|at least|and) (0|zero)\b(?!\.\d)|\bzeroe?s\b"
+    r"|\b(0|zero) (is|has|or|to|gives|counts|means)\b"
+)
 _NEGATIVE = r"\bnegatives?\b|\b(below|less than|under) (0|zero)\b|\bany (integer|int|whole number)|\bsigned\b"
-_OTHER_LENGTHS = r"\b(different|unequal|differ in|any) (length|size)|\b(shorter|longer)\b|\bragged|\bjagged|\blengths? (may )?differ"  # fmt: skip  # noqa: E501
+_OTHER_LENGTHS = (
+    r"\b(different|unequal|differ in|any) (length|size)|\b(shorter|longer)\b(?! side)|\bragged|\bjagged"
+    r"|\blengths? (may )?differ"
+)
 _EITHER_ORDER = r"\b(either|any) order|\bmay be (greater|larger|smaller|less)"
-_BEYOND = r"\b(larger|longer|greater|bigger|more) than|\bexceed|\bbeyond|\bpast the|\bout of (range|bounds)|\bfewer than"
+_BEYOND = r"\b(larger|longer|greater|bigger|more|fewer) than|\bexceed|\bbeyond|\bpast the|\bout of (range|bounds)"
 _NONE = r"\b(is|be|are|or) None\b"
-_DISTINCT = r"\b(distinct|unique|different)\b|(?<=no )(duplicate|repeat|two|ties?\b)"
+_REPEATS = r"\b(duplicat|repeat(ed|s)|more than once|first|leftmost|equal values)"
 
+# The docstring states a habit in these words.
+_DISTINCT = (
+    r"(?<=are )(all )?(distinct|unique|different)\b|(?<=of )(distinct|unique)\b"
+    r"|\b(no|without) (duplicate|repeat|two|ties?\b)"
+)
+_UNITS = r"element|item|digit|letter|character|number|value|card|dice|row|column|side|integer|score|string|bit"
+
+# A parameter's name has one of these words.
 _FIRST_OF_A_PAIR = r"lo|low|lower|min|minimum|start|begin|first|left|from|since"
 _SECOND_OF_A_PAIR = r"hi|high|upper|max|maximum|end|stop|last|right|to|until"
-_POSITION = r"[ijk]|index|idx|pos|position|row|col|column|start|end|stop|size|window|span"
+_INDEX = r"[ij]|index|idx|pos|position|row|col|column"
+_POSITION = rf"{_INDEX}|k|start|end|stop|size|window|span"
 _COUNT = r"n|base|size|(num|n)_\w+|\w+_(base|count)"
-# A number of such a name lies within these bounds, unless an example does not.
-_NATURAL_BOUNDS = {
-    "month": (1, 12),
-    "day": (1, 31),
-    "hour": (0, 23),
-    "minute": (0, 59),
-    "(percent|percentage|pct|score|grade|mark)s?": (0, 100),
+_NATURAL_LIMITS = {
+    "month": 12,
+    "day": 31,
+    "hour": 23,
+    "minute": 59,
+    "(percent|percentage|pct|score|grade|mark)s?": 100,
+    "bytes?": 255,
+    "die|dice|rolls?": 6,
 }
 _COUNTS_IN_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SO_MANY_SHOW = 6  # So many values that are all 0 or 1 are no chance.
+_SO_MANY_SHOW = 6  # So many values that are all 0 or 1, or all pairs, are no chance.
+_ORDERS_THAT_SHOW = 500  # Nor are sorted examples, whose elements could have come in so many orders.
+
+
+class Proof(Enum):
+    """What shows that an input which breaks a habit is meant."""
+
+    NONE = auto()  # The docstring states the habit.
+    MATCH = auto()  # The reference looks for that very text.
+    BRANCH = auto()  # The input gets to code that no usual one does.
+    # For these three, it is also enough that the reference turns the input down: for any reason, by comparing
+    # numbers, or by looking at text.
+    ANY_REFUSAL = auto()
+    NUMBER_REFUSAL = auto()
+    TEXT_REFUSAL = auto()
 
 
 class Habit(NamedTuple):
+    param: str
     words: str  # These name the inputs that break it.
-    is_broken: Test
-    is_firm: bool = False  # The docstring states it, so no branch can show otherwise.
-    may_be_refused: bool = False  # An input that the reference turns down may break it.
+    is_broken: Callable[[Found], Any]
+    proof: Proof = Proof.BRANCH
     place: Place | None = None  # Of the habits of one place, only the first that is broken counts.
 
 
@@ -65,15 +99,15 @@ def broken_by(found: Found, habits: Sequence[Habit]) -> list[int]:
     broken = []
     spoken_for = set()
     for index, habit in enumerate(habits):
-        if habit.place not in spoken_for and habit.is_broken(found):
+        if (habit.place not in spoken_for or habit.proof is Proof.NONE) and habit.is_broken(found):
             broken.append(index)
             if habit.place:
                 spoken_for.add(habit.place)
     return broken
 
 
-def _each(place: Place, words: str, is_odd: Callable[[Any], Any], **options: bool) -> Habit:
-    return Habit(words, lambda found: any(map(is_odd, found[place])), place=place, **options)
+def _each(place: Place, words: str, is_odd: Callable[[Any], Any], proof: Proof = Proof.BRANCH) -> Habit:
+    return Habit(place.param, words, lambda found: any(map(is_odd, found[place])), proof, place)
 
 
 def _both(one: Place, other: Place, words: str, is_odd: Callable[[Any, Any], Any]) -> Habit:
@@ -83,7 +117,7 @@ def _both(one: Place, other: Place, words: str, is_odd: Callable[[Any, Any], Any
         pairs = ((first, second) for first in found[one] for second in found[other])
         return any(is_odd(first, second) for first, second in pairs if _is_filled(first) and _is_filled(second))
 
-    return Habit(words, is_broken)
+    return Habit(one.param, words, is_broken)
 
 
 def _is_filled(value: Any) -> bool:
@@ -94,110 +128,172 @@ def _has_word(name: str, pattern: str) -> bool:
     return bool(re.search(rf"(?i)(^|_)({pattern})\d*(_|$)", name))
 
 
+def _has_repeats(values: Sequence[Any]) -> bool:
+    return len(set(values)) < len(values)
+
+
 class _Finder:
     def __init__(self, places: Places, prose: Prose, facts: Facts) -> None:
         self._places = places
         self._prose = prose
         self._facts = facts
 
+    def _mentions(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self._prose.text, re.IGNORECASE))
+
+    # One place
+
     def of_place(self, place: Place, form: TextForm | None) -> Iterator[Habit]:
-        label = place.label
         if isinstance(place.type, Optional) and not self._prose.says(place.param, _NONE):
-            yield _each(place, f"None as {label}", lambda value: value is None)
+            yield _each(place, "None", lambda value: value is None)
         if isinstance(place.type, Number):
             yield from self._of_number(place, place.type)
-        if isinstance(place.type, Tuple) and not (place.parent and isinstance(place.parent.type, Dict)):
+        if isinstance(place.type, Tuple) and not place.is_entry:
             yield from self._of_tuple(place)
         if place.type.has_length:
-            yield from self._of_length(place)
+            yield from self._of_length(place, may_be_empty=not (form and form.has_keywords))
+            yield from self._of_row(place)
         if place.is_collection:
-            yield from self._of_order(place)
-        for words, is_odd in form.oddities() if form else ():
-            yield _each(place, f"{words} in {place.param}", is_odd, may_be_refused=True)
-        for marker in form.markers(self._places.examples) if form else ():
-            yield self._of_marker(place, marker)
-        if place.parent and (place.is_number or place.is_text) and self._prose.promises(place.param, _DISTINCT):
-            yield Habit(f"a repeat in {place.param}", lambda found: len(set(found[place])) < len(found[place]), True)
+            yield from self._of_collection(place)
+        if form:
+            yield from self._of_text(place, form)
+        if not place.is_lone and not place.parts and self._prose.promises(place.param, _DISTINCT):
+            yield Habit(place.param, "repeats", lambda found: _has_repeats(found[place]), Proof.NONE)
 
-    def _of_marker(self, place: Place, marker: str) -> Habit:
-        def is_broken(found: Found) -> bool:
-            return any(found[place]) and "".join(found[place]).count(marker) != 1
+    def _of_text(self, place: Place, form: TextForm) -> Iterator[Habit]:
+        speaks_of_others = self._mentions(
+            r"valid|malformed|\bany (other|\w+ else|string)|otherwise|unknown|ignor|whether"
+        )
+        for words, is_odd in form.odd_characters():
+            yield _each(place, words, is_odd, Proof.TEXT_REFUSAL)
+        for words, is_odd in form.odd_forms():
+            yield _each(place, words, is_odd, Proof.TEXT_REFUSAL if speaks_of_others else Proof.MATCH)
+        for marker in form.markers if len(self._places.examples) > 1 else ():
 
-        return Habit(f"{place.param} without just one {marker!r}", is_broken, may_be_refused=True, place=place)
+            def is_broken(found: Found, marker: str = marker) -> bool:
+                return any(found[place]) and "".join(found[place]).count(marker) != 1
+
+            yield Habit(place.param, f"none or several of {marker!r}", is_broken, Proof.BRANCH, place)
 
     def _of_number(self, place: Place, type_: Number) -> Iterator[Habit]:
-        label = place.label
         low, high = type_.stated_bounds
         samples = place.samples
-        has_negatives = min(samples, default=0) < 0 or self._prose.says(place.param, _NEGATIVE)
+        has_negatives = min(samples, default=0) < 0 or self._prose.says(place.param, _NEGATIVE, of_numbers=True)
         if low is None and not has_negatives:
-            yield _each(place, f"{label} below 0", lambda number: number < 0, may_be_refused=True)
-            if not self._prose.says(place.param, _ZERO):
-                yield _each(place, f"0 as {label}", lambda number: number == 0, may_be_refused=True)
+            yield _each(place, "negative numbers", lambda number: number < 0, Proof.NUMBER_REFUSAL)
+            if not self._prose.says(place.param, _ZERO, of_numbers=True):
+                yield _each(place, "0", lambda number: number == 0, Proof.NUMBER_REFUSAL)
         if high is not None:
             return
-        is_share = type_.python_type is float and samples and max(samples) <= 1
+        is_share = type_.python_type is float and samples and max(samples) <= 1 and not has_negatives
         if is_share or (len(samples) >= _SO_MANY_SHOW and set(samples) == {0, 1}):
-            yield _each(place, f"{label} above 1", lambda number: number > 1)
-        for name, bounds in _NATURAL_BOUNDS.items():
+            yield _each(place, "numbers above 1", lambda number: number > 1, Proof.NUMBER_REFUSAL)
+        for name, highest in _NATURAL_LIMITS.items():
             if _has_word(place.param, name):
-                yield self._within(place, *bounds)
-
-    def _within(self, place: Place, low: int, high: int) -> Habit:
-        return _each(place, f"{place.label} above {high}", lambda number: number > high, may_be_refused=True)
+                yield _each(place, f"numbers above {highest}", float(highest).__lt__, Proof.NUMBER_REFUSAL)
 
     def _of_tuple(self, place: Place) -> Iterator[Habit]:
         is_pair = len(place.parts) == 2 and all(part.is_number for part in place.parts)
-        if is_pair and re.search(r"(?i)\b(start|begin|interval|range|low)", self._prose.text):
-            yield _each(place, f"a pair out of order in {place.param}", lambda pair: pair[0] > pair[1])
-            yield _each(place, f"a pair of equals in {place.param}", lambda pair: pair[0] == pair[1])
+        if is_pair and self._mentions(r"\b(start|begin|interval|range|low|before|until)"):
+            yield _each(place, "pairs out of order", lambda pair: pair[0] > pair[1])
+        if is_pair and self._mentions(r"\b(start|begin|interval|range|low|before|until|edge)"):
+            yield _each(place, "pairs of equals", lambda pair: pair[0] == pair[1])
 
-    def _of_length(self, place: Place) -> Iterator[Habit]:
-        label = place.label
-        prose = self._prose
+    def _of_length(self, place: Place, may_be_empty: bool) -> Iterator[Habit]:
         shortest, longest = place.type.levels[0].stated_bounds
-        is_whole = place.parent is None or isinstance(place.parent.type, Optional)
-        if shortest is None and not (is_whole and prose.says(place.param, _EMPTY)):
-            words = f"an empty {label}" if is_whole else f"{label} that is empty"
-            yield _each(place, words, lambda value: not value)
+        is_meant = may_be_empty and place.is_whole and self._prose.says(place.param, _EMPTY, name_for=_HOLDER)
+        if shortest is None and not is_meant:
+            # Code that parses lines often passes over an empty one by chance.
+            is_by_chance = place.is_text and self._facts.parses and not (place.is_whole or self._mentions("empty|blank"))
+            proof = Proof.MATCH if is_by_chance else Proof.ANY_REFUSAL
+            yield _each(place, "empty" if place.is_whole else "empty parts", lambda value: not value, proof)
         lengths = set(map(len, place.samples)) - {0}
         if longest is None and len(lengths) == 1 and self._is_stated_length(place, *lengths):
-            words = f"{label} of another length than {min(lengths)}"
-            yield _each(place, words, lambda value: value and len(value) not in lengths, may_be_refused=True)
-        rows = place.parent
-        if rows and rows.is_collection and not isinstance(rows.type, Set) and self._is_grid(place):
-            yield _each(rows, f"ragged rows in {place.param}", lambda value: len(set(map(len, value))) > 1)
-            if re.search(r"(?i)\bsquare (grid|matrix|board)|\bn ?(x|by|×) ?n\b", prose.text):
-                yield _each(rows, f"{place.param} that is not square", lambda value: value and len(value) != len(value[0]))
+            words = f"{'lengths' if place.is_whole else 'parts of lengths'} other than {min(lengths)}"
+            yield _each(place, words, lambda value: value and len(value) not in lengths, Proof.TEXT_REFUSAL)
+        for parity, word in enumerate(("even", "odd")):
+            if place.is_whole and self._mentions(
+                rf"\blength\b[^.]* (is|be)( always)? {word}\b|\b{word}[- ](length|number of)"
+            ):
+                yield _each(place, f"lengths that are not {word}", lambda value, odd=parity: len(value) % 2 != odd)  # type: ignore[misc]
 
     def _is_stated_length(self, place: Place, length: int) -> bool:
         """Whether the one length that the examples have is no chance."""
-        if not place.is_lone and len(place.samples) >= _SO_MANY_SHOW and length <= 2:
+        count = "|".join([str(length), *_COUNTS_IN_WORDS.split()[length : length + 1]])
+        if length <= 2 and not place.is_lone and len(place.samples) >= _SO_MANY_SHOW:
             return True
-        words = [str(length), *_COUNTS_IN_WORDS.split()[length : length + 1]]
-        words += {1: ["single"], 2: ["pairs?"], 3: ["triples?"]}.get(length, [])
-        if length < 3 and place.is_lone:  # "Two lists" says nothing of their lengths.
-            return self._prose.says(place.param, rf"\b({'|'.join(words)})[- ](element|item|letter|character|digit)")
-        return bool(re.search(rf"(?i)(?<![\d.])({'|'.join(words)})(\b(?!\.\d)|x)", self._prose.text))
+        if length == 1 and place.is_text:
+            return len(set(place.samples)) > 1 and self._mentions(r"\b(letter|character|symbol|digit)")
+        if length == 2 and place.is_collection and self._mentions(r"\bpairs?\b|\[\w+, \w+\]") and not place.is_whole:
+            return True
+        units = f"{_UNITS}|{re.escape(place.param.removesuffix('s'))}"
+        stated = (
+            rf"(?<!least )(?<!most )(?<!than )(?<![\d.])\b({count})(?:[- ](\w+ )?({units})|[- ]?(x|by)[- ]?(\d|\1))"
+        )
+        return length > 1 and self._mentions(rf"{stated}|\blength (of |is )?({count})\b|\d ?(x|by) ?{length}\b")
+
+    def _of_row(self, place: Place) -> Iterator[Habit]:
+        rows = place.parent
+        if rows and rows.is_collection and not isinstance(rows.type, Set) and self._is_grid(place):
+            yield _each(rows, "ragged rows", lambda value: len(set(map(len, value))) > 1)
+            if self._mentions(r"\bsquare (grid|matrix|board)|\bn ?(x|by|×) ?n\b"):
+                yield _each(rows, "grids that are not square", lambda value: value and len(value) != len(value[0]))
 
     def _is_grid(self, row: Place) -> bool:
         if self._prose.says(row.param, _OTHER_LENGTHS):
             return False
-        return not row.is_text or bool(re.search(r"(?i)\b(grid|rows?|board|maze|matrix|map|same length)\b", self._prose.text))
+        return not row.is_text or self._mentions(r"\b(grid|rows?|board|maze|matrix|plan|same length)\b")
 
-    def _of_order(self, place: Place) -> Iterator[Habit]:
+    def _of_collection(self, place: Place) -> Iterator[Habit]:
+        item = place.parts[0]
+        if isinstance(place.type, Dict):
+            yield from self._of_graph(place)
         if isinstance(place.type, (Dict, Set)):
             return
-        key = place.parts[0].type.order
-        if self._prose.promises(place.param, r"\b(sorted|ascending|increasing|non-?decreasing)\b"):
-            yield _each(place, f"an unsorted {place.label}", lambda items: list(items) != sorted(items, key=key), is_firm=True)
+        if item.is_number and (total := re.search(r"(?i)\b(?:adds? up|sums?) to (\d+)", self._prose.text)):
+            words = f"sums other than {total[1]}"
+            yield _each(place, words, lambda items: items and not math.isclose(sum(items), int(total[1])))
+        yield from self._of_order(place, item)
+
+    def _of_order(self, place: Place, item: Place) -> Iterator[Habit]:
+        def is_unsorted(items: Any, reverse: bool = False) -> bool:
+            return list(items) != sorted(items, key=item.type.order, reverse=reverse)
+
         if self._prose.promises(place.param, r"\b(descending|(?<!non-)decreasing)\b"):
-            words = f"an unsorted {place.label}"
-            yield _each(place, words, lambda items: list(items) != sorted(items, key=key, reverse=True), is_firm=True)
+            yield _each(place, "other orders", lambda items: is_unsorted(items, reverse=True), Proof.NONE)
+        if self._prose.promises(place.param, r"\b(sorted|ascending|increasing|non-?decreasing)\b"):
+            yield _each(place, "other orders", is_unsorted, Proof.NONE)
+            if not item.parts and self._facts.bisects and not self._mentions(_REPEATS):
+                yield _each(place, "repeats", _has_repeats, Proof.NONE)
+        elif item.is_number and place.is_whole:
+            # Numbers in even steps are what anyone writes first.
+            uneven = {
+                tuple(items)
+                for items in place.samples
+                if len({b - a for a, b in zip(items, items[1:], strict=False)}) > 1
+            }
+            if len(uneven) > 1 and math.prod(math.factorial(len(set(items))) for items in uneven) >= _ORDERS_THAT_SHOW:
+                yield _each(place, "other orders", is_unsorted)
+                yield _each(place, "repeats", _has_repeats)
+
+    def _of_graph(self, place: Place) -> Iterator[Habit]:
+        key, value = place.parts[0].parts
+        if not (value.is_collection and value.parts[0].type.name == key.type.name):
+            return
+        if not self._mentions(r"self\b|\bloops?\b"):
+            yield _each(place, "links to itself", lambda graph: any(node in graph[node] for node in graph), Proof.NONE)
+
+        def is_one_way(graph: dict[Any, Any]) -> bool:
+            return any(node not in graph.get(other, ()) for node in graph for other in graph[node])
+
+        if self._mentions(r"\b(mutual|undirected|symmetric|both (ways|directions))"):
+            yield _each(place, "links that go one way", is_one_way)
+
+    # Several places
 
     def between_places(self) -> Iterator[Habit]:
         places = [place for place in self._places.all if place.samples]
-        whole = [place for place in places if place.label == place.param and not isinstance(place.type, Optional)]
+        whole = [place for place in places if place.is_whole and not isinstance(place.type, Optional)]
         numbers = [place for place in whole if place.is_number]
         for one, other in combinations([place for place in whole if place.type.has_length], 2):
             yield from self._of_lengths(one, other)
@@ -209,61 +305,69 @@ class _Finder:
         for one, keys in permutations(places, 2):
             yield from self._of_keys(one, keys)
         yield from self._of_date(numbers)
+        for root, default in zip(self._places.roots, self._places.defaults, strict=True):
+            # A list or a dict that no example passes is the reference's own, such as an accumulator.
+            if root.type.can_change and default not in ("", "None"):
+                yield _each(root, "any but its default", lambda value, default=default: repr(value) != default)  # type: ignore[misc]
 
     def _are_together(self, one: Place, other: Place, groups: Sequence[Sequence[str]]) -> bool:
         return any(one.param in names and other.param in names for names in groups)
 
     def _of_lengths(self, one: Place, other: Place) -> Iterator[Habit]:
-        prose = self._prose
-        words = f"{one.label} and {other.label} of unequal lengths"
-        is_stated = re.search(r"(?i)\b(same|equal) (length|size|number)|\bequally long|\bparallel", prose.text)
+        def differ(first: Any, second: Any) -> bool:
+            return len(first) != len(second)
+
+        is_stated = self._mentions(r"\b(same|equal) (length|size|number)|\bequally long|\bparallel")
         is_read_together = self._are_together(one, other, self._facts.side_by_side)
-        if is_stated or (is_read_together and not prose.says(one.param, _OTHER_LENGTHS)):
-            yield _both(one, other, words, lambda first, second: len(first) != len(second))
+        if is_stated or (is_read_together and not self._prose.says(one.param, _OTHER_LENGTHS)):
+            yield _both(one, other, f"another length than {other.param}", differ)
         if one.parts and other.parts and one.parts[0].is_collection and other.parts[0].is_collection:
-            words = f"rows of {one.label} that do not fit {other.label}"
             for partner in (other, other.parts[0]):
-                yield _both(one.parts[0], partner, words, lambda first, second: len(first) != len(second))
+                yield _both(one.parts[0], partner, f"rows that do not fit {other.param}", differ)
 
     def _of_pair(self, one: Place, other: Place) -> Iterator[Habit]:
         is_named = _has_word(one.param, _FIRST_OF_A_PAIR) and _has_word(other.param, _SECOND_OF_A_PAIR)
-        if not (is_named or self._are_together(one, other, self._facts.spans)):
-            return
-        if not self._prose.says(one.param, _EITHER_ORDER):
-            yield _both(one, other, f"{one.label} above {other.label}", lambda first, second: first > second)
-            yield _both(one, other, f"{one.label} below {other.label}", lambda first, second: first < second)
+        is_pair = is_named or self._are_together(one, other, self._facts.spans)
+        if is_pair and not self._prose.says(one.param, _EITHER_ORDER):
+            yield _both(one, other, f"above {other.param}", lambda first, second: first > second)
+            yield _both(one, other, f"below {other.param}", lambda first, second: first < second)
 
     def _of_position(self, number: Place, place: Place) -> Iterator[Habit]:
         name = number.param
         if place.param == name or self._prose.says(name, _BEYOND):
             return
         is_position = name in self._facts.indexes or _has_word(name, _POSITION)
-        if place.type.has_length and is_position and (place.label == place.param or place.is_collection):
-            words = f"{name} past the end of {place.label}"
+        is_row = place.parent and place.parent.is_collection and self._is_grid(place)
+        if place.type.has_length and is_position and (place.is_whole or is_row):
+            words = f"past the end of {place.param}"
             yield _both(number, place, words, lambda position, sequence: position > len(sequence))
-            if _has_word(name, "i|j|index|idx|pos|position|row|col|column"):
+            if _has_word(name, _INDEX):
                 yield _both(number, place, words, lambda position, sequence: position == len(sequence))
         if place.is_number and not place.is_lone and place.type.python_type is int and _has_word(name, _COUNT):
-            yield _both(number, place, f"{place.label} above {name}", lambda count, element: element > count)
-            yield _both(number, place, f"{place.label} equal to {name}", lambda count, element: element == count)
+            yield _both(place, number, f"numbers above {name}", lambda element, count: element > count)
+            yield _both(place, number, f"numbers equal to {name}", lambda element, count: element == count)
 
     def _of_keys(self, place: Place, keys: Place) -> Iterator[Habit]:
         """As the neighbours in a graph are among its nodes."""
-        if keys.label != f"a key of {keys.param}" or not (place.is_text or place.is_number) or place.parts:
+        if not keys.is_key or place.is_key or place.parts or place.type.name != keys.type.name:
             return
-        if place.type.python_type is keys.type.python_type and not place.label.startswith("a key"):
-            if not self._prose.says(place.param, r"\bmissing|\babsent|\bunknown|\bnot (in|a key|listed|found|present)"):
-                words = f"{place.label} that is no key of {keys.param}"
-                yield Habit(words, lambda found: found[keys] and not set(found[place]) <= set(found[keys]))
+        missing = r"\bmissing|\babsent|\bunknown|KeyError|(\bnot|n't) (in|a key|listed|found|present|have|exist|appear)"
+        if not self._mentions(missing):
+
+            def is_broken(found: Found) -> bool:
+                return bool(found[keys]) and not set(found[place]) <= set(found[keys])
+
+            yield Habit(place.param, f"what is no key of {keys.param}", is_broken, Proof.ANY_REFUSAL)
 
     def _of_date(self, numbers: Sequence[Place]) -> Iterator[Habit]:
         year, month, day = ([one for one in numbers if _has_word(one.param, name)] for name in ("year", "month", "day"))
 
         def is_no_date(found: Found) -> bool:
-            years, months, days = ([one for place in its[:1] for one in found[place]] for its in (year, month, day))
-            return all(1 <= one <= 12 for one in months) and any(
-                31 >= one > monthrange(2000 + sum(years or [1]) % 400, months[0])[1] for one in days if months
+            years, months, days = (
+                [int(one) for place in its[:1] for one in found[place]] for its in (year, month, day)
             )
+            lengths = [monthrange(2000 + sum(years or [1]) % 400, one)[1] for one in months if 1 <= one <= 12]
+            return any(length < one <= 31 for one in days for length in lengths)
 
         if month and day:
-            yield Habit("a day that its month lacks", is_no_date, may_be_refused=True)
+            yield Habit(day[0].param, "a day that its month lacks", is_no_date, Proof.NUMBER_REFUSAL)

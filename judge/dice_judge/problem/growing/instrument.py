@@ -17,17 +17,17 @@ FALSE, TRUE, EQUAL, REACHED = range(4)
 FIRST = 4
 MARKS = 8
 # A mutant's change is one of these. A condition is made never or always to hold, and a number is lowered or raised.
-NEVER, ALWAYS, OTHER = range(3)
+NEVER, ALWAYS, OTHER, BACKWARDS = range(4)
 # A call ends in one of these ways.
 RETURNED, RAISED, SLOW = "returned", "raised", "slow"
 
 SYMBOLS = {
-    **{"Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">="},
-    **{"Add": "+", "Sub": "-", "Mult": "*", "Div": "/", "FloorDiv": "//", "Mod": "%", "Pow": "**"},
+    "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=",
+    "Add": "+", "Sub": "-", "Mult": "*", "Div": "/", "FloorDiv": "//", "Mod": "%", "Pow": "**",
 }
 NEIGHBOURS = {
-    **{"Lt": "LtE", "LtE": "Lt", "Gt": "GtE", "GtE": "Gt"},
-    **{"Add": "Sub", "Sub": "Add", "Mult": "Add", "Div": "FloorDiv", "FloorDiv": "Div", "Mod": "FloorDiv", "Pow": "Mult"},
+    "Lt": "LtE", "LtE": "Lt", "Gt": "GtE", "GtE": "Gt",
+    "Add": "Sub", "Sub": "Add", "Mult": "Add", "Div": "FloorDiv", "FloorDiv": "Div", "Mod": "FloorDiv", "Pow": "Mult",
 }  # fmt: skip
 # These calls hide a branch: they change some values, and leave the others as they are.
 TIDYING_METHODS = {"lower", "upper", "casefold", "strip", "lstrip", "rstrip", "replace", "capitalize", "title"}
@@ -38,6 +38,7 @@ ROUNDING = {"round", "int", "floor", "ceil"}
 LONG_RUNNING = {"range", "permutations", "product", "combinations", "combinations_with_replacement"}
 FAST_GROWING = {"factorial", "comb", "perm", "pow"}
 _WATCHED_FUNCTIONS = TIDYING_FUNCTIONS | CHOOSING | ROUNDING | LONG_RUNNING | FAST_GROWING
+_BY_KEY = {"min", "max", "sorted", "sort"}
 _LONGEST_QUOTE = 50
 
 
@@ -50,6 +51,18 @@ class Mutant(NamedTuple):
     is_rule: bool  # The mutant lacks one of the reference's rules, and does not merely miscalculate.
 
 
+class Refusal(NamedTuple):
+    """On what grounds the reference raises, or returns False, None or -1. The default is for no condition."""
+
+    names: tuple[str, ...] = ()
+    compares_numbers: bool = False
+    looks_at_text: bool = False
+    raises: bool = False
+
+
+_UNCONDITIONAL = Refusal()
+
+
 class Instrumenter(ast.NodeTransformer):
     """Give it each function's definition in turn."""
 
@@ -58,7 +71,9 @@ class Instrumenter(ast.NodeTransformer):
         self.guards: set[int] = set()  # These conditions of the target stand outside every loop.
         self.mutants: list[Mutant] = []
         self.lines: dict[int, int] = {}  # The mark of each run of statements has its first line.
-        self.refusals: set[int] = set()  # These marks mean that the reference has turned the input down.
+        self.refusals: dict[int, Refusal] = {}  # These marks mean that the reference has turned the input down.
+        self.matches: set[int] = set()  # These marks mean that it has found what it looked for.
+        self.tie_breakers: list[Mutant] = []  # Each of these would be as right, unless the statement settles ties.
         self._lines_of_text = text.encode().split(b"\n")
         self._target = target
         self._tables = tables
@@ -79,11 +94,11 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_If(self, node: ast.If) -> ast.AST:
+        refusal = _refusal_by(node.test)
         test = self._condition(node.test)
-        last = node.body[-1]
-        if isinstance(last, ast.Raise) or (not self._loops and _returns_no(last)):
-            self.refusals.add(len(self.operations) * MARKS + REACHED)
-        return ast.copy_location(ast.If(test, self._statements(node.body), self._statements(node.orelse)), node)
+        return ast.copy_location(
+            ast.If(test, self._statements(node.body, refusal), self._statements(node.orelse)), node
+        )
 
     def visit_While(self, node: ast.While) -> ast.AST:
         self._loops += 1
@@ -97,6 +112,8 @@ class Instrumenter(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> ast.AST:
         node.iter = self.visit(node.iter)
+        if _picks_one(node):
+            node.iter = self._in_either_order(node.iter, node.lineno)
         self._loops += 1
         node.body = self._statements(node.body)
         self._loops -= 1
@@ -104,8 +121,9 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_Try(self, node: ast.Try) -> ast.AST:
-        for owner in (node, *node.handlers):
-            owner.body = self._statements(owner.body)
+        node.body = self._statements(node.body)
+        for handler in node.handlers:
+            handler.body = self._statements(handler.body)
         node.orelse = self._statements(node.orelse)
         return node
 
@@ -120,6 +138,21 @@ class Instrumenter(ast.NodeTransformer):
         node.test = self.visit(node.test)
         self._is_in_assert = False
         return node
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        """Where more than one value is left on a stack, the other end would do as well."""
+        self.generic_visit(node)
+        match node.value:
+            case ast.Call(func=ast.Attribute(value=ast.Name() as stack, attr="pop") as taking, args=[]):
+                taking.value = self._in_either_order(stack, node.lineno)
+            case ast.Subscript(value=ast.Name(id="stack") as stack) as taking:
+                taking.value = self._in_either_order(stack, node.lineno)
+        return node
+
+    def _in_either_order(self, items: ast.expr, line: int) -> ast.expr:
+        site = self._site()
+        self.tie_breakers.append(Mutant(site, BACKWARDS, self._block, line, "", is_rule=False))
+        return _probe("in_order", site, items)
 
     def visit_Raise(self, node: ast.Raise) -> ast.AST:
         return node  # No verdict rests on the message.
@@ -137,7 +170,7 @@ class Instrumenter(ast.NodeTransformer):
         new = _probe("calculate", site, old, self.visit(node.value))
         return ast.copy_location(ast.Assign([node.target], new), node)
 
-    def _statements(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+    def _statements(self, statements: list[ast.stmt], refusal: Refusal = _UNCONDITIONAL) -> list[ast.stmt]:
         """A mark starts them, and follows each statement that may not be passed."""
         outer = self._block
         rewritten: list[ast.stmt] = []
@@ -147,6 +180,8 @@ class Instrumenter(ast.NodeTransformer):
                 self._block = self._site() * MARKS + REACHED
                 self.lines[self._block] = statement.lineno
                 rewritten.append(ast.Expr(_probe("reach", self._block)))
+            if isinstance(statement, ast.Raise) or (self._is_at_a_guard and _returns_no(statement)):
+                self.refusals[self._block] = refusal._replace(raises=isinstance(statement, ast.Raise))
             needs_mark = hasattr(statement, "body") or isinstance(statement, ast.Match)
             rewritten.append(self._statement(statement))
         self._block = outer
@@ -184,6 +219,8 @@ class Instrumenter(ast.NodeTransformer):
         for before, operator, after in zip(operands, node.ops, node.comparators, strict=False):
             name = type(operator).__name__
             site = self._condition_site(before, after, name)
+            if name in ("Eq", "In", "NotEq", "NotIn"):
+                self.matches.add(site * MARKS + (FALSE if name.startswith("Not") else TRUE))
             if name in NEIGHBOURS:
                 words = f"has `{SYMBOLS[NEIGHBOURS[name]]}` for `{SYMBOLS[name]}`"
                 self._mutant(site, OTHER, site * MARKS + EQUAL, before, words, after, is_rule=not self._is_loop_test)
@@ -205,7 +242,7 @@ class Instrumenter(ast.NodeTransformer):
 
     def _condition_site(self, first: ast.expr, last: ast.expr, operation: str = "") -> int:
         site = self._site(operation)
-        if self._function == self._target and not self._loops:
+        if self._is_at_a_guard:
             self.guards.add(site)
         if not self._is_loop_test:
             self._mutant(site, NEVER, site * MARKS + TRUE, first, "never holds", last, is_rule=True)
@@ -259,21 +296,30 @@ class Instrumenter(ast.NodeTransformer):
         name = getattr(callee, "id", None) or getattr(callee, "attr", "")
         is_method = isinstance(callee, ast.Attribute)
         is_lookup = isinstance(callee, ast.Attribute) and name == "get" and self._is_table(callee.value)
-        if not (name in _WATCHED_FUNCTIONS or is_lookup or (is_method and name in TIDYING_METHODS)):
+        breaks_ties = name == "most_common" or (name in _BY_KEY and any(one.arg == "key" for one in node.keywords))
+        if not (name in _WATCHED_FUNCTIONS or is_lookup or breaks_ties or (is_method and name in TIDYING_METHODS)):
             return self.generic_visit(node)
         site = self._site(name)
+        if breaks_ties:
+            self.tie_breakers.append(Mutant(site, BACKWARDS, self._block, node.lineno, "", is_rule=False))
         if name in TIDYING_METHODS | TIDYING_FUNCTIONS:
             self._mutant(site, OTHER, site * MARKS + TRUE, node, f"lacks `{name}`", is_rule=True)
         elif name in CHOOSING and len(node.args) == 2:
             self._mutant(site, NEVER, site * MARKS + TRUE, node, "is always the first of the two", is_rule=True)
             self._mutant(site, ALWAYS, site * MARKS + FALSE, node, "is always the second of the two", is_rule=True)
         self.generic_visit(node)
-        return ast.copy_location(ast.Call(_attribute("call"), [ast.Constant(site), node.func, *node.args], node.keywords), node)
+        return ast.copy_location(
+            ast.Call(_attribute("call"), [ast.Constant(site), node.func, *node.args], node.keywords), node
+        )
 
     def _is_table(self, node: ast.expr) -> bool:
         return is_literal_table(node) or (isinstance(node, ast.Name) and node.id in self._tables)
 
     # Sites and mutants
+
+    @property
+    def _is_at_a_guard(self) -> bool:
+        return self._function == self._target and not self._loops
 
     def _site(self, operation: str = "") -> int:
         self.operations.append(operation)
@@ -283,7 +329,9 @@ class Instrumenter(ast.NodeTransformer):
         self, site: int, change: int, needs: int, first: Any, words: str, last: Any = None, is_rule: bool = False
     ) -> None:
         if not self._is_in_assert:
-            self.mutants.append(Mutant(site, change, needs, first.lineno, f"{self._quoted(first, last)} {words}", is_rule))
+            self.mutants.append(
+                Mutant(site, change, needs, first.lineno, f"{self._quoted(first, last)} {words}", is_rule)
+            )
 
     def _quoted(self, first: Any, last: Any = None) -> str:
         """The code from one node to another, as far as it stands in the first line."""
@@ -300,6 +348,30 @@ def is_literal_table(node: ast.expr) -> bool:
     if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
         return sum(isinstance(item, ast.Constant) for item in node.elts) > 1
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _refusal_by(test: ast.expr) -> Refusal:
+    nodes = list(ast.walk(test))
+    names = tuple(node.id for node in nodes if isinstance(node, ast.Name))
+    looks_at_text = any(isinstance(node, (ast.Call, ast.In, ast.NotIn)) for node in nodes)
+    return Refusal(
+        names, any(type(node).__name__ in SYMBOLS and isinstance(node, ast.cmpop) for node in nodes), looks_at_text
+    )
+
+
+def _picks_one(loop: ast.For) -> bool:
+    """Whether it returns the first that fits, or keeps the best so far."""
+    for node in ast.walk(loop):
+        match node:
+            case ast.Return(value=ast.Name() | ast.Tuple() | ast.Subscript() | ast.List()):
+                return True
+            case ast.If(test=ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()]) as test, body=body):
+                compared = {part.id for part in ast.walk(test) if isinstance(part, ast.Name)}
+                names = [part for line in body for part in ast.walk(line) if isinstance(part, ast.Name)]
+                assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+                if len(body) > 1 and assigned & compared:
+                    return True
+    return False
 
 
 def _returns_no(statement: ast.stmt) -> bool:

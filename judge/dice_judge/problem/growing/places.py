@@ -1,4 +1,4 @@
-"""The places in an input, such as "an element of prices", each with the values that the examples have there."""
+"""The places in an input, such as the elements of a list, each with the values that the examples have there."""
 
 from __future__ import annotations
 
@@ -15,29 +15,21 @@ _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+|.", re.DOTALL)
 
 
 class Place:
-    def __init__(self, param: str, label: str, type_: ValueType, parent: Place | None = None) -> None:
+    def __init__(self, param: str, type_: ValueType, parent: Place | None = None) -> None:
         self.param = param
-        self.label = label
         self.type = type_
         self.parent = parent
         self.samples: list[Any] = []
-        self.parts = [Place(param, name, part, self) for name, part in self._part_types()]
         self.is_number = isinstance(type_, Number)
         self.is_text = isinstance(type_, Text)
         self.is_collection = type_.has_length and not self.is_text
+        self.is_entry: bool = parent is not None and isinstance(parent.type, Dict)  # It is a key with its value.
+        self.is_whole: bool = parent is None or (parent.is_whole and isinstance(parent.type, Optional))
+        self.parts: list[Place] = [Place(param, part, self) for part in _part_types(type_)]
 
-    def _part_types(self) -> list[tuple[str, ValueType]]:
-        type_ = self.type
-        if isinstance(type_, Optional):
-            return [(self.label, type_.array.item)]
-        if isinstance(type_, Tuple) and self.parent and isinstance(self.parent.type, Dict):
-            return list(zip((f"a key of {self.param}", f"a value of {self.param}"), type_.members, strict=True))
-        if isinstance(type_, Tuple):
-            return [(f"part {number} of {self.label}", part) for number, part in enumerate(type_.members, 1)]
-        if isinstance(type_, (Array, Collection)):
-            item = type_.item if isinstance(type_, Array) else type_.array.item
-            return [(f"{'a row' if isinstance(item, Array) else 'an element'} of {self.param}", item)]
-        return []
+    @property
+    def is_key(self) -> bool:
+        return self.parent is not None and self.parent.is_entry and self.parent.parts[0] is self
 
     @property
     def is_lone(self) -> bool:
@@ -65,7 +57,8 @@ class Place:
 
 class Places:
     def __init__(self, signature: Signature, examples: Sequence[Args]) -> None:
-        self.roots = [Place(param.name, param.name, param.type) for param in signature.params]
+        self.roots = [Place(param.name, param.type) for param in signature.params]
+        self.defaults = [param.default for param in signature.params]
         self.all = [place for root in self.roots for place in root.family()]
         self.examples = list(map(self.found_in, examples))
         for place in self.all:
@@ -76,6 +69,13 @@ class Places:
         for root, value in zip(self.roots, args, strict=True):
             _gather(root, [value], found)
         return found
+
+
+def _part_types(type_: ValueType) -> Sequence[ValueType]:
+    """A dict holds pairs."""
+    if isinstance(type_, Collection):
+        return [type_.array.item]
+    return type_.parts if isinstance(type_, (Array, Tuple)) else []
 
 
 def _gather(place: Place, values: list[Any], found: Found) -> None:

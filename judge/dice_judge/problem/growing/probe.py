@@ -13,6 +13,7 @@ from zlib import crc32
 
 from .instrument import (
     ALWAYS,
+    BACKWARDS,
     CHOOSING,
     EQUAL,
     FALSE,
@@ -38,14 +39,14 @@ _NOISE = 1e-9  # Two ways to work out one float may differ by this share of it.
 _NUMBERS = (int, float)
 _SEQUENCES = (str, list, tuple)
 _ARITHMETIC = {
-    **{"Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow"},
-    **{"LShift": "lshift", "RShift": "rshift", "BitOr": "or", "BitXor": "xor", "BitAnd": "and", "MatMult": "matmul"},
+    "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow",
+    "LShift": "lshift", "RShift": "rshift", "BitOr": "or", "BitXor": "xor", "BitAnd": "and", "MatMult": "matmul",
 }
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **{name: getattr(operator, f"__{short}__") for name, short in _ARITHMETIC.items()},
     **{f"i{name}": getattr(operator, f"__i{short}__") for name, short in _ARITHMETIC.items()},
-    **{"Lt": operator.lt, "LtE": operator.le, "Gt": operator.gt, "GtE": operator.ge},
-    **{"Eq": operator.eq, "NotEq": operator.ne, "Is": operator.is_, "IsNot": operator.is_not},
+    "Lt": operator.lt, "LtE": operator.le, "Gt": operator.gt, "GtE": operator.ge,
+    "Eq": operator.eq, "NotEq": operator.ne, "Is": operator.is_, "IsNot": operator.is_not,
     "In": lambda item, container: item in container,
     "NotIn": lambda item, container: item not in container,
 }
@@ -104,6 +105,9 @@ class Probe:
             self._mark_entry(site, key)
         return key
 
+    def in_order(self, site: int, items: Iterable[Any]) -> Iterable[Any]:
+        return list(items)[::-1] if site == self.site else items
+
     def test(self, site: int, value: Any) -> Any:
         if site == self.site:
             return self._change == ALWAYS
@@ -130,7 +134,7 @@ class Probe:
 
     def look_up(self, site: int, left: Any, table: Any) -> Any:
         """As `compare`, for `in` and `not in` with a table that the reference spells out."""
-        if self.site == NO_SITE and type(left) in (str, int) and left in table:
+        if self.site == NO_SITE and type(left) in (str, int) and left in table and not _is_substring(left, table):
             self._mark_entry(site, left)
         return self.compare(site, left, table)
 
@@ -142,6 +146,8 @@ class Probe:
             self._refuse_explosion(name, left, right)
         elif name.endswith("Mod") and self.site == NO_SITE and type(left) is type(right) is int and right > 0:
             self._note_remainder(site, left, right)
+        elif type(right) is float and name.endswith("Div") and abs(right) < _NOISE**1.4:
+            self.is_fragile = True
         result = _OPERATORS[name](left, right)
         if type(result) is int and result.bit_length() > _MOST_BITS:
             raise TooSlow
@@ -151,6 +157,8 @@ class Probe:
     def call(self, site: int, function: Any, /, *args: Any, **keywords: Any) -> Any:
         name = self._operations[site]
         owner = getattr(function, "__self__", None)
+        if site == self.site and self._change == BACKWARDS:
+            return _from_the_end(name, function, args, keywords)
         if site == self.site:
             return owner if name in TIDYING_METHODS else args[self._change == ALWAYS]
         if name in FAST_GROWING and len(args) < 3 and type(args[-1]) is int and args[-1] > _MOST_BITS // 8:
@@ -191,7 +199,7 @@ class Probe:
             self.hints += [(number, multiple), (number, multiple + divisor)]
 
     def _note_closeness(self, left: Any, right: Any) -> None:
-        if type(left) not in _NUMBERS or type(right) not in _NUMBERS:
+        if type(left) not in _NUMBERS or type(right) not in _NUMBERS or not (left % 1 or right % 1 or left == right):
             return
         if left == right:
             self.is_fragile |= self._has_inexact_floats and bool(left) and left not in self._floats
@@ -225,3 +233,18 @@ class Probe:
         for item in items:
             self.step()
             yield item
+
+
+def _is_substring(text: Any, table: Any) -> bool:
+    """`card in "JQK"` also holds of "" and "JQ", which are no entries."""
+    return isinstance(table, str) and len(text) != 1
+
+
+def _from_the_end(name: str, function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    """The call's result, were the last of equals to win."""
+    if name == "most_common":
+        return type(function.__self__)(dict(reversed(function.__self__.items()))).most_common(*args)
+    if name == "sort":
+        function.__self__.reverse()
+        return function(**keywords)
+    return function(args[::-1] if args[1:] else list(args[0])[::-1], **keywords)

@@ -12,7 +12,8 @@ from ..prose import Prose
 from ..signature_problem import SignatureProblem
 from ..types import Number
 from .facts import Reference, Trial
-from .habits import broken_by, habits_of
+from .habits import Habit, Proof, broken_by, habits_of
+from .instrument import Refusal
 from .places import Place, Places, size_at
 from .texts import TextForm
 from .variations import Variations
@@ -23,6 +24,12 @@ _LONGEST_ANSWER = 5000
 # Every solution must be quick enough for numbers and lengths up to these, whatever the examples have.
 _SMALL_NUMBER = 12
 _SHORT = 6
+_SETTLES_TIES = (
+    r"(?i)\b(tie[sd]?|the first|first (one|such)|earlie|last\b|latest|(left|right)most|lowest (index|row)|alphabetic"
+    r"|stable|(original|same) order|order (in which|they)|several|more than one|equal(ly)? (long|good|often))"
+)
+_TIES = "ties, which the docstring does not settle"
+_ROUNDING = "floats on which right solutions may round otherwise"
 
 
 class Scope:
@@ -41,6 +48,10 @@ class Scope:
         self._longest_answer = max(_LONGEST_ANSWER, *(2 * len(repr(trial.answer)) for trial in self.examples))
         self._error_lines = {0, *(trial.error_line for trial in self.examples)}
         self._speaks_of_halves = bool(re.search(r"(?i)\bhalf|\bhalves", facts.doc))
+        self.doubts: dict[str, None] = {}  # Inputs were left out for these reasons, besides the habits.
+        shown = self.reference.kills([trial for trial in self.examples if trial.answer], facts.tie_breakers)
+        unsettled = [one for one in facts.tie_breakers if not any(one in killed for killed in shown)]
+        self._tie_breakers = [] if re.search(_SETTLES_TIES, prose.text) or problem.checker.has_own_rule else unsettled
         self._largest = self.variations(Random(0)).largest
 
     def variations(self, rng: Random) -> Variations:
@@ -54,15 +65,56 @@ class Scope:
         if any(size_at(place, values) > self._largest[place] for place, values in found.items()):
             return None
         broken = broken_by(found, self.habits)
-        is_ruled_out = any(self.habits[index].is_firm for index in broken) or self.problem.hooks.objection(args)
+        is_ruled_out = any(self.habits[index].proof is Proof.NONE for index in broken) or self.problem.hooks.objection(
+            args
+        )
         return None if is_ruled_out else broken
 
-    def is_answered(self, trial: Trial) -> bool:
-        """Whether the reference gave an answer on purpose, and one that every right solution gives."""
-        if trial.answer is None or (trial.is_fragile and not self._speaks_of_halves):
+    def answered(self, inputs: Sequence[Args], most_steps: int) -> list[Trial]:
+        """Their trials. One has no answer unless the reference gave it on purpose, and every right solution does."""
+        trials = [
+            one if self._is_deliberate(one) else one._replace(answer=None)
+            for one in self.reference.trials(inputs, most_steps)
+        ]
+        doubts = {}
+        if self._tie_breakers:
+            hopeful = [trial for trial in trials if trial.answer]
+            kills = self.reference.kills(hopeful, self._tie_breakers, first_only=True)
+            doubts = {trial.text: _TIES for trial, killed in zip(hopeful, kills, strict=True) if killed}
+        if not self._speaks_of_halves:
+            doubts |= {trial.text: _ROUNDING for trial in trials if trial.answer and trial.is_fragile}
+        self.doubts |= dict.fromkeys(doubts.values())
+        return [trial._replace(answer=None) if trial.text in doubts else trial for trial in trials]
+
+    def _is_deliberate(self, trial: Trial) -> bool:
+        """Where the reference has a `raise` for an exception, the same one from another line is an accident."""
+        if trial.answer is None:
+            if trial.raised:
+                self.doubts[f"inputs on which it raises {trial.raised}, of which the docstring says nothing"] = None
             return False
-        is_accident = self.reference.facts.has_raise and trial.error_line not in self._error_lines
+        has_raise = any(name in self.reference.facts.raised for name in trial.answer.raised)
+        is_accident = has_raise and trial.error_line not in self._error_lines
         return not is_accident and len(repr(trial.answer)) <= self._longest_answer
+
+    def proofs_in(self, trial: Trial, habit: Habit, usual_marks: set[int]) -> frozenset[int]:
+        """The marks that show this input to be meant, though it breaks the habit."""
+        facts = self.reference.facts
+        new_marks = trial.marks - usual_marks
+        if habit.proof is Proof.MATCH:
+            return frozenset(mark for mark in new_marks if mark in facts.matches or mark < 0)
+        refusals = [mark for mark in trial.marks if mark in facts.refusals]
+        return new_marks.union(mark for mark in refusals if self._is_for(facts.refusals[mark], habit))
+
+    def _is_for(self, refusal: Refusal, habit: Habit) -> bool:
+        """Whether the reference may have turned an input down because it breaks the habit."""
+        params = set(self.problem.signature.names).intersection(refusal.names)
+        if params and habit.param not in params:
+            return False
+        return {
+            Proof.ANY_REFUSAL: not refusal.raises or bool(params),
+            Proof.NUMBER_REFUSAL: refusal.compares_numbers,
+            Proof.TEXT_REFUSAL: refusal.looks_at_text,
+        }.get(habit.proof, False)
 
     def is_shown(self, trial: Trial, broken: Iterable[int]) -> bool:
         return all(not trial.marks.isdisjoint(self.shown_by.get(index, ())) for index in broken)
@@ -74,9 +126,9 @@ class Scope:
             broken = self.habits_broken(args)
             if broken is not None and all(index in self.shown_by for index in broken):
                 hopeful.append((args, broken))
-        trials = self.reference.trials([args for args, _ in hopeful], most_steps or self.most_steps)
+        trials = self.answered([args for args, _ in hopeful], most_steps or self.most_steps)
         pairs = zip(trials, hopeful, strict=True)
-        return [trial for trial, (_, broken) in pairs if self.is_answered(trial) and self.is_shown(trial, broken)]
+        return [trial for trial, (_, broken) in pairs if trial.answer and self.is_shown(trial, broken)]
 
     def is_larger_than_promised(self, args: Args) -> bool:
         found = self.places.found_in(args)
@@ -90,6 +142,8 @@ class Scope:
 def _promised_at(place: Place) -> float:
     """The greatest magnitude or length that the examples or the bounds have there."""
     type_ = place.type
-    bounds = type_.stated_bounds if isinstance(type_, Number) else type_.levels[0].stated_bounds if type_.has_length else ()
+    bounds = (
+        type_.stated_bounds if isinstance(type_, Number) else type_.levels[0].stated_bounds if type_.has_length else ()
+    )
     least = _SMALL_NUMBER if place.is_number else _SHORT
     return max([least, size_at(place, place.samples), *(abs(end) for end in bounds if end is not None)])

@@ -20,9 +20,12 @@ _BOLD_BATCHES = 25
 _BATCHES_FOR_MUTANTS = 25
 _STEPS_IN_A_PHASE = 400_000
 _SHARE_OF_THE_STEPS = 4  # A call may take only this part of the steps that a case may, so that more calls are made.
-_KEPT_OF_A_PATH = 4
+_NUMBERS_COUNTED = 10_000
+_COUNTED_AT_ONCE = 250
+_KEPT_OF_A_PATH = 16
 _TRIED_ON_MUTANTS = 400
 _TRIED_ON_RULES = 120
+_MOST_BROKEN = 2
 _LARGE_INPUTS = 8
 
 
@@ -32,6 +35,7 @@ class Findings(NamedTuple):
     telling: list[Args]
     rules: list[int]  # Each is the index of a mutant that lacks a rule. The rule that matters least often is first.
     parents: list[Args]  # The other cases grow from these.
+    near: list[Args]  # These differ from an example in one character.
     shown_by: dict[int, frozenset[int]]
     left_out: list[str]
 
@@ -121,7 +125,6 @@ class _Search:
         self._admitted: list[Trial] = []
         self._usual_marks: set[int] = set()  # The inputs that break no habit have these.
         self._odd: list[tuple[Trial, list[int]]] = []  # Each of these has the habits that it breaks.
-        self._undeclared: dict[str, None] = {}  # The reference raises these exceptions, but the problem does not.
         self._killers: dict[Mutant, Trial] = {}
         for trial in scope.examples:
             self._usual_marks |= trial.marks
@@ -129,21 +132,30 @@ class _Search:
                 self._admit(trial)
 
     def findings(self) -> Findings:
+        variations = self._scope.variations(self._rng)
+        neighbours = self._breeder.new_among(
+            new for trial in self._scope.examples for new in variations.near(trial.args)
+        )
+        near = self._try(self._rng.sample(neighbours, min(len(neighbours), _TRIED_ON_MUTANTS)))
         for _ in self._phase(_PLAIN_BATCHES):
             self._explore(boldness=0.0)
         for _ in self._phase(_BOLD_BATCHES):
             self._explore(boldness=0.6)
+        self._count_through()
         self._admit_what_is_shown()
         self._kill_mutants()
         rules, of_rules = self._rules()
         mutants = self._reference.facts.mutants
         telling = sorted([*self._smallest_with_each_trait(), *self._killers.values(), *of_rules], key=size_of)
-        telling += sorted(self._pool.evenly(), key=size_of)[-_LARGE_INPUTS:]
+        by_size = sorted(self._pool.evenly(), key=size_of)
+        telling += by_size[len(by_size) // 2 :: len(by_size) // (2 * _LARGE_INPUTS) + 1]
         parents = [*self._killers.values(), *self._pool.evenly()[:_TRIED_ON_MUTANTS]]
+        admitted = {trial.text for trial in self._admitted}
         return Findings(
             telling=_inputs_of(telling),
             rules=list(map(mutants.index, rules)),
             parents=_inputs_of(parents),
+            near=_inputs_of(trial for trial in near if trial.text in admitted),
             shown_by=self._scope.shown_by,
             left_out=self._left_out(),
         )
@@ -162,32 +174,43 @@ class _Search:
     # Branches
 
     def _explore(self, boldness: float) -> None:
-        scope = self._scope
         promising = [trial for trial, _ in self._odd[-BATCH:] if not trial.marks <= self._usual_marks]
 
         def any_parent() -> Trial:
             return self._rng.choice(promising) if promising and self._rng.random() < 0.2 else self._any_parent()
 
-        candidates = [(args, scope.habits_broken(args)) for args in self._breeder.batch(any_parent, boldness)]
-        tried = [(args, broken) for args, broken in candidates if broken is not None and len(broken) <= 2 * bool(boldness)]
-        trials = self._reference.trials([args for args, _ in tried], self._most_steps)
+        self._try(self._breeder.batch(any_parent, boldness))
+
+    def _try(self, inputs: Sequence[Args]) -> list[Trial]:
+        """Gives those that the reference answers."""
+        candidates = [(args, self._scope.habits_broken(args)) for args in inputs]
+        tried = [(args, broken) for args, broken in candidates if broken is not None and len(broken) <= _MOST_BROKEN]
+        trials = self._scope.answered([args for args, _ in tried], self._most_steps)
         for trial, (_, broken) in zip(trials, tried, strict=True):
-            if trial.raised and not trial.answer:
-                self._undeclared[trial.raised] = None
             if not broken:
                 self._usual_marks |= trial.marks
-            if scope.is_answered(trial) and broken:
+            if trial.answer and broken:
                 self._odd.append((trial, broken))
-            elif scope.is_answered(trial):
+            elif trial.answer:
                 self._admit(trial)
+        return [trial for trial in trials if trial.answer]
+
+    def _count_through(self) -> None:
+        """Of the first numbers, only a few may have the property that is asked about."""
+        signature = self._scope.problem.signature
+        if [type_.python_type for type_ in signature.types] != [int] or signature.returns.python_type not in (
+            bool,
+            str,
+        ):
+            return
+        for number in self._phase(_NUMBERS_COUNTED // _COUNTED_AT_ONCE):
+            numbers = range(number * _COUNTED_AT_ONCE, (number + 1) * _COUNTED_AT_ONCE)
+            self._try(self._breeder.new_among((one,) for one in numbers))
 
     def _admit_what_is_shown(self) -> None:
-        """A branch shows a habit's breach to be meant if no other input gets there, or if it turns the input down."""
         scope = self._scope
         for trial, broken in self._odd:
-            marks = trial.marks - self._usual_marks
-            if scope.habits[broken[0]].may_be_refused:
-                marks |= trial.marks & self._reference.facts.refusals
+            marks = scope.proofs_in(trial, scope.habits[broken[0]], self._usual_marks)
             if marks and len(broken) == 1:
                 scope.shown_by[broken[0]] = marks.union(scope.shown_by.get(broken[0], ()))
         for trial, broken in self._odd:
@@ -195,11 +218,13 @@ class _Search:
                 self._admit(trial)
 
     def _left_out(self) -> list[str]:
-        """The habits that kept out an input which the reference answers, and the exceptions that nobody is told of."""
+        """For each parameter, the habits that kept out an input which the reference answers."""
         scope = self._scope
         unshown = {broken[0] for _, broken in self._odd if len(broken) == 1} - set(scope.shown_by)
-        words = [scope.habits[index].words for index in sorted(unshown)]
-        return list(dict.fromkeys([*words, *(f"inputs on which it raises {name}" for name in self._undeclared)]))
+        words: dict[str, dict[str, None]] = {name: {} for name in scope.problem.signature.names}
+        for habit in (scope.habits[index] for index in sorted(unshown)):
+            words[habit.param][habit.words] = None
+        return [*(f"{param}: {', '.join(its)}" for param, its in words.items() if its), *scope.doubts]
 
     def _smallest_with_each_trait(self) -> list[Trial]:
         smallest: dict[Hashable, Trial] = {}

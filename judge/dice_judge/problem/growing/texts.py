@@ -11,17 +11,17 @@ from functools import partial
 from ..prose import Prose
 from ..types import Text
 from .facts import Facts
-from .places import Found, Place, is_numeral, kind_of, tokens_of
+from .places import Place, is_numeral, kind_of, tokens_of
 
 Oddity = tuple[str, Callable[[str], object]]  # These are words for texts of a kind, and the test for one.
 
 PUNCTUATION = ".,!?;:-"
-_ANY_OTHER = r"\b(any|all|every) ?(other|thing else)|\bother characters|\bnon-?(letter|alpha|digit)|\b(is|are) not (a )?letter|\bany (character|text|string)"  # fmt: skip  # noqa: E501
+_ANY_OTHER = r"\b(any|every)thing else|\bother (character|symbol)|\bnon-?(letter|alpha|digit)|\b(is|are) not (a )?letter|\bany (character|text|string)"  # fmt: skip  # noqa: E501
 _CASE = r"\b(ignor\w+|regardless of|either|any|mixed|keep\w*|preserv\w+)( \w+){0,2} case\b|\bcase[- ](in)?sensitiv|\bcase (is|does|matters)|\bupper-? ?(case )?(and|or) lower|\bcapitals\b"  # fmt: skip  # noqa: E501
 _SPACING = r"\bwhite ?space|\b(several|multiple|extra|more|leading|trailing|repeated|runs? of|any number of) spaces"
 # The docstring shows each kind of character to be meant by these words.
 _KINDS = {
-    "small letters": (string.ascii_lowercase, rf"{_CASE}|\bletters\b"),
+    "small letters": (string.ascii_lowercase, _CASE),
     "capitals": (string.ascii_uppercase, _CASE),
     "digits": (string.digits, rf"\bdigits\b|{_ANY_OTHER}"),
     "spaces": (" ", rf"\bspaces\b|\bwhite ?space|\bwords\b|\bsentence|{_ANY_OTHER}"),
@@ -31,7 +31,9 @@ _DIGITS_BY_WORD = {"binary": "01", "ternary|trinary": "012", "octal": "01234567"
 _DATES_AND_TIMES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%H:%M", "%H:%M:%S", "%M:%S")
 _BRACKETS = ("()", "[]", "{}")
 _MOST_NAMED_LETTERS = 16  # A constant with more letters than this is the alphabet, and names none of them.
-_QUOTED = r"""(?<!\w)(["'`])(.{1,30}?)\1(?!\w)"""
+_LONGEST_KEYWORD = 12
+_WORD = r"[^\W\d_]+"
+_QUOTED = r"""(?<!\w)(["'`])(.{1,40}?)\1(?!\w)"""
 
 
 class TextForm:
@@ -44,9 +46,11 @@ class TextForm:
         self._samples: list[str] = [text for text in place.samples if text]
         self._seen = set("".join(self._samples))
         self._in_code = [text for text in facts.constants if isinstance(text, str) and text]
-        quoted = [text for _, text in re.findall(_QUOTED, prose.text)]
-        self.known = list(dict.fromkeys([*self._in_code, *quoted]))  # The code or the docstring has these texts.
-        self.known_words = [word for text in self.known for word in re.findall(r"[^\W\d_]+", text)]
+        self._words_in_code = {word.lower() for text in self._in_code for word in re.findall(_WORD, text)}
+        self._picks_words = facts.picks_by_place
+        self._quoted = [text for _, text in re.findall(_QUOTED, prose.text)]
+        self.known = list(dict.fromkeys([*self._in_code, *self._quoted]))  # The code or the docstring has these texts.
+        self.known_words = [word for text in self.known for word in re.findall(_WORD, text)]
         self.words = [token for text in self._samples for token in tokens_of(text) if token.isalpha()]
         self.letters = self._declared or self._letters()
 
@@ -67,6 +71,8 @@ class TextForm:
             elif self._says(words) and not (is_closed and name in ("small letters", "capitals")):
                 is_one_word = name == "spaces" and not self._place.is_lone
                 letters |= set() if is_one_word or (kind.isalpha() and not self.words) else set(kind)
+        if self._says(r"\b(any|all)( other)? punctuation"):
+            letters |= set(string.punctuation)
         return "".join(sorted(letters or string.ascii_lowercase))
 
     def _few_of(self, kind: str, seen: set[str]) -> set[str]:
@@ -82,39 +88,90 @@ class TextForm:
         is_named = seen <= named and len(named & set(kind)) <= _MOST_NAMED_LETTERS and uses > 1
         return seen if is_named or (kind.isupper() and len(seen) > 1 and uses >= 4 * len(seen)) else set()
 
-    def oddities(self) -> Iterator[Oddity]:
+    def odd_characters(self) -> Iterator[Oddity]:
         """The plainest come first. An example may have any of them."""
         if not self._declared:
             for name, (kind, _) in _KINDS.items():
                 if foreign := frozenset(kind) - set(self.letters):
                     yield (f"other {name}" if self._seen & set(kind) else name), foreign.intersection
-            yield "other characters", lambda text: text.strip(self.letters)
+            yield "other characters", lambda text: not set(self.letters).issuperset(text)
+        if any(word.islower() for word in self.words) and not self._says(_ANY_OTHER):
+            yield (
+                "a hyphen or an apostrophe outside a word",
+                re.compile(r"(?<!\w)('|-(?!\d))|-(?!\w)|'(?![A-Za-z])").search,
+            )
+        if self.words and not self._says(_CASE):
+            yield "a capital within a word", re.compile("[a-z]'?[A-Z]").search
+
+    def odd_forms(self) -> Iterator[Oddity]:
+        if not self._samples:
+            return
         if " " in self.letters and self._seen - set(" .#*") and not self._says(_SPACING):
             yield "spare spaces", lambda text: "  " in text or text != text.strip(" ")
-        if self._samples:
-            yield from self._of_order()
-            yield from self._of_words()
+        yield from self._of_order()
+        yield from self._of_separated()
+        listed = self._listed()
+        if listed.issuperset(self._samples):
+            yield "other texts", lambda text: text and text not in listed
+        elif self.has_keywords and not self._declared:
+            words = set(self.words)
+            yield "other words", lambda text: not words.issuperset(re.findall(_WORD, text))
+        for affix in self._quoted if len(set(self._samples)) > 1 else ():
+            for has_affix in (str.startswith, str.endswith) if len(affix) > 1 else ():
+                yield f"texts without {affix!r}", partial(_lacks, has_affix, affix)
 
-    def markers(self, examples: Sequence[Found]) -> list[str]:
+    def _listed(self) -> set[str]:
+        """The texts that the docstring quotes, and the numerals between those, as in "'2' to '10'"."""
+        numbers = [int(text) for text in self._quoted if is_numeral(text) and len(text) < 3]
+        between = range(min(numbers, default=0), max(numbers, default=0))
+        is_list = len(self._quoted) > 1 and all(len(text) <= _LONGEST_KEYWORD for text in self._samples)
+        return {*self._quoted, *map(str, between)} if is_list and not self._is_example_only else set()
+
+    @property
+    def _is_example_only(self) -> bool:
+        return bool(re.search(r"(?i)\b(such as|like|e\.g\.|for example|as in|so) [\"'`]", self._prose.text))
+
+    @property
+    def has_keywords(self) -> bool:
+        """Whether its words are from a fixed list, which the code or the docstring has."""
+        own = {word.lower() for word in self.words}
+        in_prose = set(re.findall(_WORD, self._prose.text.lower()))
+        has_words = any(len(word) > 1 for word in own) or all(len(text) == 1 for text in self._samples)
+        return has_words and not own.isdisjoint(self._words_in_code) and own <= self._words_in_code | in_prose
+
+    @property
+    def markers(self) -> list[str]:
         """The characters that the code looks for, and that may stand just once, as the start of a maze does."""
-        return [text for text in self._in_code if len(text) == 1 and text in self._seen and not text.islower() and text != " " and not text.isdigit() and len(examples) > 1]  # fmt: skip  # noqa: E501
+        singles = [text for text in self._in_code if len(text) == 1 and text in self._seen and text != " "]
+        return [text for text in singles if not text.isalnum() or (text.isupper() and not self._place.is_lone)]
 
     def _of_order(self) -> Iterator[Oddity]:
         shapes = set(map(_shape_of, self._samples))
         shape = min(shapes)
         is_formatted = self._parses and len(shapes) == 1 and len(shape) > 1
-        if is_formatted and ("0" in shape or (len(self._samples) > 1 and shape.strip("a "))):
-            yield "another form", lambda text: text and _shape_of(text) != shape
+        if is_formatted and ("0" in shape or (len(self._samples) > 1 and shape.strip("a .,!?'"))):
+            yield "other forms", lambda text: text and _shape_of(text) != shape
             yield from self._of_fields(shape)
         elif self._parses:
             yield from self._of_neighbours()
         for form in _DATES_AND_TIMES:
             if all(_is_date(form, text) for text in self._samples):
-                yield "a date or time that does not exist", partial(_is_no_date, form)
+                yield "dates or times that do not exist", partial(_is_no_date, form)
                 break
         for pair in _BRACKETS:
             if set(pair) <= self._seen:
                 yield "unbalanced brackets", partial(_is_unbalanced, pair)
+
+    def _of_separated(self) -> Iterator[Oddity]:
+        """For a form that the docstring quotes, such as "name;score"."""
+        for mark in (text for text in self._in_code if len(text) == 1 and text in string.punctuation):
+            counts = {text.count(mark) for text in self._samples} - {0}
+            if len(counts) == 1 and any(text.count(mark) in counts for text in self._quoted if len(text) > 1):
+                yield "other forms", partial(_has_other_fields, mark, *counts)
+                columns = zip(*(text.split(mark) for text in self._samples if mark in text), strict=True)
+                for index, column in enumerate(columns):
+                    if self._words_in_code.issuperset(map(str.lower, column)):
+                        yield "other words", partial(_has_other_word, mark, index, column)
 
     def _of_fields(self, shape: str) -> Iterator[Oddity]:
         """For texts that all have this shape."""
@@ -128,42 +185,37 @@ class TextForm:
 
     def _of_field(self, tokens: Sequence[str]) -> Iterator[Oddity]:
         widths = set(map(len, tokens))
-        if tokens[0].isalpha() and self._are_keywords(tokens):
+        if tokens[0].isalpha() and not self._words_in_code.isdisjoint(map(str.lower, tokens)):
             yield "other words", lambda token: token not in tokens
         if not is_numeral(tokens[0]):
             return
         if len(widths) == 1 and widths != {1}:
-            yield "a number of another width", lambda token: len(token) not in widths
+            yield "numbers of other widths", lambda token: len(token) not in widths
         else:
             yield "0", lambda token: not token.strip("0")
             yield "a leading 0", lambda token: token.startswith("0") and token != "0"
         if all(int(token) <= 12 for token in tokens) and {"AM", "PM"} & {word.upper() for word in self.words}:
-            yield "an hour that does not exist", lambda token: not 1 <= int(token) <= 12 and len(widths) > 1
+            yield "dates or times that do not exist", lambda token: not 1 <= int(token) <= 12 and len(widths) > 1
         if ":" in self._seen and widths == {2}:
-            yield "a time that does not exist", lambda token: int(token) > 59
+            yield "dates or times that do not exist", lambda token: int(token) > 59
 
     def _of_neighbours(self) -> Iterator[Oddity]:
         """Which kinds of token follow each other, as a count is always followed by a letter."""
         usual = {pair for text in self._samples for pair in _neighbours(text)}
-        kinds = {kind for pair in usual for kind in pair} - ({"."} if self._says(_KINDS["punctuation"][1]) else set())
-        if "0" in kinds and len(kinds) > 2:
-            yield "another form", lambda text: text and any(set(pair) <= kinds for pair in _neighbours(text) - usual)
+        kinds = {kind for pair in usual for kind in pair}
+        kinds -= {"."} if self._says(_KINDS["punctuation"][1]) else set()
+        kinds -= {" "} if self._says(_SPACING) else set()
+        if " " in kinds and "a" in kinds:
+            usual |= {("a", "$"), ("$", "a")}
+        if len(kinds) > 2:
+            yield "other forms", lambda text: text and any(set(pair) <= kinds for pair in _neighbours(text) - usual)
+        if "0" in kinds:
             yield "a leading 0", re.compile(r"(?<![\d.])0\d").search
             yield "0", re.compile(r"(?<![\d.])0(?![\d.])").search
-
-    def _of_words(self) -> Iterator[Oddity]:
-        words = set(self.words)
-        if words and self._are_keywords(self.words) and not self._declared:
-            yield "other words", lambda text: not words.issuperset(re.findall(r"[^\W\d_]+", text))
-
-    def _are_keywords(self, words: Sequence[str]) -> bool:
-        """Whether the words are from a fixed list, which the code or the docstring has."""
-        known = {word.lower() for word in self.known_words}
-        in_prose = set(re.findall(r"[^\W\d_]+", self._prose.text.lower()))
-        own = {word.lower() for word in words}
-        in_code = own & {word.lower() for text in self._in_code for word in re.findall(r"[^\W\d_]+", text)}
-        has_words = any(len(word) > 1 for word in own) or all(len(text) == 1 for text in self._samples)
-        return has_words and bool(in_code) and own <= known | in_prose
+        if all(text[0].isupper() for text in self._samples) and not self._says(rf"{_CASE}|\bcapital"):
+            yield "a small letter first", lambda text: text[:1].islower()
+        if " " in kinds and self._picks_words:
+            yield "a single word", lambda text: text and " " not in text.strip()
 
 
 def _shape_of(text: str) -> str:
@@ -174,6 +226,20 @@ def _neighbours(text: str) -> set[tuple[str, str]]:
     """All symbols count as one kind, and `$` stands for either end."""
     kinds = ["$", *(kind if kind in "a0 " else "." for kind in _shape_of(text)), "$"]
     return set(zip(kinds, kinds[1:], strict=False))
+
+
+def _lacks(has_affix: Callable[[str, str], bool], affix: str, text: str) -> bool:
+    return bool(text) and not has_affix(text, affix)
+
+
+def _has_other_fields(mark: str, marks: int, text: str) -> bool:
+    return bool(text) and (
+        text.count(mark) != marks or any(not part or part != part.strip() for part in text.split(mark))
+    )
+
+
+def _has_other_word(mark: str, index: int, words: Sequence[str], text: str) -> bool:
+    return any(part not in words for part in text.split(mark)[index : index + 1])
 
 
 def _is_date(form: str, text: str) -> bool:

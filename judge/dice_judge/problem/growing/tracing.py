@@ -43,9 +43,10 @@ class Tracer:
         for function in functions:
             instrumenter.visit(function)
         self._facts["mutants"] = list(map(tuple, instrumenter.mutants))
-        self._facts["has_raise"] = bool(self._raise_lines)
+        self._facts["tie_breakers"] = list(map(tuple, instrumenter.tie_breakers))
+        self._facts["matches"] = instrumenter.matches
         self._facts["lines"] = instrumenter.lines
-        self._facts["refusals"] = instrumenter.refusals
+        self._facts["refusals"] = {mark: tuple(refusal) for mark, refusal in instrumenter.refusals.items()}
         self._probe = Probe(instrumenter.operations, instrumenter.guards)
         self._code = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
         self._module = self._loaded()
@@ -199,13 +200,13 @@ def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: st
     parses = False
     for node in nodes:
         match node:
-            case ast.BinOp(op=ast.Sub()) | ast.Slice() | ast.Compare(ops=[_, _]):
+            case ast.BinOp(op=ast.Sub(), left=ast.Name(), right=ast.Name()) | ast.Slice() | ast.Compare(ops=[_, _]):
                 spans.append(_names_in(node))
             case ast.Call(func=ast.Name(id="range" | "comb") | ast.Attribute(attr="comb" | "perm")):
                 spans.append(_names_in(node))
             case ast.Call(func=ast.Name(id="zip" | "map")):
                 side_by_side[f"call {len(side_by_side)}"] = _names_in(node)
-            case ast.Call(func=ast.Attribute(attr="split"), args=[_, *_]):
+            case ast.Call(func=ast.Attribute(attr="split")):
                 parses = True
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _PARSERS:
                 parses = True
@@ -221,7 +222,14 @@ def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: st
         "indexes": indexes,
         "side_by_side": list(side_by_side.values()),
         "parses": parses,
+        "picks_by_place": any(isinstance(node, ast.Subscript) and _is_number(node.slice) for node in nodes),
+        "bisects": any(isinstance(node, (ast.FloorDiv, ast.RShift)) for node in nodes),
+        "raised": [name for node in nodes if isinstance(node, ast.Raise) for name in _names_in(node)],
     }
+
+
+def _is_number(node: ast.expr) -> bool:
+    return ast.unparse(node).lstrip("-").isdigit()
 
 
 def _names_in(node: ast.AST) -> list[str]:
@@ -229,7 +237,7 @@ def _names_in(node: ast.AST) -> list[str]:
 
 
 def _constants_looked_for(nodes: list[ast.AST]) -> Iterator[Any]:
-    """All but those that the code only gives out."""
+    """All but those that the code only gives out, and regular expressions."""
     given_out: set[ast.AST | None] = set()
     for node in nodes:
         match node:
@@ -239,6 +247,8 @@ def _constants_looked_for(nodes: list[ast.AST]) -> Iterator[Any]:
                 given_out.add(result)
             case ast.IfExp(body=one, orelse=other):
                 given_out |= {one, other}
+            case ast.Call(func=ast.Attribute(value=ast.Name(id="re")), args=[pattern, *_]):
+                given_out.add(pattern)
     return (node.value for node in nodes if isinstance(node, ast.Constant) and node not in given_out)
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
 from ...model import Args
-from ..types import BOOLEAN, Dict, Number, Optional, Set, Tuple
+from ..types import BOOLEAN, Number, Optional, Set
 from ..types.strings import Char, Choice
 from .facts import Facts, Trial
 from .places import Found, Place, Places, is_numeral, size_at, tokens_of
@@ -22,7 +22,8 @@ _LARGE_NUMBER = 20_000
 _LONG = 40
 _LONG_WITHIN = 14  # This is for a text or a row in a collection.
 _LONGEST = 1000  # A stated length beyond this is for a group that draws its inputs.
-_LARGEST_CONSTANT = 10**9  # A larger one more likely stands for infinity than for a bound.
+_LARGEST_CONSTANT = 10**15  # A larger one more likely stands for infinity than for a bound.
+_FEW_LETTERS = 8
 _SMALL_PRIMES = (2, 2, 3, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 _FOREIGN = f"aZ7 {PUNCTUATION}'_#"
 Change = Callable[[Place, Any], Any]
@@ -63,6 +64,19 @@ class Variations:
             way = rng.choices((self._one_changed, self._resized, self._refilled, self._renamed), (10, 4, 3, 1))[0]
             args = way(args)
         return args
+
+    def near(self, args: Args) -> Iterator[Args]:
+        """With one character of one text of another kind, left out or doubled: what a check of a form must notice."""
+        for index, (root, text) in enumerate(zip(self._places.roots, args, strict=True)):
+            if not (isinstance(text, str) and root.is_text):
+                continue
+            letters = self._forms[root].letters
+            others = [*"aZ7 -", *(letters if len(letters) < _FEW_LETTERS else "")]
+            for at, old in enumerate(text[:_LONG]):
+                for new in dict.fromkeys(["", old * 2, old.swapcase(), *others]):
+                    yield (*args[:index], text[:at] + new + text[at + 1 :], *args[index + 1 :])
+            for end in others:
+                yield from ((*args[:index], one, *args[index + 1 :]) for one in (text + end, end + text))
 
     # Changes to a whole input
 
@@ -156,7 +170,11 @@ class Variations:
         equal = [index for index, number in enumerate(numbers) if number == old]
         index = rng.choice(equal if equal and rng.random() < 0.8 else range(len(numbers)))
         number = numbers[index]
-        moved = [number + new - old, number - new + old, *([number * new / old, number * old / new] if old and new else [])]
+        moved = [
+            number + new - old,
+            number - new + old,
+            *([number * new / old, number * old / new] if old and new else []),
+        ]
         numbers[index] = (new if number == old else rng.choice(moved)) + rng.choice((0, 0, 0, 1, -1))
         replacements = iter(numbers)
         return self._with_numbers(args, lambda _: next(replacements))
@@ -179,7 +197,9 @@ class Variations:
                 return _as_type(change(value), type(value))
             if not place.is_text:
                 return value
-            return "".join(_numeral(change(int(one)), one) if _is_short_numeral(one) else one for one in tokens_of(value))
+            return "".join(
+                _numeral(change(int(one)), one) if _is_short_numeral(one) else one for one in tokens_of(value)
+            )
 
         return self._everywhere(args, changed)
 
@@ -230,7 +250,10 @@ class Variations:
             case 1:
                 return sorted(items, key=item.type.order, reverse=rng.random() < 0.4)
             case 2:
-                items[index - 1], items[index - 2 if index > 1 else 0] = items[index - 2 if index > 1 else 0], items[index - 1]
+                items[index - 1], items[index - 2 if index > 1 else 0] = (
+                    items[index - 2 if index > 1 else 0],
+                    items[index - 1],
+                )
                 return items
             case 3:
                 return [*items[:index], self._like(place, rng.choice(items)), *items[index:]]
@@ -246,8 +269,7 @@ class Variations:
     def _fresh(self, place: Place, value: Any) -> Any:
         rng = self._rng
         if place.parts:
-            is_entry = isinstance(place.type, Tuple) and place.parent and isinstance(place.parent.type, Dict)
-            share = 1.0 if is_entry or isinstance(place.type, Set) else 0.7
+            share = 1.0 if place.is_entry or isinstance(place.type, Set) else 0.7
             pieces = place.pieces(value)
             return place.assembled([self._fresh(*piece) if rng.random() < share else piece[1] for piece in pieces])
         if place.type is BOOLEAN:
@@ -281,7 +303,9 @@ class Variations:
                 new = self._up_to(self.largest[place])
             case 7:
                 ends = [end for end in place.type.stated_bounds if end is not None]
-                new = rng.choice(self._numbers + 3 * ends or [value]) * rng.choice((1, 1, 1, 1, 2, 3)) + rng.choice((0, 0, 1, -1))
+                new = rng.choice(self._numbers + 3 * ends or [value]) * rng.choice((1, 1, 1, 1, 2, 3)) + rng.choice(
+                    (0, 0, 1, -1)
+                )
             case 8 | 9:
                 new = rng.choice(self._numbers_in_hand()) + rng.choice((0, 0, 0, 1, -1))
             case 10:
@@ -340,7 +364,11 @@ class Variations:
             case 8:
                 tokens[start:] = tokens_of(other)[rng.choice((start, stop)) :]
             case 9:
-                return text[:index] + rng.choice([other, *form.known[:50] * (len(form.known) < 50)][: rng.choice((1, 99))]) + text[index:]
+                return (
+                    text[:index]
+                    + rng.choice([other, *form.known[:50] * (len(form.known) < 50)][: rng.choice((1, 99))])
+                    + text[index:]
+                )
             case 10:
                 return self._echo(place, text)
             case 11:
@@ -366,7 +394,9 @@ class Variations:
         if _is_short_numeral(token):
             constant = rng.choice([number for number in self._numbers if type(number) is int] or [0])
             near = int(token) + rng.choice((-1, 1))
-            number = rng.choice((near, constant, rng.randint(0, 12), rng.randint(0, 60), rng.randrange(10 ** len(token))))
+            number = rng.choice(
+                (near, constant, rng.randint(0, 12), rng.randint(0, 60), rng.randrange(10 ** len(token)))
+            )
             return _numeral(rng.choice((number, number, number, self._up_to(10 ** (len(token) + 1)))), token)
         if not token.isalpha():
             return self._letter(place, token[0]) + token[1:]
@@ -390,7 +420,9 @@ class Variations:
             return rng.choice(rng.choice(place.samples) or form.letters)
         if way > 0.9:
             return rng.choice(_FOREIGN if self._is_bold else form.letters)
-        kind = next((kind for kind in (string.ascii_lowercase, string.ascii_uppercase, string.digits) if old in kind), "")
+        kind = next(
+            (kind for kind in (string.ascii_lowercase, string.ascii_uppercase, string.digits) if old in kind), ""
+        )
         return rng.choice([letter for letter in form.letters if letter in kind] or form.letters)
 
 

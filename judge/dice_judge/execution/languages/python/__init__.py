@@ -225,7 +225,9 @@ LANGUAGE = Language(
     install="",
     find=_find,
     # Arrays come as lists, or as tuples as they did on TopCoder.
-    driver=Driver(_compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100, runs_doctests=True),
+    driver=Driver(
+        _compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100, runs_doctests=True
+    ),
     stub=_stub,
     syntax=Syntax("|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)), outline_of),
     reserved=" ".join([*keyword.kwlist, "self"]),
