@@ -40,7 +40,7 @@ _ANY_ORDER = r"(?i)(?<!ranged )\bin (any|no particular) order|\border( of( \w+){
 _SEVERAL_ANSWERS = (
     r"(?i)\breturn any (such|one|of|valid|\w+ (that|which))\b|\b(any|either)( \w+){0,3} (will do|is (fine|accept))"
 )
-_OF_THE_INPUT = r"(?i)\b(given|come|comes|arrive|listed|may (be|appear)|can (be|appear)|are|is)\b(?!.*\breturn)"
+_OF_THE_INPUT = r"(?i)\b(given|comes?|arrives?|input)\b(?!.*\breturn)"
 _SPEAKS_OF_ERRORS = r"(?i)\b(raise[sd]?|raising|throws?|an error|exception)\b"
 
 
@@ -136,9 +136,10 @@ class Exercise:
         self.is_unordered = is_sequence and any(map(self._is_of_the_result, (clause.text for clause in clauses)))
 
     def _is_of_the_result(self, clause: str) -> bool:
-        """ "The pairs come in any order" may speak of an argument."""
+        """A clause such as "the pairs come in any order" speaks of an argument."""
         before = re.split(_ANY_ORDER, clause)[0]
-        return bool(re.search(r"(?i)\b(return|result|answer|output)", clause) or not re.search(_OF_THE_INPUT, before))
+        names_a_param = any(re.search(rf"\b{param['name']} (is|are|may|can)\b", before) for param in self.params)
+        return not (names_a_param or re.search(_OF_THE_INPUT, before))
 
     # The examples
 

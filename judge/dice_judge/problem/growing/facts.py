@@ -23,6 +23,7 @@ class Facts(NamedTuple):
     raised: list[str]  # These names stand in its `raise` statements.
     picks_by_place: bool  # It has an index that is a number.
     bisects: bool
+    only_matched: list[str]  # These names are only ever held against constants, as the name of a mode is.
     parses: bool  # It takes a text apart, and so expects a form.
     mutants: list[Mutant]
     lines: dict[int, int]

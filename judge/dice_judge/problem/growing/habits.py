@@ -155,19 +155,24 @@ class _Finder:
             yield from self._of_row(place)
         if place.is_collection:
             yield from self._of_collection(place)
+        if place.is_whole and not place.parts and place.param in self._facts.only_matched and len(set(place.samples)) > 1:
+            yield _each(place, "other values", lambda value: value not in place.samples, self._proof_of_other_forms)
         if form:
             yield from self._of_text(place, form)
         if not place.is_lone and not place.parts and self._prose.promises(place.param, _DISTINCT):
             yield Habit(place.param, "repeats", lambda found: _has_repeats(found[place]), Proof.NONE)
 
+    @property
+    def _proof_of_other_forms(self) -> Proof:
+        """An `else` alone does not show that anything may come."""
+        has_others = self._mentions(r"valid|malformed|\bany(thing)? (other|else|string)|otherwise|unknown|ignor|whether")
+        return Proof.TEXT_REFUSAL if has_others else Proof.MATCH
+
     def _of_text(self, place: Place, form: TextForm) -> Iterator[Habit]:
-        speaks_of_others = self._mentions(
-            r"valid|malformed|\bany (other|\w+ else|string)|otherwise|unknown|ignor|whether"
-        )
         for words, is_odd in form.odd_characters():
             yield _each(place, words, is_odd, Proof.TEXT_REFUSAL)
         for words, is_odd in form.odd_forms():
-            yield _each(place, words, is_odd, Proof.TEXT_REFUSAL if speaks_of_others else Proof.MATCH)
+            yield _each(place, words, is_odd, self._proof_of_other_forms)
         for marker in form.markers if len(self._places.examples) > 1 else ():
 
             def is_broken(found: Found, marker: str = marker) -> bool:
@@ -181,7 +186,8 @@ class _Finder:
         has_negatives = min(samples, default=0) < 0 or self._prose.says(place.param, _NEGATIVE, of_numbers=True)
         if low is None and not has_negatives:
             yield _each(place, "negative numbers", lambda number: number < 0, Proof.NUMBER_REFUSAL)
-            if not self._prose.says(place.param, _ZERO, of_numbers=True):
+            may_be_the_positive_part = not place.is_whole and self._mentions(r"\b(is|are) positive")
+            if may_be_the_positive_part or not self._prose.says(place.param, _ZERO, of_numbers=True):
                 yield _each(place, "0", lambda number: number == 0, Proof.NUMBER_REFUSAL)
         if high is not None:
             return

@@ -19,6 +19,7 @@ from .instrument import (
     FALSE,
     FAST_GROWING,
     FIRST,
+    IN_TABLE,
     LONG_RUNNING,
     MARKS,
     NEIGHBOURS,
@@ -163,6 +164,9 @@ class Probe:
             return owner if name in TIDYING_METHODS else args[self._change == ALWAYS]
         if name in FAST_GROWING and len(args) < 3 and type(args[-1]) is int and args[-1] > _MOST_BITS // 8:
             raise TooSlow
+        if name in ("get", "setdefault", IN_TABLE) and isinstance(owner, dict):
+            is_there = args[0] in owner
+            self._mark_entry(site, args[0] if is_there and name == IN_TABLE else is_there)
         result = function(*args, **keywords)
         if name in LONG_RUNNING:
             return self._counted(result)
@@ -171,11 +175,9 @@ class Probe:
         if name in CHOOSING and len(args) == 2:
             self._hint(*args)
             self._mark(site, FALSE if result is args[0] else TRUE)
-        elif name == "get" and isinstance(owner, dict):
-            self._mark_entry(site, args[0] if args[0] in owner else None)
-        elif name in TIDYING_METHODS or (name in TIDYING_FUNCTIONS and args):
-            if (result == (owner if name in TIDYING_METHODS else args[0])) is False:
-                self._mark(site, TRUE)
+        is_tidying = name in TIDYING_METHODS or (name in TIDYING_FUNCTIONS and args)
+        if is_tidying and (result == (owner if name in TIDYING_METHODS else args[0])) is False:
+            self._mark(site, TRUE)
         return result
 
     def _mark(self, site: int, outcome: int) -> None:

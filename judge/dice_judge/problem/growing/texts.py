@@ -28,7 +28,7 @@ _KINDS = {
     "punctuation": (PUNCTUATION, rf"\bpunctuation|\bsymbols|{_ANY_OTHER}"),
 }
 _DIGITS_BY_WORD = {"binary": "01", "ternary|trinary": "012", "octal": "01234567"}
-_DATES_AND_TIMES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%H:%M", "%H:%M:%S", "%M:%S")
+_DATES_AND_TIMES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%H:%M", "%H:%M:%S", "%M:%S")
 _BRACKETS = ("()", "[]", "{}")
 _MOST_NAMED_LETTERS = 16  # A constant with more letters than this is the alphabet, and names none of them.
 _LONGEST_KEYWORD = 12
@@ -53,6 +53,11 @@ class TextForm:
         self.known_words = [word for text in self.known for word in re.findall(_WORD, text)]
         self.words = [token for text in self._samples for token in tokens_of(text) if token.isalpha()]
         self.letters = self._declared or self._letters()
+        dated = [form for form in _DATES_AND_TIMES if any(_is_date(form, text) for text in self._samples)]
+        self.date_form = max(dated, key=lambda form: sum(_is_date(form, text) for text in self._samples), default="")
+        # The neighbours of the characters that the code lists, as "g" is of the hexadecimal digits.
+        lists = [text for text in self._in_code if text.isascii() and text.isalnum()][:_MOST_NAMED_LETTERS]
+        self.just_outside = "".join(sorted({chr(ord(max(text)) + 1) for text in lists} - set("".join(lists))))
 
     def _says(self, pattern: str) -> bool:
         return self._prose.says(self._place.param, pattern)
@@ -71,8 +76,10 @@ class TextForm:
             elif self._says(words) and not (is_closed and name in ("small letters", "capitals")):
                 is_one_word = name == "spaces" and not self._place.is_lone
                 letters |= set() if is_one_word or (kind.isalpha() and not self.words) else set(kind)
-        if self._says(r"\b(any|all)( other)? punctuation"):
+        if self._says(rf"\b(any|all)( other)? punctuation|{_ANY_OTHER}"):
             letters |= set(string.punctuation)
+        if self._says(r"\bwhite ?space|\btabs?\b"):
+            letters.add("\t")
         return "".join(sorted(letters or string.ascii_lowercase))
 
     def _few_of(self, kind: str, seen: set[str]) -> set[str]:
@@ -154,10 +161,8 @@ class TextForm:
             yield from self._of_fields(shape)
         elif self._parses:
             yield from self._of_neighbours()
-        for form in _DATES_AND_TIMES:
-            if all(_is_date(form, text) for text in self._samples):
-                yield "dates or times that do not exist", partial(_is_no_date, form)
-                break
+        if self.date_form:
+            yield "dates or times that do not exist", partial(_is_no_date, self.date_form)
         for pair in _BRACKETS:
             if set(pair) <= self._seen:
                 yield "unbalanced brackets", partial(_is_unbalanced, pair)

@@ -9,6 +9,7 @@ import ast
 import math
 import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -222,10 +223,20 @@ def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: st
         "indexes": indexes,
         "side_by_side": list(side_by_side.values()),
         "parses": parses,
+        "only_matched": _only_matched(nodes),
         "picks_by_place": any(isinstance(node, ast.Subscript) and _is_number(node.slice) for node in nodes),
         "bisects": any(isinstance(node, (ast.FloorDiv, ast.RShift)) for node in nodes),
         "raised": [name for node in nodes if isinstance(node, ast.Raise) for name in _names_in(node)],
     }
+
+
+def _only_matched(nodes: list[ast.AST]) -> list[str]:
+    uses = Counter(node.id for node in nodes if isinstance(node, ast.Name))
+    for node in nodes:
+        match node:
+            case ast.Compare(left=ast.Name(id=name), ops=[ast.Eq()], comparators=[ast.Constant()]):
+                uses[name] -= 1
+    return [name for name, others in uses.items() if not others]
 
 
 def _is_number(node: ast.expr) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import string
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, timedelta
 from random import Random
 from typing import Any
 
@@ -19,7 +20,7 @@ from .texts import PUNCTUATION, TextForm
 _TIMES_THE_NUMBERS = 100
 _TIMES_THE_LENGTHS = 3
 _LARGE_NUMBER = 20_000
-_LONG = 40
+_LONG = 64
 _LONG_WITHIN = 14  # This is for a text or a row in a collection.
 _LONGEST = 1000  # A stated length beyond this is for a group that draws its inputs.
 _LARGEST_CONSTANT = 10**15  # A larger one more likely stands for infinity than for a bound.
@@ -70,8 +71,8 @@ class Variations:
         for index, (root, text) in enumerate(zip(self._places.roots, args, strict=True)):
             if not (isinstance(text, str) and root.is_text):
                 continue
-            letters = self._forms[root].letters
-            others = [*"aZ7 -", *(letters if len(letters) < _FEW_LETTERS else "")]
+            form = self._forms[root]
+            others = [*"aZ7 -", *form.just_outside, *(form.letters if len(form.letters) < _FEW_LETTERS else "")]
             for at, old in enumerate(text[:_LONG]):
                 for new in dict.fromkeys(["", old * 2, old.swapcase(), *others]):
                     yield (*args[:index], text[:at] + new + text[at + 1 :], *args[index + 1 :])
@@ -276,6 +277,9 @@ class Variations:
             return rng.random() < 0.5
         if place.samples and rng.random() < 0.3:
             return rng.choice(place.samples + self._found[place])
+        if rng.random() < 0.2:  # As a boss is also an employee, or a key is looked for.
+            alike = [one for at, values in self._found.items() if at.type.name == place.type.name for one in values]
+            return rng.choice(alike or [value])
         if place.is_text and len({len(text) for text in self._found[place]}) == 1 and rng.random() < 0.5:
             return "".join(self._letter(place, letter) if rng.random() < 0.5 else letter for letter in value)
         return self._changed(place, rng.choice([value, *place.samples[:1]]))
@@ -344,12 +348,14 @@ class Variations:
             return self._letter(place, text)
         if not text or (self._is_bold and rng.random() < 0.1):
             return "" if text else rng.choice([*place.samples, rng.choice(form.letters)])
+        if form.date_form and rng.random() < 0.4:
+            return self._date(form.date_form, text)
         index = rng.randrange(len(text))
         tokens = tokens_of(text)
         at = rng.choice([place for place, token in enumerate(tokens) if token.isalnum()] or [0])
         start, stop = sorted(rng.choices(range(len(tokens) + 1), k=2))
         other = rng.choice(place.samples or [text])
-        match rng.randrange(14):
+        match rng.randrange(15):
             case 0 | 1:
                 return text[:index] + self._letter(place, text[index]) + text[index + 1 :]
             case 2:
@@ -371,12 +377,26 @@ class Variations:
                 )
             case 10:
                 return self._echo(place, text)
+            case 12:
+                return text.replace(text[index], rng.choice(form.letters))
             case 11:
                 return rng.choice((text, other)) + rng.choice((" ", "")[" " not in form.letters :]) + other
             case _:
                 plan = self._plan(len(text), int(self.largest[place]))
                 return "".join(self._letter(place, text[at]) if is_new else text[at] for at, is_new in plan)
         return "".join(tokens)
+
+    def _date(self, form: str, text: str) -> str:
+        """One near the end of a day, a month or February."""
+        rng = self._rng
+        try:
+            old = datetime.strptime(text, form)
+            start = datetime(rng.choice((old.year, old.year + 1, 2000, 2100, 2024)), rng.choice((1, 3, old.month)), 1)
+            step = rng.choice((timedelta(days=1), timedelta(hours=12), timedelta(minutes=1)))
+            new = rng.choice((old, start, start)) + rng.randint(-2, 1) * step
+        except (ValueError, OverflowError):
+            return text
+        return new.strftime(form) if new.year >= 1000 else text  # An earlier year is written otherwise on each system.
 
     def _echo(self, place: Place, text: str) -> str:
         """Another text of the input, or a part or an anagram of it; or else a text that the code looks for."""
