@@ -128,7 +128,8 @@ def check_unstated_terms(
     unplayed = blank_report(grader.setup, "", Verdict.CE, "")
     for grade in scored:
         if grade.student in again:
-            is_same = again[grade.student].groups == grade.report.groups
+            report = again[grade.student]
+            is_same = (report.groups, report.score) == (grade.report.groups, grade.report.score)
         else:
             is_same = _scale_of(grade.report) == _scale_of(unplayed)  # Without its files, no more can be checked.
         if not is_same:

@@ -310,6 +310,7 @@ def terms_of(setup: Setup) -> dict[str, Any]:
     sha256 = hashlib.sha256(setup.problem.digest.encode())
     for case in setup.load_suite().cases if setup.parts[0].problem.signature else ():  # The digest covers test files.
         sha256.update(b"%s=%s\n" % (case.request, case.answer))
+    sha256.update(b"floor" * any(part.load_suite().idle for part in setup.parts))
     options = setup.options
     return {
         "seed": options.seed,

@@ -14,6 +14,8 @@ from ..reports.terminal import show, status_line
 from ..text import clip, counted
 from . import Status
 
+_FEW_CASES = 20
+
 
 def main(args: Namespace) -> Status:
     check = f"dice-judge check --problem {shlex.quote(str(args.folder))}"
@@ -53,6 +55,9 @@ def _from_reference(source: Path, folder: Path) -> None:
         show(Line(f"  {note}") for note in function.bounds_read)
         show(Line(f"  {note}", "yellow") for note in function.notes)
         show(Line(f"  Not tried: {words}", "yellow") for words in left_out)
+        if len(suite.cases) < _FEW_CASES:
+            advice = "Unless it has no more inputs, add a small example, or make the reference quicker."
+            show([Line(f"  These are few. {advice}", "yellow")])
         for clause in function.assumptions:
             show([Line(f'  To be sure of "{clip(clause, 120)}", state it in an assert.', "yellow")])
     if leaves_out:

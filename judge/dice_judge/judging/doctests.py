@@ -74,7 +74,7 @@ def _first_failure(program: Program, lines: Sequence[tuple[SignatureProblem, Doc
     if not lines:
         return None
     sources = [doctest.run for _, doctest in lines]
-    names = " ".join([program.adapter.target.method, *program.adapter.target.siblings])
+    names = " ".join([program.adapter.target.name, *program.adapter.target.siblings])
     with closing(Session(program)) as session:
         reply = session.await_load()
         if reply.kind is Kind.LOADED:

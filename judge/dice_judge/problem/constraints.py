@@ -203,13 +203,13 @@ class _Constraints(Declared):
         if isinstance(node.content, str) and node.content:
             exact = self._formula(node, key, key, number)
             return exact, exact
-        if len(node.items(key)) != 2:
-            raise node.error(f"{key} must be [lowest, highest]")
-        low, high = (
-            constant(number.bounds[side]) if item.is_null else self._formula(item, key, f"{key}[{side}]", number)
+        ends = [
+            constant(number.bounds[side > 0]) if item.is_null else self._formula(item, key, f"{key}[{side}]", number)
             for side, item in enumerate(node.items(key))
-        )
-        return low, high
+        ]
+        if len(ends) != 2:
+            raise node.error(f"{key} must be [lowest, highest]")
+        return ends[0], ends[1]
 
     def _formula(self, node: Node, key: str, what: str, number: Number) -> Formula:
         if isinstance(node.content, str) and DOUBLE.from_text(node.content) is None:

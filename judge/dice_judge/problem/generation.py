@@ -23,7 +23,6 @@ _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer 
 _MISSES_IN_A_ROW = 50  # After this many inputs outside a group's `where`, the hook is left alone.
 _Draws = Iterator[Args | None]  # A draw is None where its first arguments left no choice for the others.
 
-_SURE_TO_REACH_THE_BOUNDS = 100  # So many draws need no help to get there.
 _DRAWS_TO_BALANCE = 3
 _FEWEST_TO_BALANCE = 8  # The inputs at the bounds come first, and must stay.
 _SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
@@ -116,7 +115,8 @@ def _drawn(problem: SignatureProblem, seed: int | str, wanted: int, group: Group
     signature = group.signature
     sieve = _Sieve(problem)
     has_hook = problem.hooks.has("generate")
-    if not has_hook or count_before_hook(wanted) < _SURE_TO_REACH_THE_BOUNDS:
+    # Beside a hook, the few draws of a named group would seldom reach the bounds. Nor would those with relations.
+    if not has_hook or group.name != GENERATED or signature.has_relations:
         yield from sieve.take(_at_the_bounds(signature, rng), wanted)
     if has_hook:
         yield from sieve.take(of_any_size(signature, rng), count_before_hook(wanted))

@@ -10,24 +10,25 @@ from __future__ import annotations
 import sys
 
 if __name__ == "__main__":
-    del sys.path[0]  # This is the script's folder, whose `types` would hide the library's.
+    # The package takes long to import, so the script takes this one module from its own folder.
+    from plain_data import MAX_ITEMS, MODULE, finite, function_in, plain  # type: ignore[import-not-found]
+
+    del sys.path[0], sys.modules["plain_data"]  # That folder's `types` would hide the library's.
+else:
+    from .plain_data import MAX_ITEMS, MODULE, finite, function_in, plain
 
 import marshal
 import os
 import signal
-from itertools import islice
 from random import Random
 from time import process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
     from typing import IO, Any
 
-MODULE = "_dice_judge_problem"  # Each file is loaded under this name.
-MAX_ITEMS = 1_000_000  # A hook that yields more than this is taken to be endless.
-MAX_STEPS = 10_000  # So is a trace with more steps than this, or a longer list of inputs or slips.
-_SCALARS = {int, float, str, bool, type(None)}
+MAX_STEPS = 10_000  # A trace with more steps than this is taken to be endless, and so is a list of inputs or slips.
 _SIZE_BYTES = 8
 _LEAST_SHARE_OF_A_CORE = 0.01  # A call that gets less than this for all of its time is asleep.
 
@@ -44,42 +45,10 @@ def receive(stream: IO[bytes]) -> Any:
     return marshal.loads(stream.read(size))
 
 
-def plain(value: Any) -> Any:
-    """A copy that can be sent, and in which no part stands twice. A Counter becomes a dict, and a range a list."""
-    if type(value) in _SCALARS:
-        return value
-    if isinstance(value, (list, tuple, range)):
-        is_flat = _SCALARS.issuperset(map(type, value))
-        return (tuple if isinstance(value, tuple) else list)(value if is_flat else map(plain, value))
-    if isinstance(value, dict):
-        return {plain(key): plain(item) for key, item in value.items()}
-    if isinstance(value, (set, frozenset)):
-        # A set's order also rests on the order in which it was filled.
-        return (frozenset if isinstance(value, frozenset) else set)(sorted(map(plain, value), key=repr))
-    if hasattr(value, "__next__"):
-        return plain(list(finite(value, MAX_ITEMS)))
-    if type(value).__name__ == "bool":
-        return bool(value)  # This is NumPy's.
-    raise TypeError(f"{repr(value)[:40]} is a {type(value).__name__}, which is none of the judge's types")
-
-
-def function_in(module: dict[str, Any], class_name: str, method: str) -> Any:
-    """Without a class's name, it is a plain function or a method of Solution."""
-    owner: Any = module.get(class_name or "Solution")
-    return getattr(owner(), method) if hasattr(owner, method) else module[method]
-
-
 def _survey() -> Any:
     from dice_judge.problem import survey
 
     return survey
-
-
-def finite(items: Iterable[Any], most: int) -> Iterator[Any]:
-    rest = iter(items)
-    yield from islice(rest, most)
-    for _ in rest:
-        raise OverflowError(f"it yields more than the limit of {most:,} items")
 
 
 class Host:

@@ -266,7 +266,8 @@ def _advice_for(problem: SignatureProblem, fault: ReferenceFault) -> str:
     names = ", ".join(problem.signature.names)
     return (
         f"{fault}. That input ({names}) was generated. If the statement rules it out, is a constraint missing from "
-        f"problem.yaml? An `assert` in a Python reference, or `def validate({names}):` in {problem.hooks.file}, states any."
+        f"problem.yaml? Any rule can be an `assert` in a Python reference, or `def validate({names}):` in "
+        f"{problem.hooks.file}."
     )
 
 

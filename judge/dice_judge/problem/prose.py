@@ -13,6 +13,7 @@ RANGE = "range"
 LENGTH = "length"
 ITEM_LENGTH = "item_length"
 
+_MOST_CHARACTERS = 20_000
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SPELLINGS = {
     "≤": "<=",
@@ -38,6 +39,32 @@ _HOLDS = r"(?i)\b(has|have|holds?|contains?|with|length( of \w+)?( is| will be)?
 _EACH = r"(?i)\b(each|every|all)( of the)? \w+ (of|in) $"
 
 
+class _Phrase(NamedTuple):
+    pattern: str  # LOW and HIGH each stand for a number, a parameter or a length.
+    leaves_ends_out: bool = False
+    low: str | None = None  # The words themselves stand for this end.
+
+
+_IS = r"(?:(?<=\bis )|(?<=\bbe )|(?<=\bare )|(?<=integer ))"
+_NOT = r"\b(?:non-?|not |never |cannot be |never be |not be )"
+_PHRASES = (
+    _Phrase(r"\bbetween LOW and HIGH"),
+    _Phrase(r"(?:\bfrom |\bin the range (?:of )?)?LOW ?(?:(?:up )?to|through|\.\.) ?HIGH"),
+    _Phrase(r"(?:(?<=\()|(?<=range )|(?<=from )|(?<=, ))(?P<low>\d+)-(?P<high>\d+)(?![-\w])"),
+    _Phrase(r"(?<=in )(?:the range )?\[LOW, ?HIGH\]"),
+    _Phrase(r"\b(?:at least|no (?:less|fewer|smaller) than|greater than or equal to) LOW"),
+    _Phrase(r"\b(?:at most|no (?:more|greater|larger|longer) than|less than or equal to) HIGH"),
+    _Phrase(r"(?<!\d )(?<!add )(?<!adds )\bup to HIGH"),
+    _Phrase(r"LOW or (?:more|greater|above|higher|larger)\b"),
+    _Phrase(r"HIGH or (?:less|fewer|below|lower|smaller)\b"),
+    _Phrase(rf"{_IS}(?:greater than|larger than|above) LOW", leaves_ends_out=True),
+    _Phrase(rf"{_IS}(?:less than|smaller than|below) HIGH", leaves_ends_out=True),
+    _Phrase(r"(?<!non-)\bpositive\b(?! (?:or|and) (?:negative|zero))(?<!or positive)", leaves_ends_out=True, low="0"),
+    _Phrase(rf"{_NOT}negative\b", low="0"),
+    _Phrase(rf"{_NOT}empty\b", low="1"),
+)
+
+
 class Clause(NamedTuple):
     text: str
     param: str  # The clause stands under this parameter's name, or under none.
@@ -56,7 +83,7 @@ class Bound(NamedTuple):
 class Prose:
     def __init__(self, text: str, types: Mapping[str, ValueType]) -> None:
         self._types = {name: _without_none(type_) for name, type_ in types.items()}
-        text = re.sub(DOCTEST, "", text)
+        text = re.sub(DOCTEST, "", text[:_MOST_CHARACTERS])
         self.text = " ".join(text.split())
         self.clauses = list(_clauses(text, list(types)))
 
@@ -164,37 +191,15 @@ class Prose:
     # Bounds in words
 
     def _phrases(self, clause: Clause) -> Iterator[Bound]:
-        term = rf"(?:{self._term}|\b(?:{'|'.join(_NUMBER_WORDS)})\b)"
-        low, high = rf"(?P<low>{term})", rf"(?P<high>{term})"
-        # Each pattern has how far its ends move, or else the ends that its words stand for.
-        patterns: dict[str, tuple[int, int] | dict[str, Any]] = {
-            rf"(?:\bbetween {low} and |\b(?:from |in the range (?:of )?))?(?(low)|(?P<first>{term}) ?(?:(?:up )?to|through|\.\.) ?){high}": (
-                0,
-                0,
-            ),
-            r"(?:(?<=\()|(?<=range )|(?<=from )|(?<=, ))(?P<low>\d+)-(?P<high>\d+)(?![-\w])": (0, 0),
-            rf"(?<=in )(?:the range )?\[{low}, ?{high}\]": (0, 0),
-            rf"\b(?:at least|no (?:less|fewer|smaller) than|greater than or equal to) {low}": (0, 0),
-            rf"\b(?:at most|(?<!\d )(?<!add )(?<!adds )up to|no (?:more|greater|larger|longer) than|less than or equal to) {high}": (
-                0,
-                0,
-            ),
-            rf"{low} or (?:more|greater|above|higher|larger)\b": (0, 0),
-            rf"{high} or (?:less|fewer|below|lower|smaller)\b": (0, 0),
-            rf"(?:(?<=\bis )|(?<=\bbe )|(?<=\bare )|(?<=integer ))(?:greater than|larger than|above) {low}": (1, 0),
-            rf"(?:(?<=\bis )|(?<=\bbe )|(?<=\bare )|(?<=integer ))(?:less than|smaller than|below) {high}": (0, -1),
-            r"(?<!non-)\bpositive\b(?! (?:or|and) (?:negative|zero))(?<!or positive)": {"low": "0", "step": 1},
-            r"\b(?:non-?|not |never |cannot be |never be |not be )negative\b": {"low": "0", "step": 0},
-            r"\b(?:non-?|not |never |cannot be |never be |not be )empty\b": {"low": "1", "step": 0},
-        }
+        term = rf"{self._term}|\b(?:{'|'.join(_NUMBER_WORDS)})\b"
         found = []
-        for pattern, meaning in patterns.items():
+        for phrase in _PHRASES:
+            pattern = phrase.pattern.replace("LOW", f"(?P<low>{term})").replace("HIGH", f"(?P<high>{term})")
             for match in re.finditer(pattern, clause.text, re.IGNORECASE):
-                ends = meaning if isinstance(meaning, dict) else match.groupdict()
-                steps = (meaning["step"], 0) if isinstance(meaning, dict) else meaning
-                if re.match(r"\W*(exclusive|strictly)", clause.text[match.end() :]):
-                    steps = (1, -1)
-                found += self._bounds_at(clause, match, ends.get("low") or ends.get("first"), ends.get("high"), steps)
+                ends = match.groupdict()
+                leaves_ends_out = phrase.leaves_ends_out or re.match(r"\W*exclusive", clause.text[match.end() :])
+                steps = (1, -1) if leaves_ends_out else (0, 0)
+                found += self._bounds_at(clause, match, ends.get("low", phrase.low), ends.get("high"), steps)
         # Several ranges of one parameter, as in "A for 90 to 100, B for 80 to 89", are rules and no bounds.
         closed = [(one.param, one.key) for one in found if one.low is not None and one.high is not None]
         return (one for one in found if closed.count((one.param, one.key)) < 2)

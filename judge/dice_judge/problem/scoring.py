@@ -11,7 +11,7 @@ from ..model import Args, JudgeError
 from .base import Case
 from .effects import Effect
 from .signature_problem import SignatureProblem
-from .types import DOUBLE
+from .types import DOUBLE, ValueType
 
 _CONSTANTS_TRIED = 4
 Idler = Callable[[Args], Effect]  # This stands for a submission that does no work.
@@ -23,7 +23,7 @@ def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mappi
     handed_back = [index for index, type_ in enumerate(signature.types) if _can_be_the_result(problem, type_)]
     needs_args = handed_back or signature.changes
     inputs = [signature.decode_args(case.request) if needs_args else () for case in cases]
-    idlers = [*_constants(problem, cases, weights), *(partial(_argument, index) for index in handed_back)]
+    idlers: list[Idler] = [*_constants(problem, cases, weights), *(partial(_argument, index) for index in handed_back)]
     passes = []
     for idler in idlers:
         pairs = enumerate(zip(cases, inputs, strict=True))
@@ -31,12 +31,13 @@ def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mappi
     return passes
 
 
-def _can_be_the_result(problem: SignatureProblem, type_: Any) -> bool:
+def _can_be_the_result(problem: SignatureProblem, type_: ValueType) -> bool:
     """In Python, 3 passes for 3.0 and the reverse."""
-    names = [
-        one.python_name.removesuffix(" | None").replace("float", "int") for one in (type_, problem.signature.returns)
-    ]
-    return bool(names[0] == names[1])
+
+    def outline(one: ValueType) -> str:
+        return one.python_name.removesuffix(" | None").replace(float.__name__, int.__name__)
+
+    return outline(type_) == outline(problem.signature.returns)
 
 
 def _argument(index: int, args: Args) -> Effect:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from copy import copy
 from typing import Any
 
-from .host import plain
+from .plain_data import plain
 from .transcript import transcript
 
 # An exception's class is named after its module, which is another here than at home.
@@ -85,7 +85,7 @@ def doctests(module: dict[str, Any], text: str, names: list[str]) -> tuple[list[
         def call(*args: Any, **keywords: Any) -> Any:
             bound = inspect.signature(_undecorated(module, nodes[name])).bind(*args, **keywords)
             bound.apply_defaults()
-            record = [name, plain(tuple(bound.arguments.values())), "", []]
+            record: list[Any] = [name, plain(tuple(bound.arguments.values())), "", []]
             calls.append(record)
             try:
                 result = module[name](*args, **keywords)

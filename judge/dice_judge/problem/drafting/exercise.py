@@ -21,7 +21,7 @@ from ..doctests import Doctest
 from ..growing.places import Places
 from ..growing.variations import plain_value
 from ..hooks import ProblemCode
-from ..host import MODULE
+from ..plain_data import MODULE
 from ..prose import ITEM_LENGTH, LENGTH, RANGE, Bound, Prose
 from ..signature import SOLUTION, Signature, Target
 from ..types import INT, LONG, NOTHING, Array, Number, Row, type_called
@@ -34,7 +34,8 @@ _MADE_UP_KEPT = 2
 _CHANGES = r"\b(in[- ]place|(modif|mutat|chang|alter|updat)\w*)\b"
 _LEAVE_ALONE = (
     r"(?i)(\bnot|n't|\bwithout|\bnever)( be)? (modif|mutat|chang|alter|touch)"
-    r"|\b(remains?|stays?|is|are|be|left|leaves?( \S+){1,3}) (un(changed|modified|touched|altered)|intact|alone|as it (is|was))"
+    r"|\b(remains?|stays?|is|are|be|left|leaves?( \S+){1,3}) "
+    r"(un(changed|modified|touched|altered)|intact|alone|as it (is|was))"
 )
 _ANY_ORDER = r"(?i)(?<!ranged )\bin (any|no particular) order|\border( of( \w+){1,3})? (does not|doesn't) matter"
 _SEVERAL_ANSWERS = (

@@ -35,7 +35,7 @@ class Growth:
             raise JudgeError(f"{problem.folder / problem.python_reference}: `grow: true` needs this reference")
         self._problem = problem
         self.scope = Scope(problem, _examples_of(problem))
-        self.findings = Findings(*cache.value(("search", problem.digest), lambda: tuple(search(self.scope))))
+        self.findings = Findings._make(cache.value(("search", problem.digest), lambda: tuple(search(self.scope))))
         self.scope.shown_by = self.findings.shown_by
         self.rules = [self.scope.reference.facts.mutants[index] for index in self.findings.rules]
 
@@ -128,7 +128,7 @@ def _examples_of(problem: SignatureProblem) -> list[Args]:
         case.args for case in read_cases(problem, [(problem.folder / name, problem.files[name]) for name in shown])
     ]
     text = problem.code.text_of(problem.python_reference)
-    calls, _ = problem.code.ask(problem.python_reference, "doctests", text, [problem.target.method])
+    calls, _ = problem.code.ask(problem.python_reference, "doctests", text, [problem.target.name])
     in_doctests = filter(problem.is_legal, (signature.normalised(args) for _, args, *_ in calls))
     inputs += [args for args, _ in problem.answered(in_doctests)]
     if problem.hooks.has("generate"):

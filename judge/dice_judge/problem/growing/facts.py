@@ -28,7 +28,7 @@ class Facts(NamedTuple):
     mutants: list[Mutant]
     lines: dict[int, int]
     refusals: dict[int, Refusal]
-    matches: set[int]
+    finds: set[int]
     tie_breakers: list[Mutant]
 
 

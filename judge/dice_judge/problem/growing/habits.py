@@ -9,8 +9,9 @@ from __future__ import annotations
 import math
 import re
 from calendar import monthrange
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from enum import Enum, auto
+from functools import partial
 from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
@@ -60,7 +61,7 @@ _NATURAL_LIMITS = {
     "minute": 59,
     "(percent|percentage|pct|score|grade|mark)s?": 100,
     "bytes?": 255,
-    "die|dice|rolls?": 6,
+    "die|dice|throws?": 6,
 }
 _COUNTS_IN_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SO_MANY_SHOW = 6  # So many values that are all 0 or 1, or all pairs, are no chance.
@@ -128,6 +129,14 @@ def _has_word(name: str, pattern: str) -> bool:
     return bool(re.search(rf"(?i)(^|_)({pattern})\d*(_|$)", name))
 
 
+def _lacks_parity(parity: int, sequence: Sized) -> bool:
+    return len(sequence) % 2 != parity
+
+
+def _is_not(source: str, value: Any) -> bool:
+    return repr(value) != source
+
+
 def _has_repeats(values: Sequence[Any]) -> bool:
     return len(set(values)) < len(values)
 
@@ -155,7 +164,12 @@ class _Finder:
             yield from self._of_row(place)
         if place.is_collection:
             yield from self._of_collection(place)
-        if place.is_whole and not place.parts and place.param in self._facts.only_matched and len(set(place.samples)) > 1:
+        if (
+            place.is_whole
+            and not place.parts
+            and place.param in self._facts.only_matched
+            and len(set(place.samples)) > 1
+        ):
             yield _each(place, "other values", lambda value: value not in place.samples, self._proof_of_other_forms)
         if form:
             yield from self._of_text(place, form)
@@ -165,7 +179,9 @@ class _Finder:
     @property
     def _proof_of_other_forms(self) -> Proof:
         """An `else` alone does not show that anything may come."""
-        has_others = self._mentions(r"valid|malformed|\bany(thing)? (other|else|string)|otherwise|unknown|ignor|whether")
+        has_others = self._mentions(
+            r"valid|malformed|\bany(thing)? (other|else|string)|otherwise|unknown|ignor|whether"
+        )
         return Proof.TEXT_REFUSAL if has_others else Proof.MATCH
 
     def _of_text(self, place: Place, form: TextForm) -> Iterator[Habit]:
@@ -206,11 +222,13 @@ class _Finder:
             yield _each(place, "pairs of equals", lambda pair: pair[0] == pair[1])
 
     def _of_length(self, place: Place, may_be_empty: bool) -> Iterator[Habit]:
-        shortest, longest = place.type.levels[0].stated_bounds
+        shortest, longest = place.stated_bounds
         is_meant = may_be_empty and place.is_whole and self._prose.says(place.param, _EMPTY, name_for=_HOLDER)
         if shortest is None and not is_meant:
             # Code that parses lines often passes over an empty one by chance.
-            is_by_chance = place.is_text and self._facts.parses and not (place.is_whole or self._mentions("empty|blank"))
+            is_by_chance = (
+                place.is_text and self._facts.parses and not (place.is_whole or self._mentions("empty|blank"))
+            )
             proof = Proof.MATCH if is_by_chance else Proof.ANY_REFUSAL
             yield _each(place, "empty" if place.is_whole else "empty parts", lambda value: not value, proof)
         lengths = set(map(len, place.samples)) - {0}
@@ -221,7 +239,7 @@ class _Finder:
             if place.is_whole and self._mentions(
                 rf"\blength\b[^.]* (is|be)( always)? {word}\b|\b{word}[- ](length|number of)"
             ):
-                yield _each(place, f"lengths that are not {word}", lambda value, odd=parity: len(value) % 2 != odd)  # type: ignore[misc]
+                yield _each(place, f"lengths that are not {word}", partial(_lacks_parity, parity))
 
     def _is_stated_length(self, place: Place, length: int) -> bool:
         """Whether the one length that the examples have is no chance."""
@@ -314,7 +332,7 @@ class _Finder:
         for root, default in zip(self._places.roots, self._places.defaults, strict=True):
             # A list or a dict that no example passes is the reference's own, such as an accumulator.
             if root.type.can_change and default not in ("", "None"):
-                yield _each(root, "any but its default", lambda value, default=default: repr(value) != default)  # type: ignore[misc]
+                yield _each(root, "any but its default", partial(_is_not, default))
 
     def _are_together(self, one: Place, other: Place, groups: Sequence[Sequence[str]]) -> bool:
         return any(one.param in names and other.param in names for names in groups)

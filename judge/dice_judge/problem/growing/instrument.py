@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 from copy import copy
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 PROBE = "_dice_judge_probe"
@@ -22,8 +23,17 @@ NEVER, ALWAYS, OTHER, BACKWARDS = range(4)
 RETURNED, RAISED, SLOW = "returned", "raised", "slow"
 
 SYMBOLS = {
-    "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=",
-    "Add": "+", "Sub": "-", "Mult": "*", "Div": "/", "FloorDiv": "//", "Mod": "%", "Pow": "**",
+    "Lt": "<",
+    "LtE": "<=",
+    "Gt": ">",
+    "GtE": ">=",
+    "Add": "+",
+    "Sub": "-",
+    "Mult": "*",
+    "Div": "/",
+    "FloorDiv": "//",
+    "Mod": "%",
+    "Pow": "**",
 }
 NEIGHBOURS = {
     "Lt": "LtE", "LtE": "Lt", "Gt": "GtE", "GtE": "Gt",
@@ -33,7 +43,7 @@ NEIGHBOURS = {
 TIDYING_METHODS = {"lower", "upper", "casefold", "strip", "lstrip", "rstrip", "replace", "capitalize", "title"}
 TIDYING_FUNCTIONS = {"abs", "sorted", "round"}
 CHOOSING = {"min", "max"}
-ROUNDING = {"round", "int", "floor", "ceil"}
+ROUNDING = {"round", int.__name__, "floor", "ceil"}
 # These do any amount of work without a line of Python.
 LONG_RUNNING = {"range", "permutations", "product", "combinations", "combinations_with_replacement"}
 FAST_GROWING = {"factorial", "comb", "perm", "pow"}
@@ -73,7 +83,7 @@ class Instrumenter(ast.NodeTransformer):
         self.mutants: list[Mutant] = []
         self.lines: dict[int, int] = {}  # The mark of each run of statements has its first line.
         self.refusals: dict[int, Refusal] = {}  # These marks mean that the reference has turned the input down.
-        self.matches: set[int] = set()  # These marks mean that it has found what it looked for.
+        self.finds: set[int] = set()  # These marks mean that it has found what it looked for.
         self.tie_breakers: list[Mutant] = []  # Each of these would be as right, unless the statement settles ties.
         self._lines_of_text = text.encode().split(b"\n")
         self._target = target
@@ -176,14 +186,14 @@ class Instrumenter(ast.NodeTransformer):
         outer = self._block
         rewritten: list[ast.stmt] = []
         needs_mark = True
-        for statement in statements:
+        for index, statement in enumerate(statements):
             if needs_mark:
                 self._block = self._site() * MARKS + REACHED
                 self.lines[self._block] = statement.lineno
-                rewritten.append(ast.Expr(_probe("reach", self._block)))
+                rewritten.append(ast.Expr(_probe("reach", self._block, _steps_of(statements[index:]))))
             if isinstance(statement, ast.Raise) or (self._is_at_a_guard and _returns_no(statement)):
                 self.refusals[self._block] = refusal._replace(raises=isinstance(statement, ast.Raise))
-            needs_mark = hasattr(statement, "body") or isinstance(statement, ast.Match)
+            needs_mark = not _is_simple(statement)
             rewritten.append(self._statement(statement))
         self._block = outer
         return rewritten
@@ -221,7 +231,7 @@ class Instrumenter(ast.NodeTransformer):
             name = type(operator).__name__
             site = self._condition_site(before, after, name)
             if name in ("Eq", "In", "NotEq", "NotIn"):
-                self.matches.add(site * MARKS + (FALSE if name.startswith("Not") else TRUE))
+                self.finds.add(site * MARKS + (FALSE if name.startswith("Not") else TRUE))
             if name in NEIGHBOURS:
                 words = f"has `{SYMBOLS[NEIGHBOURS[name]]}` for `{SYMBOLS[name]}`"
                 self._mutant(site, OTHER, site * MARKS + EQUAL, before, words, after, is_rule=not self._is_loop_test)
@@ -350,6 +360,16 @@ def is_literal_table(node: ast.expr) -> bool:
     if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
         return sum(isinstance(item, ast.Constant) for item in node.elts) > 1
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _is_simple(statement: ast.stmt) -> bool:
+    return not (hasattr(statement, "body") or isinstance(statement, ast.Match))
+
+
+def _steps_of(statements: list[ast.stmt]) -> int:
+    """Up to the next mark. Each call counts, since one of the library's has no marks of its own."""
+    nodes = [node for statement in takewhile(_is_simple, statements) for node in ast.walk(statement)]
+    return 1 + sum(isinstance(node, ast.Call) for node in nodes)
 
 
 def _refusal_by(test: ast.expr) -> Refusal:

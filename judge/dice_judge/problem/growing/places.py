@@ -8,7 +8,8 @@ from typing import Any
 
 from ...model import Args
 from ..signature import Signature
-from ..types import Array, Collection, Dict, Number, Optional, Text, Tuple, ValueType
+from ..types import Array, Collection, Compound, Dict, Number, Optional, Text, Tuple, ValueType
+from ..types.bounds import Bounds
 
 Found = dict["Place", list[Any]]  # Each place has the values that one input has there.
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+|.", re.DOTALL)
@@ -36,6 +37,13 @@ class Place:
         """Whether an input has at most one value here."""
         return self.parent is None or (not self.parent.is_collection and self.parent.is_lone)
 
+    @property
+    def stated_bounds(self) -> Bounds:
+        """Those of a number or a length. An end that problem.yaml leaves open is None."""
+        if isinstance(self.type, Number):
+            return self.type.stated_bounds
+        return self.type.levels[0].stated_bounds if self.type.has_length else (None, None)
+
     def items_of(self, value: Any) -> list[Any]:
         """What lies directly in the value. A dict holds pairs."""
         return self.type.listed(value) if isinstance(self.type, Collection) else list(value)
@@ -47,7 +55,7 @@ class Place:
 
     def assembled(self, items: list[Any]) -> Any:
         """The inverse of `items_of`."""
-        return "".join(items) if self.is_text else self.type.assembled(items)  # type: ignore[attr-defined]
+        return self.type.assembled(items) if isinstance(self.type, Compound) else "".join(items)
 
     def family(self) -> Iterator[Place]:
         yield self
@@ -97,8 +105,8 @@ def is_numeral(token: str) -> bool:
 
 
 def kind_of(token: str) -> str:
-    """A run of digits is `0`, a word `a`, and a symbol itself."""
-    return "0" if is_numeral(token) else "a" if token.isalpha() else token
+    """A run of digits is `0`, a word `a`, a tab a space, and a symbol itself."""
+    return "0" if is_numeral(token) else "a" if token.isalpha() else " " if token.isspace() else token
 
 
 def size_at(place: Place, values: list[Any]) -> float:

@@ -40,14 +40,31 @@ _NOISE = 1e-9  # Two ways to work out one float may differ by this share of it.
 _NUMBERS = (int, float)
 _SEQUENCES = (str, list, tuple)
 _ARITHMETIC = {
-    "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod", "Pow": "pow",
-    "LShift": "lshift", "RShift": "rshift", "BitOr": "or", "BitXor": "xor", "BitAnd": "and", "MatMult": "matmul",
+    "Add": "add",
+    "Sub": "sub",
+    "Mult": "mul",
+    "Div": "truediv",
+    "FloorDiv": "floordiv",
+    "Mod": "mod",
+    "Pow": "pow",
+    "LShift": "lshift",
+    "RShift": "rshift",
+    "BitOr": "or",
+    "BitXor": "xor",
+    "BitAnd": "and",
+    "MatMult": "matmul",
 }
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     **{name: getattr(operator, f"__{short}__") for name, short in _ARITHMETIC.items()},
     **{f"i{name}": getattr(operator, f"__i{short}__") for name, short in _ARITHMETIC.items()},
-    "Lt": operator.lt, "LtE": operator.le, "Gt": operator.gt, "GtE": operator.ge,
-    "Eq": operator.eq, "NotEq": operator.ne, "Is": operator.is_, "IsNot": operator.is_not,
+    "Lt": operator.lt,
+    "LtE": operator.le,
+    "Gt": operator.gt,
+    "GtE": operator.ge,
+    "Eq": operator.eq,
+    "NotEq": operator.ne,
+    "Is": operator.is_,
+    "IsNot": operator.is_not,
     "In": lambda item, container: item in container,
     "NotIn": lambda item, container: item not in container,
 }
@@ -93,9 +110,9 @@ class Probe:
     def leave(self) -> None:
         self._depth -= 1
 
-    def reach(self, mark: int) -> None:
+    def reach(self, mark: int, steps: int) -> None:
         self.marks.add(mark)
-        self.step()
+        self.step(steps)
 
     def moved(self, number: float) -> float:
         return number + 1 if self._change == ALWAYS else number - 1

@@ -10,7 +10,6 @@ from random import Random
 from ...model import Args
 from ..prose import Prose
 from ..signature_problem import SignatureProblem
-from ..types import Number
 from .facts import Reference, Trial
 from .habits import Habit, Proof, broken_by, habits_of
 from .instrument import Refusal
@@ -101,7 +100,7 @@ class Scope:
         facts = self.reference.facts
         new_marks = trial.marks - usual_marks
         if habit.proof is Proof.MATCH:
-            return frozenset(mark for mark in new_marks if mark in facts.matches or mark < 0)
+            return frozenset(mark for mark in new_marks if mark in facts.finds or mark < 0)
         refusals = [mark for mark in trial.marks if mark in facts.refusals]
         return new_marks.union(mark for mark in refusals if self._is_for(facts.refusals[mark], habit))
 
@@ -141,9 +140,5 @@ class Scope:
 
 def _promised_at(place: Place) -> float:
     """The greatest magnitude or length that the examples or the bounds have there."""
-    type_ = place.type
-    bounds = (
-        type_.stated_bounds if isinstance(type_, Number) else type_.levels[0].stated_bounds if type_.has_length else ()
-    )
-    least = _SMALL_NUMBER if place.is_number else _SHORT
-    return max([least, size_at(place, place.samples), *(abs(end) for end in bounds if end is not None)])
+    stated = [abs(end) for end in place.stated_bounds if end is not None]
+    return float(max([_SMALL_NUMBER if place.is_number else _SHORT, size_at(place, place.samples), *stated]))

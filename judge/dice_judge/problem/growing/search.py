@@ -73,10 +73,12 @@ class Pool:
         else:
             kept[self._rng.randrange(1, most)] = trial
 
-    def any_input(self) -> Trial:
-        """Each mark is as likely as another to be among those of the input."""
+    def any_input(self, with_mark: int | None = None) -> Trial:
+        """Mostly one with a mark that is chosen first, so that a rare mark comes as often as a common one."""
         rng = self._rng
-        lists = self._by_mark[rng.choice(self._marks)] if self._marks and rng.random() < 0.7 else self._lists
+        if with_mark is None and self._marks and rng.random() < 0.7:
+            with_mark = rng.choice(self._marks)
+        lists = self._lists if with_mark is None else self._by_mark.get(with_mark, self._lists)
         return rng.choice(rng.choice(lists))
 
     def evenly(self) -> list[Trial]:
@@ -238,7 +240,7 @@ class _Search:
         for place, values in self._scope.places.found_in(args).items():
             if values and place.is_number:
                 yield place, "least", max(-2, min(2, int(min(values))))
-                yield from ((place, end) for end in place.type.stated_bounds if end in values)  # type: ignore[attr-defined]
+                yield from ((place, end) for end in place.stated_bounds if end in values)
             elif values and place.type.has_length:
                 yield place, "shortest", min(3, *map(len, values))
             if len(values) > 1 and not place.parts:
@@ -251,21 +253,17 @@ class _Search:
         for number in self._phase(len(by_size) // 10 + 1):
             self._try_on_survivors(by_size[10 * number : 10 * number + 10])
         for _ in self._phase(_BATCHES_FOR_MUTANTS):
-            needed = {mutant.needs for mutant in self._survivors}
-            near = [[trial for trial in by_size if mark in trial.marks] for mark in sorted(needed)]
-            if not needed or not by_size:
+            if not (self._survivors and self._admitted):
                 return
-
-            def any_parent(near: list[list[Trial]] = near) -> Trial:
-                return self._rng.choice(self._rng.choice(near) or by_size)
-
-            trials = self._scope.admitted(self._breeder.batch(any_parent), self._most_steps)
-            paths = len(self._pool.paths)
+            trials = self._scope.admitted(self._breeder.batch(self._near_a_survivor()), self._most_steps)
             for trial in trials:
                 self._admit(trial)
             self._try_on_survivors(sorted(trials, key=size_of))
-            if len(self._pool.paths) > paths:
-                by_size = sorted(self._pool.evenly()[: 2 * _TRIED_ON_MUTANTS], key=size_of)
+
+    def _near_a_survivor(self) -> Callable[[], Trial]:
+        """Chooses inputs that get to where some surviving mutant differs."""
+        marks = sorted({mutant.needs for mutant in self._survivors})
+        return lambda: self._pool.any_input(with_mark=self._rng.choice(marks))
 
     @property
     def _survivors(self) -> list[Mutant]:
@@ -288,7 +286,7 @@ class _Search:
             needs += self._reference.kills(more, rules)
         uses = Counter(rule for needed in needs for rule in needed)
         waiting = sorted(zip(sample, needs, strict=True), key=lambda pair: size_of(pair[0]))
-        chosen = {}
+        chosen: dict[Mutant, Trial] = {}
         for rule in sorted(rules, key=lambda rule: (uses[rule], rule)):
             own = [trial for trial, needed in waiting if rule in needed]
             if own and len(chosen) < MOST_RULES:

@@ -16,8 +16,14 @@ from .places import Place, is_numeral, kind_of, tokens_of
 Oddity = tuple[str, Callable[[str], object]]  # These are words for texts of a kind, and the test for one.
 
 PUNCTUATION = ".,!?;:-"
-_ANY_OTHER = r"\b(any|every)thing else|\bother (character|symbol)|\bnon-?(letter|alpha|digit)|\b(is|are) not (a )?letter|\bany (character|text|string)"  # fmt: skip  # noqa: E501
-_CASE = r"\b(ignor\w+|regardless of|either|any|mixed|keep\w*|preserv\w+)( \w+){0,2} case\b|\bcase[- ](in)?sensitiv|\bcase (is|does|matters)|\bupper-? ?(case )?(and|or) lower|\bcapitals\b"  # fmt: skip  # noqa: E501
+_ANY_OTHER = (
+    r"\b(any|every)thing else|\bother (character|symbol)|\bnon-?(letter|alpha|digit)|\b(is|are) not (a )?letter"
+    r"|\bany (character|text|string)"
+)
+_CASE = (
+    r"\b(ignor\w+|regardless of|either|any|mixed|keep\w*|preserv\w+)( \w+){0,2} case\b|\bcase[- ](in)?sensitiv"
+    r"|\bcase (is|does|matters|ignored)|\bupper-? ?(case )?(and|or) lower|\bcapitals\b"
+)
 _SPACING = r"\bwhite ?space|\b(several|multiple|extra|more|leading|trailing|repeated|runs? of|any number of) spaces"
 # The docstring shows each kind of character to be meant by these words.
 _KINDS = {
@@ -28,7 +34,18 @@ _KINDS = {
     "punctuation": (PUNCTUATION, rf"\bpunctuation|\bsymbols|{_ANY_OTHER}"),
 }
 _DIGITS_BY_WORD = {"binary": "01", "ternary|trinary": "012", "octal": "01234567"}
-_DATES_AND_TIMES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%H:%M", "%H:%M:%S", "%M:%S")
+_DATES_AND_TIMES = (
+    "%Y-%m-%d",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d.%m.%Y",
+    "%Y/%m/%d",
+    "%Y-%m-%dT%H:%M:%S",
+    "%Y-%m-%d %H:%M",
+    "%H:%M",
+    "%H:%M:%S",
+    "%M:%S",
+)
 _BRACKETS = ("()", "[]", "{}")
 _MOST_NAMED_LETTERS = 16  # A constant with more letters than this is the alphabet, and names none of them.
 _LONGEST_KEYWORD = 12
@@ -117,6 +134,9 @@ class TextForm:
             yield "spare spaces", lambda text: "  " in text or text != text.strip(" ")
         yield from self._of_order()
         yield from self._of_separated()
+        widths = [len(token) for text in self._samples for token in tokens_of(text) if is_numeral(token)]
+        if widths and self._parses and self.words:
+            yield "much longer numbers", re.compile(rf"\d{{{max(widths) + 3}}}").search
         listed = self._listed()
         if listed.issuperset(self._samples):
             yield "other texts", lambda text: text and text not in listed
@@ -172,7 +192,7 @@ class TextForm:
         for mark in (text for text in self._in_code if len(text) == 1 and text in string.punctuation):
             counts = {text.count(mark) for text in self._samples} - {0}
             if len(counts) == 1 and any(text.count(mark) in counts for text in self._quoted if len(text) > 1):
-                yield "other forms", partial(_has_other_fields, mark, *counts)
+                yield "other forms", partial(_has_other_fields, mark, min(counts))
                 columns = zip(*(text.split(mark) for text in self._samples if mark in text), strict=True)
                 for index, column in enumerate(columns):
                     if self._words_in_code.issuperset(map(str.lower, column)):

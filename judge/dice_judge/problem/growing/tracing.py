@@ -13,18 +13,23 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..host import MODULE, function_in, plain
+from ..plain_data import MODULE, function_in, plain
 from ..transcript import same_value
 from .instrument import OTHER, PROBE, RAISED, RETURNED, SLOW, Instrumenter, is_literal_table
 from .probe import NO_SITE, Probe, TooSlow
 
-_BACKSTOP_SECONDS = 1.0  # Only work that the probe cannot count, such as that of a regular expression, gets here.
+_STEPS_OF_A_BACKSTOP = 500_000
+_BACKSTOP_SECONDS = 0.5  # Only work that the probe cannot count, such as that of a regular expression, gets here.
 _MOST_CONSTANTS = 200
 _TIMES_THE_STEPS = 5  # A mutant that takes so many times the reference's steps, and these few more, is endless.
 _SPARE_STEPS = 200
 _STEPS_OF_A_CALL = 40  # Copying the arguments and the answer takes as long as so many.
-_PARSERS = {"int", "float", "eval", "partition", "match", "fullmatch", "findall", "strptime", "fromisoformat"}
+_PARSERS = {int.__name__, "float", "eval", "partition", "match", "fullmatch", "findall", "strptime", "fromisoformat"}
 _CHANGING_METHODS = {"append", "add", "update", "setdefault", "extend", "pop"}
+
+
+class _OutOfTime(TooSlow):
+    """The backstop has ended a call."""
 
 
 class Tracer:
@@ -35,7 +40,7 @@ class Tracer:
         tree = ast.parse(text)
         functions = _functions_behind(tree, method)
         nodes = [node for function in functions for node in ast.walk(function)]
-        self._may_keep_state = _may_keep_state(tree, functions, nodes)
+        stateful = _what_keeps_state(tree, functions, nodes)
         self._raise_lines = {node.lineno for node in nodes if isinstance(node, ast.Raise)}
         self._names = [node.id for node in nodes if isinstance(node, ast.Name)]
         self._facts = _facts_of(functions, nodes, method)
@@ -45,12 +50,14 @@ class Tracer:
             instrumenter.visit(function)
         self._facts["mutants"] = list(map(tuple, instrumenter.mutants))
         self._facts["tie_breakers"] = list(map(tuple, instrumenter.tie_breakers))
-        self._facts["matches"] = instrumenter.matches
+        self._facts["finds"] = instrumenter.finds
         self._facts["lines"] = instrumenter.lines
         self._facts["refusals"] = {mark: tuple(refusal) for mark, refusal in instrumenter.refusals.items()}
         self._probe = Probe(instrumenter.operations, instrumenter.guards)
-        self._code = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
-        self._module = self._loaded()
+        self._module = {"__name__": MODULE, "__file__": path, PROBE: self._probe}
+        exec(compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True), self._module)
+        futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+        self._reset = compile(ast.Module([*futures, *stateful], []), path, "exec", dont_inherit=True)
 
     def facts(self) -> dict[str, Any]:
         """The fields of `Facts`."""
@@ -60,10 +67,13 @@ class Tracer:
 
     def trials(self, inputs: list[Any], most_steps: int) -> list[tuple[Any, ...]]:
         """For each input: how the call ends, its answer, its marks, its steps, its hints, and whether it is fragile."""
-        trials = []
+        trials: list[tuple[Any, ...]] = []
+        probe = self._probe
         for args in inputs:
+            if trials and probe.steps >= max(most_steps, _STEPS_OF_A_BACKSTOP):
+                trials.append((SLOW, None, frozenset(), 0, [], False))  # The rest might each take as long.
+                continue
             ending, answer = self._call(args, most_steps)
-            probe = self._probe
             trials.append((ending, answer, frozenset(probe.marks), probe.steps, probe.hints, probe.is_fragile))
         return trials
 
@@ -89,20 +99,19 @@ class Tracer:
                 break
         return results, work
 
-    def _loaded(self) -> dict[str, Any]:
-        self._probe.start(math.inf)
-        module = {"__name__": MODULE, "__file__": self._path, PROBE: self._probe}
-        exec(self._code, module)
-        return module
-
     def _call(self, args: Any, most_steps: int, site: int = NO_SITE, change: int = OTHER) -> tuple[str, Any]:
         """The answer to a call that raised is the exception's names, its line, and whether a `raise` stands there."""
-        function = function_in(self._loaded() if self._may_keep_state else self._module, *self._callee)
+        self._probe.start(math.inf)
+        exec(self._reset, self._module)
+        function = function_in(self._module, *self._callee)
         args = plain(args)
         floats = [] if site != NO_SITE else [one for one in _scalars_in(args, depth=3) if type(one) is float]
         self._probe.start(most_steps, site, change, floats)
         try:
             answer = _within_backstop(lambda: (plain(function(*args)), tuple(plain(args[at]) for at in self._changed)))
+        except _OutOfTime:
+            self._probe.steps = _STEPS_OF_A_BACKSTOP
+            return SLOW, None
         except (TooSlow, RecursionError, MemoryError):
             return SLOW, None
         except (Exception, SystemExit) as error:
@@ -120,7 +129,7 @@ def _within_backstop(call: Callable[[], Any]) -> Any:
 
 
 def _interrupt(*_: object) -> None:
-    raise TooSlow
+    raise _OutOfTime
 
 
 signal.signal(signal.SIGVTALRM, _interrupt)
@@ -145,10 +154,10 @@ def _is_same(one: tuple[str, Any], other: tuple[str, Any], is_unordered: bool) -
 
 def _functions_behind(tree: ast.Module, method: str) -> list[ast.FunctionDef]:
     """The target, and the functions and methods that it may call."""
-    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    owners: list[ast.Module | ast.ClassDef] = [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
     defined = [
         (getattr(owner, "name", ""), node)
-        for owner in (tree, *classes)
+        for owner in owners
         for node in owner.body
         if isinstance(node, ast.FunctionDef)
     ]
@@ -161,20 +170,32 @@ def _functions_behind(tree: ast.Module, method: str) -> list[ast.FunctionDef]:
         names |= used
 
 
-def _may_keep_state(tree: ast.Module, functions: list[ast.FunctionDef], nodes: list[ast.AST]) -> bool:
-    """A memo would hide marks, and keep a mutant's answers. Such a reference is loaded anew for each call."""
-    shared = _names_assigned(tree.body)
+def _what_keeps_state(tree: ast.Module, functions: list[ast.FunctionDef], nodes: list[ast.AST]) -> list[ast.stmt]:
+    """A memo would hide marks, and keep a mutant's answers. So these statements run anew before each call."""
+    changed = _names_filled(nodes) | {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    remembering = [one for one in functions if one.decorator_list or not all(map(_is_constant, one.args.defaults))]
+    statements = []
+    for statement in tree.body:
+        is_definition = isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.If))
+        touched = set() if is_definition else _names_assigned([statement]) | _names_filled(list(ast.walk(statement)))
+        if touched & changed & _names_assigned(tree.body) or any(node in remembering for node in (statement, *getattr(statement, "body", ()))):
+            statements.append(statement)
+    return statements
+
+
+def _is_constant(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant)
+
+
+def _names_filled(nodes: list[ast.AST]) -> set[str]:
+    filled = set()
     for node in nodes:
         match node:
-            case ast.Global():
-                return True
-            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()) if name in shared:
-                return True
-            case ast.Attribute(value=ast.Name(id=name), attr=method) if name in shared and method in _CHANGING_METHODS:
-                return True
-    defaults = [default for function in functions for default in function.args.defaults]
-    has_mutable_default = any(isinstance(default, (ast.Dict, ast.List, ast.Call)) for default in defaults)
-    return has_mutable_default or any(function.decorator_list for function in functions)
+            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
+                filled.add(name)
+            case ast.Attribute(value=ast.Name(id=name), attr=method) if method in _CHANGING_METHODS:
+                filled.add(name)
+    return filled
 
 
 def _names_assigned(statements: list[ast.stmt]) -> set[str]:
@@ -187,11 +208,8 @@ def _tables_in(tree: ast.Module, nodes: list[ast.AST]) -> set[str]:
     """The names of the module's constants, and of the functions' own literal tables. None of them is ever filled."""
     own = [node for node in nodes if isinstance(node, (ast.Assign, ast.AnnAssign))]
     literal: list[ast.stmt] = [node for node in own if node.value and is_literal_table(node.value)]
-    stores = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
-    filled = {getattr(node.value, "id", "") for node in stores if isinstance(node, ast.Subscript)}
-    filled |= {getattr(node.value, "id", "") for node in nodes if isinstance(node, ast.Attribute) and node.attr in _CHANGING_METHODS}  # fmt: skip
-    stored = [node.id for node in stores if isinstance(node, ast.Name)]
-    return {name for name in _names_assigned([*tree.body, *literal]) if stored.count(name) < 2} - filled
+    stored = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    return {name for name in _names_assigned([*tree.body, *literal]) if stored.count(name) < 2} - _names_filled(nodes)
 
 
 def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: str) -> dict[str, Any]:
