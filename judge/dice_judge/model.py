@@ -94,7 +94,7 @@ class NoteKind(str, Enum):
 
     OTHER = "other"
     OUT_OF_TIME = "out_of_time"
-    TOO_LARGE = "too_large"  # It ran out of time or memory on an input that is larger than the statement promises.
+    TOO_LARGE = "too_large"  # It broke a limit on an input that is larger than the statement promises.
     SLOW_START = "slow_start"
     UNSANITIZED = "unsanitized"
     TUPLES = "tuples"

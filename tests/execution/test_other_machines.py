@@ -13,7 +13,8 @@ from test_real_files import ACCEPTED, REFUSED
 from dice_judge.execution.languages import languages
 from dice_judge.execution.stdio import around
 from dice_judge.problem.signature_problem import SignatureProblem
-from support import (
+from dice_judge.files import read_tree
+from support import COMMAND, (
     RIGHT,
     ROOT,
     WRONG,
@@ -143,6 +144,18 @@ DEEP = "import functools\n@functools.lru_cache(None)\ndef f(n): return n and max
 IN_FIRST_EXAMPLE = "if tuple(dieRolls) == (3, 4, 4, 4, 4, 6, 6, 2, 1, 5, 5): "
 
 
+HOMEWORK = '''from typing import *
+def f(a: Optional[List[float]], words: Set[str]) -> float | None:
+    """Raises KeyError for None.
+
+    >>> f([0.1, 0.7], {"to", "be"})
+    4.8
+    """
+    if a is None: raise KeyError
+    return sum(x for x in a if x < 9) + sum(len(f"{word:>2}") for word in words if word != "or")
+'''
+
+
 def install(wheel, version, venv):
     """The oldest and the newest install every dependency. The others borrow ours, but for the one that is compiled."""
     if version in (PYTHONS[0], PYTHONS[-1]):
@@ -174,12 +187,15 @@ def test_a_class_is_graded_alike_by_another_python(version, wheel, tiny, tmp_pat
     assert {name: row["verdict"] for name, row in rows.items()} == {name: name for name in sources} | {"notebook": "AC"}
     assert (rows["WA"]["mistake"], rows["WA"]["notes"]) == ("multiplier_too_high", [])
 
-    # Each version writes its annotations, and compiles its `raise`, in its own way.
-    homework = (
-        "from typing import *\ndef f(a: Optional[List[bool]]) -> int | None:\n    if a: return 1\n    raise KeyError"
-    )
-    subprocess.run([command[0], "new", "hw", "--from", write(tmp_path, {"hw.py": homework}) / "hw.py"], cwd=tmp_path)
-    assert "returns: int | None\nraises: [KeyError]" in (tmp_path / "hw/problem.yaml").read_text()
+    # Each version writes its annotations in its own way, but grows the same cases.
+    write(tmp_path, {"hw.py": HOMEWORK})
+    kits = []
+    for name, program in (("theirs", command[0]), ("ours", *COMMAND)):
+        subprocess.run([program, "new", name, "--from", "hw.py"], cwd=tmp_path, check=True)
+        subprocess.run([program, "kit", f"{name}/kit", "--problem", name], cwd=tmp_path, check=True)
+        kits.append(read_tree(tmp_path / name / "kit"))
+    assert kits[0] == kits[1] and "cases/generated/rule-1.yaml" in kits[0]
+    assert "returns: float | None\nraises: [KeyError]" in (tmp_path / "theirs/problem.yaml").read_text()
 
     main = "import threading\nfrom .game import Dice\nn, _, *r = map(int, open(0).read().split())\n"
     main += "threading.Thread(target=lambda: print(*Dice().getScores(n, r))).start()"

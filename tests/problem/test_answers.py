@@ -107,7 +107,7 @@ EDGES = {"a": [{"args": {"a": list(range(1, 50)) + [60]}}, {"args": {"a": [1]}}]
 @pytest.mark.parametrize(
     ("spec", "reference", "cases", "hooks", "words"),
     [
-        (LEAP, IS_LEAP, YEARS, None, "always returns false scores 62.8"),
+        (LEAP + "score: passed", IS_LEAP, YEARS, None, "always returns false scores 62.8"),
         (LEAP + "generated: 30", IS_LEAP, YEARS, None, "`generated: 2400` plays them all"),
         (
             LONG,
@@ -152,9 +152,15 @@ def test_all_or_nothing_cures_a_constant_answer_and_no_year_is_missed(tmp_path):
 def test_a_reference_that_fails_shows_the_input_and_asks_for_a_constraint(tmp_path):
     result = cli("check", "--problem", problem_in(tmp_path, ARRAY + "returns: int", "def f(a): return a[1]", ONE))
     assert result.returncode == 2
-    assert all(
-        words in result.stderr for words in ("f.py:1: IndexError", "(for ([", "give a the constraint `length: [2, ")
-    )
+    assert all(words in result.stdout for words in ("f.py:1: IndexError", "(for ([", "is a constraint missing"))
+    assert judged(tmp_path, "def f(a): return a[1]").accepted
+
+
+def test_one_assert_states_a_rule_for_drawn_inputs_too(tmp_path):
+    problem_in(tmp_path, ARRAY + "returns: int", "def f(a):\n    assert len(a) != 2\n    return len(a)", ONE)
+    assert judged(tmp_path, "def f(a): return len(a) if len(a) != 2 else 0").accepted
+    assert len(judged(tmp_path, "def f(a): return min(len(a), 1)").counterexample.args["a"]) == 3
+    assert cli("check", "--problem", tmp_path).returncode == 0
 
 
 @pytest.mark.slow

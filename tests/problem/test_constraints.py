@@ -177,7 +177,7 @@ def test_where_narrows_what_depends_on_it_and_the_hook_learns_the_group(tmp_path
     hooks = "def generate(rng, group):\n  assert group == 'small'\n  yield 30, list(range(30))\n  yield 4, [3, 1, 0, 2]"
     inputs = generated(tmp_path, PERMUTATION, "groups: {small: {generated: 20, where: {n: [3, 6]}}}", hooks)
     assert inputs == [(4, [3, 1, 0, 2])]
-    inputs = generated(tmp_path, PERMUTATION, "groups: {small: {generated: 20, where: {n: [3, 6]}}}", "")
+    inputs = generated(tmp_path, PERMUTATION, "groups: {small: {generated: 60, where: {n: [3, 6]}}}", "")
     assert {n for n, _ in inputs} == {3, 4, 5, 6}
 
 

@@ -5,11 +5,11 @@ import yaml
 
 from dice_judge.model import JudgeError
 from dice_judge.problem.drafting import draft_of
-from support import cli, edit, write
+from support import cli, write
 
 
 def drafted(folder, text):
-    draft = draft_of(write(folder, {"hw.py": text}) / "hw.py", folder / "p")
+    draft = draft_of(write(folder, {"hw.py": text}) / "hw.py")
     return yaml.safe_load(draft.files["problem.yaml"]), draft
 
 
@@ -21,41 +21,53 @@ def function(heading, body, *doctest):
 @pytest.mark.parametrize(
     ("text", "index", "key", "value"),
     [
-        (function("(a: list[int]) -> int", "return max(a)"), 0, "length", [1, 10]),
-        (function("(a: list[int], k: int) -> int", "return a[k]"), 1, "range", [0, "len(a) - 1"]),
-        (function("(a: list[int], k: int) -> int", "return a[k]"), 0, "length", [1, 10]),
-        (function("(a: int, b: int) -> int", "assert b > 0\nreturn a // b"), 1, "range", [1, 100]),
-        (function("(n: float) -> bool", "return n >= 50"), 0, "often", [50]),
+        (function("(n: int) -> int", "return n", "n is from 1 to 9.", ">>> f(3)", "3"), 0, "range", [1, 9]),
+        (function("(n: int) -> int", "return n", "n is from 1 to 9.", ">>> f(0)", "0"), 0, "range", None),
+        (function("(a: list[int], k: int) -> int", "return a[k]", "0 <= k < len(a)"), 1, "range", [0, "len(a) - 1"]),
+        (function("(a: list[int]) -> int", "return max(a)", "a is not empty."), 0, "length", [1, None]),
+        (
+            function("(n: int) -> int", "if n < 1: raise KeyError\nreturn n", "n is positive. Raise KeyError."),
+            0,
+            "range",
+            None,
+        ),
+        (function("(n: int) -> int", "return n", "n is at most 5,000,000,000."), 0, "type", "long"),
         (function("(n: int = 7) -> int", "return n"), 0, "default", 7),
         (function("(a: Literal['up', 'down']) -> int", "return len(a)"), 0, "one_of", ["up", "down"]),
-        (function("(a: str) -> int", "return {'up': 1, 'on': 2}[a]", ">>> f('on')", "2"), 0, "one_of", ["up", "on"]),
-        (function("(a: dict[int, list[int]]) -> int", "return sum(map(max, a.values()))"), 0, "item_length", [1, 6]),
-        (function("(a: list[list[int]], c: int) -> int", "return a[0][c]"), 1, "range", [0, "len(a[0]) - 1"]),
-        (function("(n: int) -> int", "return 2**n"), 0, "range", [0, 20]),
-        (function("(n: int) -> int", "while n < 1: pass\nreturn n"), 0, "range", [1, 100]),
-        (function("(n: int) -> int", "if n < 0: raise KeyError\nreturn n"), 0, "range", [-10, 100]),
-        (function("(n: int) -> bool", "return n >= 1000", ">>> f(-3)", "False"), 0, "range", [-100, 1100]),
-        (function("(s: str) -> int", "return s.count('C')", ">>> f('GATA')", "0"), 0, "alphabet", "ACGT"),
-        (function("(a: List[int]) -> int", "return len(a)", "It is sorted.", ">>> f([1, 5])", "2"), 0, "sorted", True),
     ],
 )
 @pytest.mark.sampled
-def test_the_bounds_follow_the_examples_and_keep_out_what_the_reference_cannot_answer(
-    tmp_path, text, index, key, value
-):
-    assert drafted(tmp_path, text)[0]["params"][index][key] == value
+def test_a_parameter_has_only_what_the_file_states(tmp_path, text, index, key, value):
+    assert drafted(tmp_path, text)[0]["params"][index].get(key) == value
 
 
-def test_it_writes_down_what_the_reference_changes_and_raises(tmp_path):
+def test_it_writes_down_what_the_file_says_or_shows_to_be_changed_and_raised(tmp_path):
     body = "if not a: raise LookupError('empty')\nb.add(a.pop())\nreturn len(c) / 2"
-    doctest = [">>> a, b = [1, 2], set()", ">>> f(a, b)", "0.0", ">>> b", "{2}"]
+    doctest = ["It may raise an error.", ">>> a, b = [1, 2], set()", ">>> f(a, b)", "0.0", ">>> b", "{2}"]
     spec, draft = drafted(
         tmp_path, function("(a: list[int], b: set[int], c: Sequence[int] = ()) -> float", body, *doctest)
     )
-    assert (spec["changes"], spec["raises"], spec["tolerance"]) == (["a", "b"], ["LookupError"], "1e-6")
-    first, edge = yaml.safe_load(draft.files["cases/examples.yaml"])["cases"]
-    assert (first["args"], first["expected"]) == ({"a": [1, 2], "b": [], "c": []}, 0.0)
-    assert (edge["args"]["a"], edge["raises"]) == ([], "LookupError")
+    assert (spec["changes"], spec["raises"], spec["tolerance"]) == (["b"], ["LookupError"], "1e-6")
+    (example,) = yaml.safe_load(draft.files["cases/examples.yaml"])["cases"]
+    assert (example["args"], example["expected"]) == ({"a": [1, 2], "b": [], "c": []}, 0.0)
+    assert "c: list[int] = [])" in draft.files["statement.md"]
+
+
+@pytest.mark.parametrize(
+    ("words", "body", "changes"),
+    [
+        ("The argument must not be changed.", "return a[::-1]", ["a"]),
+        ("Do it without modifying the list.", "return a[::-1]", ["a"]),
+        ("The original should remain unchanged.", "return a[::-1]", ["a"]),
+        ("Reverse it in place.", "a.reverse()\nreturn a", ["a"]),
+        ("Reverse it.", "a.reverse()\nreturn a", None),
+        ("Reverse it.", "return a[::-1]", None),
+    ],
+)
+@pytest.mark.sampled
+def test_an_argument_is_compared_only_where_the_docstring_says_so(tmp_path, words, body, changes):
+    text = function("(a: list[int]) -> list[int]", body, words, ">>> f([1, 2])", "[2, 1]")
+    assert drafted(tmp_path, text)[0].get("changes") == changes
 
 
 @pytest.mark.parametrize(
@@ -68,7 +80,7 @@ def test_it_writes_down_what_the_reference_changes_and_raises(tmp_path):
         ("def f(a: 'Lost') -> int: return 0", "hw.py.*NameError.*Lost"),
         ("def f(*a: int) -> int: return 0", "must take a as one plain parameter"),
         ("def f(a: int) -> None: print(a)", "nothing can be judged"),
-        ("def f(a: int) -> int: return a or None", r"f\(0\) gives no int.*Correct the annotation"),
+        ("def f(a: int) -> int: return str(a)", r"no usable doctest.*f\(\d\) \(the result must be of type int"),
         (function("(a: int) -> int", "return a", ">>> f(1)", "2"), r"doctest of f, `f\(1\)` gives 1, not 2"),
         ("x = 1", "it has no function"),
         ("def f(:", "hw.py.*SyntaxError.*line 1"),
@@ -80,25 +92,11 @@ def test_a_file_that_makes_no_problem_is_refused_with_its_cause(tmp_path, text, 
         drafted(tmp_path, text)
 
 
-@pytest.mark.slow
-def test_where_no_constraint_helps_it_shows_the_input_and_the_hook(tmp_path):
-    write(tmp_path, {"hw.py": function("(a: int) -> int", "return 1 // (a % 3)", ">>> f(1)", "1", ">>> f(98)", "0")})
-    result = cli("new", "p", "--from", "hw.py", cwd=tmp_path)
-    assert result.returncode == 2
-    assert (
-        "f(0) fails with ZeroDivisionError" in result.stderr
-        and "`def validate(a):` in p/solution/hooks.py" in result.stderr
-    )
-    write(tmp_path, {"p/solution/hooks.py": "def validate(a): return None if a % 3 else 'a multiple of 3'"})
-    edit(tmp_path / "p/problem.yaml", "range: [0, 100]", "range: [1, 100]")
-    assert cli("check", "--problem", "p", cwd=tmp_path).returncode == 0
-    assert "exists already" in cli("new", "p", "--from", "hw.py", cwd=tmp_path).stderr
-
-
 def test_any_docstring_and_a_default_survive_into_the_stub(tmp_path):
     doc = ' Say "\\\\n" or \\"\\"\\": é\xa0# {x}\n\n        indented: \\x07 C:\\\\users\\\\'
     write(tmp_path, {"hw.py": f'def f(a: bool | None = None) -> bool:\n    """{doc}\n    end"""\n    return not a\n'})
     assert cli("new", "p", "--from", "hw.py", cwd=tmp_path).returncode == 0
+    assert "exists already" in cli("new", "p", "--from", "hw.py", cwd=tmp_path).stderr
     scope = {}
     exec(cli("stub", "python", "--problem", "p", cwd=tmp_path).stdout, scope)
     assert scope["f"].__defaults__ == (None,)

@@ -110,7 +110,7 @@ def test_gradescope_gets_the_points_and_the_instructor_the_case(exam, tmp_path):
 @pytest.mark.parametrize(
     "files",
     [
-        {"exam/solution/f.py": "def f(n): return n + 11 + 0 // (n != 799999)"},
+        {"exam/solution/f.py": "def f(n): return n + 11 + 0 // (n != 876543)"},
         {"exam/cases/secret.yaml": "cases: [{id: s, args: {n: 876543}, expected: 1}]"},
         {"exam/solution/hooks.py": "def accepts(args, expected, actual): return actual == expected or 1 / 0"},
     ],

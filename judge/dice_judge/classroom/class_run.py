@@ -38,7 +38,7 @@ from .second_opinion import disputed_inputs
 _DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
     NoteKind.OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
-    NoteKind.TOO_LARGE: "Too slow for some inputs larger than the statement promises, which did not count",
+    NoteKind.TOO_LARGE: "Broke a limit only on inputs larger than the statement promises, which did not count",
     NoteKind.UNSANITIZED: "Not all their cases could be checked by the sanitizers",
     NoteKind.SLOW_START: "Judged on fewer generated cases, since a whole program in their language starts slowly",
     NoteKind.NOT_UTF_8: "Rejected, perhaps only because a file is not in UTF-8; their feedback names it",

@@ -14,7 +14,7 @@ from ..execution.sandbox.levels import choose_level
 from ..files import write_atomic
 from ..judging.judge import IfAccepted, judge_path, with_benchmark
 from ..judging.setup import Setup, keeping_apart, set_up, set_up_untried
-from ..model import Counterexample, JudgeError, Report, Verdict
+from ..model import DOCTEST_CASE, Counterexample, JudgeError, Report, Verdict
 from ..problem.base import Problem
 from ..problem.file_problem import FileProblem
 from ..problem.homework import Homework
@@ -55,7 +55,8 @@ def main(args: Namespace) -> Status:
         show(timing_lines(report, notes_shown=len(shown.notes)))
     finally:
         write_reports(args, report)
-    if report.counterexample and report.verdict is not Verdict.JE and not report.functions:
+    is_a_case = report.counterexample and report.counterexample.case != DOCTEST_CASE
+    if report.counterexample and is_a_case and report.verdict is not Verdict.JE and not report.functions:
         _keep_or_offer(setup.problem, report.counterexample, args.save_case)
     if report.verdict is Verdict.JE:
         return Status.FAULT

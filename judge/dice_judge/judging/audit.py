@@ -108,7 +108,7 @@ def _check_rules(problem: SignatureProblem, suite: Suite) -> Iterator[Check]:
     growth = growth_of(problem)
     rules = {rule_group(number): rule for number, rule in enumerate(growth.rules, 1)}
     details = [
-        f"{name} fails if, in line {rule.line}, {rule.words}" for name, rule in rules.items() if name in suite.groups
+        f"{name} is lost if, in line {rule.line}, {rule.words}" for name, rule in rules.items() if name in suite.groups
     ]
     details += [f"not tried: {words}" for words in growth.findings.left_out]
     yield Check(f"the cases grow from the examples ({len(suite.cases):,})", [], details=details)

@@ -23,7 +23,9 @@ from ..text import clip
 from .verdict import score
 
 _TOPIC = "Fails an example of the statement"
-_CASES_IN_A_ROW = 20
+_AN_END = "an end to these lines"
+_CASES_IN_A_ROW = 10
+_MOST_TIMES_THE_LIMIT = 10
 _STEPS = type_called("list[tuple[str, str, list[str]]]")
 
 
@@ -48,9 +50,13 @@ def failed_together(program: Program, parts: Sequence[tuple[SignatureProblem, Su
         return None
     lines = []
     for problem, suite in parts:
-        doctests = problem.spec.doctests or _calls_in(problem, suite)
-        lines += [(problem, doctest) for doctest in doctests]
-    return _first_failure(program, lines)
+        lines += [(problem, doctest) for doctest in problem.spec.doctests or _calls_in(problem, suite)]
+    failure = _first_failure(program, lines)
+    if failure is None or failure.wanted == _AN_END:
+        return None  # To take long over many calls is no wrong answer.
+    is_from_a_case = not failure.problem.spec.doctests
+    # A case has passed alone, so if its line fails alone too, the line merely cannot say what the case allows.
+    return None if is_from_a_case and _first_failure(program, [lines[len(failure.lines) - 1]]) else failure
 
 
 def _needs_siblings(problem: SignatureProblem) -> bool:
@@ -75,7 +81,8 @@ def _first_failure(program: Program, lines: Sequence[tuple[SignatureProblem, Doc
         return None
     sources = [doctest.run for _, doctest in lines]
     names = " ".join([program.adapter.target.name, *program.adapter.target.siblings])
-    with closing(Session(program)) as session:
+    seconds = program.limits.seconds * min(len(lines), _MOST_TIMES_THE_LIMIT)
+    with closing(Session(program.with_seconds(seconds))) as session:
         reply = session.await_load()
         if reply.kind is Kind.LOADED:
             session.ask_for_transcript(encode([STRING] * (1 + len(sources)), [names, *sources]))
@@ -83,7 +90,7 @@ def _first_failure(program: Program, lines: Sequence[tuple[SignatureProblem, Doc
     steps = _steps_in(reply.payload, len(lines)) if reply.kind is Kind.VALUE else None
     if steps is None:
         cause = "" if reply.kind is Kind.VALUE else fault_behind(program, reply).text.partition("\n")[0]
-        return FailedDoctest(lines[0][0], sources, "an end to these lines", cause or "nothing")
+        return FailedDoctest(lines[0][0], sources, _AN_END, cause or "nothing")
     for index, ((problem, doctest), step) in enumerate(zip(lines, steps, strict=True)):
         checker = problem.checker
         if checker.has_own_rule:  # Another right answer changes what the later lines show.

@@ -110,7 +110,7 @@ class FailureLimits:
 
     def excuses(self, index: int, outcome: Outcome) -> bool:
         """A plain recursion is a right answer to a statement that promises no size."""
-        if self._suite.cases[index].may_time_out and outcome.verdict in (Verdict.TLE, Verdict.MLE):
+        if self._suite.cases[index].may_time_out and outcome.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
             self.too_large.add(index)
         return index in self.too_large
 
@@ -144,7 +144,7 @@ class SuiteRun:
     first_try: SuiteRun | None = None  # This one had the usual form of array.
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
     second_calls: SecondCalls | None = None  # Some of the cases that passed go wrong after an earlier call.
-    too_large: frozenset[int] = frozenset()  # These are excused, since it is too slow for inputs of their size.
+    too_large: frozenset[int] = frozenset()  # These are excused, since it broke a limit on an input of their size.
 
     @cached_property
     def played(self) -> list[tuple[Case, Outcome]]:

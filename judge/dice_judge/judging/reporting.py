@@ -302,8 +302,8 @@ def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
         sentence = f"After repeated costly failures, {run.cases_left:,} cases were not run. They count as failed."
         notes.append(Note(sentence))
     if run.too_large:
-        sentence = f"It is too slow for {counted(len(run.too_large), 'case')} larger than the statement promises."
-        notes.append(Note(f"{sentence} They do not count.", NoteKind.TOO_LARGE))
+        sentence = "It broke a limit on an input that is larger than the statement promises."
+        notes.append(Note(f"{sentence} {counted(len(run.too_large), 'such case')} did not count.", NoteKind.TOO_LARGE))
     if run.excused - run.too_large:
         notes.append(Note(_out_of_time(run), NoteKind.OUT_OF_TIME))
     if run.unsanitized:

@@ -26,7 +26,7 @@ class Doctest(NamedTuple):
             wanted = f"raise {self.raises}" if self.raises else self.shows or "no exception"
             return None if self.raises in raised else (wanted, clip(happened, 400))
         if self.prints and _lines(printed) != _lines(self.prints):
-            return f"to print {self.prints!r}", f"it prints {printed!r}" if printed else "it prints nothing"
+            return f"to print {self.prints!r}", f"printed {printed!r}" if printed else "printed nothing"
         if shown == self.shows or " at 0x" in self.shows:
             return None
         try:

@@ -267,7 +267,7 @@ def _advice_for(problem: SignatureProblem, fault: ReferenceFault) -> str:
     return (
         f"{fault}. That input ({names}) was generated. If the statement rules it out, is a constraint missing from "
         f"problem.yaml? Any rule can be an `assert` in a Python reference, or `def validate({names}):` in "
-        f"{problem.hooks.file}."
+        f"{problem.hooks.file}. An exception that students must raise too goes under `raises`."
     )
 
 

@@ -120,6 +120,7 @@ class SignatureProblem(Problem):
         self.tuples = self.spec.tuples
         self.fresh_state = self.spec.fresh_state
         self.python_reference = self.reference_file = f"solution/{self.name}.py"
+        self.growth: object = None  # `growing/cases.py` keeps its search here.
         self.unanswered: list[ReferenceFault] = []  # `answered` has passed over the inputs of these.
         self._solver: Solver | None = None  # This stands in for a reference in Python.
         self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)

@@ -41,14 +41,18 @@ def transcript(sources: "list[str]", functions: "dict[str, Any]") -> "list[tuple
 
 
 def _as_data(value: "Any") -> "Any":
-    """A Counter becomes a dict, and a deque or a generator a list."""
+    """What `ast.literal_eval` can read back: a Counter becomes a dict, a deque a list, and a Fraction a float."""
     if isinstance(value, dict):
         return {key: _as_data(item) for key, item in value.items()}
-    if isinstance(value, (set, frozenset)):
+    if isinstance(value, (set, frozenset)) and all(isinstance(item, (int, str)) for item in value):
         return set(value)
+    if hasattr(value, "__float__") and not isinstance(value, (int, type)):
+        return float(value)
     if isinstance(value, (str, bytes, type)) or not hasattr(value, "__iter__"):
         return value
     items = [_as_data(item) for item, _ in zip(value, range(_MOST_ITEMS), strict=False)]
+    if isinstance(value, (set, frozenset)):
+        items.sort(key=repr)
     return tuple(items) if isinstance(value, tuple) else items
 
 

@@ -193,7 +193,7 @@ class Exercise:
         for args in self.examples:
             for index, type_ in enumerate(signature.types):
                 if isinstance(type_, Number):
-                    larger = [type_.stated_bounds[1] or args[index], 4 * args[index], 20]
+                    larger = [type_.stated_bounds[1] or args[index], 4 * args[index], 20, 50]
                     inputs = [(*args[:index], type(args[index])(one), *args[index + 1 :]) for one in larger]
                     for one in inputs if _with_longs(self.returns) != self.returns else ():
                         self.returns = _wide_enough(
@@ -242,7 +242,8 @@ class Exercise:
         signature = self.signature
         index = signature.names.index(bound.param)
         outside = [end + step for end, step in ((bound.low, -1), (bound.high, 1)) if isinstance(end, (int, float))]
-        for args in self.examples:
+        roots = Places(signature, []).roots
+        for args in self.examples or [tuple(plain_value(root, Random(0)) for root in roots)]:
             if not self.ending_of(args).exception:
                 values = [_at(signature.types[index], args[index], bound.key, number) for number in outside]
                 return any(

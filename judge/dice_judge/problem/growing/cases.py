@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from weakref import WeakKeyDictionary
 
 from ... import cache
 from ...model import Args, JudgeError
@@ -20,13 +19,12 @@ _FROM_THE_HOOK = 100
 _TRIES_PER_INPUT = 8
 _SPARE = 2  # This many times the wanted inputs are made, so that a rare path gets its share.
 _STEPS_PER_INPUT = 2000
-_GROWTHS: WeakKeyDictionary[SignatureProblem, Growth] = WeakKeyDictionary()
 
 
 def growth_of(problem: SignatureProblem) -> Growth:
-    if problem not in _GROWTHS:
-        _GROWTHS[problem] = Growth(problem)
-    return _GROWTHS[problem]
+    if not isinstance(problem.growth, Growth):
+        problem.growth = Growth(problem)
+    return problem.growth
 
 
 class Growth:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 PROBE = "_dice_judge_probe"
 
-# A mark is its site times MARKS, plus one of these four. FIRST is added for a guard's first answer in a call.
-FALSE, TRUE, EQUAL, REACHED = range(4)
-FIRST = 4
-MARKS = 8
+# A mark is its site times MARKS, plus one of these. FIRST is added for a guard's first answer in a call.
+FALSE, TRUE, EQUAL, ONE_APART, REACHED = range(5)
+FIRST = 8
+MARKS = 16
 # A mutant's change is one of these. A condition is made never or always to hold, and a number is lowered or raised.
 NEVER, ALWAYS, OTHER, BACKWARDS = range(4)
 # A call ends in one of these ways.
@@ -47,7 +47,7 @@ ROUNDING = {"round", int.__name__, "floor", "ceil"}
 # These do any amount of work without a line of Python.
 LONG_RUNNING = {"range", "permutations", "product", "combinations", "combinations_with_replacement"}
 FAST_GROWING = {"factorial", "comb", "perm", "pow"}
-_WATCHED_FUNCTIONS = TIDYING_FUNCTIONS | CHOOSING | ROUNDING | LONG_RUNNING | FAST_GROWING
+_WATCHED_FUNCTIONS = TIDYING_FUNCTIONS | CHOOSING | ROUNDING | LONG_RUNNING | FAST_GROWING | {"print"}
 IN_TABLE = "get from a table"
 _BY_KEY = {"min", "max", "sorted", "sort"}
 _LONGEST_QUOTE = 50
@@ -256,8 +256,8 @@ class Instrumenter(ast.NodeTransformer):
         if self._is_at_a_guard:
             self.guards.add(site)
         if not self._is_loop_test:
-            self._mutant(site, NEVER, site * MARKS + TRUE, first, "never holds", last, is_rule=True)
-            self._mutant(site, ALWAYS, site * MARKS + FALSE, first, "always holds", last, is_rule=True)
+            self._mutant(site, NEVER, site * MARKS + TRUE, first, "is always false", last, is_rule=True)
+            self._mutant(site, ALWAYS, site * MARKS + FALSE, first, "is always true", last, is_rule=True)
         return site
 
     # Other expressions

@@ -23,6 +23,7 @@ from .instrument import (
     LONG_RUNNING,
     MARKS,
     NEIGHBOURS,
+    ONE_APART,
     OTHER,
     ROUNDING,
     TIDYING_FUNCTIONS,
@@ -34,6 +35,7 @@ NO_SITE = -1
 _DEEPEST = 150  # Python's own limit is met at another depth in each version.
 _MOST_BITS = 4096
 _ELEMENTS_IN_A_STEP = 16
+_STEPS_TO_PRINT = 20
 _MOST_HINTS = 40
 _MOST_ENTRIES = 100
 _NOISE = 1e-9  # Two ways to work out one float may differ by this share of it.
@@ -145,6 +147,8 @@ class Probe:
             self._hint(left, right)
         if name in _ORDERINGS and left == right:
             self._mark(site, EQUAL)
+        elif name in _ORDERINGS and type(left) is type(right) is int and abs(left - right) == 1:
+            self.marks.add(site * MARKS + ONE_APART)
         self._mark(site, result)
         if type(left) is float or type(right) is float:
             self._note_closeness(left, right)
@@ -184,6 +188,8 @@ class Probe:
         if name in ("get", "setdefault", IN_TABLE) and isinstance(owner, dict):
             is_there = args[0] in owner
             self._mark_entry(site, args[0] if is_there and name == IN_TABLE else is_there)
+        if name == "print":  # A submission that prints as much must stay far from its limit.
+            self.step(_STEPS_TO_PRINT * len(args))
         result = function(*args, **keywords)
         if name in LONG_RUNNING:
             return self._counted(result)

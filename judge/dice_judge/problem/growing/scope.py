@@ -12,7 +12,7 @@ from ..prose import Prose
 from ..signature_problem import SignatureProblem
 from .facts import Reference, Trial
 from .habits import Habit, Proof, broken_by, habits_of
-from .instrument import Refusal
+from .instrument import MARKS, ONE_APART, Refusal
 from .places import Place, Places, size_at
 from .texts import TextForm
 from .variations import Variations
@@ -37,6 +37,7 @@ class Scope:
         self.reference = Reference(problem)
         facts = self.reference.facts
         signature = problem.signature
+        facts.constants.extend(value for param in signature.params for _, value in param.often)
         self.places = Places(signature, examples)
         prose = Prose(facts.doc, dict(zip(signature.names, signature.types, strict=True)))
         self._forms = {place: TextForm(place, prose, facts) for place in self.places.all if place.is_text}
@@ -98,7 +99,7 @@ class Scope:
     def proofs_in(self, trial: Trial, habit: Habit, usual_marks: set[int]) -> frozenset[int]:
         """The marks that show this input to be meant, though it breaks the habit."""
         facts = self.reference.facts
-        new_marks = trial.marks - usual_marks
+        new_marks = frozenset(mark for mark in trial.marks - usual_marks if mark < 0 or mark % MARKS != ONE_APART)
         if habit.proof is Proof.MATCH:
             return frozenset(mark for mark in new_marks if mark in facts.finds or mark < 0)
         refusals = [mark for mark in trial.marks if mark in facts.refusals]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ...model import Args
 from .facts import Trial
 from .instrument import Mutant
 from .scope import Scope
+from .variations import Variations
 
 MOST_RULES = 10
 BATCH = 60
@@ -25,6 +27,7 @@ _COUNTED_AT_ONCE = 250
 _KEPT_OF_A_PATH = 16
 _TRIED_ON_MUTANTS = 400
 _TRIED_ON_RULES = 120
+_BOUNDARY_STARTS = 60
 _MOST_BROKEN = 2
 _LARGE_INPUTS = 8
 
@@ -144,6 +147,7 @@ class _Search:
         for _ in self._phase(_BOLD_BATCHES):
             self._explore(boldness=0.6)
         self._count_through()
+        self._go_to_boundaries(variations)
         self._admit_what_is_shown()
         self._kill_mutants()
         rules, of_rules = self._rules()
@@ -196,6 +200,12 @@ class _Search:
             elif trial.answer:
                 self._admit(trial)
         return [trial for trial in trials if trial.answer]
+
+    def _go_to_boundaries(self, variations: Variations) -> None:
+        """From the smallest input with each mark, as from each month to its last day."""
+        starts = list({trial.text: trial for trial in self._smallest_with_each_trait()}.values())
+        for number in self._phase(min(len(starts), _BOUNDARY_STARTS)):
+            self._try(self._breeder.new_among(islice(variations.at_boundaries(starts[number]), BATCH)))
 
     def _count_through(self) -> None:
         """Of the first numbers, only a few may have the property that is asked about."""

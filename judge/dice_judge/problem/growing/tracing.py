@@ -178,7 +178,9 @@ def _what_keeps_state(tree: ast.Module, functions: list[ast.FunctionDef], nodes:
     for statement in tree.body:
         is_definition = isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.If))
         touched = set() if is_definition else _names_assigned([statement]) | _names_filled(list(ast.walk(statement)))
-        if touched & changed & _names_assigned(tree.body) or any(node in remembering for node in (statement, *getattr(statement, "body", ()))):
+        if touched & changed & _names_assigned(tree.body) or any(
+            node in remembering for node in (statement, *getattr(statement, "body", ()))
+        ):
             statements.append(statement)
     return statements
 

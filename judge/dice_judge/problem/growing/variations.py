@@ -60,6 +60,15 @@ class Variations:
             args = way(args)
         return args
 
+    def at_boundaries(self, trial: Trial) -> Iterator[Args]:
+        """With one of its numbers at what the reference compared that with, or next to it."""
+        numbers = self._numbers_in(trial.args)
+        for old, new in dict.fromkeys(trial.hints):
+            if not isinstance(old, str) and old in numbers and abs(new) <= _LARGEST_CONSTANT:
+                index = len(numbers) - 1 - numbers[::-1].index(old)
+                for number in (new, new + 1, new - 1):
+                    yield self._with_these(trial.args, [*numbers[:index], number, *numbers[index + 1 :]])
+
     def near(self, args: Args) -> Iterator[Args]:
         """With one character of one text changed."""
         for index, root in enumerate(self._places.roots):
@@ -134,6 +143,9 @@ class Variations:
         if min(abs(old), abs(new)) > 1e-6:
             moved += [number * new / old, number * old / new]
         numbers[index] = (new if number == old else rng.choice(moved)) + rng.choice((0, 0, 0, 1, -1))
+        return self._with_these(args, numbers)
+
+    def _with_these(self, args: Args, numbers: list[Any]) -> Args:
         replacements = iter(numbers)
         return self._with_numbers(args, lambda _: next(replacements))
 

@@ -501,12 +501,18 @@ class Driver:
         """The request has the functions' names, and then each line to run."""
         names, *sources = [bytes(islice(numbers, length)).decode() for length in numbers]
         try:
-            owner = self.module[self.class_name]() if self.class_name else None
-            found = {name: getattr(owner, name, None) or self.module.get(name) for name in names.split()}
+            found = {name: self.function_called(name) for name in names.split()}
             steps = __import__("dice_judge_transcript").transcript(sources, found)
         except BaseException as error:
             return failure(error)
         return "= " + " ".join(map(str, put(["list", ["tuple", "String", "String", ["list", "String"]]], steps)))
+
+    def function_called(self, name: str) -> "Any":
+        """As in a case, each call of a method gets a new object."""
+        owner: Any = self.module.get(SOLUTION)
+        if not hasattr(owner, name):
+            return self.module.get(name)
+        return lambda *args, **keywords: getattr(owner(), name)(*args, **keywords)
 
     def guarded(self, found: "Any", args: "list[Any]") -> "Any":
         try:
