@@ -12,9 +12,10 @@ from test_real_files import ACCEPTED, REFUSED
 
 from dice_judge.execution.languages import languages
 from dice_judge.execution.stdio import around
-from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.files import read_tree
-from support import COMMAND, (
+from dice_judge.problem.signature_problem import SignatureProblem
+from support import (
+    COMMAND,
     RIGHT,
     ROOT,
     WRONG,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from itertools import chain, islice
 from random import Random
@@ -23,6 +23,7 @@ _TRIES_PER_INPUT = 20  # A small input space or a strict validator yields fewer 
 _MISSES_IN_A_ROW = 50  # After this many inputs outside a group's `where`, the hook is left alone.
 _Draws = Iterator[Args | None]  # A draw is None where its first arguments left no choice for the others.
 
+_MOST_TO_REPEAT = 200  # A longer input has repeats by chance, and each element takes time.
 _DRAWS_TO_BALANCE = 3
 _FEWEST_TO_BALANCE = 8  # The inputs at the bounds come first, and must stay.
 _SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
@@ -215,6 +216,8 @@ def _draw(signature: Signature, rng: Random, size: float | None, sized: Collecti
 
 def _with_repeats(signature: Signature, args: Args, rng: Random) -> Args:
     """Text becomes sentences of a few words, and values turn up again elsewhere, as a key that is looked for does."""
+    if sum(len(value) for value in args if isinstance(value, Sized)) > _MOST_TO_REPEAT:
+        return args
     repeats = _Repeats(rng)
     types = signature.types_in(args)
     changed = list(args)
