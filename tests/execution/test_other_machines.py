@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -12,10 +13,8 @@ from test_real_files import ACCEPTED, REFUSED
 
 from dice_judge.execution.languages import languages
 from dice_judge.execution.stdio import around
-from dice_judge.files import read_tree
 from dice_judge.problem.signature_problem import SignatureProblem
 from support import (
-    COMMAND,
     RIGHT,
     ROOT,
     WRONG,
@@ -157,6 +156,14 @@ def f(a: Optional[List[float]], words: Set[str]) -> float | None:
 '''
 
 
+LIST_CASES = """
+import sys, pathlib, dice_judge
+from dice_judge.problem.loading import load_problem, load_suite
+for case in load_suite(load_problem(pathlib.Path(sys.argv[1])), dice_judge.Options()).cases:
+    print(case.group, case.request)
+"""
+
+
 def install(wheel, version, venv):
     """The oldest and the newest install every dependency. The others borrow ours, but for the one that is compiled."""
     if version in (PYTHONS[0], PYTHONS[-1]):
@@ -190,12 +197,11 @@ def test_a_class_is_graded_alike_by_another_python(version, wheel, tiny, tmp_pat
 
     # Each version writes its annotations in its own way, but grows the same cases.
     write(tmp_path, {"hw.py": HOMEWORK})
-    kits = []
-    for name, program in (("theirs", command[0]), ("ours", *COMMAND)):
-        subprocess.run([program, "new", name, "--from", "hw.py"], cwd=tmp_path, check=True)
-        subprocess.run([program, "kit", f"{name}/kit", "--problem", name], cwd=tmp_path, check=True)
-        kits.append(read_tree(tmp_path / name / "kit"))
-    assert kits[0] == kits[1] and "cases/generated/rule-1.yaml" in kits[0]
+    listed = []
+    for name, python in (("theirs", tmp_path / "venv/bin/python"), ("ours", sys.executable)):
+        subprocess.run([python, "-m", "dice_judge", "new", name, "--from", "hw.py"], cwd=tmp_path, check=True)
+        listed.append(subprocess.run([python, "-c", LIST_CASES, name], cwd=tmp_path, capture_output=True).stdout)
+    assert listed[0] == listed[1] and b"rule-1" in listed[0]
     assert "returns: float | None\nraises: [KeyError]" in (tmp_path / "theirs/problem.yaml").read_text()
 
     main = "import threading\nfrom .game import Dice\nn, _, *r = map(int, open(0).read().split())\n"

@@ -52,8 +52,8 @@ def test_a_java_instructor_writes_no_python(tmp_path):
     [
         ("function f(n) {\n  return [n, n * n +];\n}", r"f.js:2: the reference failed to compile: SyntaxError"),
         (
-            "function f(n) {\n  return n == 9 ? n.x.y : [n, n * n];\n}",
-            r"f.js:2: the reference failed on \(9,\): TypeError",
+            "function f(n) {\n  return n == 3 ? n.x.y : [n, n * n];\n}",
+            r"f.js:2: the reference failed on \(3,\): TypeError",
         ),
         ("function f(n) { return [n, n]; }", r"expected is \[3, 9\], but the reference returns \[3, 3\]"),
     ],

@@ -99,6 +99,11 @@ PROMISES = {
         lambda n: n > 50,
         "inputs on which it raises KeyError",
     ),
+    "a slip of the reference's": (
+        function("(n: int) -> int", "return n if n < 50 else m", ">>> f(1)", "1"),
+        lambda n: n >= 50,
+        "inputs on which it fails with NameError in line 6, as f(50)",
+    ),
     "a half": (
         function("(n: int) -> int", "return round(n / 4)", ">>> f(5)", "1"),
         lambda n: n % 4 == 2,
@@ -349,6 +354,12 @@ def test_a_missing_rule_costs_its_share_however_rare_and_the_arithmetic_is_shown
     )
     assert score == report.score == pytest.approx(100 * (earned - floor) / (100 - floor), abs=0.11)
     assert "`year % 400 == 0` is always false" in quick_cli("check", "--problem", leap).stdout
+
+
+def test_a_hang_on_an_input_that_a_rule_needs_is_not_excused_by_its_size(tmp_path, briefly):
+    problem, _ = made(tmp_path, LEAP.replace("2024", "24").replace("2023", "23"))
+    edit(problem / "problem.yaml", "grow:", "limits: {seconds: 0.1}\ngrow:")
+    assert judged(problem, f"{LEAP}g = f\ndef f(year):\n  while year >= 400: pass\n  return g(year)").verdict == "TLE"
 
 
 def test_java_is_judged_on_the_same_cases(leap):

@@ -89,7 +89,8 @@ class Growth:
         cases = []
         for args, case in self._problem.answered([trial.args for trial in trials]):
             name = names.get(group.signature.in_python(args), group.name)
-            cases.append(case._replace(group=name, may_time_out=self.scope.is_larger_than_promised(args)))
+            may_time_out = self.scope.is_larger_than_promised(args) and args not in self.findings.required
+            cases.append(case._replace(group=name, may_time_out=may_time_out))
         return sorted(cases, key=lambda case: case.may_time_out)
 
     def _groups_of(self, trials: Sequence[Trial], group: GroupSpec) -> Iterator[str]:

@@ -41,6 +41,7 @@ class Trial(NamedTuple):
     hints: list[tuple[Any, Any]]
     is_fragile: bool
     raised: str = ""  # A `raise` statement gave this exception, be it declared or not.
+    fault: str = ""  # This says how the reference failed, unless it did so on purpose or was slow.
     error_line: int = 0  # An exception came from this line, which has no `raise`.
 
 
@@ -90,12 +91,14 @@ class Reference:
             names, line, is_meant = outcome
             declared = [name for name in names if name in signature.raises][:1]
             trial = trial._replace(raised=names[0]) if is_meant else trial._replace(error_line=line)
+            if not (is_meant or AssertionError.__name__ in names):
+                trial = trial._replace(fault=f"fails with {names[0]} in line {line}")
             return trial._replace(answer=Effect(raised=tuple(declared))) if declared else trial
         if ending == SLOW:
             return trial
         answer = signature.answer.normalise(outcome if signature.effects else outcome[0])
         if signature.answer.violation(answer, ""):
-            return trial
+            return trial._replace(fault=f"gives no {signature.name_of(signature.returns)}")
         return trial._replace(answer=answer if signature.effects else Effect(answer))
 
     def _ask(self, request: str, *arguments: Any) -> Any:

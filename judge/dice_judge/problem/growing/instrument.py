@@ -122,7 +122,7 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:
-        node.iter = self.visit(node.iter)
+        node.iter = _probe("in_turn", self.visit(node.iter))
         if _picks_one(node):
             node.iter = self._in_either_order(node.iter, node.lineno)
         self._loops += 1
@@ -263,7 +263,7 @@ class Instrumenter(ast.NodeTransformer):
     # Other expressions
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
-        node.iter = self.visit(node.iter)
+        node.iter = _probe("in_turn", self.visit(node.iter))
         node.ifs = [_probe("step"), *map(self._condition, node.ifs)]
         return node
 

@@ -125,6 +125,10 @@ class Probe:
             self._mark_entry(site, key)
         return key
 
+    def in_turn(self, items: Iterable[Any]) -> Iterable[Any]:
+        """A set of texts has another order in each Python."""
+        return sorted(items, key=repr) if type(items) in (set, frozenset) else items
+
     def in_order(self, site: int, items: Iterable[Any]) -> Iterable[Any]:
         return list(items)[::-1] if site == self.site else items
 
@@ -215,6 +219,8 @@ class Probe:
     def _hint(self, one: Any, other: Any) -> None:
         is_pair = (type(one) in _NUMBERS and type(other) in _NUMBERS) or type(one) is type(other) is str
         if is_pair and len(self.hints) < _MOST_HINTS:
+            # Each Python adds floats up in its own way.
+            one, other = (round(value, 7) if type(value) is float else value for value in (one, other))
             self.hints += [(one, other), (other, one)]
 
     def _note_remainder(self, site: int, number: int, divisor: int) -> None:

@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...model import Args
+from ...text import clip
 from .facts import Trial
 from .instrument import Mutant
 from .scope import Scope
@@ -28,6 +29,7 @@ _KEPT_OF_A_PATH = 16
 _TRIED_ON_MUTANTS = 400
 _TRIED_ON_RULES = 120
 _BOUNDARY_STARTS = 60
+_MOST_FAULTS = 3
 _MOST_BROKEN = 2
 _LARGE_INPUTS = 8
 
@@ -39,6 +41,7 @@ class Findings(NamedTuple):
     rules: list[int]  # Each is the index of a mutant that lacks a rule. The rule that matters least often is first.
     parents: list[Args]  # The other cases grow from these.
     near: list[Args]  # These differ from an example in one character.
+    required: list[Args]  # A rule needs these, so no solution may be too slow for them.
     shown_by: dict[int, frozenset[int]]
     left_out: list[str]
 
@@ -130,6 +133,7 @@ class _Search:
         self._admitted: list[Trial] = []
         self._usual_marks: set[int] = set()  # The inputs that break no habit have these.
         self._odd: list[tuple[Trial, list[int]]] = []  # Each of these has the habits that it breaks.
+        self._faults: dict[str, Trial] = {}  # Each way in which the reference fails has its smallest input.
         self._killers: dict[Mutant, Trial] = {}
         for trial in scope.examples:
             self._usual_marks |= trial.marks
@@ -162,6 +166,7 @@ class _Search:
             rules=list(map(mutants.index, rules)),
             parents=_inputs_of(parents),
             near=_inputs_of(trial for trial in near if trial.text in admitted),
+            required=_inputs_of([*of_rules, *(trial for one, trial in self._killers.items() if one.is_rule)]),
             shown_by=self._scope.shown_by,
             left_out=self._left_out(),
         )
@@ -195,6 +200,8 @@ class _Search:
         for trial, (_, broken) in zip(trials, tried, strict=True):
             if not broken:
                 self._usual_marks |= trial.marks
+            if trial.fault and not (broken or trial.answer):
+                self._faults[trial.fault] = min(trial, self._faults.get(trial.fault, trial), key=size_of)
             if trial.answer and broken:
                 self._odd.append((trial, broken))
             elif trial.answer:
@@ -230,13 +237,15 @@ class _Search:
                 self._admit(trial)
 
     def _left_out(self) -> list[str]:
-        """For each parameter, the habits that kept out an input which the reference answers."""
+        """For each parameter, the habits that kept out an input which the reference answers. Then other reasons."""
         scope = self._scope
         unshown = {broken[0] for _, broken in self._odd if len(broken) == 1} - set(scope.shown_by)
         words: dict[str, dict[str, None]] = {name: {} for name in scope.problem.signature.names}
         for habit in (scope.habits[index] for index in sorted(unshown)):
             words[habit.param][habit.words] = None
-        return [*(f"{param}: {', '.join(its)}" for param, its in words.items() if its), *scope.doubts]
+        faults = [f"inputs on which it {fault}, as {clip(one.text, 80)}" for fault, one in self._faults.items()]
+        by_param = [f"{param}: {', '.join(its)}" for param, its in words.items() if its]
+        return [*by_param, *scope.doubts, *faults[:_MOST_FAULTS]]
 
     def _smallest_with_each_trait(self) -> list[Trial]:
         smallest: dict[Hashable, Trial] = {}
