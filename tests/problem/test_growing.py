@@ -89,6 +89,16 @@ PROMISES = {
         lambda a: not re.fullmatch(r"([01]\d|2[0-3]):[0-5]\d", a),
         "dates or times that do not exist",
     ),
+    "dates out of order": (
+        function("(a: str, b: str) -> int", "return int(b[:4]) - int(a[:4])", ">>> f('2001-09-15', '2024-01-14')", "23"),
+        lambda a, b: a > b,
+        "later than b",
+    ),
+    "no permutation": (
+        function("(a: list[int]) -> int", "return a.index(max(a))", "a is a permutation.", ">>> f([2, 0, 1])", "0"),
+        lambda a: sorted(a) != list(range(len(a))),
+        "what is no permutation",
+    ),
     "a tie": (
         function("(a: list[str]) -> str", "return max(a, key=len)", ">>> f(['to', 'dog'])", "'dog'"),
         lambda a: len({word for word in a if len(word) == max(map(len, a))}) > 1 and len(a) == 2,
@@ -161,8 +171,9 @@ def test_stated_bounds_hold_and_are_reached(tmp_path):
         ("return n // 2 if n % 2 else None", lambda n: n % 2),
         ("while n % 5: n += n < 100\nreturn n", lambda n: n <= 100 or n % 5 == 0),
         ("return 2**n", lambda n: n < 63),
+        ("return 1 if n < 20 else 10**5000 if n < 99 else n", lambda n: not 20 <= n < 99),
     ],
-    ids=["an error", "another type", "an endless loop", "a huge answer"],
+    ids=["an error", "another type", "an endless loop", "a huge answer", "one too long to show"],
 )
 @pytest.mark.sampled
 def test_an_input_that_the_reference_does_not_answer_is_none(tmp_path, body, is_input):

@@ -37,7 +37,10 @@ _LEAVE_ALONE = (
     r"|\b(remains?|stays?|is|are|be|left|leaves?( \S+){1,3}) "
     r"(un(changed|modified|touched|altered)|intact|alone|as it (is|was))"
 )
-_ANY_ORDER = r"(?i)(?<!ranged )\bin (any|no particular) order|\border( of( \w+){1,3})? (does not|doesn't) matter"
+_ANY_ORDER = (
+    r"(?i)(?<!ranged )\bin (any|no particular|a different|whatever) order"
+    r"|\border( of( \w+){1,3})? (does not|doesn't) matter"
+)
 _SEVERAL_ANSWERS = (
     r"(?i)\breturn any (such|one|of|valid|\w+ (that|which))\b|\b(any|either)( \w+){0,3} (will do|is (fine|accept))"
 )

@@ -12,13 +12,13 @@ from calendar import monthrange
 from collections.abc import Callable, Iterator, Sequence, Sized
 from enum import Enum, auto
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..prose import Prose
 from ..types import Dict, Number, Optional, Set, Tuple
 from .facts import Facts
-from .places import Found, Place, Places
+from .places import Found, Place, Places, is_permutation
 from .texts import TextForm
 
 # The docstring shows an input to be meant by these words.
@@ -90,7 +90,7 @@ class Habit(NamedTuple):
 
 
 def habits_of(places: Places, forms: dict[Place, TextForm], prose: Prose, facts: Facts) -> list[Habit]:
-    finder = _Finder(places, prose, facts)
+    finder = _Finder(places, forms, prose, facts)
     habits = [habit for place in places.all for habit in finder.of_place(place, forms.get(place))]
     habits += finder.between_places()
     return [habit for habit in habits if not any(map(habit.is_broken, places.examples))]
@@ -142,8 +142,9 @@ def _has_repeats(values: Sequence[Any]) -> bool:
 
 
 class _Finder:
-    def __init__(self, places: Places, prose: Prose, facts: Facts) -> None:
+    def __init__(self, places: Places, forms: dict[Place, TextForm], prose: Prose, facts: Facts) -> None:
         self._places = places
+        self._forms = forms
         self._prose = prose
         self._facts = facts
 
@@ -237,7 +238,7 @@ class _Finder:
             yield _each(place, words, lambda value: value and len(value) not in lengths, Proof.TEXT_REFUSAL)
         for parity, word in enumerate(("even", "odd")):
             if place.is_whole and self._mentions(
-                rf"\blength\b[^.]* (is|be)( always)? {word}\b|\b{word}[- ](length|number of)"
+                rf"\blen(gth)?\b[^.]* (is|be)( always)? {word}\b|\b{word}[- ](length|number of)"
             ):
                 yield _each(place, f"lengths that are not {word}", partial(_lacks_parity, parity))
 
@@ -277,6 +278,8 @@ class _Finder:
         if item.is_number and (total := re.search(r"(?i)\b(?:adds? up|sums?) to (\d+)", self._prose.text)):
             words = f"sums other than {total[1]}"
             yield _each(place, words, lambda items: items and not math.isclose(sum(items), int(total[1])))
+        if place.holds_permutations and self._mentions(r"\bpermutation|\bexactly once|\bind(ex|ices)|\bposition"):
+            yield _each(place, "what is no permutation", lambda items: not is_permutation(items, min(place.samples[0])))
         yield from self._of_order(place, item)
 
     def _of_order(self, place: Place, item: Place) -> Iterator[Habit]:
@@ -323,11 +326,14 @@ class _Finder:
             yield from self._of_lengths(one, other)
         for one, other in combinations(numbers, 2):
             yield from self._of_pair(one, other)
+        for one, other in combinations([place for place in whole if place.is_text and self._forms[place].date_form], 2):
+            yield _both(one, other, f"later than {other.param}", self._forms[one].is_later)
         for number in numbers:
             for place in places if number.type.python_type is int else ():
                 yield from self._of_position(number, place)
-        for one, keys in permutations(places, 2):
-            yield from self._of_keys(one, keys)
+        for place in places:
+            if keys := self._places.keys_behind(place):
+                yield from self._of_keys(place, keys)
         yield from self._of_date(numbers)
         for root, default in zip(self._places.roots, self._places.defaults, strict=True):
             # A list or a dict that no example passes is the reference's own, such as an accumulator.
@@ -372,9 +378,6 @@ class _Finder:
             yield _both(place, number, f"numbers equal to {name}", lambda element, count: element == count)
 
     def _of_keys(self, place: Place, keys: Place) -> Iterator[Habit]:
-        """As the neighbours in a graph are among its nodes."""
-        if not keys.is_key or place.is_key or place.parts or place.type.name != keys.type.name:
-            return
         missing = r"\bmissing|\babsent|\bunknown|KeyError|(\bnot|n't) (in|a key|listed|found|present|have|exist|appear)"
         if not self._mentions(missing):
 

@@ -7,6 +7,7 @@ with one site changed. The syntax tree is rewritten, and no opcode is traced, so
 from __future__ import annotations
 
 import ast
+import re
 from copy import copy
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -122,8 +123,9 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:
+        breaks_ties = _picks_one(node) and not _goes_down(node.iter)
         node.iter = _probe("in_turn", self.visit(node.iter))
-        if _picks_one(node):
+        if breaks_ties:
             node.iter = self._in_either_order(node.iter, node.lineno)
         self._loops += 1
         node.body = self._statements(node.body)
@@ -379,6 +381,11 @@ def _refusal_by(test: ast.expr) -> Refusal:
     return Refusal(
         names, any(type(node).__name__ in SYMBOLS and isinstance(node, ast.cmpop) for node in nodes), looks_at_text
     )
+
+
+def _goes_down(items: ast.AST) -> bool:
+    """A loop that runs backwards does so on purpose."""
+    return bool(re.search(r"\breversed\(|, -1\)|::-1\]", ast.unparse(items)))
 
 
 def _picks_one(loop: ast.For) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from ...model import Args
@@ -44,6 +45,15 @@ class Place:
             return self.type.stated_bounds
         return self.type.levels[0].stated_bounds if self.type.has_length else (None, None)
 
+    @cached_property
+    def holds_permutations(self) -> bool:
+        """Whether each example here has the numbers from 0, or from 1, just once."""
+        if not (self.is_whole and isinstance(self.type, Array) and self.parts[0].type.python_type is int):
+            return False
+        firsts = {min(items, default=None) for items in self.samples}
+        is_shuffled = any(items != sorted(items) for items in self.samples)
+        return is_shuffled and firsts in ({0}, {1}) and all(is_permutation(items, min(items)) for items in self.samples)
+
     def items_of(self, value: Any) -> list[Any]:
         """What lies directly in the value. A dict holds pairs."""
         return self.type.listed(value) if isinstance(self.type, Collection) else list(value)
@@ -72,6 +82,14 @@ class Places:
         for place in self.all:
             place.samples = [value for found in self.examples for value in found[place]]
 
+    def keys_behind(self, place: Place) -> Place | None:
+        """The keys of a dict among which every example has its values at this place, as a graph has its nodes."""
+        for keys in self.all if place.samples and not (place.is_key or place.parts) else ():
+            is_alike = keys.is_key and keys.type.name == place.type.name
+            if is_alike and all(set(found[place]) <= set(found[keys]) for found in self.examples):
+                return keys
+        return None
+
     def found_in(self, args: Args) -> Found:
         found: Found = {}
         for root, value in zip(self.roots, args, strict=True):
@@ -93,6 +111,10 @@ def _gather(place: Place, values: list[Any], found: Found) -> None:
             _gather(part, [value[index] for value in values], found)
     elif place.parts:
         _gather(place.parts[0], [item for value in values for item in place.items_of(value)], found)
+
+
+def is_permutation(numbers: Sequence[int], first: int) -> bool:
+    return sorted(numbers) == list(range(first, first + len(numbers)))
 
 
 def tokens_of(text: str) -> list[str]:

@@ -32,7 +32,7 @@ from .instrument import (
 )
 
 NO_SITE = -1
-_DEEPEST = 150  # Python's own limit is met at another depth in each version.
+_DEEPEST = 300  # Python's own limit is met at another depth in each version.
 _MOST_BITS = 4096
 _ELEMENTS_IN_A_STEP = 16
 _STEPS_TO_PRINT = 20
@@ -217,6 +217,9 @@ class Probe:
         self.marks.add(-crc32(ascii((site, key)).encode()))
 
     def _hint(self, one: Any, other: Any) -> None:
+        if type(one) is type(other) is tuple:
+            for parts in zip(one[:3], other, strict=False):
+                self._hint(*parts)
         is_pair = (type(one) in _NUMBERS and type(other) in _NUMBERS) or type(one) is type(other) is str
         if is_pair and len(self.hints) < _MOST_HINTS:
             # Each Python adds floats up in its own way.

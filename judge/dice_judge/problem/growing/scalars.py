@@ -163,8 +163,10 @@ class Scalars:
         rng = self._rng
         try:
             old = datetime.strptime(text, form)
-            start = datetime(rng.choice((old.year, old.year + 1, 2000, 2100, 2024)), rng.choice((1, 3, old.month)), 1)
-            step = rng.choice((timedelta(days=1), timedelta(hours=12), timedelta(minutes=1)))
+            start = datetime(
+                rng.choice((old.year, old.year + 1, 2000, 2100, 2024)), rng.choice((1, 3, 3, old.month)), 1
+            )
+            step = rng.choice((timedelta(hours=12), timedelta(minutes=1))) if "%M" in form else timedelta(days=1)
             new = rng.choice((old, start, start)) + rng.randint(-2, 1) * step
         except (ValueError, OverflowError):
             return text

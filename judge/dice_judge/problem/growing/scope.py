@@ -25,7 +25,8 @@ _SMALL_NUMBER = 12
 _SHORT = 6
 _SETTLES_TIES = (
     r"(?i)\b(tie[sd]?|the first|first (one|such)|earlie|last\b|latest|(left|right)most|lowest (index|row)|alphabetic"
-    r"|stable|(original|same) order|order (in which|they)|several|more than one|equal(ly)? (long|good|often))"
+    r"|(small|large|low|high)est \w+ (that|which|such)|stable|(original|same) order|order (in which|they)|several"
+    r"|more than one|equal(ly)? (long|good|often))"
 )
 _TIES = "ties, which the docstring does not settle"
 _ROUNDING = "floats on which right solutions may round otherwise"

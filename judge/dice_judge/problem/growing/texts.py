@@ -166,6 +166,12 @@ class TextForm:
         has_words = any(len(word) > 1 for word in own) or all(len(text) == 1 for text in self._samples)
         return has_words and not own.isdisjoint(self._words_in_code) and own <= self._words_in_code | in_prose
 
+    def is_later(self, one: str, other: str) -> bool:
+        """For texts that may be dates or times."""
+        form = self.date_form
+        are_dates = _is_date(form, one) and _is_date(form, other)
+        return are_dates and datetime.strptime(one, form) > datetime.strptime(other, form)
+
     @property
     def markers(self) -> list[str]:
         """The characters that the code looks for, and that may stand just once, as the start of a maze does."""

@@ -231,6 +231,10 @@ def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: st
                 parses = True
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _PARSERS:
                 parses = True
+            case ast.For(
+                target=ast.Tuple(elts=[ast.Name(id=counter), _]), iter=ast.Call(func=ast.Name(id="enumerate"))
+            ):
+                side_by_side.setdefault(counter, []).extend(_names_in(node.iter))
             case ast.Subscript(value=sequence, slice=index):
                 indexes += _names_in(index)
                 if isinstance(index, ast.Name):

@@ -20,6 +20,7 @@ _TIMES_THE_LENGTHS = 3
 _LARGE_NUMBER = 20_000
 _LONG = 64
 _LONG_WITHIN = 14  # This is for a text or a row in a collection.
+_TEXTS_NEAR = 4
 _LONGEST = 1000  # A stated length is tried up to this.
 _LARGEST_CONSTANT = 10**15  # A larger one more likely stands for infinity than for a bound.
 
@@ -40,6 +41,8 @@ class Variations:
         self._rng = rng
         constants = [one for one in facts.constants if not isinstance(one, str) and abs(one) <= _LARGEST_CONSTANT]
         self.largest = {place: largest_at(place, constants) for place in places.all}
+        self._keys = {place: keys for place in places.all if (keys := places.keys_behind(place))}
+        self._has_dict = any(place.is_key for place in places.all)
         self._scalars = Scalars(forms, constants, self.largest, rng)
 
     @property
@@ -58,7 +61,22 @@ class Variations:
             self._scalars.found = self._places.found_in(args)
             (way,) = rng.choices((self._one_changed, self._resized, self._refilled, self._renamed), (10, 4, 3, 1))
             args = way(args)
-        return args
+        return self._mended(args) if rng.random() < 0.7 else args
+
+    def _mended(self, args: Args) -> Args:
+        """A change seldom leaves a permutation whole, or every link of a graph at one of its nodes."""
+        if not (self._keys or any(root.holds_permutations for root in self._places.roots)):
+            return args
+        found = self._places.found_in(args)
+
+        def mended(place: Place, value: Any) -> Any:
+            if place.holds_permutations:
+                order = sorted(range(len(value)), key=value.__getitem__)
+                return [min(place.samples[0]) + order.index(index) for index in range(len(value))]
+            keys = found[self._keys[place]] if place in self._keys else []
+            return self._rng.choice(keys) if keys and value not in keys else value
+
+        return self._everywhere(args, mended)
 
     def at_boundaries(self, trial: Trial) -> Iterator[Args]:
         """With one of its numbers at what the reference compared that with, or next to it."""
@@ -71,9 +89,12 @@ class Variations:
 
     def near(self, args: Args) -> Iterator[Args]:
         """With one character of one text changed."""
-        for index, root in enumerate(self._places.roots):
-            for text in self._scalars.near(root, args[index]) if root.is_text else ():
-                yield (*args[:index], text, *args[index + 1 :])
+        for place, values in self._places.found_in(args).items():
+            for old in dict.fromkeys(values[:_TEXTS_NEAR]) if place.is_text else ():
+                yield from (self._with_one(args, place, old, new) for new in self._scalars.near(place, old))
+
+    def _with_one(self, args: Args, place: Place, old: Any, new: Any) -> Args:
+        return self._everywhere(args, lambda at, value: new if at is place and value == old else value)
 
     # Changes to a whole input
 
@@ -87,9 +108,10 @@ class Variations:
         sized = [place for place in self._places.all if place.type.has_length and any(self._found[place])]
         if not sized:
             return self._refilled(args)
-        chosen = rng.choice(sized)
+        (chosen,) = rng.choices(sized, [3 if place.is_collection else 1 for place in sized])
         length = len(rng.choice([value for value in self._found[chosen] if value]))
-        movers = [place for place in sized if place is chosen or rng.random() < 0.7]
+        alike = [place for place in sized if place.is_collection or place.is_lone or chosen.is_text]
+        movers = [chosen, *(place for place in alike if rng.random() < 0.7)]
         plan = self._scalars.plan(chosen, length)
 
         def resized(place: Place, value: Any) -> Any:
@@ -202,6 +224,8 @@ class Variations:
             return rng.choice(place.samples)
         if place.is_number:
             return self._scalars.number(place, value)
+        if place.is_text and self._has_dict and rng.random() < 0.5:
+            return self._alike(place, value)
         if place.is_text:
             return self._scalars.text(place, value)
         if isinstance(place.type, Optional) and (value is None or rng.random() < 0.2):
@@ -255,12 +279,16 @@ class Variations:
             return rng.random() < 0.5
         if place.samples and rng.random() < 0.25:
             return rng.choice(place.samples)
-        if rng.random() < 0.25:  # As a boss is also an employee, or a key is looked for.
-            alike = [values for at, values in self._found.items() if values and at.type.name == place.type.name]
-            return rng.choice(rng.choice(alike or [[value]]))
+        if rng.random() < 0.25:
+            return self._alike(place, value)
         if place.is_text and len(set(map(len, self._found[place]))) == 1 and rng.random() < 0.5:
             return "".join(self._scalars.letter(place, old) if rng.random() < 0.5 else old for old in value)
         return self._changed(place, rng.choice([value, *place.samples[:1]]))
+
+    def _alike(self, place: Place, value: Any) -> Any:
+        """A value of its type from anywhere in the input, as a boss is also an employee, or a key is looked for."""
+        alike = [values for at, values in self._found.items() if values and at.type.name == place.type.name]
+        return self._rng.choice(self._rng.choice(alike or [[value]]))
 
     def _made_up(self, place: Place) -> Any:
         """For a place where the input in hand has nothing."""

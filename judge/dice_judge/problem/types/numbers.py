@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 import struct
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from .base import MANY, Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, stated, whole_within
 
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
+_TOO_LONG_TO_SHOW = 10**309  # Python refuses to write out a whole number of over 4,300 digits.
 _ROUNDING = 1e-15  # Reading two doubles and subtracting them errs by less than this share.
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -83,7 +85,8 @@ class Number(Scalar):
         low, high = self.bounds
         if low <= value <= high:
             return None
-        return f"{what} is {value}; allowed: {allowed(self.bounds, self.formulas)}"
+        shown = value if abs(value) < _TOO_LONG_TO_SHOW else "a huge number"
+        return f"{what} is {shown}; allowed: {allowed(self.bounds, self.formulas)}"
 
     def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
         for bound in missed(self.range, self.formulas, values):
@@ -220,7 +223,9 @@ class Double(Number):
         return [*super().traits(), Trait("has a fraction", lambda number: number % 1 != 0)]
 
     def normalise(self, value: Any) -> Any:
-        return float(value) if type(value) is int else value
+        if type(value) is not int:
+            return value
+        return float(value) if abs(value) <= sys.float_info.max else math.inf
 
     def broken_constraint(self, value: float, what: str) -> str | None:
         if not math.isfinite(value):
