@@ -182,6 +182,26 @@ def test_an_input_that_the_reference_does_not_answer_is_none(tmp_path, body, is_
     assert len(numbers) > 50 and all(map(is_input, numbers))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        function("(x: float, y: float) -> float", "return x + y if x > y else y / x", ">>> f(1e308, 1e-300)", "1e+308"),
+        function("(n: int) -> int", "s = 'x'\nfor _ in range(min(n, 24)): s += s\nreturn len(s) + n", ">>> f(2)", "6"),
+        function(
+            "(a: list[tuple[str, float]], b: tuple[int, ...]) -> int", "return len(a + [*b])", ">>> f([], ())", "0"
+        ),
+        function("(a: dict[str, set[int]], k: str | None) -> set[int]", "return a.get(k, set())"),
+        function("(n: int) -> Iterator[int]", "yield from range(n)", ">>> list(f(2))", "[0, 1]"),
+    ],
+    ids=["huge floats", "doubling", "only empty examples", "no example", "a generator"],
+)
+@pytest.mark.sampled
+def test_an_unusual_reference_gets_cases_that_it_passes(tmp_path, text):
+    problem, _ = made(tmp_path, f"from typing import *\n{text}")
+    report = dice_judge.judge(tmp_path / "hw.py", problem=problem)
+    assert report.accepted and report.cases["total"] > 10
+
+
 def test_a_plain_recursion_is_right_where_no_size_is_promised(tmp_path):
     memo = "def _memo(g):\n    seen = {}\n    return lambda n: seen[n] if n in seen else seen.setdefault(n, g(n))\n@_memo\n"
     problem, _ = made(

@@ -6,7 +6,6 @@ import ast
 import builtins
 import doctest
 import inspect
-import signal
 import sys
 import typing
 from collections.abc import Callable, Iterator
@@ -20,11 +19,6 @@ from .transcript import transcript
 # An exception's class is named after its module, which is another here than at home.
 _LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-_SECONDS_A_CALL = 0.2
-
-
-class _TooSlow(BaseException):
-    """No `except Exception` of the reference's can catch this."""
 
 
 def functions(module: dict[str, Any], text: str) -> tuple[str, list[dict[str, Any]]]:
@@ -174,16 +168,7 @@ def _is_in_the_library(module: str) -> bool:
 
 def ending(function: Callable[..., Any], args: list[Any]) -> tuple[str, Any, Any]:
     """The name of any exception, the result, and the arguments afterwards."""
-
-    def interrupt(*_: object) -> None:
-        raise _TooSlow
-
-    earlier = signal.signal(signal.SIGVTALRM, interrupt)
     try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_CALL)
         return "", plain(function(*args)), plain(args)
-    except (Exception, _TooSlow) as error:
+    except Exception as error:
         return type(error).__name__, None, ()
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, earlier)

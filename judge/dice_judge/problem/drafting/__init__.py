@@ -95,11 +95,9 @@ def _case_file(function: Exercise) -> str:
     signature = function.signature
     lines = ["cases:"]
     for number, args in enumerate(function.examples, 1):
-        fields: dict[str, Any] = {"id": f"{function.name}-{number}", "args": signature.as_data(args)}
         ending = function.ending_of(args)
-        if ending.exception in ("", *signature.raises):  # Otherwise the call was slow, and the reference answers later.
-            answer = signature.encode_answer(signature.answer.normalise(_answer_of(ending, signature)))
-            fields = case_fields(signature, Case(signature.encode_args(args), answer, id=fields["id"]))
+        answer = signature.encode_answer(signature.answer.normalise(_answer_of(ending, signature)))
+        fields = case_fields(signature, Case(signature.encode_args(args), answer, id=f"{function.name}-{number}"))
         if signature.returns is not NOTHING:
             fields.pop("changes", None)  # The reference supplies them, so `changes` can be deleted in one place.
         first, *others = (f"{key}: {on_one_line(value)}" for key, value in fields.items())

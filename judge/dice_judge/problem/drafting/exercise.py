@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, product
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -18,7 +18,9 @@ from .. import yaml_nodes
 from ..case_files import on_one_line
 from ..constraints import read_params, read_type
 from ..doctests import Doctest
+from ..growing.instrument import RAISED, RETURNED
 from ..growing.places import Places
+from ..growing.scope import MOST_STEPS
 from ..growing.variations import plain_value
 from ..hooks import ProblemCode
 from ..plain_data import MODULE
@@ -118,7 +120,16 @@ class Exercise:
         return [clause for clause in self._prose.assumptions if not any(words in clause for words in read)]
 
     def ending_of(self, args: Args) -> Ending:
+        """For an example."""
         return Ending(*self._code.ask(self._file, "ending", self.name, args))
+
+    def _tried(self, args: Args) -> Ending:
+        """For a made-up input, which may take any time and memory. The arguments afterwards are left out."""
+        setting = (self._code.text_of(self._file), self._place.file, "", self.name, ())
+        ((ending, outcome, *_),) = self._code.ask(self._file, "traced", setting, "trials", [args], MOST_STEPS)
+        if ending == RETURNED:
+            return Ending("", outcome[0], ())
+        return Ending(outcome[0][0] if ending == RAISED else "too slow", None, ())
 
     def study(self, calls: Sequence[DoctestCall]) -> None:
         sequences = [isinstance(type_, Array) and not type_.is_list for type_ in self.signature.types]
@@ -162,10 +173,9 @@ class Exercise:
         return fitting
 
     def _fault_of(self, ending: Ending) -> str | None:
-        """A call that is merely slow has none."""
         returns = type_called(self.returns)
-        if ending.exception == AssertionError.__name__ and ending.exception not in self.raises:
-            return "it fails an assert"
+        if ending.exception and ending.exception not in self.raises:
+            return f"it ends with {ending.exception}"
         return None if ending.exception else returns.violation(returns.normalise(ending.result), "the result")
 
     def _made_up(self) -> list[Args]:
@@ -178,7 +188,7 @@ class Exercise:
             args = signature.conformed(tuple(plain_value(root, rng) for root in roots))
             if signature.violation(args) or args in found:
                 continue
-            ending = self.ending_of(args)
+            ending = self._tried(args)
             fault = self._fault_of(ending) or ending.exception
             first_fault = first_fault or (fault and f", such as {clip(signature.in_python(args), 200)} ({fault})")
             found += [] if fault else [args]
@@ -192,16 +202,15 @@ class Exercise:
 
     def _widen_the_result(self) -> None:
         """Otherwise the larger inputs would all break the annotation."""
+        if _with_longs(self.returns) == self.returns:
+            return
         signature = self.signature
-        for args in self.examples:
-            for index, type_ in enumerate(signature.types):
-                if isinstance(type_, Number):
-                    larger = [type_.stated_bounds[1] or args[index], 4 * args[index], 20, 50]
-                    inputs = [(*args[:index], type(args[index])(one), *args[index + 1 :]) for one in larger]
-                    for one in inputs if _with_longs(self.returns) != self.returns else ():
-                        self.returns = _wide_enough(
-                            self.returns, not signature.violation(one) and self.ending_of(one).result
-                        )
+        numbers = [(index, type_) for index, type_ in enumerate(signature.types) if isinstance(type_, Number)]
+        for args, (index, type_) in product(self.examples, numbers):
+            for number in (type_.stated_bounds[1] or 20, 4 * args[index], 20, 50):
+                larger = (*args[:index], type_.python_type(number), *args[index + 1 :])
+                if not signature.violation(larger):
+                    self.returns = _wide_enough(self.returns, self._tried(larger).result)
 
     # The parameters
 
@@ -247,10 +256,10 @@ class Exercise:
         outside = [end + step for end, step in ((bound.low, -1), (bound.high, 1)) if isinstance(end, (int, float))]
         roots = Places(signature, []).roots
         for args in self.examples or [tuple(plain_value(root, Random(0)) for root in roots)]:
-            if not self.ending_of(args).exception:
+            if not self._tried(args).exception:
                 values = [_at(signature.types[index], args[index], bound.key, number) for number in outside]
                 return any(
-                    self.ending_of((*args[:index], one, *args[index + 1 :])).exception in self.raises for one in values
+                    self._tried((*args[:index], one, *args[index + 1 :])).exception in self.raises for one in values
                 )
         return False
 

@@ -89,7 +89,9 @@ class Reference:
         trial = Trial(args, signature.in_python(args), None, *seen)
         if ending == RAISED:
             names, line, is_meant = outcome
-            declared = [name for name in names if name in signature.raises][:1]
+            # A failed assert is no input, even where students must raise some kind of Exception.
+            kinds = names[:1] if names[0] == AssertionError.__name__ else names
+            declared = [name for name in kinds if name in signature.raises][:1]
             trial = trial._replace(raised=names[0]) if is_meant else trial._replace(error_line=line)
             if not (is_meant or AssertionError.__name__ in names):
                 trial = trial._replace(fault=f"fails with {names[0]} in line {line}")

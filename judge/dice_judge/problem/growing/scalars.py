@@ -16,6 +16,7 @@ from .texts import PUNCTUATION, TextForm
 
 Plan = list[tuple[int, bool]]  # Each element of a new sequence has the index of an old one, and whether it changes.
 
+HUGE = 2**63
 _SMALL_PRIMES = (2, 2, 3, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 _FOREIGN = f"aZ7 {PUNCTUATION}'_#"
 _KINDS_OF_LETTER = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
@@ -37,8 +38,9 @@ class Scalars:
     def number(self, place: Place, old: Any) -> Any:
         rng = self._rng
         assert isinstance(place.type, Number)
-        usual = size_at(place, place.samples)
-        ends = [end for end in place.type.stated_bounds if end is not None]
+        old = old if abs(old) <= HUGE else type(old)(1)  # Its square might be no float.
+        usual = min(HUGE, size_at(place, place.samples))
+        ends = [end for end in place.type.stated_bounds if end is not None and abs(end) <= HUGE]
         landmarks = self._constants + 3 * ends or [old]
         nudge = rng.choice((0, 0, 0, 1, -1))
         new = self._by_one_of(
@@ -48,7 +50,7 @@ class Scalars:
             lambda: rng.randint(0, 12),
             lambda: rng.randint(0, max(10, int(usual))),
             lambda: rng.randint(0, max(30, int(2 * usual))),
-            lambda: self.up_to(self._largest[place]),
+            lambda: self.up_to(min(HUGE, self._largest[place])),
             lambda: rng.choice(landmarks) * rng.choice((1, 1, 1, 1, 2, 3)) + nudge,
             lambda: self._number_in_hand() + nudge,
             lambda: self._number_in_hand() + rng.choice((0, self._number_in_hand())),
@@ -71,7 +73,7 @@ class Scalars:
             return 0
         place = self._rng.choice(places)
         value = self._rng.choice(self.found[place])
-        return value if place.is_number else len(value)
+        return max(-HUGE, min(HUGE, value)) if place.is_number else len(value)
 
     def up_to(self, largest: float) -> int:
         """Each number of bits is as likely as another."""
@@ -235,6 +237,8 @@ class Scalars:
 
 def as_type(number: Any, kind: type) -> Any:
     """Adding 0.0 turns -0.0 into 0.0."""
+    if not math.isfinite(number):
+        return kind()
     return round(number) if kind is int else round(float(number), 6) + 0.0
 
 

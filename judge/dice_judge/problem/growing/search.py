@@ -258,7 +258,7 @@ class _Search:
         """What a solution may branch on, though the reference does not."""
         for place, values in self._scope.places.found_in(args).items():
             if values and place.is_number:
-                yield place, "least", max(-2, min(2, int(min(values))))
+                yield place, "least", int(max(-2, min(2, *values)))
                 yield from ((place, end) for end in place.stated_bounds if end in values)
             elif values and place.type.has_length:
                 yield place, "shortest", min(3, *map(len, values))
