@@ -296,6 +296,14 @@ def test_dates_stay_dates_and_each_month_meets_its_end(tmp_path):
     assert {"01-31", "01-32", "02-29", "04-30", "04-31", "06-31", "09-31", "11-31", "12-31"} <= ends
 
 
+def test_each_entry_of_a_table_is_tried(tmp_path):
+    table = "DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri']\n"
+    text = function("(day: str, k: int) -> str", "return DAYS[(DAYS.index(day) + k) % 5]", ">>> f('Tue', 2)", "'Thu'")
+    inputs = inputs_of(made(tmp_path, table + text)[0], part="written")
+    assert {day for day, _ in inputs} == {"Mon", "Tue", "Wed", "Thu", "Fri"}
+    assert max(k for _, k in inputs) > 5
+
+
 def test_a_computed_threshold_is_met_and_numbers_go_well_beyond_the_examples(tmp_path):
     text = function(
         "(a: int, b: int, limit: int) -> bool", "return 100 * a * b / limit < 90", ">>> f(1000, 3, 50)", "False"

@@ -35,10 +35,12 @@ _MADE_UP_TRIED = 40
 _MADE_UP_KEPT = 2
 _CHANGES = r"\b(in[- ]place|(modif|mutat|chang|alter|updat)\w*)\b"
 _LEAVE_ALONE = (
-    r"(?i)(\bnot|n't|\bwithout|\bnever)( be)? (modif|mutat|chang|alter|touch)"
+    r"(?i)(\bnot|n't|\bwithout|\bnever)( be| \w+ or)? (modif|mutat|chang|alter|touch)"
     r"|\b(remains?|stays?|is|are|be|left|leaves?( \S+){1,3}) "
     r"(un(changed|modified|touched|altered)|intact|alone|as it (is|was))"
+    r"|\ba new (\w+ )?(list|dict|dictionary|set|grid|board|matrix)\b"
 )
+_MAY_CHANGE = r"(?i)\b(may|can|free to)(?! not| never)( [\w ]+ or| also)? (modify|mutate|change)\b"
 _ANY_ORDER = (
     r"(?i)(?<!ranged )\bin (any|no particular|a different|whatever) order"
     r"|\border( of( \w+){1,3})? (does not|doesn't) matter"
@@ -276,7 +278,7 @@ class Exercise:
     def _note_changes(self, looked_at: set[int]) -> None:
         """An argument is compared after the call only if the file says or shows what becomes of it."""
         endings = [(args, self.ending_of(args)) for args in self.examples]
-        must_stay = re.search(_LEAVE_ALONE, self._prose.text)
+        must_stay = re.search(_LEAVE_ALONE, self._prose.text) and not re.search(_MAY_CHANGE, self._prose.text)
         for index, param in enumerate(self.signature.params):
             is_changed = any(ending.after[index] != args[index] for args, ending in endings if not ending.exception)
             must_change = self.returns == NOTHING.name or (is_changed and self._prose.says(param.name, _CHANGES))

@@ -18,7 +18,7 @@ class Facts(NamedTuple):
     doc: str
     constants: list[Any]  # These are the numbers and texts that the code may look for.
     spans: list[list[str]]  # The names in each are subtracted, or are the ends of one range.
-    indexes: list[str]  # These names stand in an index or a slice.
+    indexes: list[list[str]]  # The names in each stand in one expression with an index or a slice.
     side_by_side: list[list[str]]  # The names in each are read element by element together.
     raised: list[str]  # These names stand in its `raise` statements.
     picks_by_place: bool  # It has an index that is a number.
@@ -72,14 +72,18 @@ class Reference:
         self.steps += sum(trial.steps for trial in trials)
         return trials
 
-    def kills(self, trials: Sequence[Trial], mutants: Sequence[Mutant], first_only: bool = False) -> list[list[Mutant]]:
-        """For each input, the mutants that answer it otherwise."""
+    def kills(
+        self, trials: Sequence[Trial], mutants: Sequence[Mutant], first_only: bool = False, by_answer: bool = False
+    ) -> list[list[Mutant]]:
+        """For each input, the mutants that answer it otherwise. Unless `by_answer`, so do those that take too long."""
         tried = [[mutant for mutant in mutants if mutant.needs in trial.marks] for trial in trials]
         tasks = [(trial.args, trial.steps, [one[:2] for one in its]) for trial, its in zip(trials, tried, strict=True)]
         is_unordered = self._problem.spec.comparison is Comparison.UNORDERED
         places: list[list[int]] = []
         while len(places) < len(tasks):
-            more, steps = self._ask("kills", tasks[len(places) :], first_only, is_unordered, _STEPS_IN_A_REQUEST)
+            more, steps = self._ask(
+                "kills", tasks[len(places) :], first_only, by_answer, is_unordered, _STEPS_IN_A_REQUEST
+            )
             places += more
             self.steps += steps
         return [[its[place] for place in killed] for its, killed in zip(tried, places, strict=True)]

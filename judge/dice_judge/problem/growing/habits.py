@@ -147,6 +147,7 @@ class _Finder:
         self._forms = forms
         self._prose = prose
         self._facts = facts
+        self._has_lists = any(place.is_collection for place in places.all)
 
     def _mentions(self, pattern: str) -> bool:
         return bool(re.search(pattern, self._prose.text, re.IGNORECASE))
@@ -209,7 +210,8 @@ class _Finder:
         if high is not None:
             return
         is_share = type_.python_type is float and samples and max(samples) <= 1 and not has_negatives
-        if is_share or (len(samples) >= _SO_MANY_SHOW and set(samples) == {0, 1}):
+        names_both = not place.is_lone and self._mentions(r"\b0s?\b") and self._mentions(r"\b1s?\b")
+        if is_share or (set(samples) == {0, 1} and (len(samples) >= _SO_MANY_SHOW or names_both)):
             yield _each(place, "numbers above 1", lambda number: number > 1, Proof.NUMBER_REFUSAL)
         for name, highest in _NATURAL_LIMITS.items():
             if _has_word(place.param, name):
@@ -245,7 +247,7 @@ class _Finder:
     def _is_stated_length(self, place: Place, length: int) -> bool:
         """Whether the one length that the examples have is no chance."""
         count = "|".join([str(length), *_COUNTS_IN_WORDS.split()[length : length + 1]])
-        if length <= 2 and not place.is_lone and len(place.samples) >= _SO_MANY_SHOW:
+        if length <= 2 and not place.is_lone and self._values_shown(place) >= _SO_MANY_SHOW:
             return True
         if length == 1 and place.is_text:
             return len(set(place.samples)) > 1 and self._mentions(r"\b(letter|character|symbol|digit)")
@@ -256,6 +258,10 @@ class _Finder:
             rf"(?<!least )(?<!most )(?<!than )(?<![\d.])\b({count})(?:[- ](\w+ )?({units})|[- ]?(x|by)[- ]?(\d|\1))"
         )
         return length > 1 and self._mentions(rf"{stated}|\blength (of |is )?({count})\b|\d ?(x|by) ?{length}\b")
+
+    def _values_shown(self, place: Place) -> int:
+        """Examples that repeat an argument show no more."""
+        return sum({repr(found[place]): len(found[place]) for found in self._places.examples}.values())
 
     def _of_row(self, place: Place) -> Iterator[Habit]:
         rows = place.parent
@@ -366,14 +372,18 @@ class _Finder:
         name = number.param
         if place.param == name or self._prose.says(name, _BEYOND):
             return
-        is_position = name in self._facts.indexes or _has_word(name, _POSITION)
         is_row = place.parent and place.parent.is_collection and self._is_grid(place)
+        is_index = self._are_together(number, place, self._facts.indexes)
+        is_position = is_index or (
+            _has_word(name, _POSITION) and (place.is_collection or is_row or not self._has_lists)
+        )
         if place.type.has_length and is_position and (place.is_whole or is_row):
             words = f"past the end of {place.param}"
             yield _both(number, place, words, lambda position, sequence: position > len(sequence))
             if _has_word(name, _INDEX):
                 yield _both(number, place, words, lambda position, sequence: position == len(sequence))
-        if place.is_number and not place.is_lone and place.type.python_type is int and _has_word(name, _COUNT):
+        is_count = _has_word(name, _COUNT) and self._mentions(r"\b(nodes?|vertices|base|numbered|labell?ed|to n)\b")
+        if is_count and place.is_number and not place.is_lone and place.type.python_type is int:
             yield _both(place, number, f"numbers above {name}", lambda element, count: element > count)
             yield _both(place, number, f"numbers equal to {name}", lambda element, count: element == count)
 

@@ -49,7 +49,7 @@ ROUNDING = {"round", int.__name__, "floor", "ceil"}
 LONG_RUNNING = {"range", "permutations", "product", "combinations", "combinations_with_replacement"}
 FAST_GROWING = {"factorial", "comb", "perm", "pow"}
 _WATCHED_FUNCTIONS = TIDYING_FUNCTIONS | CHOOSING | ROUNDING | LONG_RUNNING | FAST_GROWING | {"print"}
-IN_TABLE = "get from a table"
+IN_TABLE = "look up in a table"
 _BY_KEY = {"min", "max", "sorted", "sort"}
 _LONGEST_QUOTE = 50
 
@@ -308,11 +308,11 @@ class Instrumenter(ast.NodeTransformer):
         callee = node.func
         name = getattr(callee, "id", None) or getattr(callee, "attr", "")
         is_method = isinstance(callee, ast.Attribute)
-        is_lookup = isinstance(callee, ast.Attribute) and name in ("get", "setdefault")
+        is_in_table = isinstance(callee, ast.Attribute) and self._is_table(callee.value)
+        is_lookup = (is_method and name in ("get", "setdefault")) or (is_in_table and name in ("index", "find"))
         breaks_ties = name == "most_common" or (name in _BY_KEY and any(one.arg == "key" for one in node.keywords))
         if not (name in _WATCHED_FUNCTIONS or is_lookup or breaks_ties or (is_method and name in TIDYING_METHODS)):
             return self.generic_visit(node)
-        is_in_table = isinstance(callee, ast.Attribute) and self._is_table(callee.value)
         site = self._site(IN_TABLE if is_lookup and is_in_table else name)
         if breaks_ties:
             self.tie_breakers.append(Mutant(site, BACKWARDS, self._block, node.lineno, "", is_rule=False))

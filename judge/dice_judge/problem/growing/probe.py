@@ -189,8 +189,8 @@ class Probe:
             return owner if name in TIDYING_METHODS else args[self._change == ALWAYS]
         if name in FAST_GROWING and len(args) < 3 and type(args[-1]) is int and args[-1] > _MOST_BITS // 8:
             raise TooSlow
-        if name in ("get", "setdefault", IN_TABLE) and isinstance(owner, dict):
-            is_there = args[0] in owner
+        if name in ("get", "setdefault", IN_TABLE) and isinstance(owner, (dict, *_SEQUENCES)):
+            is_there = args[0] in owner and not _is_substring(args[0], owner)
             self._mark_entry(site, args[0] if is_there and name == IN_TABLE else is_there)
         if name == "print":  # A submission that prints as much must stay far from its limit.
             self.step(_STEPS_TO_PRINT * len(args))

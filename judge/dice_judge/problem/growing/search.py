@@ -154,9 +154,9 @@ class _Search:
         self._go_to_boundaries(variations)
         self._admit_what_is_shown()
         self._kill_mutants()
-        rules, of_rules = self._rules()
+        rules = self._rules()
         mutants = self._reference.facts.mutants
-        telling = sorted([*self._smallest_with_each_trait(), *self._killers.values(), *of_rules], key=size_of)
+        telling = sorted([*self._smallest_with_each_trait(), *self._killers.values(), *rules.values()], key=size_of)
         by_size = sorted(self._pool.evenly(), key=size_of)
         telling += by_size[len(by_size) // 2 :: len(by_size) // (2 * _LARGE_INPUTS) + 1]
         parents = [*self._killers.values(), *self._pool.evenly()[:_TRIED_ON_MUTANTS]]
@@ -166,7 +166,7 @@ class _Search:
             rules=list(map(mutants.index, rules)),
             parents=_inputs_of(parents),
             near=_inputs_of(trial for trial in near if trial.text in admitted),
-            required=_inputs_of([*of_rules, *(trial for one, trial in self._killers.items() if one.is_rule)]),
+            required=_inputs_of(self._required(rules)),
             shown_by=self._scope.shown_by,
             left_out=self._left_out(),
         )
@@ -293,7 +293,12 @@ class _Search:
             for mutant in killed:
                 self._killers.setdefault(mutant, trial)
 
-    def _rules(self) -> tuple[list[Mutant], list[Trial]]:
+    def _required(self, of_rules: dict[Mutant, Trial]) -> list[Trial]:
+        """A condition without which the reference is only slower, as that of a memo, requires nothing."""
+        pairs = [(rule, trial) for rule, trial in (*self._killers.items(), *of_rules.items()) if rule.is_rule]
+        return [trial for rule, trial in pairs if self._reference.kills([trial], [rule], by_answer=True)[0]]
+
+    def _rules(self) -> dict[Mutant, Trial]:
         """The rules that get a group, and an input for each. An input belongs to the rarest rule that it needs."""
         rules = [mutant for mutant in self._killers if mutant.is_rule]
         by_work = sorted(self._pool.evenly()[: 2 * _TRIED_ON_RULES], key=lambda trial: trial.steps)
@@ -311,7 +316,7 @@ class _Search:
             if own and len(chosen) < MOST_RULES:
                 chosen[rule] = own[0]
                 waiting = [(trial, needed) for trial, needed in waiting if rule not in needed]
-        return list(chosen), list(chosen.values())
+        return chosen
 
 
 def _inputs_of(trials: Iterable[Trial]) -> list[Args]:

@@ -95,6 +95,8 @@ class TextForm:
                 letters |= set() if is_one_word or (kind.isalpha() and not self.words) else set(kind)
         if self._says(rf"\b(any|all)( other)? punctuation|{_ANY_OTHER}"):
             letters |= set(string.punctuation)
+        if self._says(r"\bany other (character|letter)|\bany (text|string)"):
+            letters |= set(string.ascii_letters)
         if self._says(r"\bwhite ?space|\btabs?\b"):
             letters.add("\t")
         return "".join(sorted(letters or string.ascii_lowercase))

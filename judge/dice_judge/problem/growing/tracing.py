@@ -77,7 +77,9 @@ class Tracer:
             trials.append((ending, answer, frozenset(probe.marks), probe.steps, probe.hints, probe.is_fragile))
         return trials
 
-    def kills(self, tasks: list[Any], first_only: bool, is_unordered: bool, most_work: int) -> tuple[list[Any], int]:
+    def kills(
+        self, tasks: list[Any], first_only: bool, by_answer: bool, is_unordered: bool, most_work: int
+    ) -> tuple[list[Any], int]:
         """Each task is an input, its steps, and mutants. Gives the places of the mutants that answer otherwise.
 
         It also gives the steps that this took, and leaves the later tasks undone once those pass `most_work`.
@@ -89,7 +91,8 @@ class Tracer:
             right = self._call(args, most_steps) if mutants else (SLOW, None)
             killed: list[int] = []
             for place, (site, change) in enumerate(mutants):
-                if not _is_same(right, self._call(args, most_steps, site, change), is_unordered):
+                other = self._call(args, most_steps, site, change)
+                if not (_is_same(right, other, is_unordered) or (by_answer and other[0] == SLOW)):
                     killed.append(place)
                 work += self._probe.steps + _STEPS_OF_A_CALL
                 if killed and first_only:
@@ -216,7 +219,7 @@ def _tables_in(tree: ast.Module, nodes: list[ast.AST]) -> set[str]:
 
 def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: str) -> dict[str, Any]:
     spans: list[list[str]] = []
-    indexes: list[str] = []
+    indexes: list[list[str]] = []
     side_by_side: dict[str, list[str]] = {}
     parses = False
     for node in nodes:
@@ -236,7 +239,7 @@ def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: st
             ):
                 side_by_side.setdefault(counter, []).extend(_names_in(node.iter))
             case ast.Subscript(value=sequence, slice=index):
-                indexes += _names_in(index)
+                indexes.append(_names_in(node))
                 if isinstance(index, ast.Name):
                     side_by_side.setdefault(index.id, []).extend(_names_in(sequence))
     docs = [ast.get_docstring(function) or "" for function in functions if function.name == method]
