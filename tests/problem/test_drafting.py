@@ -62,6 +62,7 @@ def test_it_writes_down_what_the_file_says_or_shows_to_be_changed_and_raised(tmp
         ("Return a new list.", "return a[::-1]", ["a"]),
         ("You may make a new list or modify the old one.", "return a[::-1]", None),
         ("Do not sort or modify the list.", "return a[::-1]", ["a"]),
+        ("Given nothing, start a new list.", "return a[::-1]", None),
         ("Reverse it in place.", "a.reverse()\nreturn a", ["a"]),
         ("Reverse it.", "a.reverse()\nreturn a", None),
         ("Reverse it.", "return a[::-1]", None),

@@ -38,7 +38,7 @@ _LEAVE_ALONE = (
     r"(?i)(\bnot|n't|\bwithout|\bnever)( be| \w+ or)? (modif|mutat|chang|alter|touch)"
     r"|\b(remains?|stays?|is|are|be|left|leaves?( \S+){1,3}) "
     r"(un(changed|modified|touched|altered)|intact|alone|as it (is|was))"
-    r"|\ba new (\w+ )?(list|dict|dictionary|set|grid|board|matrix)\b"
+    r"|\b(returns?|returning|that is,) a new (\w+ )?(list|dict|dictionary|set|grid|board|matrix)\b"
 )
 _MAY_CHANGE = r"(?i)\b(may|can|free to)(?! not| never)( [\w ]+ or| also)? (modify|mutate|change)\b"
 _ANY_ORDER = (
