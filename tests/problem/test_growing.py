@@ -99,6 +99,21 @@ PROMISES = {
         lambda a: sorted(a) != list(range(len(a))),
         "what is no permutation",
     ),
+    "letters past a stated range": (
+        function("(a: str) -> int", "return ord(a[0]) + int(a[1])", "a has a letter from a to h and a digit from 1 to 8.", ">>> f('e4')", "105"),
+        lambda a: re.search("[i-z09]", a),
+        "other small letters",
+    ),
+    "empty, below a stated length": (
+        function("(a: str, n: int) -> int", "return len(a) + n", "Assume len(a) <= 9.", ">>> f('hat', 2)", "5"),
+        lambda a, n: not 1 <= len(a) <= 9,
+        "a: empty",
+    ),
+    "a length past a stated number": (
+        function("(n: int, a: str) -> int", "return n - len(a)", "Assume n >= len(a).", ">>> f(5, 'hat')", "2"),
+        lambda n, a: n < len(a),
+        "a has `length: [null, 'min(n, 100000)']`",
+    ),
     "a tie": (
         function("(a: list[str]) -> str", "return max(a, key=len)", ">>> f(['to', 'dog'])", "'dog'"),
         lambda a: len({word for word in a if len(word) == max(map(len, a))}) > 1 and len(a) == 2,

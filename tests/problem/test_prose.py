@@ -32,6 +32,7 @@ def bounds(text, params):
         ("Both numbers are positive.", PAIR, {"low range": (1, None), "high range": (1, None)}),
         ("Assume 1 <= low <= high.", PAIR, {"low range": (1, None), "high range": ("low", None)}),
         ("Take a non-empty list. 0 <= k < len(items).", LIST, {"items length": (1, None), "k range": (0, "len(items) - 1")}),
+        ("items : at least two marks", LIST, {"items length": (2, None)}),
         ("- items will contain between 10 and 50 elements, inclusive.", LIST, {"items length": (10, 50)}),
         ("- Each element of items will be between 1 and 6, inclusive.", LIST, {"items range": (1, 6)}),
         (

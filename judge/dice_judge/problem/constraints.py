@@ -166,9 +166,9 @@ class _Constraints(Declared):
             widest = max(widest[0], number.range[0]), widest[1]
         return widest, (low, high) if low.measures or high.measures else None
 
-    def is_open(self, key: str) -> bool:
+    def is_open(self, key: str, side: int) -> bool:
         nodes = self._take(key)
-        return bool(nodes) and all(isinstance(node.content, list) and node.content[-1].is_null for node in nodes)
+        return bool(nodes) and all(isinstance(node.content, list) and node.content[side].is_null for node in nodes)
 
     def alphabet(self, only_ascii: bool) -> str | None:
         alphabet = None

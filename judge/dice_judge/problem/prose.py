@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .signature import DOCTEST
-from .types import Number, Optional, ValueType
+from .types import Number, Optional, Text, ValueType
+from .types.lengths import MAX_LENGTH
 
 RANGE = "range"
 LENGTH = "length"
@@ -117,7 +118,8 @@ class Prose:
 
     def promises(self, param: str, pattern: str) -> bool:
         """As `says`, in a clause that holds for every input."""
-        collections = [name for name, type_ in self._types.items() if type_.has_length]
+        sized = [name for name, type_ in self._types.items() if type_.has_length]
+        collections = [name for name in sized if not isinstance(self._types[name], Text)] or sized
         for clause in self._unconditional():
             for match in re.finditer(pattern, clause.text, re.IGNORECASE):
                 is_denied = re.search(_NEGATED, clause.text[: match.start()])
@@ -167,7 +169,9 @@ class Prose:
             return
         (param, key), term = max(known, key=lambda pair: names.index(pair[0][0]))
         if term == low:
-            yield Bound(param, key, None, self._end(high, -is_strict, param, key), words)
+            end = self._end(high, -is_strict, param, key)
+            is_unbounded_length = key == LENGTH and isinstance(end, str)
+            yield Bound(param, key, None, f"min({end}, {MAX_LENGTH})" if is_unbounded_length else end, words)
         else:
             yield Bound(param, key, self._end(low, is_strict, param, key), None, words)
 
@@ -213,7 +217,7 @@ class Prose:
         named = self._last_named_in(before) or [clause.param] * bool(clause.param)
         if named and not is_sign and not re.match(_UNITS, after):
             # "The group has at least one person" counts, and "marks: at least one" gives a length.
-            is_length = self._types[named[0]].has_length and (is_length or (not after.strip(" )") and low == "one"))
+            is_length = self._types[named[0]].has_length and (is_length or low in _NUMBER_WORDS[1:])
         fitting = [name for name, type_ in self._types.items() if (type_.has_length if is_length else _counts(type_))]
         bounds = []
         for param in self._subjects(clause, match, fitting):

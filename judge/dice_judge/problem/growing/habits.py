@@ -250,7 +250,8 @@ class _Finder:
         if length <= 2 and not place.is_lone and self._values_shown(place) >= _SO_MANY_SHOW:
             return True
         if length == 1 and place.is_text:
-            return len(set(place.samples)) > 1 and self._mentions(r"\b(letter|character|symbol|digit)")
+            is_named_so = _has_word(place.param, "ch|char|character|letter")
+            return is_named_so or (len(set(place.samples)) > 1 and self._mentions(r"\b(letter|character|symbol|digit)"))
         if length == 2 and place.is_collection and self._mentions(r"\bpairs?\b|\[\w+, \w+\]") and not place.is_whole:
             return True
         units = f"{_UNITS}|{re.escape(place.param.removesuffix('s'))}"

@@ -18,7 +18,7 @@ Plan = list[tuple[int, bool]]  # Each element of a new sequence has the index of
 
 HUGE = 2**63
 _SMALL_PRIMES = (2, 2, 3, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
-_FOREIGN = f"aZ7 {PUNCTUATION}'_#"
+_FOREIGN = f"azZ7 {PUNCTUATION}'_#"
 _KINDS_OF_LETTER = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 _FEW_LETTERS = 8
 _MOST_PLACES = 60

@@ -20,14 +20,15 @@ _ANY_OTHER = (
     r"\b(any|every)thing else|\bother (character|symbol)|\bnon-?(letter|alpha|digit)|\b(is|are) not (a )?letter"
     r"|\bany (character|text|string)"
 )
-_CASE = (
+_EITHER_CASE = (
     r"\b(ignor\w+|regardless of|either|any|mixed|keep\w*|preserv\w+)( \w+){0,2} case\b|\bcase[- ](in)?sensitiv"
-    r"|\bcase (is|does|matters|ignored)|\bupper-? ?(case )?(and|or) lower|\bcapitals\b"
+    r"|\bcase (is|does|matters|ignored)|\bupper-? ?(case )?(and|or) lower"
 )
+_CASE = rf"{_EITHER_CASE}|\bcapitals\b"
 _SPACING = r"\bwhite ?space|\b(several|multiple|extra|more|leading|trailing|repeated|runs? of|any number of) spaces"
 # The docstring shows each kind of character to be meant by these words.
 _KINDS = {
-    "small letters": (string.ascii_lowercase, _CASE),
+    "small letters": (string.ascii_lowercase, _EITHER_CASE),
     "capitals": (string.ascii_uppercase, _CASE),
     "digits": (string.digits, rf"\bdigits\b|{_ANY_OTHER}"),
     "spaces": (" ", rf"\bspaces\b|\bwhite ?space|\bwords\b|\bsentence|{_ANY_OTHER}"),
@@ -50,6 +51,7 @@ _BRACKETS = ("()", "[]", "{}")
 _MOST_NAMED_LETTERS = 16  # A constant with more letters than this is the alphabet, and names none of them.
 _LONGEST_KEYWORD = 12
 _WORD = r"[^\W\d_]+"
+_RANGE_OF_CHARACTERS = r"(?:letter|digit|capital)s? (?:from )?\W?(\w)\W? ?(?:to|-) ?\W?(\w)\b"
 _QUOTED = r"""(?<!\w)(["'`])(.{1,40}?)\1(?!\w)"""
 
 
@@ -104,6 +106,10 @@ class TextForm:
     def _few_of(self, kind: str, seen: set[str]) -> set[str]:
         """The only characters of this kind that are meant, if there are such."""
         uses = sum(letter in seen for text in self._samples for letter in text)
+        for first, last in re.findall(_RANGE_OF_CHARACTERS, self._prose.text):
+            stated = {letter for letter in kind if first <= letter <= last}
+            if first in kind and last in kind and seen <= stated and (self.words or not kind.isdigit()):
+                return stated
         if kind.isdigit():
             bases = [set(digits) for word, digits in _DIGITS_BY_WORD.items() if self._says(rf"\b({word})\b")]
             bases += [set("01")] if uses > 4 and all(map(str.isdigit, self._samples)) else []
@@ -276,11 +282,11 @@ def _has_other_word(mark: str, index: int, words: Sequence[str], text: str) -> b
 
 
 def _is_date(form: str, text: str) -> bool:
+    """Not all right solutions write a year before 1000 with four digits."""
     try:
-        datetime.strptime(text, form)
+        return datetime.strptime(text, form).year >= 1000
     except ValueError:
         return False
-    return True
 
 
 def _is_no_date(form: str, text: str) -> bool:

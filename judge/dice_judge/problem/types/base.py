@@ -54,8 +54,8 @@ class Declared(ABC):
         """The widest that they can be and, if they depend on earlier parameters, their formulas."""
 
     @abstractmethod
-    def is_open(self, key: str) -> bool:
-        """Whether the highest of the bounds is null."""
+    def is_open(self, key: str, side: int) -> bool:
+        """Whether the lowest of the bounds is null, or with a side of 1 the highest."""
 
     @abstractmethod
     def alphabet(self, only_ascii: bool) -> str | None: ...

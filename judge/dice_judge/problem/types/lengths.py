@@ -26,10 +26,11 @@ class Length:
     declared: Bounds | None = None
     formulas: Formulas | None = None
     is_open: bool = False  # Only its lowest is declared.
+    lacks_lowest: bool = False
 
     @classmethod
     def read(cls, declared: Declared, key: str) -> Length:
-        return cls(*declared.bounds(key, LENGTH), declared.is_open(key))
+        return cls(*declared.bounds(key, LENGTH), declared.is_open(key, 1), declared.is_open(key, 0))
 
     def given(self, earlier: Earlier) -> Length:
         if self.formulas is None:
@@ -55,7 +56,7 @@ class Length:
     @property
     def stated_bounds(self) -> Bounds:
         low, high = stated(self.declared, self.formulas, (None, None))
-        return low, None if self.is_open else high
+        return None if self.lacks_lowest else low, None if self.is_open else high
 
     def violation(self, value: Sized, what: str, unit: str) -> str | None:
         if self.declared and not self.shortest <= len(value) <= self.declared[1]:
