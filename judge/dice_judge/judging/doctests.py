@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -60,7 +61,8 @@ def failed_together(program: Program, parts: Sequence[tuple[SignatureProblem, Su
 
 
 def _needs_siblings(problem: SignatureProblem) -> bool:
-    return any(f"{name}(" in doctest.run for name in problem.target.siblings for doctest in problem.spec.doctests)
+    lines = "\n".join(doctest.run for doctest in problem.spec.doctests)
+    return any(re.search(rf"(?<![\w.]){name}\b", lines) for name in problem.target.siblings)
 
 
 def _calls_in(problem: SignatureProblem, suite: Suite) -> list[Doctest]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import PurePath
 from random import Random
 
 from ... import cache
@@ -67,7 +69,8 @@ class Growth:
         for trial in self._trials(self.findings.parents):
             parents.add(trial)
         for trial in _rarest(parents, wanted // 5):
-            chosen += [trial] * len(list(_fitted(group, breeder.new_among([trial.args]))))
+            if any(_fitted(group, breeder.new_among([trial.args]))):
+                chosen.append(trial)
         any_parent = parents.any_input if parents.paths else lambda: rng.choice(scope.examples)
         count = 0
         last_step = scope.reference.steps + _STEPS_PER_INPUT * max(wanted, BATCH)
@@ -120,19 +123,15 @@ def _fitted(group: GroupSpec, inputs: Iterable[Args]) -> Iterable[Args]:
 def _examples_of(problem: SignatureProblem) -> list[Args]:
     """The visible case files, the calls in the reference's doctests, and the first inputs of the hook `generate`."""
     signature = problem.signature
-    shown = [
-        name for name in problem.case_files if name.rpartition("/")[2].rpartition(".")[0] not in problem.spec.hidden
-    ]
-    inputs = [
-        case.args for case in read_cases(problem, [(problem.folder / name, problem.files[name]) for name in shown])
-    ]
+    shown = [name for name in problem.case_files if PurePath(name).stem not in problem.spec.hidden]
+    inputs = [one.args for one in read_cases(problem, [(problem.folder / name, problem.files[name]) for name in shown])]
     text = problem.code.text_of(problem.python_reference)
     calls, _ = problem.code.ask(problem.python_reference, "doctests", text, [problem.target.name])
     in_doctests = filter(problem.is_legal, (signature.normalised(args) for _, args, *_ in calls))
     inputs += [args for args, _ in problem.answered(in_doctests)]
     if problem.hooks.has("generate"):
         with problem.hooks.generating(Random(0), GENERATED) as offered:
-            inputs += filter(problem.is_legal, (args for args, _ in zip(offered, range(_FROM_THE_HOOK), strict=False)))
+            inputs += filter(problem.is_legal, islice(offered, _FROM_THE_HOOK))
     if not inputs:
         raise JudgeError(f"{problem.folder}: `grow: true` needs a case in a group that is not hidden, to grow from")
     return list({signature.in_python(args): args for args in inputs}.values())
