@@ -114,7 +114,7 @@ def test_a_doctest_may_show_an_exception_of_its_own(tmp_path):
     assert (spec["raises"], spec["changes"]) == (["Empty"], ["a"])
 
 
-def test_check_warns_of_an_answer_that_rests_on_the_order_of_a_set(tmp_path):
+def test_new_and_check_warn_of_an_answer_that_rests_on_the_order_of_a_set(tmp_path):
     write(tmp_path, {"hw.py": function("(a: list[str]) -> list[str]", "return list(set(a))")})
-    assert cli("new", "p", "--from", "hw.py", cwd=tmp_path).returncode == 0
+    assert "has another answer in another order" in cli("new", "p", "--from", "hw.py", cwd=tmp_path).stdout
     assert "has another answer in another order" in cli("check", "--problem", "p", cwd=tmp_path).stdout

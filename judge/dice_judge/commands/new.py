@@ -38,6 +38,7 @@ def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
 
 
 def _from_reference(source: Path, folder: Path) -> None:
+    from ..judging.audit import order_faults
     from ..problem.drafting import draft_of
     from ..problem.growing.cases import growth_of
     from ..problem.loading import load_problem, load_suite, signature_parts
@@ -53,7 +54,7 @@ def _from_reference(source: Path, folder: Path) -> None:
         leaves_out |= bool(left_out)
         show([Line(f"{function.summary}; {counted(len(suite.cases), 'case')}", "bold")])
         show(Line(f"  {note}") for note in function.bounds_read)
-        show(Line(f"  {note}", "yellow") for note in function.notes)
+        show(Line(f"  {note}", "yellow") for note in [*function.notes, *order_faults(part, suite)])
         show(Line(f"  Not tried: {words}", "yellow") for words in left_out)
         if len(suite.cases) < _FEW_CASES:
             advice = "Unless it has no more inputs, add a small example, or make the reference quicker."

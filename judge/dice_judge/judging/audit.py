@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import field
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import PurePath
 from random import Random
 from statistics import median
@@ -39,6 +39,7 @@ from .strength import strength_of
 from .verdict import score
 
 _CASES_PROBED = 40
+_BYTES_REORDERED = 300_000
 _MOST_DETAILS = 30
 
 GOOD_SCORE = 50
@@ -72,7 +73,7 @@ def audit(setup: Setup) -> Iterator[Check]:
         yield _check_strength(problem, suite)
     yield from _check_languages(problem)
     if problem.signature.is_pythons and problem.reference_file in problem.files and problem.has_reference:
-        yield Check("no answer rests on the order of a set or a dict", [], warnings=_order_faults(problem, suite))
+        yield Check("no answer rests on the order of a set or a dict", [], warnings=order_faults(problem, suite))
     yield Check("each hook is spelt as the judge expects", [], warnings=near_hooks(problem))
     if problem.hooks.has("accepts"):
         yield _check_accepts(problem, suite)
@@ -145,13 +146,15 @@ def _check_languages(problem: SignatureProblem) -> Iterator[Check]:
         yield Check("each language can express it", sentences if allowed else [], warnings=[] if allowed else sentences)
 
 
-def _order_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
+def order_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
     """A right solution may break a tie otherwise. So each dict is reversed, and the reference gets other hashes."""
     signature = problem.signature
     other = copy(problem)
     other.code = ProblemCode(problem.folder, problem.files, problem.limits.seconds, hash_seed="1")
-    cases = sorted(suite.cases[:_DRAWS_COMPARED], key=lambda case: len(case.request))[: signature.batch_size]
-    for case in cases:
+    cases = sorted(suite.cases[:_DRAWS_COMPARED], key=lambda case: len(case.request))
+    for case, size in zip(cases, accumulate(len(case.request) for case in cases), strict=True):
+        if size > _BYTES_REORDERED and case is not cases[0]:
+            break
         args = signature.decode_args(case.request)
         reordered = tuple(dict(reversed(value.items())) if isinstance(value, dict) else value for value in args)
         if not all(problem.checker.accepts_values([case], one.answer) for _, one in other.answered([reordered])):
