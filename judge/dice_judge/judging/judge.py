@@ -54,19 +54,21 @@ def judge(setup: Setup, submission: Submission, if_accepted: IfAccepted | None =
 
 def _tried_together(reports: dict[Setup, Report], programs: Sequence[Program]) -> dict[Setup, Report]:
     """For several functions that are each right alone. Those that have a file of their own share nothing."""
-    from .doctests import failed_together, with_failed_doctest
-
-    parts = {part: (with_signature(part.problem, ""), part.load_suite()) for part in reports}
     if len({report.sha256 for report in reports.values()}) > 1:
         return reports
+    from .doctests import failed_together, with_failed_doctest
+
+    parts = [(with_signature(part.problem, ""), part.load_suite()) for part in reports]
     try:
-        failure = failed_together(programs[0], list(parts.values()))
+        failure = failed_together(programs[0], parts)
     except (CompileError, JudgeError) as error:
         return {
             part: blank_report(part, one.submission, Verdict.JE, message_of(error)) for part, one in reports.items()
         }
-    failed = [part for part in reports if failure and part.problem is failure.problem]
-    return reports | {part: with_failed_doctest(reports[part], failure) for part in failed if failure}
+    if failure is None:
+        return reports
+    (failed,) = [part for part in reports if part.problem is failure.problem]
+    return reports | {failed: with_failed_doctest(reports[failed], failure)}
 
 
 def _with_doctests(report: Report, setup: Setup, program: Program) -> Report:

@@ -252,6 +252,7 @@ def _groups(suite: Suite, counted: Sequence[Case], passing: Sequence[Case]) -> l
     totals = Counter(case.group for case in counted)
     passed = Counter(case.group for case in passing)
     groups = []
+    # Groups come in the order of their first cases, but those of the rules keep the order of their numbers.
     rules = iter([name for name in suite.groups if name in totals and family_of(name) == GENERATED])
     for name in [next(rules) if name in suite.groups and family_of(name) == GENERATED else name for name in totals]:
         terms = suite.groups.get(name, Group(name, 0, 0, weight=0.0))

@@ -277,32 +277,32 @@ class Exercise:
 
     def _note_changes(self, looked_at: set[int]) -> None:
         """An argument is compared after the call only if the file says or shows what becomes of it."""
-        endings = [(args, self.ending_of(args)) for args in self.examples]
+        changed = self._changed_by_examples()
         must_stay = re.search(_LEAVE_ALONE, self._prose.text) and not re.search(_MAY_CHANGE, self._prose.text)
+        returns_nothing = self.returns == NOTHING.name
         for index, param in enumerate(self.signature.params):
-            is_changed = any(ending.after[index] != args[index] for args, ending in endings if not ending.exception)
-            must_change = self.returns == NOTHING.name or (is_changed and self._prose.says(param.name, _CHANGES))
-            if param.type.can_change and (index in looked_at or must_change or (must_stay and not is_changed)):
+            if index in changed:
+                is_said = returns_nothing or self._prose.says(param.name, _CHANGES)
+            else:
+                # A function that returns nothing must change something, though no example may show what.
+                is_said = bool(must_stay) or (returns_nothing and not changed)
+            if param.type.can_change and (is_said or index in looked_at):
                 self.changes.append(param.name)
-            elif is_changed:
+            elif index in changed:
                 self.notes.append(f"It changes {param.name}, but does not say so. A student need not.")
-        if self.returns == NOTHING.name:
-            self._keep_only_what_is_said(endings, looked_at, bool(must_stay))
-
-    def _keep_only_what_is_said(self, endings: list[tuple[Args, Ending]], looked_at: set[int], must_stay: bool) -> None:
-        """A function that returns nothing is judged by the arguments that it changes, and not by the others."""
-        names = self.signature.names
-        returned = [(args, ending.after) for args, ending in endings if not ending.exception]
-        changed = [name for at, name in enumerate(names) if any(after[at] != args[at] for args, after in returned)]
-        if changed and not must_stay:
-            self.changes = [name for name in self.changes if name in changed or names.index(name) in looked_at]
-        if not (self.changes or self.raises) or (self.prints and not changed):
+        only_prints = self._described["prints"] and not changed
+        if returns_nothing and (only_prints or not (self.changes or self.raises)):
             nothing = f"{self.name} returns nothing and changes no argument, so nothing can be judged"
             raise self._place.error(f"{nothing}: printing does not count. {_unless_helper(self.name)}")
 
-    @property
-    def prints(self) -> bool:
-        return bool(self._described["prints"])
+    def _changed_by_examples(self) -> set[int]:
+        """The indexes of the arguments that some example leaves otherwise."""
+        changed: set[int] = set()
+        for args in self.examples:
+            ending = self.ending_of(args)
+            if not ending.exception:
+                changed.update(index for index, after in enumerate(ending.after) if after != args[index])
+        return changed
 
 
 def _unless_helper(name: str) -> str:

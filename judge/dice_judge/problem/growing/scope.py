@@ -66,10 +66,9 @@ class Scope:
         if any(size_at(place, values) > self._largest[place] for place, values in found.items()):
             return None
         broken = broken_by(found, self.habits)
-        is_ruled_out = any(self.habits[index].proof is Proof.NONE for index in broken) or self.problem.hooks.objection(
-            args
-        )
-        return None if is_ruled_out else broken
+        if any(self.habits[index].proof is Proof.NONE for index in broken):
+            return None
+        return None if self.problem.hooks.objection(args) else broken
 
     def answered(self, inputs: Sequence[Args], most_steps: int) -> list[Trial]:
         """Their trials. One has no answer unless the reference gave it on purpose, and every right solution does."""
