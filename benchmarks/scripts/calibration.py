@@ -9,9 +9,9 @@ import sys
 from statistics import median
 
 from dice_judge.execution.languages import languages
-from dice_judge.judging.benchmark import benchmark
-from dice_judge.judging.setup import set_up
-from dice_judge.model import BENCH_SECONDS, Benchmark, Options, Submission
+from dice_judge.judging.judge import Accepted, judge, with_benchmark
+from dice_judge.judging.setup import Setup, set_up
+from dice_judge.model import BENCH_SECONDS, Benchmark, Options, Report, Submission
 from dice_judge.problem.signature_problem import SignatureProblem
 
 # Each extra pass feeds the next one's input, so that no optimiser can merge them.
@@ -83,8 +83,14 @@ def installed_languages() -> list[str]:
 
 
 def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
-    with SETUP.compiled(variant(language, front)) as program:
-        return [benchmark(SETUP, program, BENCH_SECONDS) for _ in range(runs)]
+    reports = []
+
+    def time_often(setup: Setup, accepted: Accepted) -> Report:
+        reports.extend(with_benchmark(setup, accepted, BENCH_SECONDS) for _ in range(runs))
+        return accepted.report
+
+    judge(SETUP, variant(language, front), time_often)
+    return [report.benchmark for report in reports if report.benchmark]
 
 
 def main(runs: int, names: list[str]) -> None:

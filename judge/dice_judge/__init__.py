@@ -24,7 +24,7 @@ def judge(
     seed: int = 0,
     exhaustive: bool = False,
     isolation: str | None = None,
-    bench: bool = False,
+    bench: bool | None = None,
     program: bool = False,
     sanitize: bool = False,
     tolerance: float | None = None,
@@ -33,8 +33,12 @@ def judge(
     memory_limit: int | None = None,
     function: str | None = None,
     compare: str | None = None,
+    against: str | PathLike[str] | None = None,
 ) -> Report:
-    """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
+    """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault.
+
+    It benchmarks if `bench` says so, and otherwise only with `against`.
+    """
     from .judging.judge import judge_path, with_benchmark
     from .judging.setup import keeping_apart, set_up
 
@@ -54,8 +58,10 @@ def judge(
         memory_limit=memory_limit,
         function=function,
         compare=compare,
+        against=Path(against) if against else None,
     )
-    timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
+    is_timed = against if bench is None else bench
+    timing = partial(with_benchmark, seconds=BENCH_SECONDS) if is_timed else None
     return judge_path(set_up(keeping_apart([path], options)), path, timing)
 
 

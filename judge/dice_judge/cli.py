@@ -84,6 +84,8 @@ def parser() -> ArgumentParser:
     _add_judging_options(run)
     _add_function_option(run)
     run.add_argument("file", type=Path, metavar="FILE", help="the source file, or a folder or archive that holds it")
+    purpose = "your own accepted solution: the baseline, which also answers test inputs that have no answer file"
+    run.add_argument("--against", type=Path, metavar="FILE", help=purpose)
     run.add_argument("--save-case", type=Path, metavar="FILE", help="add the failing input to this YAML case file")
     run.add_argument("--gradescope", type=Path, metavar="FILE", help="write the result as Gradescope's results.json")
     run.add_argument("--low-memory", action="store_true", help="for a small container: one process at a time")

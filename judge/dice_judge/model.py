@@ -20,6 +20,7 @@ BENCH_SECONDS = 1.0  # A benchmark takes about this long, unless told otherwise.
 HASH_SEED = "0"  # Python submissions and the problem's own code run with this one.
 EXCERPT_CHARACTERS = 4096  # A report has no more than this of a test file, or of the output for one.
 Args = tuple[Any, ...]
+Times = list[list[float]]  # Each pair is a size of input, and the seconds for a call.
 DOCTEST_CASE = "(doctest)"  # A counterexample from the statement's doctests has this for the id of its case.
 UNSEEN = "?"  # A walkthrough has this where it does not know the submission's answer.
 
@@ -143,6 +144,7 @@ class Options:
     sanitize: bool = False
     show_hidden: bool = False
     function: str | None = None  # Of a problem with several functions, only this one is judged.
+    against: Path | None = None  # This solution is the baseline, and answers the test inputs that have no answer.
     # Each of these five replaces what the problem says.
     compare: str | None = None
     tolerance: float | None = None
@@ -270,8 +272,52 @@ class Benchmark:
     peak_megabytes: float
     pairs: int
     warm: bool
-    growth: list[list[float]]  # Each pair is an input length and the seconds for a call.
+    growth: Times
     outside_clock: bool = False  # The submission's own clock gave too little, so the figures are the supervisor's.
+    against: str = ""  # This is the name of the user's own baseline.
+    timed: str = ""  # This says on which inputs the ratio rests.
+    whole_programs: bool = False
+    mostly_start_up: bool = False  # Even the slower side spends most of its time on starting.
+    size: str = ""  # This says what the sizes measure.
+    baseline_growth: Times = field(default_factory=list)
+    exponent: int | None = None  # The time grows as the size to this power, if the sizes show it.
+    baseline_exponent: int | None = None
+    grows_faster: bool = False
+
+
+@record
+class Growth:
+    """How the time of a submission that has no benchmark grows."""
+
+    exponent: int
+    size: str  # This says what the sizes measure.
+    times: Times
+    failed_seconds: float | None = None  # At this rate, the case that broke the time limit would take so long.
+
+
+@record
+class CaseResult:
+    """That of a test file. The last three are None if it was not run."""
+
+    id: str
+    group: str
+    verdict: Verdict | None
+    seconds: float | None
+    megabytes: float | None
+
+
+@record
+class Resources:
+    seconds: float
+    megabytes: float
+
+
+@record
+class Costs:
+    """What judging an accepted submission tells its benchmark."""
+
+    peak_megabytes: float = 0.0
+    slowest: Sequence[tuple[int, float]] = ()  # Each pair is a case's index in the suite, and its seconds.
 
 
 @record
@@ -330,6 +376,12 @@ class Report:
     topics: list[str] = field(default_factory=list)  # A class's mistakes are grouped by these.
     floor: float = 0.0  # A constant, or an argument handed back, earns this percent. The score starts from there.
     failed_cases: dict[str, str] = field(default_factory=dict)  # The first visible ones have their ids and its answers.
+    growth: Growth | None = None
+    # These three are for test files.
+    case_results: list[CaseResult] = field(default_factory=list)
+    hidden_peak: Resources | None = None  # No hidden case took more.
+    limits: Resources | None = None
+    costs: Costs = field(default=Costs(), compare=False)  # These differ from run to run, so `to_json` leaves them out.
 
     @property
     def accepted(self) -> bool:
@@ -359,6 +411,9 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         data = {"format": FORMAT, **asdict(self), "verdict": self.verdict.value, "cases": self.cases}
+        del data["costs"]
+        for result in data["case_results"]:
+            result["verdict"] = result["verdict"] and result["verdict"].value
         data["notes"] = list(map(str, self.notes))
         data["note_kinds"] = [note.kind.value for note in self.notes]
         for group in data["groups"]:
@@ -381,6 +436,10 @@ def report_from_json(data: dict[str, Any]) -> Report:
         "walkthrough": Walkthrough,
         "benchmark": Benchmark,
         "returned_at": Step,
+        "growth": Growth,
+        "hidden_peak": Resources,
+        "limits": Resources,
+        "costs": Costs,
     }
     for name, kind in records.items():
         if fields.get(name) is not None:
@@ -388,6 +447,10 @@ def report_from_json(data: dict[str, Any]) -> Report:
     fields["groups"] = [Group(**group) for group in fields["groups"]]
     fields["steps"] = [Step(**step) for step in data.get("steps", [])]
     fields["verdict"] = Verdict(fields["verdict"])
+    fields["case_results"] = [
+        CaseResult(**{**result, "verdict": result["verdict"] and Verdict(result["verdict"])})
+        for result in data.get("case_results", [])
+    ]
     notes = zip(data["notes"], data["note_kinds"], strict=True)
     fields["notes"] = [Note(sentence, NoteKind(kind)) for sentence, kind in notes]
     if mended := fields["mended"]:

@@ -23,7 +23,7 @@ def record(cls: type[T]) -> type[T]:
     """As `dataclass(frozen=True)`, except that only mypy refuses a change to a field."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # Otherwise `dataclass` would work one out from the signature.
     made: Any = dataclass(eq=False, repr=False)(cls)
-    made._values_of = attrgetter(*(one.name for one in fields(made)))
+    made._values_of = attrgetter(*(one.name for one in fields(made) if one.compare))
     made.__eq__ = _equals
     made.__hash__ = _hash
     made.__repr__ = _shown

@@ -8,9 +8,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Generator, Mapping
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import cache
 from ..execution.languages import languages
@@ -158,7 +158,9 @@ class SavedReports:
 
     def save(self, key: str, report: Report, toolchain: str) -> None:
         if report.verdict is not Verdict.JE:  # The next run tries such a submission again.
-            stored = report.to_json() | {"toolchain": toolchain}
+            stored: dict[str, Any] = report.to_json() | {"toolchain": toolchain, "costs": asdict(report.costs)}
+            for row, part in zip(stored["functions"], report.functions, strict=True):
+                row["costs"] = asdict(part.report.costs)
             stored["checksum"] = digest(key, json.dumps(stored))
             write_atomic(self.folder / f"{key}.json", json.dumps(stored))
 

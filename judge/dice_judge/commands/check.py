@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +11,7 @@ from ..judging.audit import Check, audit
 from ..judging.audit_files import audit_files
 from ..judging.setup import Setup, set_up
 from ..problem.file_problem import FileProblem
-from ..reports.lines import Line
+from ..reports.line import Line
 from ..reports.terminal import show
 from . import Status, loaded, options_of
 
@@ -20,11 +21,15 @@ def main(args: Namespace) -> Status:
     show([Line(f"Checking {setup.problem.name} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
     status = Status.OK
     problem = loaded(setup).problem
-    for check in audit_files(setup, problem) if isinstance(problem, FileProblem) else _checks(setup):
+    for check in audit_files(setup, problem, _announce) if isinstance(problem, FileProblem) else _checks(setup):
         show(_lines(check))
         if check.faults:
             status = Status.FAULT
     return status
+
+
+def _announce(submission: str) -> None:
+    show([Line(f"      judging {submission}", "dim")], sys.stderr)
 
 
 def _checks(setup: Setup) -> Iterator[Check]:

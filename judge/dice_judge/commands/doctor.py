@@ -12,7 +12,7 @@ from ..execution.sandbox.levels import obstacle
 from ..execution.self_test import require_working_toolchain
 from ..judging.setup import Setup, set_up
 from ..model import ISOLATION_LEVELS, JudgeError, Options
-from ..reports.lines import Line
+from ..reports.line import Line
 from ..reports.terminal import show
 from . import Status
 

@@ -17,7 +17,8 @@ from ..judging.setup import Setup, set_up
 from ..model import JudgeError, Options
 from ..reports.classes import class_lines, intake_lines, notice_lines
 from ..reports.exports import class_junit, publish, results_json
-from ..reports.lines import UNCONFINED, Line, as_text
+from ..reports.line import Line, as_text
+from ..reports.lines import UNCONFINED
 from ..reports.terminal import progress, show
 from ..text import listed
 from . import Status, bench_seconds, loaded, on_github, options_of, refuse_to_overwrite, too_slow

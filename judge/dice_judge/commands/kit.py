@@ -10,7 +10,7 @@ from ..files import write_atomic, written_atomically
 from ..judging.setup import set_up
 from ..model import JudgeError
 from ..problem.file_problem import copy_as_text
-from ..reports.lines import Line
+from ..reports.line import Line
 from ..reports.terminal import show
 from ..text import listed
 from . import Status, loaded, options_of

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..files import PACKAGE, read_tree, write_atomic
 from ..model import JudgeError, Options
-from ..reports.lines import Line
+from ..reports.line import Line
 from ..reports.terminal import show, status_line
 from ..text import clip, counted
 from . import Status

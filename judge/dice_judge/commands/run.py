@@ -5,39 +5,37 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from ..execution.program import Program
 from ..execution.sandbox.levels import choose_level
 from ..files import write_atomic
-from ..judging.judge import IfAccepted, judge_path, with_benchmark
+from ..judging.judge import Accepted, IfAccepted, has_baseline, judge_path, with_benchmark
 from ..judging.setup import Setup, keeping_apart, set_up, set_up_untried
 from ..model import DOCTEST_CASE, Counterexample, JudgeError, Report, Verdict
 from ..problem.base import Problem
-from ..problem.file_problem import FileProblem
 from ..problem.homework import Homework
 from ..problem.loading import with_signature
-from ..reports.lines import UNCONFINED, Line, report_lines, report_text, timing_lines
+from ..reports.line import Line
+from ..reports.lines import UNCONFINED, report_lines, report_text, timing_lines
 from ..reports.terminal import show, status_line
 from . import Status, loaded, on_github, options_of, refuse_to_overwrite, too_slow
 
 
 def main(args: Namespace) -> Status:
     refuse_to_overwrite(
-        [args.file, *args.cases, *filter(None, [args.checker])], reports=[args.json, args.junit, args.gradescope]
+        [args.file, *args.cases, *filter(None, [args.checker, args.against])],
+        reports=[args.json, args.junit, args.gradescope],
     )
     if args.show_hidden and args.gradescope:
         raise JudgeError("--show-hidden cannot go with --gradescope, whose output the student reads")
     shown: Report | None = None
 
-    def show_and_time(setup: Setup, accepted: Report, programs: Sequence[Program]) -> Report:
+    def show_and_time(setup: Setup, accepted: Accepted) -> Report:
         nonlocal shown
-        shown = accepted
-        show_verdict(accepted)
-        is_only_files = isinstance(setup.problem, FileProblem) and not setup.problem.jury
-        return accepted if is_only_files else _timed(setup, accepted, programs, args)
+        shown = accepted.report
+        show_verdict(shown)
+        return _timed(setup, accepted, args) if has_baseline(setup) else shown
 
     try:
         setup, report = _judge(args, None if args.no_bench else show_and_time)
@@ -87,10 +85,10 @@ def show_verdict(report: Report) -> None:
     show(report_lines(report))
 
 
-def _timed(setup: Setup, accepted: Report, programs: Sequence[Program], args: Namespace) -> Report:
+def _timed(setup: Setup, accepted: Accepted, args: Namespace) -> Report:
     with status_line("Benchmarking...") as update:
         pairs = count(1)
-        report = with_benchmark(setup, accepted, programs, args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
+        report = with_benchmark(setup, accepted, args.bench_seconds, lambda _: update(f"pair {next(pairs)}"))
     slowness = too_slow(report, args.max_ratio)
     return report.with_notes(slowness) if slowness else report
 

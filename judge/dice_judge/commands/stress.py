@@ -19,7 +19,7 @@ from ..problem.base import Case, Suite
 from ..problem.case_files import save_case
 from ..problem.file_problem import INPUT, OUTPUT, FileProblem, copy_as_text, folder_of_test_files, path_of
 from ..problem.loading import with_signature
-from ..reports.lines import Line
+from ..reports.line import Line
 from ..reports.terminal import show, status_line
 from ..uploads.main_file import Candidate
 from . import Status, options_of, refuse_to_overwrite

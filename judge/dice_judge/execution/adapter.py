@@ -37,7 +37,7 @@ class Lane(NamedTuple):
 
 class Timed(NamedTuple):
     nanoseconds: int
-    peak: int = 0  # Where the submission had a process of its own, that had so many resident bytes.
+    cpu_nanoseconds: int  # These cover a little more than the calls, but no time that they waited for a core.
 
 
 class Adapter(ABC):

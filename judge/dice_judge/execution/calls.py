@@ -68,9 +68,10 @@ class CallAdapter(Adapter):
         return b" ".join([b"%d" % len(requests), *requests])
 
     def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
-        nanoseconds, _, values = reply.payload.partition(b" ")
-        is_well_formed = reply.kind is Kind.TIMED and re.fullmatch(rb"\d{1,15}", nanoseconds)
-        return Timed(int(nanoseconds)) if is_well_formed and checker.accepts_values(cases, values) else None
+        clocks = re.match(rb"(\d{1,15}) (\d{1,15})(?: |$)", reply.payload) if reply.kind is Kind.TIMED else None
+        if clocks and checker.accepts_values(cases, reply.payload[clocks.end() :]):
+            return Timed(int(clocks[1]), int(clocks[2]))
+        return None
 
     def lanes(self, reset: Reset) -> Sequence[Lane]:
         is_fork = reset is Reset.STRICT and self.forks

@@ -13,7 +13,7 @@ from .sandbox.process import DISK_MEGABYTES
 
 
 def fault_behind(program: Program, reply: Reply) -> Fault:
-    kind, payload, _ = reply
+    kind, payload, *_ = reply
     if kind is Kind.WRONG_TYPE:
         return program.clarify(program.adapter.wrong_type(replies.text_of(payload)))
     if kind is Kind.HUGE:

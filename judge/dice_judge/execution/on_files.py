@@ -61,7 +61,7 @@ class FileAdapter(StdioAdapter):
             return reply
         output = taken_from(folder, _OUTPUT_FILE)
         if output.stat().st_size > limits.output_megabytes * MIB:
-            return Reply(Kind.OUTPUT)
+            return Reply(Kind.OUTPUT, usage=reply.usage)
         if shutil.disk_usage(output.parent).free < MIB:  # The output may be cut short, and is gone by the next check.
             raise JudgeError(f"{folder.parents[1]}: no space left for a program's output")
         run = run_of(reply)

@@ -63,20 +63,28 @@ _KINDS_BY_LETTER = {
 }
 
 
+class Usage(NamedTuple):
+    """What a case cost. A whole program has its CPU time here, and a call only a rough time on the clock."""
+
+    seconds: float = 0.0
+    peak: int = 0  # Where the case had a process of its own, or ended one, that had so many resident bytes.
+
+
 class Reply(NamedTuple):
     kind: Kind
     payload: bytes = b""
     fresh: bool = False  # No earlier call can have had a hand in it.
+    usage: Usage = Usage()
 
 
-def parse(line: bytes, tag: bytes) -> Reply:
+def parse(line: bytes, tag: bytes, seconds: float = 0.0) -> Reply:
     """`tag` ends in a space. Its random part keeps stray writes from passing for replies."""
     if not line.startswith(tag) or not line.endswith(b"\n"):
         return Reply(Kind.PROTOCOL)
     letter, _, payload = line[len(tag) : -1].partition(b" ")
     if letter not in _KINDS_BY_LETTER:
         return Reply(Kind.PROTOCOL)
-    return Reply(_KINDS_BY_LETTER[letter], payload)
+    return Reply(_KINDS_BY_LETTER[letter], payload, False, Usage(seconds))
 
 
 def crash(text: str, places: tuple[Place, ...] = ()) -> Reply:

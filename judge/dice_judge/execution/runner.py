@@ -41,6 +41,7 @@ class Runner:
         self._has_outgrown_cheap_reset = False
         self._seconds_of_ended = 0.0
         self.has_printed = False  # One of its processes that have ended printed something.
+        self.peak = 0  # None of those had more resident bytes.
 
     @property
     def own_seconds(self) -> float:
@@ -60,7 +61,9 @@ class Runner:
         self._state = State.STOPPED
         if session:
             self._seconds_of_ended += session.own_seconds
-            self.has_printed |= bool(session.close().tail)
+            ending = session.close()
+            self.has_printed |= bool(ending.tail)
+            self.peak = max(self.peak, ending.peak)
 
     def _collect(self, waiting: deque[bytes], reset: Reset, array_form: int) -> Iterator[Reply]:
         overflow = None  # The call in hand overflowed the small stack, and is being made with the whole one.
@@ -113,13 +116,13 @@ class Runner:
                 self.close()
                 return Reply(failure.kind, failure.payload, fresh=True)
             self._state = State.CLEAN
-        kind, payload, _ = self._program.adapter.understood(self._session.receive(), self._program.build)
+        kind, payload, _, usage = self._program.adapter.understood(self._session.receive(), self._program.build)
         fresh = self._is_fresh(kind, reset)
         if kind.is_costly:
             self.close()
         else:
             self._state = State.FORKED if self._uses_forks(reset) else State.USED
-        return Reply(kind, payload, fresh)
+        return Reply(kind, payload, fresh, usage)
 
     def _is_fresh(self, kind: Kind, reset: Reset) -> bool:
         if self._state is State.FORKED and self._uses_forks(reset):

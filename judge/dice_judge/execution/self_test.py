@@ -27,11 +27,15 @@ def require_working_toolchain(language: Language, is_program: bool, limits: Limi
     has_stub = language.driver is not None or language.program.template is not None
     if terms in _passed or not has_stub:
         return
-    file = SourceFile(f"stub{language.suffixes[0]}", adapter_for(language, PLAINEST, is_program).stub().encode())
-    failure = _failure_of(Submission(file, is_program=is_program), Limits(limits.seconds, limits.megabytes), sandbox)
+    failure = _failure_of(stub_in(language, is_program), Limits(limits.seconds, limits.megabytes), sandbox)
     if failure:
         raise JudgeError(f"the {language.title} toolchain {failure}")
     _passed.add(terms)
+
+
+def stub_in(language: Language, is_program: bool) -> Submission:
+    file = SourceFile(f"stub{language.suffixes[0]}", adapter_for(language, PLAINEST, is_program).stub().encode())
+    return Submission(file, is_program=is_program)
 
 
 def _failure_of(stub: Submission, limits: Limits, sandbox: Sandbox) -> str | None:

@@ -15,7 +15,7 @@ from . import replies
 from .adapter import Reset
 from .form_errors import Flaw, form_error
 from .program import Program
-from .replies import Kind, Reply
+from .replies import Kind, Reply, Usage
 from .sandbox.process import Cause, Ending, Job, Process
 
 _BYTES_AT_ONCE = 2**20  # Several processes hold a copy of what is sent, and a new process is sent it again.
@@ -117,9 +117,12 @@ class Session:
         line = self._process.receive()
         if line:
             self.own_seconds = self._process.own_seconds
-            return replies.parse(line, self._awaited_tags.popleft())
+            return replies.parse(line, self._awaited_tags.popleft(), self._process.reply_seconds)
         self._awaited_tags.clear()
-        return self._how_it_ended()
+        ending = self.close()
+        usage = Usage(ending.own_seconds - self.own_seconds, ending.peak)
+        self.own_seconds = ending.own_seconds
+        return self._reply_for(ending)._replace(usage=usage)
 
     def close(self) -> Ending:
         return self._process.close()
@@ -140,9 +143,7 @@ class Session:
         fault = program.clarify(replies.fault_of(detail))
         return CompileError(fault.with_hint(_TOP_LEVEL) if word == b"top-level" and not fault.has_hint else fault)
 
-    def _how_it_ended(self) -> Reply:
-        ending = self.close()
-        self.own_seconds = ending.own_seconds
+    def _reply_for(self, ending: Ending) -> Reply:
         if ending.cause is not Cause.EXIT:
             return Reply(_KINDS_BY_CAUSE.get(ending.cause, Kind.PROTOCOL))
         language = self._program.language

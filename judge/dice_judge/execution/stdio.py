@@ -20,7 +20,7 @@ from .adapter import Adapter, Lane, Reset, Timed, example_of_values, of_wrong_ty
 from .build import Build
 from .language import Language, Launch, file_beside
 from .outline import as_offered
-from .replies import MAX_PLACES, STACK_OVERFLOW, Kind, Reply, crash, payload_of
+from .replies import MAX_PLACES, STACK_OVERFLOW, Kind, Reply, Usage, crash, payload_of
 from .sandbox.process import MIB
 from .sandbox.view import interpreter
 from .source import scan
@@ -84,7 +84,9 @@ class StdioAdapter(Adapter):
 
     def understood(self, reply: Reply, build: Build) -> Reply:
         run = run_of(reply)
-        return reply if run is None else self._reply_for(run, build)
+        if run is None:
+            return reply
+        return self._reply_for(run, build)._replace(usage=Usage(run.cpu_nanoseconds / 1e9, run.peak))
 
     def _reply_for(self, run: Run, build: Build) -> Reply:
         if run.peak > (build.limits.megabytes + self.spare_megabytes) * MIB:
@@ -101,7 +103,7 @@ class StdioAdapter(Adapter):
         if run is None or self._reply_for(run, build).kind is not Kind.PRINTED:
             return None
         is_right = checker.check_output(case, run.output).answer is Answer.RIGHT
-        return Timed(run.nanoseconds, run.peak) if is_right else None
+        return Timed(run.nanoseconds, run.cpu_nanoseconds) if is_right else None
 
     def lanes(self, reset: Reset) -> Sequence[Lane]:
         """No case can touch another, so the two runners take turns, on a core each."""

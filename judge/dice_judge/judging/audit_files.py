@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import NamedTuple
 
 from ..files import scratch_folder
 from ..model import CompileError, JudgeError, Report, Verdict
 from ..problem.base import Answer, Case
 from ..problem.file_problem import FileProblem, JuryProgram, Requirement, require_unicode
+from ..reports.line import aligned
+from ..reports.speed import bar
 from .audit import Check
+from .caller import caller_of
 from .checkers import Validators
+from .costs import peak_of
 from .explain.counterexample import Failure
 from .explain.describing import what_happened
 from .jury import submission_of, why_skipped
@@ -18,8 +24,15 @@ from .play import SuiteRun, played
 from .reporting import report_of_results
 from .setup import Setup
 
+Progress = Callable[[str], None]
+# These two are the Kattis format's defaults for `ac_to_time_limit` and `time_limit_to_tle`.
+_ROOM_BELOW = 2.0
+_ROOM_ABOVE = 1.5
+_OVERTIME = 2  # To see how far it is off, a submission that is too slow gets this many times the limit.
+_BAR = 20
 
-def audit_files(setup: Setup, problem: FileProblem) -> Iterator[Check]:
+
+def audit_files(setup: Setup, problem: FileProblem, on_progress: Progress) -> Iterator[Check]:
     limits = problem.limits
     origin = ", from the jury's times" if problem.time_rule and setup.options.time_limit is None else ""
     yield Check(f"each input has its answer ({len(problem.suite.cases)})", [])
@@ -29,15 +42,67 @@ def audit_files(setup: Setup, problem: FileProblem) -> Iterator[Check]:
     if setup.checker_program or problem.validators:
         yield _check_checker(setup, problem)
     if problem.jury:
-        skipped = {program: why for program in problem.jury if (why := why_skipped(program))}
-        judged = [program for program in problem.jury if program not in skipped]
-        faults = [f"{_name_of(one)} {fault}" for one in judged if (fault := _disagreement(setup, problem, one))]
-        title = f"the jury's submissions get their verdicts ({len(judged) - len(faults)} of {len(judged)})"
-        unchecked = [f"{_name_of(program)}: {why}" for program, why in skipped.items()]
-        for program in () if isinstance(problem.checker, Validators) else judged:
-            if any(one.message for one in program.requirements):
-                unchecked.append(f"the `message` of {_name_of(program)}: only a package's own validator gives one")
-        yield Check(title, faults, unchecked)
+        yield from _check_jury(setup, problem, on_progress)
+
+
+class JuryResult(NamedTuple):
+    """What became of one of the jury's submissions."""
+
+    name: str
+    verdict: Verdict
+    fault: str | None  # This says how it misses what the package demands.
+    seconds: float | None = None  # Its slowest case took so long, if it ran.
+    must_be_accepted: bool = False
+    was_stopped: bool = False  # It would have taken longer still.
+
+
+def _check_jury(setup: Setup, problem: FileProblem, on_progress: Progress) -> Iterator[Check]:
+    skipped = {program: why for program in problem.jury if (why := why_skipped(program))}
+    judged = [program for program in problem.jury if program not in skipped]
+    results = []
+    for done, program in enumerate(judged):
+        on_progress(f"{_name_of(program)} ({done + 1} of {len(judged)})")
+        results.append(_result_of(setup, problem, program))
+    faults = [f"{result.name} {result.fault}" for result in results if result.fault]
+    title = f"the jury's submissions get their verdicts ({len(judged) - len(faults)} of {len(judged)})"
+    unchecked = [f"{_name_of(program)}: {why}" for program, why in skipped.items()]
+    for program in () if isinstance(problem.checker, Validators) else judged:
+        if any(one.message for one in program.requirements):
+            unchecked.append(f"the `message` of {_name_of(program)}: only a package's own validator gives one")
+    yield Check(title, faults, unchecked, details=_table_of(results, problem.limits.seconds))
+    yield from _check_margin(results, problem.limits.seconds)
+
+
+def _table_of(results: Sequence[JuryResult], limit: float) -> list[str]:
+    table = [["submission", "", "slowest", f"limit {limit:g} s"]]
+    for result in sorted(results, key=lambda result: result.seconds or 0):
+        figures = ["", ""] if result.seconds is None else [_time_of(result), bar(result.seconds / limit, _BAR)]
+        table.append([result.name, result.verdict.value, *figures])
+    return aligned(table) if results else []
+
+
+def _time_of(result: JuryResult) -> str:
+    return f"over {result.seconds:g} s" if result.was_stopped else f"{result.seconds:.3f} s"
+
+
+def _check_margin(results: Sequence[JuryResult], limit: float) -> Iterator[Check]:
+    """On another machine, a submission that is near the limit may fall on its other side."""
+    sides = []
+    warnings = []
+    right = [(one.seconds, one) for one in results if one.seconds and one.must_be_accepted and not one.fault]
+    slow = [(one.seconds, one) for one in results if one.seconds and one.verdict is Verdict.TLE and not one.fault]
+    if right:
+        seconds, slowest = max(right, key=itemgetter(0))
+        sides.append(f"{limit / seconds:,.1f} times the slowest accepted time")
+        if seconds * _ROOM_BELOW > limit:
+            warnings.append(f"{slowest.name} takes {_time_of(slowest)}, so a slower machine may reject it")
+    if slow:
+        seconds, quickest = min(slow, key=itemgetter(0))
+        sides.append(f"{'under ' * quickest.was_stopped}{limit / seconds:.2g} times the quickest TLE's")
+        if seconds < limit * _ROOM_ABOVE:
+            warnings.append(f"{quickest.name} takes {_time_of(quickest)}, so a faster machine may accept it")
+    if sides:
+        yield Check(f"the time limit is {' and '.join(sides)}", [], warnings=warnings)
 
 
 def _not_unicode(problem: FileProblem) -> Iterator[str]:
@@ -71,7 +136,7 @@ def _name_of(program: JuryProgram) -> str:
     return f"{program.path.parent.name}/{program.path.name}"
 
 
-def _disagreement(setup: Setup, problem: FileProblem, jury: JuryProgram) -> str | None:
+def _result_of(setup: Setup, problem: FileProblem, jury: JuryProgram) -> JuryResult:
     said: dict[Case, str] | None = None
     if isinstance(problem.checker, Validators) and any(one.message for one in jury.requirements):
         said = problem.checker.said_to_jury = {}
@@ -79,13 +144,36 @@ def _disagreement(setup: Setup, problem: FileProblem, jury: JuryProgram) -> str 
         submission = submission_of(jury, problem)
         with setup.compiled(submission) as program, played(setup, submission, program) as results:
             report = report_of_results(setup, submission, results)
-            for requirement in jury.requirements:
-                fault = _wrong_verdict(requirement, results.whole) or _wrong_score(requirement, report, problem)
-                if fault := fault or _missing_message(requirement, said):
-                    return f"{fault} (for {requirement.cases})" if requirement.cases else fault
+            fault = _disagreement(jury, problem, results.whole, report, said)
+            seconds, was_stopped = _slowest_time(results.whole)
+            return JuryResult(_name_of(jury), report.verdict, fault, seconds, jury.is_accepted, was_stopped)
     except (CompileError, JudgeError) as error:
-        wanted = _either(jury.requirements[0].required)
-        return f"gets {'CE' if isinstance(error, CompileError) else 'JE'}, not {wanted}: {error}"
+        verdict = Verdict.CE if isinstance(error, CompileError) else Verdict.JE
+        fault = f"gets {verdict}, not {_either(jury.requirements[0].required)}: {error}"
+        return JuryResult(_name_of(jury), verdict, fault)
+
+
+def _slowest_time(run: SuiteRun) -> tuple[float, bool]:
+    """And whether it was stopped there. A case that broke the time limit is run again under a longer one."""
+    seconds = peak_of(run).seconds
+    longer = _OVERTIME * run.caller.program.limits.seconds
+    run.caller.stop()
+    with caller_of(run.caller.program.with_seconds(longer), run.caller.checker) as patient:
+        for case in (case for case, outcome in run.played if outcome.verdict is Verdict.TLE):
+            outcome = patient.call_alone(case)
+            if outcome.verdict is Verdict.TLE:
+                return longer, True
+            seconds = max(seconds, outcome.reply.usage.seconds)
+    return seconds, False
+
+
+def _disagreement(
+    jury: JuryProgram, problem: FileProblem, run: SuiteRun, report: Report, said: Mapping[Case, str] | None
+) -> str | None:
+    for requirement in jury.requirements:
+        fault = _wrong_verdict(requirement, run) or _wrong_score(requirement, report, problem)
+        if fault := fault or _missing_message(requirement, said):
+            return f"{fault} (for {requirement.cases})" if requirement.cases else fault
     if jury.is_partial and not 0 < (report.score or 0) < 100:
         return f"scores {report.score:g}, which is no partial score"
     return None

@@ -66,6 +66,11 @@ class Caller:
         return sum(runner.own_seconds for runner in {self.warm, self.clean})
 
     @property
+    def peak(self) -> int:
+        """The most resident bytes of any process that has ended."""
+        return max(self.warm.peak, self.clean.peak)
+
+    @property
     def seconds_left(self) -> float:
         return min(self.deadline - time.monotonic(), self.most_own_seconds - self.own_seconds)
 

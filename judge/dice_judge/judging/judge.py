@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..execution.languages import language_of
 from ..execution.program import Program
@@ -14,10 +14,13 @@ from ..execution.replies import Kind
 from ..execution.sandbox.process import require_room
 from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
-from ..model import CompileError, JudgeError, Report, Submission, Verdict
+from ..model import CompileError, Costs, JudgeError, Report, Submission, Verdict
+from ..problem.file_problem import FileProblem
 from ..problem.loading import with_signature
 from ..problem.signature_problem import SignatureProblem
+from ..text import listed
 from ..uploads.main_file import for_function, submission_at
+from .costs import costs_of, with_case_results
 from .play import Results, played
 from .reporting import blank_report, combined, identified, report_of_compile_error, report_of_results
 from .setup import Setup
@@ -25,13 +28,22 @@ from .setup import Setup
 if TYPE_CHECKING:
     from .benchmark.timing import Sample
 
-# This gets an accepted submission while its compiled files still exist, and gives the final report.
-# There is a program for each of the setup's parts.
-IfAccepted = Callable[[Setup, Report, Sequence[Program]], Report]
+
+class Accepted(NamedTuple):
+    """A submission whose compiled files still exist."""
+
+    submission: Submission
+    report: Report
+    programs: Sequence[Program]  # There is one for each of the setup's parts.
+
+
+IfAccepted = Callable[[Setup, Accepted], Report]  # This gives the final report.
 
 
 def judge_path(setup: Setup, path: Path, if_accepted: IfAccepted | None = None) -> Report:
     """For one student's work: a file, or a folder or archive that holds it."""
+    if setup.options.against and not setup.parts[0].rival:
+        _take_rival(setup, setup.options.against)
     try:
         submission = submission_at(path, setup.target)
     except CompileError as error:
@@ -41,15 +53,43 @@ def judge_path(setup: Setup, path: Path, if_accepted: IfAccepted | None = None) 
 
 def judge(setup: Setup, submission: Submission, if_accepted: IfAccepted | None = None) -> Report:
     """A fault of the submission, the machine or the judge is a verdict. Only a faulty suite raises JudgeError."""
-    setup.load_suite()
     with ExitStack() as files:
-        programs: list[Program] = []
-        errors: dict[Setup, CompileError] = {}
-        reports = {part: _judge_part(part, submission, files, programs, errors) for part in setup.parts}
-        if len(reports) > 1 and all(reports.values()):
-            reports = _tried_together(reports, programs)
-        report = combined(setup, submission, _with_mends(submission, reports, errors))
-        return if_accepted(setup, report, programs) if if_accepted and report.accepted else report
+        report, programs = _judged(setup, submission, files)
+        if setup.answered and setup.options.against:
+            ids = listed([case.id for case in setup.answered])
+            report = report.with_notes(f"{setup.options.against.name} gave the answers that had no file: {ids}.")
+        return if_accepted(setup, Accepted(submission, report, programs)) if if_accepted and report else report
+
+
+def _judged(setup: Setup, submission: Submission, files: ExitStack) -> tuple[Report, list[Program]]:
+    setup.load_suite()
+    programs: list[Program] = []
+    errors: dict[Setup, CompileError] = {}
+    reports = {part: _judge_part(part, submission, files, programs, errors) for part in setup.parts}
+    if len(reports) > 1 and all(reports.values()):
+        reports = _tried_together(reports, programs)
+    return combined(setup, submission, _with_mends(submission, reports, errors)), programs
+
+
+def _take_rival(setup: Setup, path: Path) -> None:
+    """The solution of --against is judged as any other, and stays compiled."""
+    from .against import TITLE, Rival
+
+    try:
+        submission = submission_at(path, setup.target)
+    except CompileError as error:
+        raise JudgeError(f"{path}: {TITLE} cannot be used: {error}") from error
+    report, programs = _judged(setup, submission, setup.files)
+    if not report.accepted:
+        case = f" on the case {report.counterexample.case}" if report.counterexample else ""
+        cause = report.message.partition("\n")[0]
+        raise JudgeError(f"{path}: {TITLE} must be accepted itself, but gets {report.verdict}{case}: {cause}")
+    for part, program, costs in zip(setup.parts, programs, _costs_of_parts(report), strict=True):
+        part.rival = Rival(for_function(submission, part.target), program, costs)
+
+
+def _costs_of_parts(report: Report) -> list[Costs]:
+    return [part.report.costs for part in report.functions] or [report.costs]
 
 
 def _tried_together(reports: dict[Setup, Report], programs: Sequence[Program]) -> dict[Setup, Report]:
@@ -115,6 +155,7 @@ def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> 
             require_room()
         if not _has_any_answer(results):
             _rule_out_the_machine(setup, submission)
+        report = _with_costs(report, setup, results)
         if report.accepted and not setup.problem.checker.is_undecided and not results.failed_again:
             return report
         from .encodings import with_misread_files
@@ -129,6 +170,25 @@ def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> 
         if report.accepted and setup.problem.checker.is_undecided:
             return unless_undecided(report, results.visible)
         return report
+
+
+def _with_costs(report: Report, setup: Setup, results: Results) -> Report:
+    if report.accepted:
+        report = replace(report, costs=costs_of(setup, results))
+    if setup.problem.signature:
+        return report
+    report = with_case_results(report, setup, results)
+    if not report.accepted or has_baseline(setup):
+        return report
+    from .benchmark.alone import growth_on_files
+
+    return replace(report, growth=growth_on_files(setup, results))
+
+
+def has_baseline(setup: Setup) -> bool:
+    """A folder of test files has none of its own."""
+    problem = setup.problem
+    return bool(setup.options.against or not isinstance(problem, FileProblem) or problem.jury)
 
 
 def _with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:
@@ -181,19 +241,16 @@ def _rule_out_the_machine(setup: Setup, submission: Submission) -> None:
 
 
 def with_benchmark(
-    setup: Setup,
-    report: Report,
-    programs: Sequence[Program],
-    seconds: float,
-    on_sample: Callable[[Sample], None] = lambda sample: None,
+    setup: Setup, accepted: Accepted, seconds: float, on_sample: Callable[[Sample], None] = lambda sample: None
 ) -> Report:
     """For an accepted submission. Speed never changes a verdict, so a failure here leaves only a note.
 
     Of several functions, the slowest stands for the submission. Its samples are the last that `on_sample` gets.
     """
-    from .benchmark import benchmark
+    from .benchmark.comparing import benchmark
     from .benchmark.timing import TimingFailed
 
+    submission, report, programs = accepted
     timings = []
     samples: list[list[Sample]] = []
 
@@ -202,9 +259,10 @@ def with_benchmark(
         on_sample(sample)
 
     try:
-        for part, program in zip(setup.parts, programs, strict=True):
+        for part, program, costs in zip(setup.parts, programs, _costs_of_parts(report), strict=True):
             samples.append([])
-            timings.append(benchmark(part, program, seconds / len(programs), keep))
+            own = for_function(submission, part.target)
+            timings.append(benchmark(part, own, program, costs, seconds / len(programs), keep))
     except Exception as error:
         return replace(_not_timed(report, error), fails_when_timed=isinstance(error, TimingFailed))
     slowest = max(timings, key=lambda timing: timing.ratio)
@@ -212,7 +270,8 @@ def with_benchmark(
         on_sample(sample)
     pairs = zip(report.functions, timings, strict=False)
     parts = [replace(part, report=replace(part.report, benchmark=timing)) for part, timing in pairs]
-    return replace(report, benchmark=slowest, functions=parts)
+    peak = max(timing.peak_megabytes for timing in timings)
+    return replace(report, benchmark=replace(slowest, peak_megabytes=peak), functions=parts)
 
 
 def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds: float) -> Report:
@@ -222,7 +281,7 @@ def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds:
             programs: list[Program] = []
             for part in setup.parts:
                 _compile(part, for_function(submission, part.target), files, programs)
-            return with_benchmark(setup, report, programs, seconds)
+            return with_benchmark(setup, Accepted(submission, report, programs), seconds)
     except (CompileError, JudgeError, OSError) as error:
         return _not_timed(report, error)
 

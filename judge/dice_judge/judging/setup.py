@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +15,9 @@ from ..execution.languages import languages
 from ..execution.program import Program, compiled
 from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
-from ..files import PACKAGE, digest, temp_root
+from ..files import PACKAGE, digest, scratch_folder, temp_root
 from ..model import JudgeError, Options, Submission
-from ..problem.base import EXHAUSTIVE, EXTRA, Problem, Suite
+from ..problem.base import EXHAUSTIVE, EXTRA, Case, Problem, Suite
 from ..problem.file_problem import FileProblem
 from ..problem.homework import Homework
 from ..problem.loading import apply_options, load_problem, load_suite
@@ -26,6 +27,7 @@ from ..problem.text_format import obstacle_to_program
 
 if TYPE_CHECKING:
     from ..execution.tools import OwnProgram
+    from .against import Rival
 
 
 class Setup:
@@ -34,6 +36,15 @@ class Setup:
         self.problem = problem
         self.sandbox = sandbox
         self._suite = suite
+        self.rival: Rival | None = None  # `judge.py` sets this, once the solution of --against is accepted.
+        self.answered: list[Case] = []  # That solution gave the answers of these cases.
+
+    @cached_property
+    def files(self) -> ExitStack:
+        """What is entered here lasts as long as this setup."""
+        files = ExitStack()
+        weakref.finalize(self, files.close)
+        return files
 
     @property
     def target(self) -> Target:
@@ -59,6 +70,7 @@ class Setup:
             if isinstance(problem, FileProblem):
                 self._make_checker(problem)
                 self._infer_time_limit(problem, on_wait)
+                self._answer_inputs(problem)
             elif isinstance(problem, SignatureProblem) and not problem.can_solve:
                 from .reference import find_reference
 
@@ -109,6 +121,15 @@ class Setup:
             seconds = inferred_seconds(problem, problem.time_rule, self.sandbox, on_wait)
             problem.limits = replace(problem.limits, seconds=seconds)
 
+    def _answer_inputs(self, problem: FileProblem) -> None:
+        if self.options.against and problem.unanswered:
+            from .against import TITLE, answer_inputs
+            from .jury import own_program
+
+            self.answered = problem.unanswered
+            own = own_program(TITLE, self.options.against, problem)
+            answer_inputs(problem, own, self.sandbox, self.files.enter_context(scratch_folder()))
+
     def compiled(
         self, submission: Submission, debug: bool = False, is_baseline: bool = False, earlier: Program | None = None
     ) -> AbstractContextManager[Program]:
@@ -128,7 +149,7 @@ def set_up_untried(options: Options) -> Setup:
 
 def keeping_apart(paths: Iterable[Path], options: Options) -> Options:
     """A submission must not read the files that lie beside it."""
-    return replace(options, private=tuple({path.resolve().parent for path in paths}))
+    return replace(options, private=tuple({path.resolve().parent for path in (*paths, options.against) if path}))
 
 
 def _set_up_at(level: str, options: Options, problem: Problem | None = None) -> Setup:

@@ -39,20 +39,20 @@ class Outcome(NamedTuple):
 
 
 def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
-    kind, payload, fresh = reply
+    kind, payload, fresh, usage = reply
     if kind not in (Kind.VALUE, Kind.PRINTED):
-        return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh))
+        return Outcome(_VERDICTS.get(kind, Verdict.RE), Reply(kind, payload[:_KEPT_BYTES], fresh, usage))
     answer, kept, reason = (
         checker.check_value(case, payload) if kind is Kind.VALUE else checker.check_output(case, payload)
     )
     if answer is Answer.MALFORMED:
         return Outcome(Verdict.RE, Reply(Kind.PROTOCOL, fresh=True))
     if answer is Answer.RIGHT:
-        return Outcome(Verdict.AC, Reply(Kind.VALUE, kept, fresh))
+        return Outcome(Verdict.AC, Reply(Kind.VALUE, kept, fresh, usage))
     if answer is Answer.RAISED:
-        return Outcome(Verdict.RE, Reply(Kind.ERROR, kept[:_KEPT_BYTES], fresh))
+        return Outcome(Verdict.RE, Reply(Kind.ERROR, kept[:_KEPT_BYTES], fresh, usage))
     kind = _KINDS_OF_WRONG[answer]
-    return Outcome(Verdict.WA, Reply(kind, kept if kind is Kind.VALUE else kept[:_KEPT_BYTES], fresh), reason)
+    return Outcome(Verdict.WA, Reply(kind, kept if kind is Kind.VALUE else kept[:_KEPT_BYTES], fresh, usage), reason)
 
 
 def same_failure(one: Outcome, other: Outcome) -> bool:

@@ -6,14 +6,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 from ..decoding import SAVE_IT, file_chunks, is_unicode_file
 from ..files import digest, digest_of_file
 from ..model import EXCERPT_CHARACTERS, Group, JudgeError, Verdict
 from ..records import record
-from .base import Case, Limits, Problem, Suite
+from .base import Case, Problem, Suite
 from .signature import ANY_PROGRAM
 from .tokens import TokenChecker
 
@@ -85,6 +87,7 @@ class FileProblem(Problem):
     downloads: Mapping[bytes, bytes] = {}  # Students get these files in place of those that they are under.
     points: float = 100  # A package gives so many for a full score.
     names = ANY_NAME  # Only files and folders that match this belong to it.
+    answer_endings: Sequence[str] = (ANSWER,)
     unused_checker: Path | None = None  # It lies among the test files, but only --checker would run it.
 
     def __init__(self, folder: Path, suite: Suite) -> None:
@@ -93,13 +96,22 @@ class FileProblem(Problem):
         self.target = ANY_PROGRAM
         self.checker = TokenChecker()
         self.suite = suite
-        longest = max((os.path.getsize(case.answer) for case in suite.cases), default=0)
-        self.limits = Limits(output_megabytes=max(Limits.output_megabytes, 2 * longest // 2**20 + 1))
+        self.make_room_for(case.answer for case in suite.cases if case.answer)
+
+    def make_room_for(self, answers: Iterable[bytes]) -> None:
+        """A program may print twice the longest of these files."""
+        megabytes = 2 * max(map(os.path.getsize, answers), default=0) // 2**20 + 1
+        self.limits = replace(self.limits, output_megabytes=max(self.limits.output_megabytes, megabytes))
+
+    @property
+    def unanswered(self) -> list[Case]:
+        """These inputs have no answer file, so only the solution of --against can answer them."""
+        return [case for case in self.suite.cases if not case.answer]
 
     @property
     def paths(self) -> list[Path]:
         """All the files that a verdict may depend on."""
-        tests = [path_of(name) for case in self.suite.cases for name in (case.request, case.answer)]
+        tests = [path_of(name) for case in self.suite.cases for name in (case.request, case.answer) if name]
         return [*tests, *self.settings]
 
     @property
@@ -140,6 +152,7 @@ def plain_problem(folder: Path, tests: Path) -> FileProblem:
     hidden = frozenset(name for name in counts if re.search(_HIDING_WORD, name))
     groups = {name: Group(name, 0, 0, float(count), hidden=name in hidden) for name, count in counts.items()}
     problem = FileProblem(folder, Suite(cases, [], groups, subtasks=frozenset(groups), hidden=hidden))
+    problem.answer_endings = (ANSWER, OUTPUT)
     problem.unused_checker = next(_files_called(_CHECKER, folder, tests), None)
     return problem
 
@@ -163,6 +176,13 @@ def refuse_unread_settings(*folders: Path, read: Collection[str] = ()) -> None:
 def _files_called(pattern: str, *folders: Path) -> Iterator[Path]:
     for folder in dict.fromkeys(folders):
         yield from (path for path in sorted(folder.iterdir()) if re.fullmatch(pattern, path.name) and path.is_file())
+
+
+def require_answers(problem: FileProblem) -> None:
+    for case in problem.unanswered:
+        path = path_of(case.request)
+        names = " or ".join(path.stem + ending for ending in problem.answer_endings)
+        raise JudgeError(f"{path}: it has no {names} beside it; `run --against FILE` lets a solution answer it")
 
 
 def require_unicode(case: Case) -> None:
@@ -200,35 +220,33 @@ def files_in(path: Path, names: str = ANY_NAME) -> list[Path]:
     return [file for folder in folders_in(path, names) for file in entries_of(folder, names) if not file.is_dir()]
 
 
-def pairs_among(files: Iterable[Path], endings: Sequence[str]) -> list[tuple[Path, Path]]:
-    """Each input with its answer, whose name has one of the endings."""
+def pairs_among(files: Iterable[Path], endings: Sequence[str]) -> list[tuple[Path, Path | None]]:
+    """Each input with its answer, whose name has one of the endings, if it has one."""
     by_name: dict[Path, list[Path]] = {}
     for file in files:
         by_name.setdefault(file.with_suffix(""), []).append(file)
-    pairs: list[tuple[Path, Path]] = []
+    pairs: list[tuple[Path, Path | None]] = []
     for name, found in by_name.items():
         inputs = [file for file in found if file.suffix.lower() == INPUT]
         answers = [file for file in found if file.suffix.lower() in endings]
         if answers and not inputs:
             raise JudgeError(f"{answers[0]}: it has no {name.name}{INPUT} beside it")
-        if inputs and not answers:
-            raise JudgeError(f"{inputs[0]}: it has no {' or '.join(name.name + end for end in endings)} beside it")
         if len(inputs) > 1 or len(answers) > 1:
             raise JudgeError(f"{name}: keep exactly one input and one answer of {', '.join(f.name for f in found)}")
-        pairs += zip(inputs, answers, strict=True)
+        pairs += zip_longest(inputs, answers)
     return pairs
 
 
-def case_of(input_: Path, answer: Path, group: str, name: str) -> Case:
-    for path in (input_, answer):
+def case_of(input_: Path, answer: Path | None, group: str, name: str) -> Case:
+    for path in filter(None, (input_, answer)):
         if path.is_symlink() and not path.exists():
             raise JudgeError(f"{path}: it is a link to {path.readlink()}, which is missing")
         if not path.is_file() or not os.access(path, os.R_OK):
             raise JudgeError(f"{path}: it is not a file that can be read")
-    return Case(os.fsencode(input_.absolute()), os.fsencode(answer.absolute()), group, name)
+    return Case(os.fsencode(input_.absolute()), os.fsencode(answer.absolute() if answer else ""), group, name)
 
 
-def _in_natural_order(pair: tuple[Path, Path]) -> tuple[str, str]:
+def _in_natural_order(pair: tuple[Path, Path | None]) -> tuple[str, str]:
     """`2.in` comes before `10.in`."""
     name = pair[0].stem
     return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name), name

@@ -12,7 +12,14 @@ from ..files import digest, read_bounded
 from ..model import COMPARISONS, Group, JudgeError, Options
 from . import yaml_nodes
 from .base import EXHAUSTIVE, EXTRA, GENERATED, MEGABYTES, SECONDS, Case, Problem, Suite, family_of, hiding_faults
-from .file_problem import FileProblem, folder_of_test_files, folders_in, plain_problem, refuse_unread_settings
+from .file_problem import (
+    FileProblem,
+    folder_of_test_files,
+    folders_in,
+    plain_problem,
+    refuse_unread_settings,
+    require_answers,
+)
 from .homework import FUNCTIONS, Homework
 from .hooks import fault_at
 from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root, shortest_of
@@ -58,6 +65,8 @@ def apply_options(problem: Problem, options: Options) -> None:
         for part in problem.parts:
             apply_options(part, options)
         return
+    if isinstance(problem, FileProblem) and not options.against:
+        require_answers(problem)
     if options.time_limit is not None:
         problem.limits = replace(problem.limits, seconds=_within("--time-limit", options.time_limit, *SECONDS))
     if options.memory_limit is not None:

@@ -44,6 +44,7 @@ class Judging:
             compare=get("dice_compare"),
             tolerance=get("dice_tolerance"),
             checker=get("dice_checker") and self._absolute(get("dice_checker")),
+            against=get("dice_against") and self._absolute(get("dice_against")),
             time_limit=get("dice_time_limit"),
             memory_limit=get("dice_memory_limit"),
         )
@@ -76,7 +77,8 @@ class Judging:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """pytest would import what looks like a test in a submission, with no sandbox around it."""
-        return True if collection_path in self.paths else None
+        against = self._config.getoption("dice_against")
+        return True if collection_path in (*self.paths, against and self._absolute(against)) else None
 
     def _configured(self) -> Iterator[Path]:
         if self._has_test_paths:

@@ -12,11 +12,11 @@ from typing import Any
 import pytest
 from pytest_benchmark.session import PerformanceRegression
 
-from ..execution.program import Program
 from ..judging.benchmark.timing import Sample
-from ..judging.judge import with_benchmark
+from ..judging.judge import Accepted, with_benchmark
 from ..judging.setup import Setup
 from ..model import BENCH_SECONDS, Benchmark, JudgeError, Report
+from ..text import printable
 
 _KEY = "dice_judge"  # A submission's row has the judge's own figures under this key of its `extra_info`.
 _TIMES = ("min", "max", "mean", "stddev", "median", "iqr", "q1", "q3", "ld15iqr", "hd15iqr", "total")
@@ -34,17 +34,17 @@ class Timing:
         """pytest-benchmark reads this before and after each round."""
         return self._reading
 
-    def record(self, row: Any, setup: Setup, accepted: Report, programs: Sequence[Program]) -> Report:
+    def record(self, row: Any, setup: Setup, accepted: Accepted) -> Report:
         """Fill in a row for the submission, and one for its baseline. `row` is the `benchmark` fixture."""
         samples: list[Sample] = []
         seconds = max(BENCH_SECONDS, float(self._benchmarks.options["max_time"]))
-        report = with_benchmark(setup, accepted, programs, seconds, samples.append)
+        report = with_benchmark(setup, accepted, seconds, samples.append)
         if report.benchmark is None:
             self._go_without(report.notes[-1])
             return report
         row.group = row.name
         baseline_row = copy.copy(row)
-        baseline_row.name = f"baseline ({report.benchmark.baseline})"
+        baseline_row.name = f"baseline ({printable(report.benchmark.against) or report.benchmark.baseline})"
         baseline_row.fullname = f"{row.fullname}::baseline"
         row.extra_info = {_KEY: report.to_json()["benchmark"]}
 
@@ -97,10 +97,12 @@ class Timing:
             saved_rows.pop(baseline_row.fullname, None)
             saved = self._counterpart(row.fullname, saved_rows)
             saved_rows.pop(row.fullname, None)
-            if saved is None or saved["extra_info"][_KEY]["baseline"] != timing.baseline:
-                self._lack_counterpart(f"{path} has no time for {row.name} against a {timing.baseline} baseline")
+            then = saved["extra_info"][_KEY] if saved else {}
+            if (then.get("baseline"), then.get("against", "")) != (timing.baseline, timing.against):
+                baseline = printable(timing.against) or f"a {timing.baseline} baseline"
+                self._lack_counterpart(f"{path} has no time for {row.name} against {baseline}")
                 continue
-            factor = timing.baseline_seconds_per_call / saved["extra_info"][_KEY]["baseline_seconds_per_call"]
+            factor = timing.baseline_seconds_per_call / then["baseline_seconds_per_call"]
             saved_rows[row.fullname] = {**saved, "stats": _scaled(saved["stats"], factor)}
             self._remarks.append(
                 f"{row.name} is compared with the saved {saved['name']}, whose times are multiplied by {factor:.2f} "

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..grades import MOODLE, Grade, Ignored, Notice, Student
-from ..model import Group, Report, Verdict, percent_earned
+from ..model import Benchmark, Group, Report, Verdict, percent_earned
 from ..text import clip, counted, listed, printable
-from .lines import FLOOR_RULE, TITLES, Line, as_text, floor_arithmetic, headline, report_text
+from .line import Line, as_text
+from .lines import FLOOR_RULE, TITLES, floor_arithmetic, headline, report_text
 
 SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
 _MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
@@ -155,6 +156,8 @@ def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
         yield from (Line(f"       {count}: {clip(sentence, 300)}") for sentence, count in lesson.slips[:MOST_SLIPS])
         yield Line(f"       {_names(lesson.grades)}", "dim")
     yield from _fastest_lines(grades)
+    if steeper := [grade for grade in grades if grows_faster(grade.report)]:
+        yield Line(f"Time grows faster than the baseline's: {_names(steeper)}")
     sets = list(by_same_code(grades).values())
     for same in sets[:_MOST_SETS]:
         yield Line(f"Identical but for white space and comments: {_names(same)}")
@@ -169,6 +172,16 @@ def _fastest_lines(grades: Sequence[Grade]) -> Iterator[Line]:
             fastest[grade.report.language, grade.report.benchmark.ratio].append(grade)
     for (language, ratio), tied in fastest.items():
         yield Line(f"Fastest in {language}: {_names(tied)}, {ratio:.3g}x the baseline")
+
+
+def benchmarks_of(report: Report) -> dict[str, Benchmark]:
+    """Each is under its function's name, or under none if the problem has only one."""
+    reports = {part.function: part.report for part in report.functions} or {"": report}
+    return {name: one.benchmark for name, one in reports.items() if one.benchmark}
+
+
+def grows_faster(report: Report) -> bool:
+    return any(timing.grows_faster for timing in benchmarks_of(report).values())
 
 
 def _names(grades: Sequence[Grade]) -> str:

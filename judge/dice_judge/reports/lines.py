@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from ..model import (
     DOCTEST_CASE,
     UNSEEN,
-    Benchmark,
     Counterexample,
     Group,
     Mended,
@@ -21,6 +19,8 @@ from ..model import (
     percent_earned,
 )
 from ..text import clip, counted, listed, printable, told_apart
+from .line import Line, aligned, as_text
+from .speed import benchmark_lines, case_lines, growth_lines, growth_sentence
 
 TITLES = {
     Verdict.AC: "Accepted",
@@ -43,16 +43,7 @@ _OUTPUT_ROWS = 6
 _CODE_WIDTH = 50
 
 
-class Line(NamedTuple):
-    text: str = ""
-    style: str = ""  # This is in rich's terms.
-
-
 UNCONFINED = Line("Warning: isolation is `limits`, so the submission could use your files and network.", "yellow")
-
-
-def as_text(lines: Iterable[Line]) -> str:
-    return "".join(f"{printable(line.text)}\n" for line in lines)
 
 
 def report_text(report: Report) -> str:
@@ -83,12 +74,13 @@ def report_lines(report: Report, whole: bool = False) -> Iterator[Line]:
         yield from _functions(report.functions, whole)
     else:
         yield from _explanation(report, whole, lines_before=len(lines))
+    yield from case_lines(report, whole)
     yield from timing_lines(report)
 
 
 def _functions(parts: list[Part], whole: bool) -> Iterator[Line]:
     rows = [[part.report.verdict.value, part.function, _result_of(part)] for part in parts]
-    yield from (Line(row, _colour_of(part.report)) for part, row in zip(parts, _aligned(rows), strict=True))
+    yield from (Line(row, _colour_of(part.report)) for part, row in zip(parts, aligned(rows), strict=True))
     for part in parts:
         if not part.report.accepted:
             yield Line()
@@ -105,6 +97,8 @@ def _result_of(part: Part) -> str:
 def _explanation(report: Report, whole: bool, lines_before: int) -> Iterator[Line]:
     """That of a rejection starts with a blank line."""
     lines = [] if report.accepted else list(_reason(report))
+    if report.growth:
+        lines += growth_lines(report.growth)
     if report.mended:
         lines += _mends(report.mended, report.mends)
     example = report.counterexample
@@ -131,7 +125,7 @@ def _steps(report: Report) -> Iterator[Line]:
     if rows := step_rows(report):
         yield Line()
         yield Line(STEPS_TITLE)
-        yield from (Line(f"  {row}") for row in _aligned(rows))
+        yield from (Line(f"  {row}") for row in aligned(rows))
 
 
 def step_rows(report: Report) -> list[list[str]]:
@@ -149,12 +143,15 @@ def step_rows(report: Report) -> list[list[str]]:
 def timing_lines(report: Report, notes_shown: int = 0) -> Iterator[Line]:
     """The end of a report: its benchmark, and its notes but for the first few."""
     if report.benchmark:
-        yield from _benchmark(report.benchmark, report.language, report.program)
+        yield from benchmark_lines(report.benchmark, report.language)
     ratios = [
         f"{part.function} {part.report.benchmark.ratio:.3g}x" for part in report.functions if part.report.benchmark
     ]
     if ratios:
         yield Line(f"That is the slowest function: {', '.join(ratios)}")
+    for part in report.functions:
+        if part.report.benchmark and part.report.benchmark.grows_faster:
+            yield Line(f"{part.function}: {growth_sentence(part.report.benchmark)}")
     for note in report.notes[notes_shown:]:
         yield Line(note, "yellow")
 
@@ -334,7 +331,7 @@ def _walkthrough(walk: Walkthrough, room: int | None) -> Iterator[Line]:
     shown = range(len(walk.rows)) if room is None else _rows_on_screen(walk, room)
     width = 200 if room is None else 40
     table = [cells_of(row, width) for row in (walk.columns, *(walk.rows[index] for index in shown))]
-    header, *rows = _aligned(table)
+    header, *rows = aligned(table)
     yield Line()
     yield Line(f"  {header}", "dim")
     if shown.start:
@@ -372,46 +369,3 @@ def cells_of(row: list[str], width: int) -> list[str]:
     if row[-2] != row[-1]:
         cells[-2:] = told_apart(row[-2], row[-1], width)
     return cells
-
-
-def _aligned(table: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*table, strict=False)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-
-
-def _benchmark(timing: Benchmark, language: str | None, is_program: bool) -> Iterator[Line]:
-    other = "the Python reference" if timing.baseline == "python" else f"the {timing.baseline} baseline"
-    against = "the baseline" if timing.baseline == language else other
-    interval = f"95% interval {timing.low:.3g} to {timing.high:.3g}"
-    unit = "process" if is_program else "call"
-    times = f"{_duration(timing.seconds_per_call)} a {unit} against {_duration(timing.baseline_seconds_per_call)}"
-    yield Line()
-    yield Line(f"{timing.ratio:.3g}x the time of {against} ({interval}): {_comparison(timing)}", "bold")
-    yield Line(f"{times}; peak memory {timing.peak_megabytes:.0f} MB")
-    if len(timing.growth) > 1:
-        growth = ", ".join(f"{_duration(seconds)} at {length:g}" for length, seconds in timing.growth)
-        yield Line(f"By input length: {growth}")
-    if is_program:
-        yield Line(
-            "This times whole processes, with start-up, reading and printing. The baseline is a whole program too."
-        )
-    if timing.outside_clock:
-        yield Line("The clock in its process gave less time than it took, so it was timed from outside.", "yellow")
-    if not timing.warm:
-        yield Line("Timed cold, loaded anew for each call, because it keeps state between calls.", "dim")
-
-
-def _comparison(timing: Benchmark) -> str:
-    if timing.low > 1:
-        return "slower"
-    if timing.high < 1:
-        return "faster"
-    return "no clear difference"
-
-
-def _duration(seconds: float) -> str:
-    for per_second, unit in ((1, "s"), (1e3, "ms"), (1e6, "µs")):
-        # Anything from here up is rounded to 1, and would read 1e+03 in the next unit.
-        if seconds * per_second >= 0.9995:
-            return f"{seconds * per_second:.3g} {unit}"
-    return f"{seconds * 1e9:.3g} ns"

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from ..text import printable
-from .lines import Line, as_text
+from .line import Line, as_text
 
 _ERASE_LINE = "\r\x1b[K"
 

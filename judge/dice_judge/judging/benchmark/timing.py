@@ -5,31 +5,24 @@ from __future__ import annotations
 import math
 import os
 import random
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
-from itertools import accumulate
 from statistics import fmean, median
 from typing import NamedTuple
 
+from ...execution.adapter import Timed
 from ...execution.program import Program
 from ...execution.replies import Kind, Reply
 from ...execution.sandbox.process import Job
 from ...execution.session import Session
 from ...model import CompileError, JudgeError
-from ...problem.base import Case, Checker
+from ...problem.base import Case, Checked, Checker, hiding_faults
 from ...records import record
 
-ROUNDS = 12  # Each pair of processes times up to this many batches.
-BATCH = 100  # A batch has up to this many calls.
-# Slow calls get smaller batches, fewer rounds and less warming, to fit these times.
-_BATCH_SECONDS = 0.002
-_PAIR_SECONDS = 0.04
-_WARM_UP_SECONDS = 0.3
-
-_FAIR_SAMPLE = 4  # A batch of fewer random inputs may hold only tiny ones.
 _PAIRS_AT_ONCE = 2
+_CPU_CLOCK_STEP = 1e-6
+_COMPILING_SECONDS = 0.02
 
 
 class TimingFailed(JudgeError):
@@ -37,45 +30,78 @@ class TimingFailed(JudgeError):
 
 
 class Time(NamedTuple):
-    """The seconds for a call, by two clocks."""
+    """The seconds for a call, by three clocks."""
 
     inside: float  # This is the driver's figure, which the submission can forge.
     outside: float  # This is the supervisor's, which includes passing the input and the result.
+    cpu: float = math.inf  # This is the driver's too.
+
+    @property
+    def working(self) -> float:
+        """Without any time that it waited for a core."""
+        return min(self.inside, self.cpu)
 
 
 @record
 class TimingMode:
     array_form: int
     warm: bool  # Unless it is warm, the program is loaded anew for each batch.
+    baseline_array_form: int = 0
+
+
+@record
+class Discreet(Checker):
+    """Its errors quote no hidden case."""
+
+    checker: Checker
+    hidden: frozenset[str]
+
+    def check_output(self, case: Case, output: bytes) -> Checked:
+        with hiding_faults(case.group in self.hidden):
+            return self.checker.check_output(case, output)
+
+    def accepts_values(self, cases: Sequence[Case], values: bytes) -> bool:
+        with hiding_faults(any(case.group in self.hidden for case in cases)):
+            return self.checker.accepts_values(cases, values)
 
 
 class Timer:
-    """Give it no input twice, and always call `close`."""
+    """A program may keep its answers, so a ratio must rest on no input that it gets twice. Always call `close`."""
 
-    def __init__(self, program: Program, checker: Checker, mode: TimingMode, core: int | None) -> None:
+    def __init__(
+        self, program: Program, checker: Checker, mode: TimingMode, core: int | None = None, is_baseline: bool = False
+    ) -> None:
         def for_timing(job: Job) -> Job:
             return replace(job, core=core, environment={**job.environment, **program.adapter.timing_environment})
 
         self._session = Session(program, for_timing)
         self._program = program
-        self._peak_of_runs = 0
+        self._is_baseline = is_baseline
+        self.has_jit = not program.adapter.forks  # No runtime with a JIT compiler survives a fork.
         self._checker = checker
         self._mode = mode
         self._has_loaded = False
 
-    def close(self) -> int:
-        """Returns the peak of its resident bytes."""
-        peak = self._session.close().peak
-        return self._peak_of_runs or peak
+    def close(self) -> None:
+        self._session.close()
+
+    def forget(self) -> None:
+        """Loads the program anew, unless that would undo the work of a JIT compiler."""
+        if not self.has_jit:
+            self._reload()
 
     def time(self, batch: Sequence[Case]) -> Time:
         self._await_load()
         if not self._mode.warm:
-            self._session.ask_to_load()
-            self._session.receive()  # No work can be done ahead of the clock, since the batch is not sent yet.
+            self._reload()  # No work can be done ahead of the clock, since the batch is not sent yet.
         self._ask_to_time(batch)
-        reply = self._session.receive()
-        return Time(self._seconds_per_call(reply, batch), self._session.reply_seconds / len(batch))
+        timed = self._checked(self._session.receive(), batch)
+        seconds = (
+            max(timed.nanoseconds, 1) / 1e9,
+            self._session.reply_seconds,
+            timed.cpu_nanoseconds / 1e9 + _CPU_CLOCK_STEP,
+        )
+        return Time(*(total / len(batch) for total in seconds))
 
     def begin(self, batches: Sequence[Sequence[Case]]) -> None:
         """These calls only warm it up."""
@@ -94,7 +120,12 @@ class Timer:
         if len(replies) != len(batches):
             raise self._failure("does not survive being called many times in one process")
         for reply, batch in zip(replies, batches, strict=True):
-            self._seconds_per_call(reply, batch)
+            self._checked(reply, batch)
+
+    def _reload(self) -> None:
+        self._await_load()
+        self._session.ask_to_load()
+        self._session.receive()
 
     def _await_load(self) -> None:
         with suppress(CompileError):
@@ -103,59 +134,25 @@ class Timer:
             raise self._failure("failed to load")
 
     def _failure(self, what: str) -> JudgeError:
-        return JudgeError(f"the baseline {what}") if self._program.build.is_baseline else TimingFailed(f"it {what}")
+        return JudgeError(f"the baseline {what}") if self._is_baseline else TimingFailed(f"it {what}")
 
     def _ask_to_time(self, batch: Sequence[Case]) -> None:
         self._session.ask_to_time([case.request for case in batch], self._mode.array_form)
 
-    def _seconds_per_call(self, reply: Reply, batch: Sequence[Case]) -> float:
+    def _checked(self, reply: Reply, batch: Sequence[Case]) -> Timed:
         timed = self._program.adapter.timed(reply, self._program.build, batch, self._checker)
         if timed is None:
             raise self._failure("did not give the right answers while it was timed")
-        self._peak_of_runs = max(self._peak_of_runs, timed.peak)
-        return max(timed.nanoseconds, 1) / 1e9 / len(batch)
+        return timed
 
 
 @record
 class Plan:
     warm_up: list[list[Case]]
     rounds: list[list[Case]]
-
-
-def make_plan(timers: Sequence[Timer], cases: list[Case], warm_calls: int) -> Plan:
-    """Fit the work to the slower side, and to the inputs that there are. With no warm calls, a batch is one call."""
-    if len(cases) < 2:
-        raise JudgeError("the problem has too few distinct inputs")
-    probes = cases[: min(4, len(cases) // 2)]
-    seconds_per_call = max(_quickest_call(timer, probes) for timer in timers)
-
-    batch_size = 1
-    if warm_calls:
-        batch_size = max(1, min(BATCH, int(_BATCH_SECONDS / seconds_per_call), len(cases) // (2 * ROUNDS)))
-    rounds = max(1, min(ROUNDS, int(_PAIR_SECONDS / seconds_per_call)))
-
-    unused = cases[len(probes) :]
-    if batch_size < _FAIR_SAMPLE and warm_calls:
-        unused = _typical_first(unused, rounds * batch_size)
-    starts = range(0, len(unused) - batch_size + 1, batch_size)
-    batches = [unused[start : start + batch_size] for start in starts]
-    warm_up_batches = int(min(warm_calls, _WARM_UP_SECONDS / seconds_per_call) / batch_size)
-    return Plan(warm_up=batches[rounds : rounds + warm_up_batches], rounds=batches[:rounds])
-
-
-def _typical_first(cases: list[Case], count: int) -> list[Case]:
-    """Load decides how few slow calls are timed, and must not decide the ratio too.
-
-    So these inputs are of the size at which half of all the input's bytes lie in larger ones.
-    """
-    sizes = sorted(len(case.request) for case in cases)
-    typical = sizes[bisect_left(list(accumulate(sizes)), sum(sizes) / 2)]
-    chosen = set(sorted(cases, key=lambda case: abs(len(case.request) - typical))[:count])
-    return sorted(cases, key=lambda case: case not in chosen)
-
-
-def _quickest_call(timer: Timer, cases: list[Case]) -> float:
-    return min(timer.time([case]).inside for case in cases)
+    # Like batches count alike, so a few disturbed ones do no harm. Other rounds are cases, whose times are added.
+    has_like_batches: bool = True
+    top: Sequence[Case] = ()  # The submission's growth is timed on these, and on shorter copies of them.
 
 
 class Pair(NamedTuple):
@@ -179,7 +176,10 @@ def started_pairs(program: Program, baseline: Program, mode: TimingMode, checker
         pairs = []
         for core in _some_cores(1 if program.build.sandbox.low_memory else _PAIRS_AT_ONCE):
             timer = processes.enter_context(closing(Timer(program, checker, mode, core)))
-            baseline_timer = processes.enter_context(closing(Timer(baseline, checker, TimingMode(0, mode.warm), core)))
+            its_mode = TimingMode(mode.baseline_array_form, mode.warm)
+            baseline_timer = processes.enter_context(
+                closing(Timer(baseline, checker, its_mode, core, is_baseline=True))
+            )
             pairs.append(Pair(timer, baseline_timer))
         yield pairs
 
@@ -202,10 +202,18 @@ def sample_of(pair: Pair, plan: Plan) -> Sample:
         for side in order:
             times[side].append(side.time(batch))
         order.reverse()
+    if not plan.has_like_batches:
+        times = {side: [_mean(its, side.has_jit and side is pair.submission)] for side, its in times.items()}
     own_times, baseline_times = ([time.inside for time in times[side]] for side in pair)
     log_ratios = [math.log(own / other) for own, other in zip(own_times, baseline_times, strict=True)]
     both = list(zip(times[pair.submission], times[pair.baseline], strict=True))
     return Sample(over_both_orders(log_ratios), median(own_times), median(baseline_times), both)
+
+
+def _mean(times: Sequence[Time], excuses_compiling: bool) -> Time:
+    """After so few calls, a JIT compiler is still at work on the driver. That must not pass for a forged clock."""
+    inside, outside, cpu = map(fmean, zip(*times, strict=True))
+    return Time(inside, max(inside, outside - _COMPILING_SECONDS) if excuses_compiling else outside, cpu)
 
 
 def over_both_orders(log_ratios: Sequence[float]) -> float:

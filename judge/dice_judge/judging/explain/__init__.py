@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from ...execution.likely_bugs import relevant
@@ -36,7 +36,7 @@ from .diagnosis import explain_all, matching_mistake, read_slips
 from .own_run import own_run, prints_its_answer, returned_at, steps_of, with_cause
 from .patterns import Pattern, find_pattern
 from .relations import Finding, find_relation
-from .rerun import debug_rerun, explain_timeout, needs_debug_rerun
+from .rerun import Slowness, debug_rerun, explain_timeout, needs_debug_rerun
 from .walkthrough import walk_through
 
 _MOST_WARNINGS = 3
@@ -72,9 +72,15 @@ def explained(
     report: Report, setup: Setup, submission: Submission, results: Results, wants_smallest: bool = False
 ) -> Report:
     """For a rejection. Of a hidden case, nothing is shown."""
+    if report.verdict is Verdict.TLE and not wants_smallest:
+        from ..benchmark.alone import forecast
+
+        results.visible.caller.stop()
+        with suppress(JudgeError):
+            report = replace(report, growth=forecast(setup, results))
     if results.visible.first_failure is None:
         return replace(report, message=hidden_failure(results.whole))
-    found = _explain(setup, submission, results, wants_smallest)
+    found = _explain(setup, submission, results, wants_smallest, is_only_slow=report.growth is not None)
     fault = found.fault or Fault(report.message)
     if found.warnings:
         report = with_fault(report, found.warnings[0], submission)  # Its line stands, unless the fault has one.
@@ -145,7 +151,9 @@ def unless_undecided(report: Report, run: SuiteRun) -> Report:
     return replace(report, verdict=Verdict.JE, score=None, message=message, counterexample=example)
 
 
-def _explain(setup: Setup, submission: Submission, results: Results, wants_smallest: bool) -> Explanation:
+def _explain(
+    setup: Setup, submission: Submission, results: Results, wants_smallest: bool, is_only_slow: bool
+) -> Explanation:
     run = replace(results.visible, caller=results.visible.caller.for_explaining())
     results = replace(results, visible=run)
     # Only a signature lets the judge make up inputs, and ask the problem's hooks about them.
@@ -160,14 +168,16 @@ def _explain(setup: Setup, submission: Submission, results: Results, wants_small
         found.fault = what_happened(run.caller, found.failure)
     if first.outcome.reply.kind in (Kind.CPU, Kind.WALL):
         with _may_fail(found):
-            found.failure, found.fault, found.walkthrough = explain_timeout(problem, run, first)
+            timeout = explain_timeout(problem, run, first, Slowness.GROWS if is_only_slow else None)
+            found.failure, found.fault, found.walkthrough, is_only_slow = timeout
     with _may_fail(found):
         found.counterexample = counterexample_of(run.caller, found.failure, first.case)
     if problem and found.failure.outcome.reply.kind in (Kind.VALUE, Kind.ERROR):
         with _may_fail(found):
             found.walkthrough, found.diagnosis = walk_through(problem, run.caller, found.failure, run.suite.withheld)
-    with _may_fail(found):
-        _add_own_run(run, found)
+    if not is_only_slow:  # The first steps of a long run would tell nothing.
+        with _may_fail(found):
+            _add_own_run(run, found)
     with _may_fail(found):
         _add_what_tools_know(setup, submission, run, found)
     _add_diagnosis(found, diagnosis)

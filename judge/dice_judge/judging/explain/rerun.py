@@ -46,17 +46,24 @@ class Slowness(Enum):
     ENDLESS = "It does so even on a short input, so most likely a loop or a recursion never ends."
     ONLY_LONG = "Only long inputs take that much: shorter ones finish at once."
     SLOW = "It is slow rather than endless: a smaller input takes long too, but finishes. Look for a faster method."
+    GROWS = "It is slow rather than endless. Look for a faster method."
 
 
-def explain_timeout(
-    problem: SignatureProblem | None, run: SuiteRun, first: Failure
-) -> tuple[Failure, Fault, Walkthrough | None]:
+class Timeout(NamedTuple):
+    failure: Failure
+    fault: Fault
+    walkthrough: Walkthrough | None
+    is_only_slow: bool
+
+
+def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Failure, cause: Slowness | None) -> Timeout:
+    """Unless the cause is known, this looks for a small input that shows it."""
     caller = run.caller
     caller.stop()
     failure = first
-    cause = None
     walkthrough = None
-    if first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0 and problem and problem.spec.generating:
+    may_search = cause is None and first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0
+    if may_search and problem and problem.spec.generating:
         seconds = max(_LEAST_SECONDS, _SHARE_OF_LIMIT * caller.program.limits.seconds)
         with caller_of(caller.program.with_seconds(seconds), caller.checker, one_runner=True) as hasty:
             deadline = min(caller.deadline, time.monotonic() + _SECONDS_TO_SEARCH)
@@ -74,7 +81,7 @@ def explain_timeout(
         fault = fault.with_hint(cause.value)
     if not caller.program.language.has_sanitizers:  # Otherwise the debug rerun finds the line.
         fault = with_running_line(fault, caller.program, caller.array_form, failure)
-    return failure, fault, walkthrough
+    return Timeout(failure, fault, walkthrough, is_only_slow=cause not in (None, Slowness.ENDLESS))
 
 
 def with_running_line(fault: Fault, program: Program, array_form: int, failure: Failure) -> Fault:

@@ -6,7 +6,7 @@ from .arrays import Array, element_type, elements_in
 from .base import Compound, Notation, Scalar, ValueType
 from .containers import NOTHING, Collection, Dict, Optional, Row, Set, Tuple
 from .names import SCALARS, NoType, type_called
-from .numbers import BOOLEAN, DOUBLE, INT, LONG, Number
+from .numbers import BOOLEAN, DOUBLE, INT, LONG, Number, Whole
 from .shaped import ShapedArray
 from .strings import STRING, Char, String, Text
 
@@ -35,6 +35,7 @@ __all__ = [
     "String",
     "Text",
     "ValueType",
+    "Whole",
     "element_type",
     "elements_in",
     "type_called",

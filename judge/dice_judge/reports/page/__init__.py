@@ -18,13 +18,27 @@ from markupsafe import Markup
 from ...grades import ClassResult, Grade
 from ...model import Report
 from ...text import clip, counted, listed, printable
-from ..classes import MOST_SLIPS, by_function, by_mistake, by_same_code, grade_lines, isolation_levels, tally, topics_of
+from ..classes import (
+    MOST_SLIPS,
+    benchmarks_of,
+    by_function,
+    by_mistake,
+    by_same_code,
+    grade_lines,
+    grows_faster,
+    isolation_levels,
+    tally,
+    topics_of,
+)
 from ..lines import STEPS_TITLE, TITLES, cells_of, headline, key_to, report_lines, step_rows
+from ..speed import power_name
+from .plots import plots_of
 
 MOST_LINES = 400
 _MOST_FILES = 6
 _LONGEST_LINE = 300
 _FOLDER = Path(__file__).parent
+_STEEPER = "faster than the baseline"
 # Each band holds the ratios from the first figure up to, but not including, the second.
 _SPEED_BANDS = {
     "under 0.8×": (0, 0.8),
@@ -81,6 +95,9 @@ def class_page(result: ClassResult) -> str:
         mistakes=_mistake_bars(grades),
         functions=_function_bars(grades),
         speeds=_speed_bars(grades),
+        growths=_growth_bars(grades),
+        growths_of=_growths_of,
+        plots_of=plots_of,
         band_of=_band_of,
         titles=TITLES,
         headline=headline,
@@ -153,6 +170,20 @@ def _speed_of(report: Report) -> str:
     if report.benchmark is None:
         return ""
     return next((band for band, (low, high) in _SPEED_BANDS.items() if low <= report.benchmark.ratio < high), "")
+
+
+def _growth_bars(grades: Sequence[Grade]) -> list[Bar]:
+    counts = Counter(label for grade in grades for label in _growths_of(grade.report))
+    labels = sorted(counts, key=lambda label: (label != _STEEPER, label))
+    return [Bar(label, counts[label], label, "TLE" if label == _STEEPER else "AC") for label in labels]
+
+
+def _growths_of(report: Report) -> list[str]:
+    """A time-out has no baseline beside it, and counts only under its own power."""
+    exponents = {timing.exponent for timing in benchmarks_of(report).values()}
+    exponents |= {one.growth.exponent for one in (report, *(part.report for part in report.functions)) if one.growth}
+    labels = [f"as {power_name(exponent)}" for exponent in exponents if exponent is not None]
+    return [_STEEPER] * grows_faster(report) + sorted(labels)
 
 
 def listings_of(grade: Grade) -> list[Listing]:

@@ -40,8 +40,8 @@ constexpr long long MAX_RELOAD_DEBT_NS = 50000000;
 const char *path, *folder;
 void* library;
 long long (*run)(const Channel*, long long);
-bool used, loading_makes_files;
-long long memory, reload_debt, numbers_left;
+bool used, loading_makes_files, is_timing;
+long long memory, reload_debt, numbers_left, cpu_elapsed;
 volatile bool* answered;  // This is shared with the forks.
 char tag[64], reason[500];
 char *cursor, *end;
@@ -65,7 +65,16 @@ void put(long long number) {
     if (numbers_left-- > 0) values.append(text, std::to_chars(text + 1, text + sizeof text, number).ptr);
 }
 
-const Channel channel = {take, put, [] { return clock_ns(CLOCK_MONOTONIC); }};
+// The adapter reads this clock before its calls, and after them. The CPU clock is slow to read, so it lies outside.
+long long now() {
+    is_timing = !is_timing;
+    if (is_timing) cpu_elapsed = -clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    long long reading = clock_ns(CLOCK_MONOTONIC);
+    if (!is_timing) cpu_elapsed += clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    return reading;
+}
+
+const Channel channel = {take, put, now};
 
 long long peak() {
     rusage usage;
@@ -214,9 +223,10 @@ __attribute__((no_sanitize("undefined"))) void call(char op) {
     values.clear();
     long long count = op == 'B' ? take() : 1;
     numbers_left = MAX_NUMBERS * count;
+    is_timing = false;
     long long elapsed = run(&channel, count);
     if (numbers_left < 0) reply("H a value of length " + std::to_string(MAX_NUMBERS - numbers_left - 1));
-    else reply((op == 'B' ? "T " + std::to_string(elapsed) : "=") + values);
+    else reply((op == 'B' ? "T " + std::to_string(elapsed) + " " + std::to_string(cpu_elapsed) : "=") + values);
 }
 
 void call_and_survive() {

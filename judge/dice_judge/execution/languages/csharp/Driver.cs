@@ -7,6 +7,7 @@ using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Reflection.Emit;
+using System.Runtime.InteropServices;
 using System.Text;
 using System.Threading;
 
@@ -35,6 +36,10 @@ sealed class Driver
         public int Bits;
         public Exception Error;
     }
+
+    // The runtime's own CPU clock may count in hundredths of a second.
+    [DllImport("libc", EntryPoint = "clock")]
+    static extern long CpuMicroseconds();
 
     static string[] WordsOf(string variable)
     {
@@ -104,10 +109,11 @@ sealed class Driver
             if (op == 'B' && direct == null) direct = Compile();
             Func<object[], object> call = op == 'B' ? direct : Reflect;
             if (Stopper.IsWanted) Stop(inputs[0]);
+            long cpuStart = op == 'B' ? CpuMicroseconds() : 0;
             long start = Stopwatch.GetTimestamp();
             for (int i = 0; i < inputs.Length; i++) results[i] = Guarded(call, inputs[i]);
             long elapsed = (long)((Stopwatch.GetTimestamp() - start) * (1e9 / Stopwatch.Frequency));
-            var reply = new StringBuilder(op == 'B' ? "T " + elapsed : "=");
+            var reply = new StringBuilder(op == 'B' ? "T " + elapsed + " " + 1000 * (CpuMicroseconds() - cpuStart) : "=");
             for (int i = 0; i < inputs.Length; i++) PutAnswer(results[i], inputs[i], reply);
             return reply.ToString();
         }

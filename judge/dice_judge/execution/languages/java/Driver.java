@@ -1,6 +1,7 @@
 package dicejudge;
 
 import java.io.*;
+import java.lang.management.*;
 import java.lang.reflect.*;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
@@ -39,6 +40,18 @@ public final class Driver implements Runnable {
     private static final class Raised {
         int bits;
         Throwable error;
+    }
+
+    /** The CPU time of this thread since the clock was made. The JVM has no fine clock for the whole process. */
+    private static final class CpuClock {
+        private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+        private final long threadsBefore = THREADS.getTotalStartedThreadCount();
+        private final long start = THREADS.getCurrentThreadCpuTime();
+
+        long nanoseconds(long elapsed) {
+            long used = THREADS.getCurrentThreadCpuTime() - start;
+            return THREADS.getTotalStartedThreadCount() == threadsBefore ? used : elapsed;
+        }
     }
 
     private final class Loader extends ClassLoader {
@@ -104,11 +117,13 @@ public final class Driver implements Runnable {
             restoreSettings();
             used = true;
             Object[] results = new Object[inputs.length];
+            CpuClock cpu = op == 'B' ? new CpuClock() : null;
             long start = System.nanoTime();
             for (int i = 0; i < inputs.length; i++) results[i] = call(inputs[i]);
             long elapsed = System.nanoTime() - start;
+            String head = op == 'B' ? "T " + elapsed + " " + cpu.nanoseconds(elapsed) : "=";
             for (int i = 0; i < inputs.length; i++) putAnswer(results[i], inputs[i]);
-            return op == 'B' ? "T " + elapsed : "=";
+            return head;
         } catch (Reply | Shape.Misfit reply) {
             channel.dropNumbers();
             return reply.getMessage();

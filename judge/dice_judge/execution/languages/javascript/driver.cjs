@@ -22,6 +22,7 @@ const scriptRequire = Module.createRequire(scriptPath);
 const scriptSearchPaths = scriptRequire.resolve.paths("any");
 const folder = process.cwd();
 const now = process.hrtime.bigint;
+const cpuUsage = process.cpuUsage;
 const bits = new DataView(new ArrayBuffer(8));
 
 // The unit of maxRSS is a kibibyte, but with some versions of Node on macOS a byte.
@@ -346,15 +347,21 @@ function callAll(inputs) {
   return results;
 }
 
+function cpuNow() {
+  const { user, system } = cpuUsage();
+  return 1000 * (user + system);
+}
+
 function call(op, tokens) {
   let position = 2;
   const next = () => tokens[position++];
   used = true;
   const count = op === "B" ? Number(next()) : 1;
   const inputs = Array.from({ length: count }, () => types.map((type) => take(type, next)));
+  const cpuStart = op === "B" ? cpuNow() : 0;
   const start = now();
   const results = callAll(inputs);
-  let reply = op === "B" ? `T ${now() - start}` : "=";
+  let reply = op === "B" ? `T ${now() - start} ${cpuNow() - cpuStart}` : "=";
   for (let i = 0; i < count; i++) reply += ` ${answerOf(results[i], inputs[i])}`;
   return reply;
 }

@@ -12,7 +12,7 @@ import sys
 from itertools import islice
 from os import write
 from resource import RUSAGE_SELF, getrusage
-from time import perf_counter, perf_counter_ns, process_time
+from time import perf_counter, perf_counter_ns, process_time, process_time_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -473,6 +473,7 @@ class Driver:
             method = self.method
             found = self.module[self.class_name or method]
             passed = [self.without_defaults(found, args) for args in inputs] if DEFAULTS else inputs
+            cpu_start = process_time_ns() if op == "B" else 0
             start = perf_counter_ns()
             if RAISES:
                 results = [self.guarded(found, args) for args in passed]
@@ -483,7 +484,7 @@ class Driver:
             if op == "B" and self.returns[0] == "array" and set(map(type, results)) != {list}:
                 results = list(map(computed, results))
             elapsed = perf_counter_ns() - start
-            return self.encoded(f"T {elapsed} " if op == "B" else "= ", results, inputs)
+            return self.encoded(f"T {elapsed} {process_time_ns() - cpu_start} " if op == "B" else "= ", results, inputs)
         except BaseException as error:
             return failure(error)
 

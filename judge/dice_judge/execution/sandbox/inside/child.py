@@ -33,6 +33,7 @@ class Child:
             sys.exit(message.decode())
         self.status: int | None = None  # This is its wait status, once it has ended.
         self.reaped_cpu = 0.0  # Those of its processes that have ended used this many seconds.
+        self.reaped_peak = 0  # None of them had more resident bytes, nor had any process that they waited for.
 
     def reap(self, wait: bool) -> None:
         """Collect the processes that have ended. With `wait`, wait for the whole group to end."""
@@ -45,6 +46,7 @@ class Child:
             if pid == 0:
                 return
             self.reaped_cpu += used.ru_utime + used.ru_stime
+            self.reaped_peak = max(self.reaped_peak, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
             if pid == self.pid:
                 self.status = status
 

@@ -15,7 +15,7 @@ import select
 import sys
 import time
 
-from . import causes, confine, usage
+from . import causes, confine
 from .child import Child
 from .meter import POLL_SECONDS, Meter
 
@@ -75,8 +75,8 @@ class Supervisor:
 
     def finish(self, cause: str) -> dict[str, Any]:
         """End the command, pass on its last replies, and return the facts."""
-        peak = max(self.meter.peak, usage.peak_resident(self.child.pid))
         self.child.kill()
+        peak = max(self.meter.peak, self.child.reaped_peak)
         self._drain_pipes(take_replies=cause == causes.EXIT)
         if cause == causes.EXIT and self.unfinished_reply:
             cause = causes.PROTOCOL
@@ -136,9 +136,10 @@ class Supervisor:
         lines, newline, rest = data.rpartition(b"\n")
         if newline:
             now = time.perf_counter()
-            stamp = b"%.3f %.9f " % (self.meter.own_seconds, now - self.waiting_since)
+            first = b"%.3f %.9f " % (self.meter.own_seconds, now - self.waiting_since)
+            later = b"%.3f 0 " % self.meter.own_seconds  # These replies came with the first, so they were quick.
             self.waiting_since = now
-            self.for_judge += stamp + self.unfinished_reply + lines.replace(newline, newline + stamp) + newline
+            self.for_judge += first + self.unfinished_reply + lines.replace(newline, newline + later) + newline
             self.unfinished_reply.clear()
             self.replies_owed -= data.count(b"\n")
             self.printed = 0

@@ -110,13 +110,6 @@ def _share_of_memory(member: Member) -> int:
         return member.resident  # So hiding its pages gains it nothing.
 
 
-def peak_resident(pid: int) -> int:
-    try:
-        return _bytes_after(b"VmHWM:", f"/proc/{pid}/status")
-    except (OSError, IndexError):
-        return 0
-
-
 def exceeds_disk(folder: str, pids: list[int], limit: int) -> bool:
     used = _deleted_but_open(pids)
     waiting = [(folder, 0)]
