@@ -112,10 +112,16 @@ def briefly(monkeypatch):
     steps = {
         "_add_what_tools_know": lambda setup, submission, run, found: None,
         "_add_own_run": lambda run, found: None,
-        "explain_timeout": lambda problem, trial, first: (first, what_happened(trial.caller, first), None),
+        "explain_timeout": lambda problem, trial, first, cause: (
+            first,
+            what_happened(trial.caller, first),
+            None,
+            False,
+        ),
         "play_clear_inputs": lambda problem, trial, first: [],
         "read_slips": lambda problem, trial, further: Diagnosis(),
     }
+    monkeypatch.setattr("dice_judge.judging.benchmark.alone.forecast", lambda setup, results: None)
     for name, step in steps.items():
         monkeypatch.setattr(f"dice_judge.judging.explain.{name}", step)
 

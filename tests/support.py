@@ -86,7 +86,8 @@ def solution(language, first="", members="", top=""):
 def steady(nanoseconds):
     """A right solution that makes the driver's clock give each batch this time."""
     clock = f"itertools.count(step={nanoseconds}).__next__"
-    return f"{RIGHT}\nimport itertools, sys\nif __name__ == 'submission': sys.modules['__main__'].perf_counter_ns = {clock}\n"
+    clocks = f"vars(sys.modules['__main__']).update(perf_counter_ns={clock}, process_time_ns={clock})"
+    return f"{RIGHT}\nimport itertools, sys\nif __name__ == 'submission': {clocks}\n"
 
 
 def changed(old, new, source=RIGHT):

@@ -75,4 +75,5 @@ def assert_prints(command, shown, folder):
 
 def on_any_machine(output):
     output = re.sub(r"isolation \w+", "isolation", output)
+    output = re.sub(r"\d+\.\d{3} s .*", "the time and the memory", output)
     return re.sub(r".*the time of the baseline.*", "the benchmark", output)

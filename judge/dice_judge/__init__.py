@@ -24,7 +24,7 @@ def judge(
     seed: int = 0,
     exhaustive: bool = False,
     isolation: str | None = None,
-    bench: bool | None = None,
+    bench: bool = False,
     program: bool = False,
     sanitize: bool = False,
     tolerance: float | None = None,
@@ -35,10 +35,7 @@ def judge(
     compare: str | None = None,
     against: str | PathLike[str] | None = None,
 ) -> Report:
-    """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault.
-
-    It benchmarks if `bench` says so, and otherwise only with `against`.
-    """
+    """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
     from .judging.judge import judge_path, with_benchmark
     from .judging.setup import keeping_apart, set_up
 
@@ -60,8 +57,7 @@ def judge(
         compare=compare,
         against=Path(against) if against else None,
     )
-    is_timed = against if bench is None else bench
-    timing = partial(with_benchmark, seconds=BENCH_SECONDS) if is_timed else None
+    timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
     return judge_path(set_up(keeping_apart([path], options)), path, timing)
 
 

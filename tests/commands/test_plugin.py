@@ -151,3 +151,12 @@ def test_test_files_are_judged_with_their_options(project):
     args = ("-p", "no:benchmark", "--dice-judge=a.py", "--dice-problem=test", "--dice-tolerance=1e-3")
     status, output = run(sys.executable, "-m", "pytest", *args, cwd=project)
     assert (status, "1 passed" in output) == (0, True), output
+
+
+@pytest.mark.slow
+def test_the_baseline_may_be_a_solution_of_ones_own(project, pytest_in):
+    write(project, {"a.py": steady(9_000_000), "old.py": steady(3_000_000)})
+    status, output = pytest_in("--dice-judge=a.py", "--dice-against=old.py", "--benchmark-json=saved.json", timed=True)
+    rows = json.loads((project / "saved.json").read_text())["benchmarks"]
+    medians = {row["name"]: row["stats"]["median"] for row in rows}
+    assert (status, medians) == (0, pytest.approx({"a.py": 0.009, "baseline (old.py)": 0.003})), output

@@ -8,10 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from dice_judge.commands import too_slow
-from dice_judge.judging.benchmark import held_against_outside_clock, ratio_interval
-from dice_judge.judging.benchmark.timing import Pair, Plan, Sample, Time, make_plan, over_both_orders, sample_of
+from dice_judge.judging.benchmark.intervals import held_against_outside_clock, ratio_interval
+from dice_judge.judging.benchmark.timing import Pair, Plan, Sample, Time, over_both_orders, sample_of
 from dice_judge.model import Benchmark, Report, Verdict
-from dice_judge.problem.base import Case
 from dice_judge.reports.lines import report_text
 from support import RIGHT, baseline, cli, on_every_runtime, solution, steady, write
 
@@ -20,7 +19,7 @@ from support import RIGHT, baseline, cli, on_every_runtime, solution, steady, wr
 def brief(monkeypatch):
     """More pairs of processes would only narrow the interval."""
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 0.01)
-    monkeypatch.setattr("dice_judge.judging.benchmark._FEWEST_PAIRS", 2)
+    monkeypatch.setattr("dice_judge.judging.benchmark.comparing._FEWEST_PAIRS", 2)
 
 
 @on_every_runtime
@@ -29,8 +28,8 @@ def test_each_language_is_timed_against_its_own_baseline(judge, language):
     timing = report.benchmark
     assert (timing.baseline, timing.warm) == (report.language, True), report.notes
     assert 0 < timing.low <= timing.ratio <= timing.high
-    assert [length for length, _ in timing.growth] == [10, 30, 50]
-    assert timing.peak_megabytes > 1
+    assert [length for length, _ in timing.growth] == [12, 25, 50]
+    assert (timing.peak_megabytes > 1, timing.exponent in (None, 2, 3)) == (True, True)  # Dice is too short to show n.
 
 
 @pytest.mark.parametrize(("nanoseconds", "ratio", "word"), [(6_000_000, 3, "slower"), (500_000, 0.25, "faster")])
@@ -50,7 +49,7 @@ WORK_CLOCK = """
 import sys
 clock = [0]
 if __name__ == "submission":
-    sys.modules["__main__"].perf_counter_ns = lambda: clock[0]
+    sys.modules["__main__"].perf_counter_ns = sys.modules["__main__"].process_time_ns = lambda: clock[0]
 def work(*args):
     clock[0] += 1_000_000
     yield from play(*args)
@@ -127,7 +126,7 @@ FORGERIES = {
 @pytest.mark.parametrize("language", FORGERIES, indirect=True)
 @pytest.mark.slow
 def test_a_forged_clock_is_not_believed(judge, tiny, language, monkeypatch):
-    monkeypatch.setattr("dice_judge.judging.benchmark._PAIRS_IF_IN_DOUBT", 8)
+    monkeypatch.setattr("dice_judge.judging.benchmark.comparing._PAIRS_IF_IN_DOUBT", 8)
     slowing, forgery = FORGERIES[language]
     report = judge(language, solution(language, slowing, top=forgery), problem=tiny, bench=True)
     assert (report.verdict, report.benchmark.outside_clock) == ("AC", True), report.notes
@@ -176,9 +175,9 @@ def test_a_wide_interval_gets_overtime(judge, tiny, monkeypatch, ratio, spread, 
         return samples[-1]
 
     monkeypatch.setattr("dice_judge.BENCH_SECONDS", 10)
-    monkeypatch.setattr("dice_judge.judging.benchmark._OVERTIME", 2)
-    monkeypatch.setattr("dice_judge.judging.benchmark.sample_of", sample)
-    monkeypatch.setattr("dice_judge.judging.benchmark.time", SimpleNamespace(monotonic=lambda: len(samples)))
+    monkeypatch.setattr("dice_judge.judging.benchmark.comparing._OVERTIME", 2)
+    monkeypatch.setattr("dice_judge.judging.benchmark.comparing.sample_of", sample)
+    monkeypatch.setattr("dice_judge.judging.benchmark.comparing.time", SimpleNamespace(monotonic=lambda: len(samples)))
     assert seconds - 2 <= judge("python", RIGHT, problem=tiny, bench=True).benchmark.pairs <= seconds
 
 
@@ -209,11 +208,3 @@ def test_an_honest_clock_is_believed_on_inputs_of_very_unequal_cost():
     ratio = math.exp(over_both_orders([math.log(own.inside) for own, _ in rounds]))
     timing = Benchmark(ratio, ratio, ratio, "python", 1, 1, 10, 2, True, [])
     assert held_against_outside_clock(timing, [Sample(0, 0, 0, rounds)], "python") == timing
-
-
-@pytest.mark.parametrize("seconds", [0.0015, 0.01, 1])
-def test_however_slow_the_first_calls_seem_a_few_inputs_are_of_the_typical_size(monkeypatch, seconds):
-    monkeypatch.setattr("dice_judge.judging.benchmark.timing._quickest_call", lambda *_: seconds)
-    cases = [Case(b"%d" % number * size, b"") for number in range(10, 30) for size in (1, 2, 100)]
-    plan = make_plan([None], cases, warm_calls=100)
-    assert {len(case.request) for batch in plan.rounds for case in batch} == {200}

@@ -87,7 +87,7 @@ def test_a_class_is_graded_on_them(sums, tmp_path):
 )
 def test_a_file_without_its_one_partner_is_named(sums, name, words):
     with pytest.raises(JudgeError, match=words):
-        load_problem(write(sums, {name: "1"}))
+        set_up(Options(write(sums, {name: "1"})))
 
 
 def test_what_needs_a_signature_says_so(sums, tmp_path):

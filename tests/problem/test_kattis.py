@@ -6,7 +6,8 @@ import re
 import pytest
 
 import dice_judge
-from dice_judge.model import JudgeError
+from dice_judge.judging.setup import set_up
+from dice_judge.model import JudgeError, Options
 from dice_judge.problem.loading import load_problem
 from support import cli, grade, quick_cli, results, write
 
@@ -176,7 +177,7 @@ def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores
 )  # fmt: skip
 def test_what_cannot_be_judged_is_refused_by_name(tmp_path, files, metadata, words):
     with pytest.raises(JudgeError, match=re.escape(words)):
-        load_problem(package(tmp_path, files, metadata))
+        set_up(Options(package(tmp_path, files, metadata)))
 
 
 def test_the_limits_are_the_packages(judge, tmp_path):
@@ -225,6 +226,10 @@ def test_check_holds_the_jury_to_its_folders(tmp_path):
     assert (result.returncode, "(6 of 6)" in result.stdout, result.stdout.count("skipped")) == (0, True, 3), (
         result.stdout
     )
+    assert re.search(r"time_limit_exceeded/a.py +TLE +over 0.6 s +█{20}\n", result.stdout)
+    assert re.search(r"wrong_answer/a.py +WA +0\.\d{3} s", result.stdout)
+    assert "times the slowest accepted time and under 0.5 times the quickest TLE's" in result.stdout
+    assert "judging accepted/a.py (1 of 6)" in result.stderr
     assert dice_judge.judge(folder / "submissions/accepted/a.py", problem=folder, bench=True).benchmark.pairs >= 6
     write(folder, {"submissions/accepted/a.py": wrong_on(3), "submissions/wrong_answer/a.py": DOUBLE})
     result = cli("check", "--problem", folder, "--time-limit", "0.3")

@@ -4,6 +4,7 @@
 - Version 0.2.0 stored no copy of the policy or the roster, no list of regrades, and no terms but the seed.
 - Up to version 0.3.0, a report had no `note_kinds` and no `only_differs`. These are read off its sentences.
 - Version 0.3.0 stored no list of the points that it had uploaded.
+- Up to version 0.3.0, a benchmark said neither what its sizes measure nor whether it timed whole programs.
 
 The reports in `.saved/` need no migration, since only the judge that saved one uses it again.
 """
@@ -11,8 +12,10 @@ The reports in `.saved/` need no migration, since only the judge that saved one 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,7 @@ from ..judging.reporting import blank_report
 from ..model import JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
 from ..reports.classes import feedback_paths, judging_text
 from ..reports.exports import class_junit
+from ..reports.speed import duration
 from .baseline import read_baseline
 from .gradebooks import GRADES_FILE
 from .gradebooks.gradebook import Gradebook
@@ -155,7 +159,11 @@ def _upgraded_report(stored: Any) -> dict[str, Any]:
         "note_kinds": [_kind_of(note).value for note in stored["notes"]],
         "only_differs": stored["message"] == _ONLY_DIFFERS,
     }
-    return {**missing, **stored}
+    report = {**missing, **stored, "functions": [_upgraded_report(part) for part in stored.get("functions", [])]}
+    if report.get("benchmark"):
+        unstated = {"size": "the input's length", "whole_programs": report.get("program", False)}
+        report["benchmark"] = {**unstated, **report["benchmark"]}
+    return report
 
 
 def _kind_of(note: str) -> NoteKind:
@@ -169,8 +177,18 @@ def _recognise_files(folder: OutputFolder, result: EarlierResult) -> None:
     """Without a ledger, a file is ours if it can be made again to the byte, as version 0.1.0 wrote it."""
     grades = result.grades
     class_files(ClassResult(result.problem, grades))  # No digest vouches for it, so it must be fit to write again.
-    feedback = {path: judging_text(grade) for path, grade in feedback_paths(grades).items()}
+    feedback = {path: _feedback_of_0_1(grade) for path, grade in feedback_paths(grades).items()}
     folder.recognise({"junit.xml": class_junit(grades), **feedback})
+
+
+def _feedback_of_0_1(grade: Grade) -> str:
+    """It had the times by length in one line, after the peak memory."""
+    timing = grade.report.benchmark
+    if timing is None or len(timing.growth) < 2:
+        return judging_text(grade)
+    text = judging_text(replace(grade, report=replace(grade.report, benchmark=replace(timing, growth=[]))))
+    times = ", ".join(f"{duration(seconds)} at {length:g}" for length, seconds in timing.growth)
+    return re.sub(r"; peak memory \d+ MB\n", lambda line: f"{line[0]}By input length: {times}\n", text, count=1)
 
 
 def _main_files_judged_by_0_2(saved_folder: Path) -> set[str]:

@@ -21,7 +21,7 @@ _SECONDS_FOR_A_RUNG = 0.3  # A rung gets further passes until it has had this lo
 _REMEMBERED = 50  # A slow call that is so many times quicker the second time has kept its answer.
 _SLOW_SECONDS = 0.001
 # A fixed cost hardly varies, except in a whole program that starts a JIT compiler.
-_MARGIN = 0.3
+_MARGIN = 0.2
 _MARGIN_WITH_JIT = 2.0
 
 
