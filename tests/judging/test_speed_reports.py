@@ -165,13 +165,10 @@ def test_against_compares_two_languages(judge, tiny, tmp_path, language):
 
 
 @pytest.mark.slow
-def test_a_class_is_timed_as_a_whole_program_against_one(judge, tiny, tmp_path):
-    program = (
-        RIGHT
-        + "\nimport sys\nplayers, count, *rolls = map(int, sys.stdin.read().split())\nprint(*Dice().getScores(players, rolls))"
-    )
-    against = write(tmp_path / "own", {"old.py": program.replace("Dice", "Game").replace("getScores", "play")})
-    report = judge("python", RIGHT, problem=tiny, against=against / "old.py", bench=True)
+def test_a_function_is_timed_as_a_whole_program_against_one(judge, tmp_path):
+    folder = problem_in(tmp_path / "p", NUMBERS, "def f(a): return sum(a)", EXAMPLES)
+    against = write(tmp_path / "own", {"old.py": f"input()\n{SUM}"}) / "old.py"
+    report = judge("f.py", "def f(a): return sum(a)", problem=folder, against=against, bench=True)
     assert (report.program, report.benchmark.whole_programs) == (False, True), report.notes
 
 
