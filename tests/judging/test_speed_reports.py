@@ -186,7 +186,9 @@ def test_a_function_is_timed_as_a_whole_program_against_one(judge, tmp_path):
         (lambda n: 20_000, None),  # So large a fixed cost could hide a loop.
         (lambda n: n**1.5, None),
         (lambda n: 4000 * n + n**2, None),
-        (lambda n: n * (9 if n == 2048 else 1), None),
+        (lambda n: n * (2 if n > 2000 else 1), 1),  # The input outgrows a cache.
+        (lambda n: n * (2 if n > 8000 else 1), None),
+        (lambda n: n**2 * (6500 + n), None),
         (lambda n: 1.01**n, None),
     ],
 )
@@ -235,7 +237,7 @@ def test_a_homework_is_timed_on_longer_inputs_than_its_cases(judge, tmp_path):
 @pytest.mark.parametrize(
     ("params", "args", "words", "half"),
     [
-        ("{name: a, type: 'int[]'}, {name: k, type: int, range: [1, len(a)]}", ([*range(40)], 30), "length of a", ([*range(20)], 20)),
+        ("{name: a, type: 'int[]'}, {name: k, type: int, range: [1, len(a)]}", ([*range(40)], 30), "length of a", ([*range(0, 40, 2)], 20)),
         ("{name: p, type: String}, {name: text, type: String}", ("ab", "x" * 40), "length of text", ("ab", "x" * 20)),
         ("{name: n, type: int, range: [1, 9]}, {name: a, type: 'int[]', length: n}", (8, [1] * 8), "length of a", (4, [1] * 4)),
         ("{name: grid, type: 'String[]'}", (["abcd"] * 4,), "length of grid", (["ab"] * 2,)),

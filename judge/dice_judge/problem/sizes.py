@@ -8,7 +8,7 @@ from typing import Any
 from ..model import Args
 from ..records import record
 from .signature import Signature
-from .types import Array, Collection, String, ValueType, Whole
+from .types import Array, Collection, Number, String, ValueType, Whole
 
 SMALLEST = 4  # No copy is smaller than this.
 _LONG = 32  # A shorter sequence beside a longer one is a setting, as the coins are beside the prices.
@@ -30,7 +30,7 @@ class Size:
         return _amount(args[self.places[0]])
 
     def scaled(self, args: Args, share: float) -> Args:
-        """A sequence keeps its start. The result may be illegal."""
+        """A sequence keeps its start, unless it is sorted. The result may be illegal."""
         types = self.signature.types
         cut = [_cut(types[index], value, share) if index in self.places else value for index, value in enumerate(args)]
         return self.signature.conformed(tuple(cut))
@@ -65,4 +65,6 @@ def _cut(type_: ValueType, value: Any, share: float) -> Any:
         return type_.assembled(type_.listed(value)[:kept])
     if isinstance(type_, Array) and _can_be_cut(type_.item) and all(2 * len(row) >= len(value) for row in value):
         return [_cut(type_.item, row, share) for row in value[:kept]]  # A grid shrinks on both sides.
+    if isinstance(type_, Array) and isinstance(type_.item, Number) and sorted(value) in (value, value[::-1]):
+        return [value[index * len(value) // kept] for index in range(kept)]  # Its start would have only alike values.
     return value[:kept]

@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 # Each power has the slopes that stand for it. A logarithm, or a cache that the input outgrows, raises a slope.
 _SLOPES = {1: (0.8, 1.38), 2: (1.68, 2.4), 3: (2.62, 3.4), 4: (3.62, 4.4)}
-_WOBBLE = 0.7  # The slope between two neighbouring sizes may miss the power by this,
-_LAST_WOBBLE = 0.5  # and the last by this, since it is the first to show a higher term.
+_WOBBLE = 0.7  # The slope between two neighbouring sizes may miss the power by this.
+_LAST_RISE = 0.5  # The last slope is the first to show a higher power, so it may pass this one by less.
+_LAST_RISE_OF_MANY = 0.4
+_MANY = 6
 _FULL_SPAN = 7.5  # The largest sizes count, down to one that is so many times smaller.
 _LEAST_SPAN = 3.5  # Three sizes must span this much, and two the full span.
 _SMALL = 500  # Up to this size the lesser terms weigh much, so the shorter span is the better one.
@@ -40,13 +43,25 @@ def exponent_of(points: Sequence[Point], fixed: FixedCost) -> int | None:
     top = _telling(points, fixed)
     if not top:
         return None
-    slope = _slope(top[0], top[-1])
+    many = _net(points, fixed)[-_MANY:]
     for power, (lowest, highest) in _SLOPES.items():
-        misses = [abs(one - power) for one in _slopes(top)]
-        is_steady = max(misses) <= _WOBBLE and misses[-1] <= _LAST_WOBBLE
-        if lowest <= slope <= highest and is_steady and (power > 1 or top[-1].size >= _LEAST_FOR_LINEAR):
+        is_steady = all(abs(one - power) <= _WOBBLE for one in _slopes(top))
+        fits_top = is_steady and lowest <= _slope(top[0], top[-1]) <= highest
+        # One jump, as where the input outgrows a cache, hardly moves the slope over many sizes.
+        fits_many = len(many) == _MANY and all(
+            lowest <= slope <= highest for slope in (_slope(many[0], many[-1]), median(_slopes(many)))
+        )
+        is_large_enough = power > 1 or top[-1].size >= _LEAST_FOR_LINEAR
+        if (fits_top or fits_many) and is_large_enough and not _is_steepening(many, power):
             return power
     return None
+
+
+def _is_steepening(points: Sequence[Point], power: int) -> bool:
+    """Whether the largest sizes may show the start of a higher power."""
+    slopes = _slopes(points)[-3:]
+    keeps_rising = len(slopes) == 3 and slopes == sorted(slopes)
+    return slopes[-1] > power + (_LAST_RISE_OF_MANY if keeps_rising else _LAST_RISE)
 
 
 def grows_faster(points: Sequence[Point], fixed: FixedCost, other: Sequence[Point], its_fixed: FixedCost) -> bool:

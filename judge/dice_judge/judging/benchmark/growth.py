@@ -15,9 +15,10 @@ from .exponents import FixedCost, Point
 from .ladders import Ladder
 from .timing import Timer, TimingMode
 
-_PASSES = 5
+_PASSES = 12
 _FEWEST_PASSES = 2
-_SECONDS_FOR_A_RUNG = 0.3  # A rung gets further passes until it has had this long.
+_STARTS = 5
+_SECONDS_FOR_A_RUNG = 0.2  # A rung gets further passes until it has had this long.
 _REMEMBERED = 50  # A slow call that is so many times quicker the second time has kept its answer.
 _SLOW_SECONDS = 0.001
 # A fixed cost hardly varies, except in a whole program that starts a JIT compiler.
@@ -75,6 +76,6 @@ def start_up_seconds(program: Program) -> float:
             compiled(stub_in(program.language, is_program=True), PLAINEST, Limits(), program.build.sandbox) as stub,
             closing(Timer(stub, _AnyOutput(), TimingMode(0, warm=True))) as timer,
         ):
-            return min(timer.time([case]).working for _ in range(_PASSES))
+            return min(timer.time([case]).working for _ in range(_STARTS))
 
     return cache.value(("start-up", program.language.name, program.build.toolchain.identity), measure)
