@@ -46,6 +46,7 @@ def own_environment(tmp_path_factory):
     """One new cache for all the workers, which also exercises it under parallel runs."""
     base = tmp_path_factory.getbasetemp()
     os.environ["DICE_JUDGE_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+    os.environ["XDG_CONFIG_HOME"] = str(base / "no-settings")
     for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "NO_COLOR", "MAKEFLAGS", "MAKELEVEL", "OPTIONS"):
         os.environ.pop(name, None)
 

@@ -83,7 +83,7 @@ def installed_languages() -> list[str]:
 
 
 def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
-    reports = []
+    reports: list[Report] = []
 
     def time_often(setup: Setup, accepted: Accepted) -> Report:
         reports.extend(with_benchmark(setup, accepted, BENCH_SECONDS) for _ in range(runs))

@@ -34,6 +34,8 @@ def judge(
     function: str | None = None,
     compare: str | None = None,
     against: str | PathLike[str] | None = None,
+    interactor: str | PathLike[str] | None = None,
+    toolchains: str | PathLike[str] | None = None,
 ) -> Report:
     """What `dice-judge run` does. Raises JudgeError if the call or the problem is at fault."""
     from .judging.judge import judge_path, with_benchmark
@@ -56,6 +58,8 @@ def judge(
         function=function,
         compare=compare,
         against=Path(against) if against else None,
+        interactor=Path(interactor) if interactor else None,
+        toolchains=Path(toolchains) if toolchains else None,
     )
     timing = partial(with_benchmark, seconds=BENCH_SECONDS) if bench else None
     return judge_path(set_up(keeping_apart([path], options)), path, timing)

@@ -103,7 +103,7 @@ def parser() -> ArgumentParser:
     _add_suite_options(check)
     _add_function_option(check)
 
-    add_command("doctor", "list the toolchains and the isolation that work here")
+    _add_toolchains_option(add_command("doctor", "list the toolchains and the isolation that work here"))
 
     new = add_command("new", "start another problem")
     new.add_argument("folder", type=Path, metavar="DIR")
@@ -135,7 +135,7 @@ def _add_common_options(command: ArgumentParser) -> None:
 
 
 def _add_problem_option(command: ArgumentParser) -> None:
-    purpose = "the problem's folder, a folder of test files or a Kattis package (default: Dice)"
+    purpose = "the problem, test files, or a Kattis or Polygon package, as a folder or a zip (default: Dice)"
     command.add_argument("--problem", type=Path, metavar="DIR", help=purpose)
 
 
@@ -148,13 +148,20 @@ def _add_replacing_options(command: ArgumentParser) -> None:
     add("--compare", choices=COMPARISONS, help="what must match in a test file (default: lines if laid out, or words)")
     add("--tolerance", type=float, metavar="X", help="fractions match within this absolute or relative error")
     add("--checker", type=Path, metavar="FILE", help="decides on test files, run as `checker INPUT OUTPUT ANSWER`")
+    add("--interactor", type=Path, metavar="FILE", help="talks with the submission, run as testlib's interactors are")
     add("--time-limit", type=_positive, metavar="S", help="CPU seconds for a case, in place of the problem's")
     add("--memory-limit", type=int, metavar="MB", help="in place of the problem's")
 
 
-def _add_isolation_option(command: ArgumentParser) -> None:
+def _add_machine_options(command: ArgumentParser) -> None:
     purpose = "insist on this level (default: the best that works)"
     command.add_argument("--isolation", choices=ISOLATION_LEVELS, help=purpose)
+    _add_toolchains_option(command)
+
+
+def _add_toolchains_option(command: ArgumentParser) -> None:
+    purpose = "your own flags, libraries and languages (default: ~/.config/dice-judge/toolchains.yaml)"
+    command.add_argument("--toolchains", type=Path, metavar="FILE", help=purpose)
 
 
 def _add_report_options(command: ArgumentParser) -> None:
@@ -166,14 +173,15 @@ def _add_stress_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("file", type=Path, metavar="FILE", help="the solution")
     add("brute", type=Path, metavar="BRUTE", help="a solution that is surely right, however slow")
-    add("--gen", type=Path, help="gets a seed as its first argument, and prints one input (default: the constraints)")
+    purpose = "prints one input; a file alone gets a seed, or give its arguments, as in 'gen.cpp {1..200} {seed}'"
+    add("--gen", help=f"{purpose} (default: the constraints)")
     add("--seconds", type=_positive, default=10.0, metavar="S", help="search for this long (default: 10)")
     add("--seed", type=int, default=0, metavar="N", help="the generator's seeds start after this one (default: 0)")
     add("--save", type=Path, metavar="DIR", help="where a finding goes (default: the test files, or stress-NAME)")
     add("--program", action="store_true", help="without --gen: both are whole programs")
     _add_problem_option(command)
     _add_replacing_options(command)
-    _add_isolation_option(command)
+    _add_machine_options(command)
     _add_report_options(command)
     command.set_defaults(gradescope=None)
 
@@ -185,7 +193,7 @@ def _add_suite_options(command: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="picks the generated cases (default: 0)")
     add("--exhaustive", action="store_true", help="also play every move that the problem has")
     _add_replacing_options(command)
-    _add_isolation_option(command)
+    _add_machine_options(command)
 
 
 def _add_judging_options(command: ArgumentParser) -> None:

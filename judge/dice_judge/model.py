@@ -144,11 +144,13 @@ class Options:
     sanitize: bool = False
     show_hidden: bool = False
     function: str | None = None  # Of a problem with several functions, only this one is judged.
+    toolchains: Path | None = None
     against: Path | None = None  # This solution is the baseline, and answers the test inputs that have no answer.
-    # Each of these five replaces what the problem says.
+    # Each of these six replaces what the problem says.
     compare: str | None = None
     tolerance: float | None = None
     checker: Path | None = None
+    interactor: Path | None = None
     time_limit: float | None = None
     memory_limit: int | None = None
 
@@ -239,6 +241,7 @@ class Counterexample:
     expected_text: str = ""  # Where JSON would hide its type, this shows the expected answer as Python does.
     printed: str = ""  # This is the start of what the call printed, or of a whole program's standard error.
     earlier_call: str = ""  # The call goes wrong after this one, or after these lines of a doctest.
+    dialogue: str | None = None  # In an interactive problem, these are its last lines.
 
 
 @record

@@ -15,7 +15,7 @@ from dice_judge.problem.loading import load_problem
 from dice_judge.problem.sizes import size_in
 from dice_judge.reports.lines import report_text
 from dice_judge.reports.page import class_page
-from support import RIGHT, baseline, problem_in, quick_cli, report_of, solution, write
+from support import baseline, need_language, problem_in, quick_cli, report_of, solution, write
 
 SUM = "print(sum(map(int, input().split())))"
 NUMBERS = "params: [{name: a, type: 'int[]', length: [1, 800], range: [0, 9]}]\nreturns: int\ngenerated: 8\n"
@@ -167,7 +167,9 @@ def test_against_compares_two_languages(judge, tiny, tmp_path, language):
 @pytest.mark.slow
 def test_a_function_is_timed_as_a_whole_program_against_one(judge, tmp_path):
     folder = problem_in(tmp_path / "p", NUMBERS, "def f(a): return sum(a)", EXAMPLES)
-    against = write(tmp_path / "own", {"old.py": f"input()\n{SUM}"}) / "old.py"
+    need_language("c")
+    program = '#include <stdio.h>\nint main() { int n, x, s = 0; scanf("%d", &n); while (n--) scanf("%d", &x), s += x; printf("%d", s); }'
+    against = write(tmp_path / "own", {"old.c": program}) / "old.c"
     report = judge("f.py", "def f(a): return sum(a)", problem=folder, against=against, bench=True)
     assert (report.program, report.benchmark.whole_programs) == (False, True), report.notes
 

@@ -17,6 +17,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .. import cache
+from ..execution.toolchains import toolchains_as_file
 from ..faults import message_of
 from ..files import read_bounded, scratch_folder, write_atomic
 from ..judging.judge import judge
@@ -33,7 +34,7 @@ from .grading import Finished, Pool, toolchain_mark, toolchain_marks
 
 MAX_PROBLEM_BYTES = 64 * 2**20  # The scheduler and each worker hold the test files in memory.
 _PROBLEM = "problem"  # A worker puts the files into these two folders.
-_CHECKER = "checker"
+_TOOLCHAINS = "toolchains.yaml"
 _WAIT_SECONDS = 30  # We wait this long for the scheduler, and for a first or a new worker.
 _CARRY_ON = "Once it is reachable, the same command carries on from the results so far."
 
@@ -203,14 +204,17 @@ def _packed(setup: Setup, isolation: str | None) -> _PackedSetup:
     files = _files_of(setup.problem)
     for number, path in enumerate(setup.options.cases):
         files[_extra_file(number)] = read_bounded(path, MAX_BYTES)
-    checker = setup.checker_program
-    for file in checker.submission.files if checker else ():
-        files[f"{_CHECKER}/{file.name}"] = file.data
+    programs = setup.given_programs
+    for role, own in programs.items():
+        files |= {f"{role}/{file.name}": file.data for file in own.submission.files}
+    paths = {role: Path(role, own.submission.name) for role, own in programs.items()}
+    files[_TOOLCHAINS] = toolchains_as_file().encode()
     options = replace(
         setup.options,
         isolation=isolation,
         private=(),
-        checker=Path(_CHECKER, checker.submission.name) if checker else None,
+        checker=paths.get("checker"),
+        interactor=paths.get("interactor"),
         time_limit=setup.problem.limits.seconds,  # One that was inferred must be the same on every worker.
     )
     return _PackedSetup(cache.judge_digest(), zlib.compress(marshal.dumps(files)), options)
@@ -255,8 +259,9 @@ def _judge(packed: _PackedSetup, submission: Submission) -> Report:
         for name, data in marshal.loads(zlib.decompress(packed.packed_files)).items():
             write_atomic(folder / name, data)
         cases = tuple(folder / _extra_file(number) for number in range(len(packed.options.cases)))
-        checker = packed.options.checker and folder / packed.options.checker
-        setup = set_up(replace(packed.options, problem=folder / _PROBLEM, cases=cases, checker=checker))
+        checker, interactor = (path and folder / path for path in (packed.options.checker, packed.options.interactor))
+        options = replace(packed.options, problem=folder / _PROBLEM, cases=cases, toolchains=folder / _TOOLCHAINS)
+        setup = set_up(replace(options, checker=checker, interactor=interactor))
         if setup.sandbox.level == "limits":
             # A submission could then reach the scheduler, which runs whatever it is sent.
             raise JudgeError("the worker cannot confine submissions; `dice-judge doctor` there says why")

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from .. import cache
 from ..execution.languages import languages
 from ..execution.source import Syntax, source_text, tokens_of
+from ..execution.toolchains import toolchains_mark
 from ..files import digest, write_atomic
 from ..grades import Grade
 from ..judging.judge import add_benchmark
@@ -142,7 +143,7 @@ class SavedReports:
         """It changes with anything but the toolchain that could change the submission's report."""
         setup = self.setup
         problem = (setup.problem.digest, setup.load_suite().digest, setup.replaced_terms)
-        run = (cache.judge_digest(), problem, setup.sandbox.level, setup.options.sanitize)
+        run = (cache.judge_digest(), problem, setup.sandbox.level, setup.options.sanitize, toolchains_mark())
         files = [(file.name, file.read_as, file.data) for file in submission.files]
         return digest(run, files, submission.is_program, submission.notes)
 

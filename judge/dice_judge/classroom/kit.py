@@ -19,11 +19,12 @@ from ..model import FORMAT, Group, JudgeError
 from ..problem.base import GENERATED, Case, family_of
 from ..problem.case_files import case_fields
 from ..problem.checker import Comparison
-from ..problem.file_problem import ANSWER, INPUT, OUTPUT, FileProblem, entries_of, files_in, path_of, require_unicode
+from ..problem.file_problem import FileProblem, entries_of, files_in, path_of, require_unicode
 from ..problem.homework import FUNCTIONS, Homework
 from ..problem.kattis import LACKS_VALIDATOR, flags_for, metadata_for
 from ..problem.kattis.data import SAMPLE
 from ..problem.loading import signature_parts
+from ..problem.pairing import ANSWER, INPUT, OUTPUT
 from ..problem.signature import SOLUTION, Signature
 from ..problem.signature_problem import SignatureProblem
 from ..problem.tokens import TokenChecker, TokenRule
@@ -78,6 +79,8 @@ def make_kit(setup: Setup) -> Kit:
 
 def _package(setup: Setup, problem: FileProblem) -> Kit:
     """A Kattis package that has only samples. A checker stays behind, since it may hold a solution."""
+    if problem.is_interactive:
+        raise JudgeError(f"{problem.folder}: an interactive problem has no kit, since its interactor must stay behind")
     kit = Kit()
     checker = problem.checker if isinstance(problem.checker, TokenChecker) else TokenChecker(lacks_validator=True)
     # Of the files that stand in for a sample's own, the format vouches only for a `.out`.
@@ -95,7 +98,10 @@ def _package(setup: Setup, problem: FileProblem) -> Kit:
         name = f"{folder}/{case.id}"
         for ending, own in ((INPUT, case.request), (ANSWER, case.answer)):
             kit.test_files[name + ending] = problem.downloads.get(own, own)
-            _refuse_link_out(path_of(kit.test_files[name + ending]), problem.folder)
+            if path_of(kit.test_files[name + ending]).is_relative_to(
+                problem.folder.absolute()
+            ):  # Or the judge made it.
+                _refuse_link_out(path_of(kit.test_files[name + ending]), problem.folder)
         require_unicode(case)
         rule = checker.rule_for(case)
         if flags_for(rule) != flags_for(checker.rule):

@@ -11,6 +11,7 @@ from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
+from ..execution.toolchains import toolchains_mark
 from ..files import digest, read_bounded
 from ..grades import Grade, Notice, Student, notices_of
 from ..judging.setup import Setup
@@ -23,7 +24,7 @@ from .output import DAMAGED_FILE, REMEMBERED, RESULTS_FILE, OutputFolder
 _INDEX = f"{REMEMBERED}/index.json"
 _COPIES = {"policy": f"{REMEMBERED}/policy.yaml", "roster": f"{REMEMBERED}/roster.csv"}
 # A result names these terms only where they were set.
-_REPLACING = ("compare", "tolerance", "checker", "time-limit", "memory-limit")
+_REPLACING = ("compare", "tolerance", "checker", "interactor", "time-limit", "memory-limit", "toolchains")
 _PROBLEM = "problem_sha256"
 _STANDING = "Graded on the file that came with --only, since they have uploaded nothing new"
 
@@ -318,6 +319,7 @@ def terms_of(setup: Setup) -> dict[str, Any]:
         "exhaustive": options.exhaustive,
         "sanitize": options.sanitize,
         **setup.replaced_terms,
+        **({"toolchains": mark} if (mark := toolchains_mark()) else {}),
         _PROBLEM: sha256.hexdigest(),
     }
 
@@ -331,8 +333,8 @@ def refuse_other_terms(results_file: Path, earlier: dict[str, Any], now: dict[st
             raise mixed_scales(results_file, "the problem or its cases have changed since the others were judged")
         if value is None or isinstance(value, bool):
             how = f"with --{name}" if value else f"without --{name}"
-        elif name == "checker":
-            how = "with a --checker that is now another, or missing"
+        elif name in ("checker", "interactor", "toolchains"):
+            how = f"with a --{name} that is now another, or missing"
         else:
             how = f"with --{name} {value}"
         raise mixed_scales(results_file, f"the others were judged {how}", way_out="do the same, or ")

@@ -9,28 +9,34 @@ from ..execution.language import Language
 from ..execution.languages import languages
 from ..execution.languages.javascript import lint
 from ..execution.sandbox.levels import obstacle
-from ..execution.self_test import require_working_toolchain
+from ..execution.self_test import require_starting_programs, require_working_toolchain
+from ..execution.toolchains import default_file, entries
 from ..judging.setup import Setup, set_up
-from ..model import ISOLATION_LEVELS, JudgeError, Options
+from ..model import ISOLATION_LEVELS, JudgeError
 from ..reports.line import Line
 from ..reports.terminal import show
-from . import Status
+from . import Status, options_of
 
 
 def main(args: Namespace) -> Status:
     show([Line("Isolation", "bold")])
     for level in ISOLATION_LEVELS:
         show([_line(level, obstacle(level))])
-    setup = set_up(Options())
+    setup = set_up(options_of(args))
     show([Line(f"Languages, each tried under isolation {setup.sandbox.level}", "bold")])
+    status = Status.OK
     for language in languages().values():
-        if toolchain := language.find():
-            show([_line(language.name, _failure_of_stub(setup, language), toolchain.programs[0])])
-        else:
-            show([_line(language.name, language.install)])
+        is_own = language.name in entries()
+        try:
+            programs = _tried(setup, language, is_own)
+            show([_line(language.name, None, programs + " (toolchains.yaml)" * is_own)])
+        except JudgeError as error:
+            show([_line(language.name, str(error))])
+            status = Status.FAULT if is_own else status
     show([_line("oxlint", None if lint.linter() else lint.INSTALL, str(lint.linter() or ""))])
     show([Line(f"Cache: {cache.root()} (safe to delete)", "dim")])
-    return Status.OK
+    show([Line(f"Your own flags, libraries and languages: {args.toolchains or default_file()}", "dim")])
+    return status
 
 
 def _line(name: str, fault: str | None, detail: str = "") -> Line:
@@ -39,9 +45,13 @@ def _line(name: str, fault: str | None, detail: str = "") -> Line:
     return Line(f"  ok  {name:<11} {detail}".rstrip(), "green")
 
 
-def _failure_of_stub(setup: Setup, language: Language) -> str | None:
-    try:
-        require_working_toolchain(language, is_program=False, limits=setup.problem.limits, sandbox=setup.sandbox)
-    except JudgeError as error:
-        return str(error)
-    return None
+def _tried(setup: Setup, language: Language, is_own: bool) -> str:
+    """Gives its program. The user's own settings may suit a class but no whole program, so both are tried."""
+    toolchain = language.find()
+    if toolchain is None:
+        raise JudgeError(language.install)
+    for is_program in (False, True) if is_own else (False,):
+        require_working_toolchain(language, is_program, setup.problem.limits, setup.sandbox)
+    if language.program.template is None:
+        require_starting_programs(language, setup.sandbox)
+    return next(iter(toolchain.programs), "")

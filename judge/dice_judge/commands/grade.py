@@ -11,6 +11,7 @@ from ..classroom.class_run import Choices, ClassRun
 from ..classroom.grading import Pool
 from ..classroom.output import held
 from ..classroom.workers import local_pool
+from ..execution.toolchains import refuse_toolchains_in
 from ..files import write_atomic
 from ..grades import Grade
 from ..judging.setup import Setup, set_up
@@ -29,6 +30,7 @@ def main(args: Namespace) -> Status:
     refuse_to_overwrite([*inputs, *args.cases, *filter(None, [args.checker])], reports=[args.json, args.junit])
     _refuse_to_overwrite_uploads(args)
     baseline = read_baseline(args.baseline) if args.baseline else []
+    refuse_toolchains_in([args.path], args.toolchains)
     options = replace(options_of(args), private=(*inputs, args.out))
     setup, pool = _on_cluster(args, options) if args.scheduler else _on_this_machine(options)
 

@@ -24,7 +24,7 @@ from . import Status, loaded, on_github, options_of, refuse_to_overwrite, too_sl
 
 def main(args: Namespace) -> Status:
     refuse_to_overwrite(
-        [args.file, *args.cases, *filter(None, [args.checker, args.against])],
+        [args.file, *args.cases, *filter(None, [args.checker, args.interactor, args.against, args.toolchains])],
         reports=[args.json, args.junit, args.gradescope],
     )
     if args.show_hidden and args.gradescope:

@@ -14,11 +14,13 @@ from ..files import digest_of_file, scratch_folder, written_atomically
 from ..judging.jury import own_program_at
 from ..judging.setup import Setup, keeping_apart, set_up
 from ..judging.stress import Stress, stressed
+from ..judging.stress.arguments import Arguments, split_command
 from ..model import JudgeError, Report
 from ..problem.base import Case, Suite
 from ..problem.case_files import save_case
-from ..problem.file_problem import INPUT, OUTPUT, FileProblem, copy_as_text, folder_of_test_files, path_of
+from ..problem.file_problem import FileProblem, copy_as_text, folder_of_test_files, path_of
 from ..problem.loading import with_signature
+from ..problem.pairing import INPUT, OUTPUT
 from ..reports.line import Line
 from ..reports.terminal import show, status_line
 from ..uploads.main_file import Candidate
@@ -29,6 +31,7 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 
 
 def main(args: Namespace) -> Status:
+    args.gen, args.arguments = split_command(args.gen) if args.gen else (None, Arguments())
     programs = [path for path in (args.file, args.brute, args.gen, args.checker) if path]
     refuse_to_overwrite(programs, reports=[args.json, args.junit])
     options = keeping_apart(programs, replace(options_of(args), show_hidden=True))
@@ -56,7 +59,9 @@ def _stressed(setup: Setup, args: Namespace, folder: Path) -> tuple[Report, Case
     if not (args.gen or args.problem or args.program) and candidate.has_entry and not candidate.defines_class:
         raise JudgeError(f"{args.brute}: it reads standard input, so name a generator of its inputs with --gen GEN")
     with status_line("Stress-testing...") as update:
-        return stressed(setup, Stress(submission, brute, generator, args.seconds, folder, _seldom(update)))
+        return stressed(
+            setup, Stress(submission, brute, generator, args.arguments, args.seconds, folder, _seldom(update))
+        )
 
 
 def _seldom(update: Callable[[str], None]) -> Callable[[str], None]:
@@ -74,7 +79,9 @@ def _seldom(update: Callable[[str], None]) -> Callable[[str], None]:
 
 def _saved(setup: Setup, report: Report, case: Case, args: Namespace) -> str:
     """Saves the finding, and says where. A plain folder of test files gets it, but a package does not."""
-    is_plain = args.gen and args.problem and not (args.problem / "problem.yaml").exists()
+    is_plain = (
+        args.problem and args.problem.is_dir() and isinstance(setup.problem, FileProblem) and setup.problem.is_plain
+    )
     tests = folder_of_test_files(args.problem) if is_plain else None
     folder = args.save or tests or Path(f"stress-{args.file.resolve().stem}")
     if args.gen:

@@ -16,7 +16,7 @@ from ..problem.signature import Param, Signature, Target
 from .build import Build
 from .language import Language, Launch
 from .replies import Kind, Reply, text_of
-from .sandbox.process import Job
+from .sandbox.process import Job, Process
 
 
 class Reset(IntEnum):
@@ -86,6 +86,10 @@ class Adapter(ABC):
 
     @abstractmethod
     def timing_payload(self, requests: Sequence[bytes], folder: Path) -> bytes: ...
+
+    def attended(self, process: Process, folder: Path, next_reply: Callable[[], Reply], limits: Limits) -> Reply:
+        """The reply to the call in hand."""
+        return self.collected(next_reply(), folder, limits)
 
     def collected(self, reply: Reply, folder: Path, limits: Limits) -> Reply:
         """With what the call left in the folder."""

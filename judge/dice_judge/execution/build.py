@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import field
+from dataclasses import field, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from ..text import clip
 from .outline import Outline
 from .sandbox.process import Cause, Job, Process, Sandbox, stack_within
 from .source import Source, ending_of, first_name
+from .toolchains import entry_for, toolchains_mark
 
 _DEEPEST = 20  # Only this many of the folders around a file are kept.
 _LONGEST = 60  # Each part of a path is cut to this many characters.
@@ -38,6 +39,8 @@ class Toolchain:
     paths: tuple[str, ...] = ()  # The programs read these besides the system's own folders.
     environment: Mapping[str, str] = field(default_factory=dict)
     variant: str = ""  # Where a language has several toolchains, this says which one it is.
+    flags: tuple[str, ...] = ()  # toolchains.yaml gives the compiler these.
+    libraries: tuple[str, ...] = ()  # It also names these folders, which only the compiler may read.
 
     @property
     def identity(self) -> list[tuple[str, int, int]]:
@@ -47,6 +50,13 @@ class Toolchain:
             status = os.stat(path)
             facts.append((path, status.st_size, status.st_mtime_ns))
         return facts
+
+
+def with_own_settings(toolchain: Toolchain | None, language: str) -> Toolchain | None:
+    """For C and C++."""
+    entry = entry_for(language)
+    flags = (*(f"-I{folder}" for folder in entry.include), *entry.flags)
+    return toolchain and replace(toolchain, flags=flags, libraries=entry.include)
 
 
 def compilers_called(name: str) -> Iterator[str]:
@@ -255,7 +265,8 @@ class Build:
             compile_into_folder()
             shutil.copytree(self.folder, folder, dirs_exist_ok=True)
 
-        key = (self.toolchain.identity, cache.judge_digest(), [source.text for source in self.sources], self.target)
+        tools = (self.toolchain.identity, toolchains_mark(), cache.judge_digest())
+        key = (tools, [source.text for source in self.sources], self.target)
         shutil.copytree(cache.folder("baseline", key, fill, self.scratch), self.folder, dirs_exist_ok=True)
         return ""
 
@@ -267,7 +278,7 @@ class Build:
             startup_seconds=COMPILE_SECONDS,
             megabytes=LOW_COMPILE_MEGABYTES if self.sandbox.low_memory else COMPILE_MEGABYTES,
             disk_megabytes=disk_megabytes,
-            tools=self.toolchain.paths,
+            tools=(*self.toolchain.paths, *self.toolchain.libraries),
             readable=readable,
             environment=self.toolchain.environment,
         )

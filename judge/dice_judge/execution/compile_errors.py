@@ -30,6 +30,10 @@ NOT_AVAILABLE = (
     "need, or remove the line."
 )
 MISSING_IMPORT = Hint(NOT_AVAILABLE, FaultKind.MISSING_IMPORT)
+# For C, C++ and Python.
+MISSING_LIBRARY = Hint(
+    f"{NOT_AVAILABLE} Whoever runs the judge can add a library in toolchains.yaml.", FaultKind.MISSING_IMPORT
+)
 # C and C++ share these: an error of gcc or clang, and the place of a failed `assert`.
 GCC_ERROR = r"^(?P<file>[^:\n]+):(?P<line>\d+):\d+: (?:fatal )?error: (?P<text>.*)"
 ASSERT_PLACE = r"(?P<file>[^\s:/]+):(?P<line>\d{1,9}): .*Assertion"

@@ -46,6 +46,10 @@ def broken_limit(program: Program, kind: Kind) -> str | None:
             "The solution needs no files."
         ),
         Kind.PROCESSES: "started too many processes or threads.",
+        Kind.STALLED: (
+            "and the interactor wait for each other. Most likely it does not flush its output: do so after each line, "
+            "as with fflush(stdout), cout << endl, print(..., flush=True) or out.flush()."
+        ),
     }
     return f"{program.adapter.subject} {deeds[kind]}" if kind in deeds else None
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import cast
 
 from ..files import scratch_folder
 from ..model import CompileError, Fault, JudgeError, Submission
-from ..problem.base import Limits
+from ..problem.base import Checker, Limits
 from ..problem.signature import Signature
 from ..records import record
 from ..text import clip
@@ -27,6 +28,7 @@ from .stdio import ArgumentsAdapter
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _SMALL_STACK_MEGABYTES = 32
+_ANOTHER_LANGUAGE = "Whoever runs the judge can add a language in toolchains.yaml."
 _PRODUCTS = ("program", "submission.so")  # A build of C or C++ makes one of these.
 
 
@@ -144,16 +146,22 @@ def compiled(
     debug: bool = False,
     is_baseline: bool = False,
     earlier: Program | None = None,
+    checker: Checker | None = None,
 ) -> Iterator[Program]:
     """The program, whose files last as long as the context. Raises CompileError if there is none.
 
-    `earlier` is the same submission's for another function of the problem, and must last as long.
+    `earlier` is the same submission's for another function of the problem, and must last as long. The program talks
+    with the `checker`, if that is an interactor.
     """
     adapter = adapter_of(submission, signature)
     if adapter is None:
         source_text(submission.main.data)  # This names what the file is, if it is no text.
         raise _unknown_language(submission.name)
     language = adapter.language
+    if checker and checker.is_interactive:
+        from .dialogue import DialogueAdapter, Interactor
+
+        adapter = DialogueAdapter(language, cast(Interactor, checker))
     is_bound = not (is_baseline or submission.is_exempt)
     if is_bound:
         _hold_to_limits(submission, language, limits)
@@ -219,4 +227,4 @@ def _unknown_language(file_name: str) -> CompileError:
     suffix = clip(PurePath(file_name).suffix, 20)
     found = f"The judge cannot run a {suffix} file" if suffix else "The file's name has no ending"
     known = ", ".join(f"{language.title} ({language.suffixes[0]})" for language in languages().values())
-    return CompileError(f"{found}. Hand in source code in one of these, with its ending: {known}.")
+    return CompileError(f"{found}. Hand in source code in one of these, with its ending: {known}. {_ANOTHER_LANGUAGE}")

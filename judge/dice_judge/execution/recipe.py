@@ -14,7 +14,7 @@ from ..model import FaultKind
 from ..records import record
 from . import garbage, sanitizers
 from .build import Build, Toolchain, ToolRun, compiler_installation, compilers_called
-from .compile_errors import NOT_AVAILABLE, Compiler, Hint, compile_together
+from .compile_errors import MISSING_LIBRARY, NOT_AVAILABLE, Compiler, Hint, compile_together
 from .language import MAIN_FUNCTION, Launch
 from .source import Source
 
@@ -88,7 +88,7 @@ class Recipe:
 
         helpers = [helper for helper in build.helpers if "{helpers}" in self.build and self._is_part(helper, build)]
         packages = f" Your own packages need their {self.manifest}, and nothing is downloaded." if self.manifest else ""
-        hints = {_MISSING: Hint(NOT_AVAILABLE + packages, FaultKind.MISSING_IMPORT)}
+        hints = {_MISSING: Hint(NOT_AVAILABLE + packages, FaultKind.MISSING_IMPORT) if packages else MISSING_LIBRARY}
         output = compile_together(build, helpers, Compiler(run, self.error, hints))
         return Launch(self._words(self.run, build, main, build.made_executable(PROGRAM)), compiler_output=output)
 
@@ -116,7 +116,11 @@ class Recipe:
         """The variables are for the compiler alone, so `env` sets them."""
         settings = [f"{name}={value.format(folders=folders)}" for name, value in self.environment.items()]
         arguments = self._words(self.build, build, main, PROGRAM, helpers)[1:]
-        arguments += [*garbage.compiler_flags(build), *garbage.linker_flags(build, build.ending)]
+        arguments += [
+            *garbage.compiler_flags(build),
+            *garbage.linker_flags(build, build.ending),
+            *build.toolchain.flags,
+        ]
         if build.is_sanitized:
             arguments = [*sanitizers.added_to(arguments), *sanitizers.FIXED_ADDRESS]
         return [shutil.which("env", path=os.defpath) or "env", *settings, build.toolchain.programs[0], *arguments]

@@ -31,6 +31,7 @@ class Kind(Enum):
     OUTPUT = auto()
     DISK = auto()
     PROCESSES = auto()
+    STALLED = auto()  # The submission and the interactor wait for each other.
 
     # These answer requests to load and to time.
     LOADED = auto()

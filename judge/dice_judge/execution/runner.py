@@ -118,7 +118,7 @@ class Runner:
             self._state = State.CLEAN
         kind, payload, _, usage = self._program.adapter.understood(self._session.receive(), self._program.build)
         fresh = self._is_fresh(kind, reset)
-        if kind.is_costly:
+        if kind.is_costly or self._session.process.is_closed:
             self.close()
         else:
             self._state = State.FORKED if self._uses_forks(reset) else State.USED

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 from contextlib import closing
+from dataclasses import replace
 
-from ..files import digest
+from ..files import digest, scratch_folder
 from ..model import CompileError, JudgeError, SourceFile, Submission
 from ..problem.base import Limits
 from ..problem.signature import Param, Signature, Target
 from ..problem.types import INT
+from ..text import clip
 from .adapter import Reset
+from .build import COMPILE_MEGABYTES
 from .language import Language
 from .program import adapter_for, compiled, toolchain_of
 from .replies import Kind, fault_of
 from .runner import Runner
-from .sandbox.process import Sandbox
+from .sandbox.process import Job, Process, Sandbox
+from .toolchains import toolchains_mark
 
 PLAINEST = Signature(Target("Probe", "probe"), (Param("number", INT),), INT)  # Every language has a stub for this.
+_CANNOT_START = (126, 127)  # A shell and the dynamic loader end with these.
 _passed: set[str] = set()  # A class has many rejections, and one trial serves them all.
 
 
 def require_working_toolchain(language: Language, is_program: bool, limits: Limits, sandbox: Sandbox) -> None:
     """Raises JudgeError unless an empty solution gives its answer under these limits."""
-    toolchain = toolchain_of(language).identity
+    toolchain = (toolchain_of(language).identity, toolchains_mark())
     terms = digest(language.name, is_program, toolchain, limits.seconds, limits.megabytes, sandbox.level)
     has_stub = language.driver is not None or language.program.template is not None
     if terms in _passed or not has_stub:
@@ -31,6 +36,19 @@ def require_working_toolchain(language: Language, is_program: bool, limits: Limi
     if failure:
         raise JudgeError(f"the {language.title} toolchain {failure}")
     _passed.add(terms)
+
+
+def require_starting_programs(language: Language, sandbox: Sandbox) -> None:
+    """For a language of the user's own, which has no stub. Each program is asked for its version, confined."""
+    toolchain = toolchain_of(language)
+    with scratch_folder() as folder:
+        for program in toolchain.programs:
+            job = Job([program, "--version"], folder, 0, COMPILE_MEGABYTES, tools=toolchain.paths)
+            ending = Process(sandbox, replace(job, environment=toolchain.environment)).wait()
+            if ending.code in _CANNOT_START or ending.code < 0:
+                raise JudgeError(
+                    f"{program} does not start in the sandbox: {clip(ending.head.decode(errors='replace'), 300)}"
+                )
 
 
 def stub_in(language: Language, is_program: bool) -> Submission:

@@ -42,7 +42,7 @@ class Session:
         self._program = program
         job = new_job(program)
         self.folder = job.folder
-        self._process = Process(program.build.sandbox, adjust(job) if adjust else job)
+        self.process = Process(program.build.sandbox, adjust(job) if adjust else job)
         self._secret = os.urandom(4).hex().encode()
         self._sent = 0
         self.own_seconds = 0.0  # The replies that were read cost this many. Work ahead of them does not count.
@@ -51,12 +51,12 @@ class Session:
 
     @property
     def owes_replies(self) -> bool:
-        return bool(self._awaited_tags)
+        return bool(self._awaited_tags) and not self.process.is_closed
 
     @property
     def reply_seconds(self) -> float:
         """How long the last reply took, by a clock outside the submission's reach."""
-        return self._process.reply_seconds
+        return self.process.reply_seconds
 
     def ask_to_load(self) -> None:
         self._send([b"L0"])
@@ -87,11 +87,11 @@ class Session:
             self._sent += 1
             self._awaited_tags.append(tag)
             lines.append(tag + request + b"\n")
-        self._process.send(b"".join(lines))
+        self.process.send(b"".join(lines))
 
     def await_load(self) -> Reply:
         """LOADED, or else what ended the loading. Raises CompileError for a file that cannot be used."""
-        if self._process.receive() != b"ready\n":
+        if self.process.receive() != b"ready\n":
             raise self._failure_to_start()
         reply = self._next_reply()
         if reply.kind is Kind.NOT_LOADED:
@@ -100,7 +100,7 @@ class Session:
 
     def receive(self) -> Reply:
         """The reply to the oldest open request. If the process has ended, this says how, and no more are owed."""
-        return self._program.adapter.collected(self._next_reply(), self.folder, self._program.limits)
+        return self._program.adapter.attended(self.process, self.folder, self._next_reply, self._program.limits)
 
     def only_call(self, request: bytes, array_form: int) -> tuple[Reply, Ending]:
         """Load, call once, and close. The ending's `head` then holds nothing that was printed while loading."""
@@ -114,10 +114,10 @@ class Session:
         return reply, ending
 
     def _next_reply(self) -> Reply:
-        line = self._process.receive()
+        line = self.process.receive()
         if line:
-            self.own_seconds = self._process.own_seconds
-            return replies.parse(line, self._awaited_tags.popleft(), self._process.reply_seconds)
+            self.own_seconds = self.process.own_seconds
+            return replies.parse(line, self._awaited_tags.popleft(), self.process.reply_seconds)
         self._awaited_tags.clear()
         ending = self.close()
         usage = Usage(ending.own_seconds - self.own_seconds, ending.peak)
@@ -125,7 +125,7 @@ class Session:
         return self._reply_for(ending)._replace(usage=usage)
 
     def close(self) -> Ending:
-        return self._process.close()
+        return self.process.close()
 
     def _failure_to_start(self) -> JudgeError:
         """No code of the submission has run yet, so the fault is the machine's."""

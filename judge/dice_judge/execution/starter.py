@@ -25,6 +25,8 @@ KEPT_ERRORS = 4096  # This much is kept of each end of standard error.
 RESET_SIGNALS = (13, 25)  # Python ignores SIGPIPE and SIGXFSZ, and a program would inherit that.
 WAIT_SECONDS = 0.02
 OUTPUT_FILE = "dice_judge_output"  # execution/on_files.py knows this name too.
+NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+PIPE = os.environ.get("DICE_JUDGE_PIPE")  # In a dialogue, the program prints into this named pipe.
 COPY_OF_INPUT = os.environ.get("DICE_JUDGE_COPY_OF_INPUT")  # execution/watching.py may ask for a file of this name.
 
 
@@ -87,8 +89,9 @@ def run(start: "Start", request: str) -> "Iterator[str]":
     pipes = [errors]
     if request.startswith("@"):
         path, *arguments = map(os.fsdecode, bytes.fromhex(request[1:]).split(b"\0"))
-        its_input = os.open(path, os.O_RDONLY)
-        its_output = os.open(OUTPUT_FILE, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        its_input = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # A named pipe may have no writer yet, or any more.
+        os.set_blocking(its_input, True)
+        its_output = os.open(PIPE, os.O_WRONLY) if PIPE else os.open(OUTPUT_FILE, NEW_FILE, 0o600)
     else:
         arguments = []
         its_input = input_file(bytes.fromhex(request))
@@ -107,7 +110,7 @@ def run(start: "Start", request: str) -> "Iterator[str]":
         return
     _, status, used = os.wait4(pid, 0)
     elapsed = perf_counter_ns() - started
-    position = os.lseek(its_input, 0, os.SEEK_CUR)
+    position = 0 if PIPE else os.lseek(its_input, 0, os.SEEK_CUR)
     for fd in (its_input, *pipes):
         os.close(fd)
     if FILE_COUNTS and os.path.isfile(OUTPUT_FILE) and count + os.path.getsize(OUTPUT_FILE) > MAX_PRINTED:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from ..model import CompileError, Fault, JudgeError, Submission
-from ..problem.base import Limits
+from ..problem.base import Checker, Limits
 from ..problem.file_problem import path_of
 from ..problem.signature import Signature
 from ..records import record
@@ -24,13 +24,14 @@ from .on_files import FileAdapter, inbox_of, payload_naming, taken_from
 from .program import Program, compiled
 from .replies import Kind, Reply
 from .runner import Runner
-from .sandbox.process import Sandbox
+from .sandbox.process import Job, Process, Sandbox
 from .session import Session
 from .stdio import run_of
 
 # A checker or a generator gets what the Kattis format promises a validator, and room to print a large case.
 TOOL_LIMITS = Limits(seconds=60, megabytes=2048, output_megabytes=128)
 _PUT_IT_BESIDE = "Anything but the standard library, such as testlib.h, must lie beside the file."
+_LAST_WORDS = 400
 
 
 @record
@@ -57,12 +58,19 @@ class OwnProgram:
 
     @contextmanager
     def compiled(
-        self, signature: Signature | None, limits: Limits, sandbox: Sandbox, is_kept: bool = False
+        self,
+        signature: Signature | None,
+        limits: Limits,
+        sandbox: Sandbox,
+        is_kept: bool = False,
+        checker: Checker | None = None,
     ) -> Iterator[Program]:
         """What it compiles to may be kept in the cache, which never drops it."""
         with ExitStack() as files:
             with self.blamed_for_its_source():
-                program = files.enter_context(compiled(self.submission, signature, limits, sandbox, False, is_kept))
+                program = files.enter_context(
+                    compiled(self.submission, signature, limits, sandbox, is_baseline=is_kept, checker=checker)
+                )
             yield program
 
 
@@ -115,7 +123,10 @@ class _ToolAdapter(FileAdapter):
 class Tool:
     """A whole program that gets arguments. Call `finish` after each `start`, and always call `close`."""
 
-    def __init__(self, own: OwnProgram, program: Program, role: str) -> None:
+    def __init__(
+        self, own: OwnProgram, program: Program, role: str, adjust: Callable[[Job], Job] | None = None
+    ) -> None:
+        self._adjust = adjust
         launch = replace(program.launch, environment={**program.launch.environment, "DICE_JUDGE_ROLE": role})
         self._program = replace(program, adapter=_ToolAdapter(program.language), launch=launch)
         self._own = own
@@ -125,6 +136,10 @@ class Tool:
     def inbox(self) -> Path:
         """The next run can read the files that are put here."""
         return inbox_of(self._running().folder)
+
+    @property
+    def process(self) -> Process:
+        return self._running().process
 
     def try_starting(self) -> None:
         self._running()
@@ -151,7 +166,12 @@ class Tool:
         return taken_from(self._running().folder, name)
 
     def error(self, ended: Ended, circumstance: str) -> JudgeError:
-        return self._own.error(fault_behind(self._program, ended.reply), circumstance)
+        """It has the program's own last words, unless those are the runtime's report of an uncaught error."""
+        fault = fault_behind(self._program, ended.reply)
+        said = ended.errors.strip()[-_LAST_WORDS:]
+        if ended.status and ended.status > 0 and said:
+            fault = replace(fault, text=f"It exited with status {ended.status}, saying: {said}")
+        return self._own.error(fault, circumstance)
 
     def close(self) -> None:
         if self._session:
@@ -160,7 +180,7 @@ class Tool:
 
     def _running(self) -> Session:
         if self._session is None:
-            self._session = Session(self._program)
+            self._session = Session(self._program, self._adjust)
             try:
                 with self._own.blamed_for_its_source():
                     if (reply := self._session.await_load()).kind is not Kind.LOADED:

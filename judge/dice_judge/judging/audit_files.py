@@ -35,12 +35,13 @@ _BAR = 20
 def audit_files(setup: Setup, problem: FileProblem, on_progress: Progress) -> Iterator[Check]:
     limits = problem.limits
     origin = ", from the jury's times" if problem.time_rule and setup.options.time_limit is None else ""
-    yield Check(f"each input has its answer ({len(problem.suite.cases)})", [])
+    title = "the interactor has its inputs" if problem.is_interactive else "each input has its answer"
+    yield Check(f"{title} ({len(problem.suite.cases)})", [])
     if faults := list(_not_unicode(problem)):
         yield Check("the test files are in UTF-8", faults)
     yield Check(f"the limits are {limits.megabytes} MB and {limits.seconds:g} s{origin}", [])
-    if setup.checker_program or problem.validators:
-        yield _check_checker(setup, problem)
+    if (problem.checker_path or problem.validators) and not problem.is_interactive:
+        yield _check_checker(problem)
     if problem.jury:
         yield from _check_jury(setup, problem, on_progress)
 
@@ -113,7 +114,7 @@ def _not_unicode(problem: FileProblem) -> Iterator[str]:
             yield str(error)
 
 
-def _check_checker(setup: Setup, problem: FileProblem) -> Check:
+def _check_checker(problem: FileProblem) -> Check:
     """A validator's answer file need not be an output, so only a checker must take it."""
     cases = problem.suite.cases
     faults = []
@@ -121,14 +122,14 @@ def _check_checker(setup: Setup, problem: FileProblem) -> Check:
     with scratch_folder() as folder:
         (folder / "empty").touch()
         try:
-            for case in cases if setup.checker_program else ():
+            for case in cases if problem.checker_path else ():
                 problem.checker.check_output(case, case.answer)
             checked = (problem.checker.check_output(case, os.fsencode(folder / "empty")) for case in cases)
             if [one.answer for one in checked] == [Answer.RIGHT] * len(cases):
                 warnings.append("it accepts an empty output for every case")
         except JudgeError as error:
             faults.append(str(error))
-    takes = "takes the answers, and " if setup.checker_program else ""
+    takes = "takes the answers, and " if problem.checker_path else ""
     return Check(f"the checker {takes}copes with an empty output", faults, warnings=warnings)
 
 

@@ -23,7 +23,7 @@ from ..uploads.main_file import for_function, submission_at
 from .costs import costs_of, with_case_results
 from .play import Results, played
 from .reporting import blank_report, combined, identified, report_of_compile_error, report_of_results
-from .setup import Setup
+from .setup import AGAINST, Rival, Setup
 
 if TYPE_CHECKING:
     from .benchmark.timing import Sample
@@ -73,17 +73,15 @@ def _judged(setup: Setup, submission: Submission, files: ExitStack) -> tuple[Rep
 
 def _take_rival(setup: Setup, path: Path) -> None:
     """The solution of --against is judged as any other, and stays compiled."""
-    from .against import TITLE, Rival
-
     try:
         submission = submission_at(path, setup.target)
     except CompileError as error:
-        raise JudgeError(f"{path}: {TITLE} cannot be used: {error}") from error
+        raise JudgeError(f"{path}: {AGAINST} cannot be used: {error}") from error
     report, programs = _judged(setup, submission, setup.files)
     if not report.accepted:
         case = f" on the case {report.counterexample.case}" if report.counterexample else ""
         cause = report.message.partition("\n")[0]
-        raise JudgeError(f"{path}: {TITLE} must be accepted itself, but gets {report.verdict}{case}: {cause}")
+        raise JudgeError(f"{path}: {AGAINST} must be accepted itself, but gets {report.verdict}{case}: {cause}")
     for part, program, costs in zip(setup.parts, programs, _costs_of_parts(report), strict=True):
         part.rival = Rival(for_function(submission, part.target), program, costs)
 
@@ -178,7 +176,7 @@ def _with_costs(report: Report, setup: Setup, results: Results) -> Report:
     if setup.problem.signature:
         return report
     report = with_case_results(report, setup, results)
-    if not report.accepted or has_baseline(setup):
+    if not report.accepted or has_baseline(setup) or setup.problem.is_interactive:
         return report
     from .benchmark.alone import growth_on_files
 
@@ -186,13 +184,15 @@ def _with_costs(report: Report, setup: Setup, results: Results) -> Report:
 
 
 def has_baseline(setup: Setup) -> bool:
-    """A folder of test files has none of its own."""
+    """Neither a folder of test files nor an interactive problem has one of its own."""
     problem = setup.problem
-    return bool(setup.options.against or not isinstance(problem, FileProblem) or problem.jury)
+    has_own = not isinstance(problem, FileProblem) or (problem.jury and not problem.is_interactive)
+    return bool(setup.options.against or has_own)
 
 
 def _with_labels_mended(report: Report, setup: Setup, submission: Submission, results: Results) -> Report:
-    if report.verdict is not Verdict.WA or not results.visible.caller.program.adapter.target.is_program:
+    is_program = results.visible.caller.program.adapter.target.is_program
+    if report.verdict is not Verdict.WA or not is_program or setup.problem.is_interactive:
         return report
     from .labels import with_labels_mended
 

@@ -81,7 +81,7 @@ def _slowest_case(problem: FileProblem, jury: JuryProgram, sandbox: Sandbox) -> 
     limits = replace(problem.limits, seconds=TOOL_LIMITS.seconds)
     requests = [case.request for case in problem.suite.cases]
     try:
-        with compiled(submission_of(jury, problem), None, limits, sandbox) as program:
+        with compiled(submission_of(jury, problem), None, limits, sandbox, checker=problem.checker) as program:
             return most_cpu_seconds(program, requests, may_crash=not jury.is_accepted)
     except CompileError:
         return None

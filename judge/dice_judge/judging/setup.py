@@ -8,15 +8,16 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import cache
 from ..execution.languages import languages
 from ..execution.program import Program, compiled
 from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
+from ..execution.toolchains import refuse_toolchains_in, use_toolchains
 from ..files import PACKAGE, digest, scratch_folder, temp_root
-from ..model import JudgeError, Options, Submission
+from ..model import Costs, JudgeError, Options, Submission
 from ..problem.base import EXHAUSTIVE, EXTRA, Case, Problem, Suite
 from ..problem.file_problem import FileProblem
 from ..problem.homework import Homework
@@ -27,7 +28,17 @@ from ..problem.text_format import obstacle_to_program
 
 if TYPE_CHECKING:
     from ..execution.tools import OwnProgram
-    from .against import Rival
+
+
+AGAINST = "the solution of --against"
+
+
+class Rival(NamedTuple):
+    """The solution of --against, once it is accepted."""
+
+    submission: Submission
+    program: Program
+    costs: Costs
 
 
 class Setup:
@@ -69,6 +80,7 @@ class Setup:
             problem = self.problem
             if isinstance(problem, FileProblem):
                 self._make_checker(problem)
+                self._complete_package(problem, on_wait)
                 self._infer_time_limit(problem, on_wait)
                 self._answer_inputs(problem)
             elif isinstance(problem, SignatureProblem) and not problem.can_solve:
@@ -79,40 +91,36 @@ class Setup:
         return self._suite
 
     @cached_property
-    def checker_program(self) -> OwnProgram | None:
-        """That of --checker."""
-        if not (self.options.checker and isinstance(self.problem, FileProblem)):
-            return None
+    def given_programs(self) -> dict[str, OwnProgram]:
+        """Those of --checker and --interactor, each under its option's name."""
+        paths = {"checker": self.options.checker, "interactor": self.options.interactor}
+        if not (any(paths.values()) and isinstance(self.problem, FileProblem)):
+            return {}
         from .jury import own_program
 
-        return own_program("the checker", self.options.checker, self.problem)
+        return {name: own_program(f"the {name}", path, self.problem) for name, path in paths.items() if path}
 
     @cached_property
     def replaced_terms(self) -> dict[str, object]:
         """What a verdict rests on besides the problem's files, each under the name of its option."""
         self.load_suite()
         is_inferred = isinstance(self.problem, FileProblem) and self.problem.time_rule
-        checker = self.checker_program
+        checker, interactor = map(self.given_programs.get, ("checker", "interactor"))
         terms = {
             "compare": self.options.compare,
             "tolerance": self.options.tolerance,
             "checker": checker and digest([file.data for file in checker.submission.files]),
+            "interactor": interactor and digest([file.data for file in interactor.submission.files]),
             "time-limit": self.problem.limits.seconds if is_inferred else self.options.time_limit,
             "memory-limit": self.options.memory_limit,
         }
         return {name: value for name, value in terms.items() if value is not None}
 
     def _make_checker(self, problem: FileProblem) -> None:
-        if not (self.checker_program or problem.validators):
-            return
-        from .checkers import ProgramChecker, Validators
-        from .jury import own_program
+        if problem.checker_path or problem.interactor_path or problem.validators:
+            from .checkers import checker_of
 
-        if self.checker_program:
-            problem.checker = ProgramChecker(self.checker_program, self.sandbox)
-        else:
-            programs = [own_program("the validator", path, problem) for path in problem.validators]
-            problem.checker = Validators(problem, programs, self.sandbox, for_jury=self.options.show_hidden)
+            problem.checker = checker_of(problem, self.sandbox, for_jury=self.options.show_hidden)
 
     def _infer_time_limit(self, problem: FileProblem, on_wait: Callable[[str], None]) -> None:
         if problem.time_rule and self.options.time_limit is None:
@@ -121,20 +129,29 @@ class Setup:
             seconds = inferred_seconds(problem, problem.time_rule, self.sandbox, on_wait)
             problem.limits = replace(problem.limits, seconds=seconds)
 
+    def _complete_package(self, problem: FileProblem, on_wait: Callable[[str], None]) -> None:
+        if problem.recipes or (problem.main_solution and not all(case.answer for case in problem.suite.cases)):
+            from .missing_files import complete_package
+
+            complete_package(problem, self.sandbox, self.files.enter_context(scratch_folder()), on_wait)
+
     def _answer_inputs(self, problem: FileProblem) -> None:
         if self.options.against and problem.unanswered:
-            from .against import TITLE, answer_inputs
             from .jury import own_program
+            from .missing_files import answer_inputs
 
             self.answered = problem.unanswered
-            own = own_program(TITLE, self.options.against, problem)
+            own = own_program(AGAINST, self.options.against, problem)
             answer_inputs(problem, own, self.sandbox, self.files.enter_context(scratch_folder()))
 
     def compiled(
         self, submission: Submission, debug: bool = False, is_baseline: bool = False, earlier: Program | None = None
     ) -> AbstractContextManager[Program]:
         limits = replace(self.problem.limits, answer_bytes=self.load_suite().answer_bytes)
-        return compiled(submission, self.problem.signature, limits, self.sandbox, debug, is_baseline, earlier)
+        problem = self.problem
+        return compiled(
+            submission, problem.signature, limits, self.sandbox, debug, is_baseline, earlier, problem.checker
+        )
 
 
 def set_up(options: Options, problem: Problem | None = None) -> Setup:
@@ -149,14 +166,18 @@ def set_up_untried(options: Options) -> Setup:
 
 def keeping_apart(paths: Iterable[Path], options: Options) -> Options:
     """A submission must not read the files that lie beside it."""
+    paths = list(paths)
+    refuse_toolchains_in(paths, options.toolchains)
     return replace(options, private=tuple({path.resolve().parent for path in (*paths, options.against) if path}))
 
 
 def _set_up_at(level: str, options: Options, problem: Problem | None = None) -> Setup:
+    use_toolchains(options.toolchains)
     problem = problem or load_problem(options.problem, options.function)
     apply_options(problem, options)
     _refuse_what_cannot_be_met(problem, options)
     private = (PACKAGE, default_folder(), problem.folder, cache.root(), temp_root(), *options.cases, *options.private)
+    private += (options.problem or problem.folder,)  # A zip lies elsewhere than its problem's folder.
     return Setup(options, problem, Sandbox(level, tuple(map(str, private)), options.low_memory))
 
 

@@ -19,6 +19,7 @@ _VERDICTS = {
     Kind.HUGE: Verdict.WA,
     Kind.CPU: Verdict.TLE,
     Kind.WALL: Verdict.TLE,
+    Kind.STALLED: Verdict.TLE,
     Kind.MEMORY: Verdict.MLE,
     Kind.OUTPUT: Verdict.OLE,
     Kind.DISK: Verdict.OLE,

@@ -120,6 +120,8 @@ class Difference(NamedTuple):
 class Checker(ABC):
     """The only code that says whether an answer is right. Raises JudgeError if it fails itself."""
 
+    is_interactive = False  # It then talks with the submission, as execution/dialogue.py describes.
+
     @property
     def is_undecided(self) -> bool:
         """Whether it lets every answer pass, since it cannot tell. One that differs then gets no verdict."""
@@ -178,6 +180,11 @@ class Problem(ABC):
     limits = Limits()
     tuples = Tuples.NEVER
     fresh_state = True  # Otherwise a submission must also be right when it is called again and again.
+
+    @property
+    def is_interactive(self) -> bool:
+        """Whether a submission talks with a program of the problem's, and never sees a test file."""
+        return False
 
     @cached_property
     @abstractmethod

@@ -5,26 +5,25 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import zip_longest
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePath
 
 from ..decoding import SAVE_IT, file_chunks, is_unicode_file
 from ..files import digest, digest_of_file
 from ..model import EXCERPT_CHARACTERS, Group, JudgeError, Verdict
 from ..records import record
+from ..text import listed
 from .base import Case, Problem, Suite
+from .pairing import ANSWER, LAYOUTS, OUTPUT, is_surely_a_test, name_of, pairs_in
 from .signature import ANY_PROGRAM
 from .tokens import TokenChecker
 
 GROUP = "cases"  # The files that lie in a plain folder itself form this group.
 SECRET = "secret"
 ANY_NAME = r"(?s)(?!\.|__MACOSX|__pycache__).*"  # Files and folders of other names are passed over.
-INPUT = ".in"
-ANSWER = ".ans"
-OUTPUT = ".out"
 _OF_OJ = "test"  # `oj download` makes this folder.
 _DEEPEST = 20
 # In a plain folder, a test is hidden if its path has one of these words, as in `Secret/`, `hiddenTests/` or `private2`.
@@ -35,6 +34,7 @@ _SETTINGS = (
     r"\.(ya?ml|json|xml|conf|cfg|ini|toml|properties)|\.timelimit"
 )
 _CHECKER = r"(?i)(checker|chk|spj)\.(c|cc|cpp|py|java|pas)|check\.(cpp|pas)"
+_INTERACTOR = r"(?i)interactor\.(c|cc|cpp|py|java|pas)"
 
 
 @record
@@ -67,6 +67,13 @@ class JuryProgram:
 
 
 @record
+class InputRecipe:
+    generator: Path
+    arguments: tuple[str, ...]
+    file: str = ""  # The generator writes a file of this name, among others. Otherwise it prints the input.
+
+
+@record
 class TimeRule:
     """An unstated time limit is the slowest timed program's time, times the multiplier, rounded up to the step."""
 
@@ -87,8 +94,14 @@ class FileProblem(Problem):
     downloads: Mapping[bytes, bytes] = {}  # Students get these files in place of those that they are under.
     points: float = 100  # A package gives so many for a full score.
     names = ANY_NAME  # Only files and folders that match this belong to it.
-    answer_endings: Sequence[str] = (ANSWER,)
+    checker_path: Path | None = None  # This is run as testlib's checkers are, and the next as its interactors.
+    interactor_path: Path | None = None
+    has_interactive_validator: bool = False
+    main_solution: Path | None = None  # This answers the inputs that have no answer file.
+    recipes: Mapping[bytes, InputRecipe] = {}  # Each makes the missing input that it is under.
+    is_plain = False  # It is no package, so a test file may be added to it.
     unused_checker: Path | None = None  # It lies among the test files, but only --checker would run it.
+    unused_interactor: Path | None = None
 
     def __init__(self, folder: Path, suite: Suite) -> None:
         self.folder = folder
@@ -104,15 +117,27 @@ class FileProblem(Problem):
         self.limits = replace(self.limits, output_megabytes=max(self.limits.output_megabytes, megabytes))
 
     @property
+    def is_interactive(self) -> bool:
+        return bool(self.interactor_path or self.has_interactive_validator)
+
+    def change_cases(self, change: Callable[[Case], Case]) -> None:
+        """For cases whose files the judge has made."""
+        self.suite = replace(self.suite, written=list(map(change, self.suite.written)))
+        self.make_room_for(case.answer for case in self.suite.cases if case.answer)
+
+    @property
     def unanswered(self) -> list[Case]:
         """These inputs have no answer file, so only the solution of --against can answer them."""
-        return [case for case in self.suite.cases if not case.answer]
+        return [case for case in self.suite.cases if not (case.answer or self.is_interactive)]
 
     @property
     def paths(self) -> list[Path]:
-        """All the files that a verdict may depend on."""
+        """All the files that a verdict may depend on, but for those that the judge makes of them."""
         tests = [path_of(name) for case in self.suite.cases for name in (case.request, case.answer) if name]
-        return [*tests, *self.settings]
+        return [
+            *(path for path in tests if path.is_relative_to(self.folder.absolute()) and path.exists()),
+            *self.settings,
+        ]
 
     @property
     def shown_paths(self) -> list[Path]:
@@ -131,35 +156,55 @@ def with_constants(data: bytes, constants: Mapping[str, str]) -> bytes:
     return data
 
 
-def folder_of_test_files(folder: Path) -> Path | None:
+def folder_of_test_files(folder: Path) -> Path:
     """The folder itself, or the one that `oj download` made in it."""
-    for candidate in (folder, folder / _OF_OJ):
-        if any(path.suffix.lower() in (INPUT, ANSWER) for path in candidate.glob("[!.]*")):
-            return candidate
-    return folder if any(map(_is_output, folder.glob("[!.]*"))) else None
+    has_tests = (one for one in (folder, folder / _OF_OJ) if any(map(is_surely_a_test, one.glob("[!.]*"))))
+    return next(has_tests, folder)
 
 
-def plain_problem(folder: Path, tests: Path) -> FileProblem:
+def plain_problem(folder: Path) -> FileProblem:
     """Each case counts the same, and each folder among the tests is a group."""
+    tests = folder_of_test_files(folder)
+    files = files_in(tests) if tests.is_dir() else []
+    pairs = pairs_in(tests, files)
+    if not pairs:
+        raise _no_pairs(folder, files)
+    refuse_unread_settings(folder, *folders_in(tests))
+    names = {pair: name_of(pair, tests) for pair in pairs}
+    common = Path(os.path.commonpath([name.parent for name in names.values()]))
+    # The folders around all the tests say nothing of any one, unless they hide them.
+    around = Path(*takewhile(lambda part: not is_hiding(part), common.parts))
     cases = []
-    for inner in folders_in(tests):
-        group = inner.relative_to(tests).as_posix()
-        files = [path for path in entries_of(inner) if path.suffix.lower() in (INPUT, ANSWER) or _is_output(path)]
-        for input_, answer in sorted(pairs_among(files, (ANSWER, OUTPUT)), key=_in_natural_order):
-            name = input_.relative_to(tests).with_suffix("").as_posix()
-            cases.append(case_of(input_, answer, _group_of(group, input_.stem), name))
+    for pair in sorted(pairs, key=lambda pair: _in_natural_order(names[pair])):
+        name = names[pair].relative_to(around)
+        cases.append(case_of(*pair, _group_of(name.parent.as_posix(), name.name), name.as_posix()))
     counts = Counter(case.group for case in cases)
-    hidden = frozenset(name for name in counts if re.search(_HIDING_WORD, name))
+    hidden = frozenset(name for name in counts if is_hiding(name))
     groups = {name: Group(name, 0, 0, float(count), hidden=name in hidden) for name, count in counts.items()}
     problem = FileProblem(folder, Suite(cases, [], groups, subtasks=frozenset(groups), hidden=hidden))
-    problem.answer_endings = (ANSWER, OUTPUT)
-    problem.unused_checker = next(_files_called(_CHECKER, folder, tests), None)
+    problem.is_plain = True
+    problem.unused_checker = next(_files_called(_CHECKER, folder, tests, tests / around), None)
+    problem.unused_interactor = next(_files_called(_INTERACTOR, folder, tests, tests / around), None)
     return problem
+
+
+def _no_pairs(folder: Path, files: Sequence[Path]) -> JudgeError:
+    if not folder.exists():
+        return JudgeError(f"{folder}: no such folder; `dice-judge new DIR` starts a problem")
+    seen = listed([os.path.relpath(file, folder) for file in files]) or "no files"
+    return JudgeError(
+        f"{folder}: no problem.yaml here, and no input with its answer. It holds {seen}. "
+        f"Pairs such as these are read: {LAYOUTS}. `dice-judge new DIR` starts a problem"
+    )
+
+
+def is_hiding(name: str) -> bool:
+    return bool(re.search(_HIDING_WORD, name))
 
 
 def _group_of(folder: str, stem: str) -> str:
     """Files such as `hidden1.in` form a group of their own."""
-    word = None if re.search(_HIDING_WORD, folder) else re.search(_HIDING_WORD, stem)
+    word = None if is_hiding(folder) else re.search(_HIDING_WORD, stem)
     if word:
         return f"{folder}/{word[1].lower()}".removeprefix("./")
     return GROUP if folder == "." else folder
@@ -181,20 +226,16 @@ def _files_called(pattern: str, *folders: Path) -> Iterator[Path]:
 def require_answers(problem: FileProblem) -> None:
     for case in problem.unanswered:
         path = path_of(case.request)
-        names = " or ".join(path.stem + ending for ending in problem.answer_endings)
-        raise JudgeError(f"{path}: it has no {names} beside it; `run --against FILE` lets a solution answer it")
+        names = " or ".join(path.stem + ending for ending in ((ANSWER, OUTPUT) if problem.is_plain else (ANSWER,)))
+        wanted = f"{names} beside it" if is_surely_a_test(path) else "answer of the same name"
+        raise JudgeError(f"{path}: it has no {wanted}; `run --against FILE` lets a solution answer it")
 
 
 def require_unicode(case: Case) -> None:
     """Any other bytes are read as cp1252, which is a guess. So nobody may fail for them."""
-    for name in (case.request, case.answer):
+    for name in filter(None, (case.request, case.answer)):
         if not is_unicode_file(name):
             raise JudgeError(f"{path_of(name)}: {SAVE_IT}")
-
-
-def _is_output(path: Path) -> bool:
-    """A compiler leaves an a.out."""
-    return path.suffix.lower() == OUTPUT and (path.name != "a.out" or path.with_suffix(INPUT).exists())
 
 
 def entries_of(folder: Path, names: str = ANY_NAME) -> list[Path]:
@@ -220,23 +261,6 @@ def files_in(path: Path, names: str = ANY_NAME) -> list[Path]:
     return [file for folder in folders_in(path, names) for file in entries_of(folder, names) if not file.is_dir()]
 
 
-def pairs_among(files: Iterable[Path], endings: Sequence[str]) -> list[tuple[Path, Path | None]]:
-    """Each input with its answer, whose name has one of the endings, if it has one."""
-    by_name: dict[Path, list[Path]] = {}
-    for file in files:
-        by_name.setdefault(file.with_suffix(""), []).append(file)
-    pairs: list[tuple[Path, Path | None]] = []
-    for name, found in by_name.items():
-        inputs = [file for file in found if file.suffix.lower() == INPUT]
-        answers = [file for file in found if file.suffix.lower() in endings]
-        if answers and not inputs:
-            raise JudgeError(f"{answers[0]}: it has no {name.name}{INPUT} beside it")
-        if len(inputs) > 1 or len(answers) > 1:
-            raise JudgeError(f"{name}: keep exactly one input and one answer of {', '.join(f.name for f in found)}")
-        pairs += zip_longest(inputs, answers)
-    return pairs
-
-
 def case_of(input_: Path, answer: Path | None, group: str, name: str) -> Case:
     for path in filter(None, (input_, answer)):
         if path.is_symlink() and not path.exists():
@@ -246,10 +270,9 @@ def case_of(input_: Path, answer: Path | None, group: str, name: str) -> Case:
     return Case(os.fsencode(input_.absolute()), os.fsencode(answer.absolute() if answer else ""), group, name)
 
 
-def _in_natural_order(pair: tuple[Path, Path | None]) -> tuple[str, str]:
-    """`2.in` comes before `10.in`."""
-    name = pair[0].stem
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name), name
+def _in_natural_order(name: PurePath) -> tuple[tuple[str, ...], str, str]:
+    """`2` comes before `10`, and a folder's own files before the folders in it."""
+    return name.parent.parts, re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name.name), name.name
 
 
 def path_of(name: bytes) -> Path:
@@ -258,9 +281,9 @@ def path_of(name: bytes) -> Path:
 
 
 def copy_as_text(name: bytes, copy: Path) -> None:
-    """The copy is in UTF-8 with plain line ends, however the file was saved."""
+    """The copy is in UTF-8 with plain line ends, however the file was saved. Without a name, it is empty."""
     with copy.open("wb") as file:
-        file.writelines(file_chunks(name))
+        file.writelines(file_chunks(name) if name else ())
 
 
 def start_of(name: bytes) -> str:

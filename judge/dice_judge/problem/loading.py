@@ -12,14 +12,7 @@ from ..files import digest, read_bounded
 from ..model import COMPARISONS, Group, JudgeError, Options
 from . import yaml_nodes
 from .base import EXHAUSTIVE, EXTRA, GENERATED, MEGABYTES, SECONDS, Case, Problem, Suite, family_of, hiding_faults
-from .file_problem import (
-    FileProblem,
-    folder_of_test_files,
-    folders_in,
-    plain_problem,
-    refuse_unread_settings,
-    require_answers,
-)
+from .file_problem import FileProblem, plain_problem, require_answers
 from .homework import FUNCTIONS, Homework
 from .hooks import fault_at
 from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root, shortest_of
@@ -42,17 +35,21 @@ def load_problem(folder: Path | None, function: str | None = None) -> Problem:
 
 
 def _problem_in(folder: Path) -> Problem:
+    if folder.is_file():
+        from .zipped import unpacked_problem
+
+        return unpacked_problem(folder, _problem_in)
     if any((folder / name).is_dir() for name in _PACKAGE_FOLDERS):
         from . import kattis
 
         if kattis.is_package(folder):
             return kattis.read_package(folder)
-    if folder.is_file():
-        raise JudgeError(f"{folder}: a problem is a folder; if this is an archive of one, unpack it")
-    tests = None if (folder / "problem.yaml").exists() else folder_of_test_files(folder)
-    if tests:
-        refuse_unread_settings(folder, *folders_in(tests))
-        return plain_problem(folder, tests)
+    if not (folder / "problem.yaml").exists():
+        if (folder / "problem.xml").exists():
+            from .polygon import read_polygon
+
+            return read_polygon(folder)
+        return plain_problem(folder)
     root, problem_file = read_root(folder)
     if FUNCTIONS in root.mapping("the problem"):
         return Homework(folder, root, problem_file)
@@ -65,8 +62,10 @@ def apply_options(problem: Problem, options: Options) -> None:
         for part in problem.parts:
             apply_options(part, options)
         return
-    if isinstance(problem, FileProblem) and not options.against:
-        require_answers(problem)
+    if isinstance(problem, FileProblem):
+        _set_programs(problem, options)
+    elif options.interactor:
+        raise JudgeError(f"{problem.folder}: --interactor is for test files")
     if options.time_limit is not None:
         problem.limits = replace(problem.limits, seconds=_within("--time-limit", options.time_limit, *SECONDS))
     if options.memory_limit is not None:
@@ -75,13 +74,26 @@ def apply_options(problem: Problem, options: Options) -> None:
     if options.checker and not isinstance(problem, FileProblem):
         raise JudgeError(f"{problem.folder}: --checker is for test files; with a signature, write the hook `accepts`")
     if options.tolerance is not None:
-        _set_tolerance(problem, _within("--tolerance", options.tolerance, *TOLERANCES), options)
+        _set_tolerance(problem, _within("--tolerance", options.tolerance, *TOLERANCES))
     if options.compare is not None:
         _set_comparison(problem, options)
-    is_rule_given = options.checker or options.compare or options.tolerance is not None
-    if isinstance(problem, FileProblem) and problem.unused_checker and not is_rule_given:
+
+
+def _set_programs(problem: FileProblem, options: Options) -> None:
+    """A program that lies among the test files is neither ignored nor run unasked."""
+    problem.checker_path = options.checker or problem.checker_path
+    problem.interactor_path = options.interactor or problem.interactor_path
+    if problem.has_interactive_validator and (options.checker or options.interactor):
+        raise JudgeError(f"{problem.folder}: its validator is its interactor, so drop --checker and --interactor")
+    if problem.unused_interactor and not options.interactor:
+        raise JudgeError(
+            f"{problem.unused_interactor}: this looks like the problem's interactor; pass it as --interactor"
+        )
+    if problem.unused_checker and not (options.checker or options.compare or options.tolerance is not None):
         advice = "pass it as --checker, or pass --compare to do without it"
         raise JudgeError(f"{problem.unused_checker}: this looks like the problem's checker; {advice}")
+    if not (options.against or problem.main_solution):
+        require_answers(problem)
 
 
 def _within(option: str, value: float, lowest: float, highest: float) -> float:
@@ -90,14 +102,14 @@ def _within(option: str, value: float, lowest: float, highest: float) -> float:
     return value
 
 
-def _set_tolerance(problem: Problem, tolerance: float, options: Options) -> None:
+def _set_tolerance(problem: Problem, tolerance: float) -> None:
     def tolerant(rule: TokenRule) -> TokenRule:
         return replace(rule, absolute=tolerance, relative=tolerance, has_kattis_tolerance=False)
 
     if isinstance(problem, SignatureProblem) and not problem.hooks.has("accepts"):
         problem.checker = replace(problem.checker, tolerance=tolerance)
     else:
-        _change_rules(problem, tolerant, "--tolerance", options)
+        _change_rules(problem, tolerant, "--tolerance")
 
 
 def _set_comparison(problem: Problem, options: Options) -> None:
@@ -110,13 +122,13 @@ def _set_comparison(problem: Problem, options: Options) -> None:
     def spaced(rule: TokenRule) -> TokenRule:
         return replace(rule, spacing=spacing, ignores_case=rule.ignores_case and spacing is Spacing.WORDS)
 
-    _change_rules(problem, spaced, "--compare", options)
+    _change_rules(problem, spaced, "--compare")
 
 
-def _change_rules(problem: Problem, change: Callable[[TokenRule], TokenRule], option: str, options: Options) -> None:
+def _change_rules(problem: Problem, change: Callable[[TokenRule], TokenRule], option: str) -> None:
     checker = problem.checker
-    has_validators = isinstance(problem, FileProblem) and problem.validators
-    if not isinstance(checker, TokenChecker) or options.checker or has_validators:
+    has_program = isinstance(problem, FileProblem) and (problem.validators or problem.checker_path)
+    if not isinstance(checker, TokenChecker) or has_program:
         raise JudgeError(f"{option} cannot go with a checker, a validator or `accepts`, which alone says what is right")
     own_rules = {request: change(rule) for request, rule in checker.own_rules.items()}
     problem.checker = replace(checker, rule=change(checker.rule), own_rules=own_rules)

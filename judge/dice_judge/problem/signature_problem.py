@@ -75,8 +75,6 @@ def contents_of(folder: Path, root: Node, problem_file: bytes) -> Contents:
 
 def read_root(folder: Path) -> tuple[Node, bytes]:
     """problem.yaml, parsed and as it is."""
-    if not (folder / PROBLEM_FILE).exists():
-        raise JudgeError(f"{folder}: no problem.yaml here, and no NAME.in files; `dice-judge new DIR` starts a problem")
     data = read_bounded(folder / PROBLEM_FILE, yaml_nodes.MAX_BYTES)
     return yaml_nodes.parse_with_cache(str(folder / PROBLEM_FILE), data), data
 

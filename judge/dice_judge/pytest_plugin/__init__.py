@@ -20,6 +20,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--dice-tolerance", type=float, metavar="X", help="fractions match within this absolute or relative error")
     add("--dice-checker", type=Path, metavar="FILE", help="decides on test files, in place of comparing words")
     add("--dice-against", type=Path, metavar="FILE", help="your own accepted solution, as the baseline")
+    add("--dice-interactor", type=Path, metavar="FILE", help="talks with the submission on each test file")
+    add("--dice-toolchains", type=Path, metavar="FILE", help="your own flags, libraries and languages")
     add("--dice-time-limit", type=float, metavar="S", help="in place of the problem's")
     add("--dice-memory-limit", type=int, metavar="MB", help="in place of the problem's")
     parser.addini("dice_judge_submissions", "submissions to judge beside the tests, as paths or patterns", type="args")

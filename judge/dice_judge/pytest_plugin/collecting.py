@@ -37,14 +37,16 @@ class Judging:
     def setup(self) -> Setup:
         get = self._config.getoption
         options = Options(
-            problem=get("dice_problem") and self._absolute(get("dice_problem")),
+            problem=self._path_of("dice_problem"),
             seed=get("dice_seed"),
             isolation=get("dice_isolation"),
             program=get("dice_program"),
             compare=get("dice_compare"),
             tolerance=get("dice_tolerance"),
-            checker=get("dice_checker") and self._absolute(get("dice_checker")),
-            against=get("dice_against") and self._absolute(get("dice_against")),
+            checker=self._path_of("dice_checker"),
+            interactor=self._path_of("dice_interactor"),
+            against=self._path_of("dice_against"),
+            toolchains=self._path_of("dice_toolchains"),
             time_limit=get("dice_time_limit"),
             memory_limit=get("dice_memory_limit"),
         )
@@ -77,8 +79,7 @@ class Judging:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """pytest would import what looks like a test in a submission, with no sandbox around it."""
-        against = self._config.getoption("dice_against")
-        return True if collection_path in (*self.paths, against and self._absolute(against)) else None
+        return True if collection_path in (*self.paths, self._path_of("dice_against")) else None
 
     def _configured(self) -> Iterator[Path]:
         if self._has_test_paths:
@@ -90,6 +91,10 @@ class Judging:
             if not found:
                 raise pytest.UsageError(printable(f"dice_judge_submissions: nothing in {root} matches {pattern}"))
             yield from found
+
+    def _path_of(self, option: str) -> Path | None:
+        path = self._config.getoption(option)
+        return self._absolute(path) if path else None
 
     def _absolute(self, path: Path) -> Path:
         """Another test may change the working folder."""

@@ -264,6 +264,9 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
         yield Line(_counterexample_title(example, whole))
     else:
         yield Line(f"The shortest such case: {example.case}:")
+    if example.dialogue is not None:
+        yield from _dialogue(example, whole)
+        return
     if example.from_files:
         yield from _test_file(example, whole)
         return
@@ -279,6 +282,15 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
     expected = example.expected_text or _as_json(example.expected)
     actual = f"another type, shown as {expected}" if example.actual_text == expected else example.actual_text
     yield Line("  expected {}   actual {}".format(*told_apart(expected, actual, width)))
+
+
+def _dialogue(example: Counterexample, whole: bool) -> Iterator[Line]:
+    if example.call:
+        yield Line("  The interactor's input:")
+        yield from _excerpt(example.call, "    ", "cyan", None if whole else _OUTPUT_ROWS)
+    if example.dialogue:
+        yield Line("  The dialogue ends so, where > marks your lines:")
+        yield from _excerpt(example.dialogue, "    ", "", None)
 
 
 def _test_file(example: Counterexample, whole: bool) -> Iterator[Line]:

@@ -1,14 +1,16 @@
-"""One module or folder a language. Each offers `LANGUAGE`, and is found by being here."""
+"""One module or folder a language. Each offers `LANGUAGE`, and is found by being here. toolchains.yaml may add more."""
 
 from __future__ import annotations
 
 import functools
 import importlib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from ..language import Language
 from ..source import ending_of
+from ..toolchains import Entry, entries
 
 
 @functools.cache
@@ -25,11 +27,20 @@ def _likeliest_first(suffix: str) -> Iterator[Language]:
     """Importing every language would add a twentieth to a short run, and a name tends to begin as its suffix does."""
     letters = suffix.removeprefix(".")
     by_likeness = sorted(_names(), key=lambda name: (name[:2] != letters[:2], name[:1] != letters[:1]))
-    return map(_language_called, by_likeness)
+    own = [_own_language(name, entry) for name, entry in entries().items() if suffix in entry.endings]
+    return chain(own, map(_language_called, by_likeness))
+
+
+@functools.cache
+def _own_language(name: str, entry: Entry) -> Language:
+    from ..own_language import own_language
+
+    return own_language(name, entry, map(_language_called, _names()))
 
 
 def languages() -> dict[str, Language]:
-    return {name: _language_called(name) for name in _names()}
+    own = {name: _own_language(name, entry) for name, entry in entries().items() if entry.run}
+    return {name: _language_called(name) for name in _names()} | own
 
 
 def is_source(file_name: str) -> bool:

@@ -7,7 +7,7 @@ import re
 from ...problem.signature import Signature
 from ...problem.types import Array, Notation
 from .. import sanitizers
-from ..build import Build, ToolRun
+from ..build import Build, ToolRun, with_own_settings
 from ..compile_errors import ASSERT_PLACE, GCC_ERROR
 from ..language import Language, WholeProgram
 from ..likely_bugs import gcc_warnings
@@ -147,7 +147,7 @@ LANGUAGE = Language(
     title="C",
     suffixes=(".c",),
     install="install gcc (apt install gcc, or xcode-select --install)",
-    find=_RECIPE.find,
+    find=lambda: with_own_settings(_RECIPE.find(), "c"),
     program=WholeProgram(
         _RECIPE.compile,
         template=TEMPLATE,

@@ -21,7 +21,7 @@ from ...model import JudgeError
 from ...records import record
 from ...text import clip
 from . import seccomp
-from .inside import causes
+from .inside import causes, usage
 from .inside.confine import SCOPED_ABI, landlock_abi
 from .view import INSIDE, View, interpreter
 
@@ -53,6 +53,8 @@ class Job:
     reply_bytes: int = REPLY_BYTES
     tools: tuple[str, ...] = ()
     readable: Sequence[Path] = ()
+    pipes: Sequence[Path] = ()  # It may write to these named pipes, which lie in folders that it can read.
+    sleep_seconds: float | None = None  # It may then sleep so long for each reply, and is not charged for it.
     environment: Mapping[str, str] = field(default_factory=dict)
     core: int | None = None  # It may run on this core alone.
     input: str = os.devnull  # This file is its standard input.
@@ -91,7 +93,9 @@ class Process:
     """Always call `close`, which leaves nothing running."""
 
     def __init__(self, sandbox: Sandbox, job: Job) -> None:
-        view = View(job.tools, sandbox.private, list(map(str, job.readable)), str(job.folder))
+        view = View(
+            job.tools, sandbox.private, list(map(str, job.readable)), str(job.folder), list(map(str, job.pipes))
+        )
         command = [interpreter(), "-I", "-S", "-B", "-c", _BOOT, os.path.dirname(INSIDE)]
         if sandbox.level == "full":
             command = [shutil.which("bwrap") or "bwrap", *_BUBBLEWRAP, *view.mounts(), *command]
@@ -114,6 +118,19 @@ class Process:
         self._input = self._process.stdin
         self._ending: Ending | None = None
         self.send(b"%010d" % len(spec) + spec)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._ending is not None
+
+    def fileno(self) -> int:
+        """It is ready to read once there is a reply, or the process has ended."""
+        return self._replies.fileno()
+
+    def is_at_work(self) -> bool:
+        """Whether the command runs, or waits for a core. In doubt, it does."""
+        group = usage.other_group_in(self._process.pid)
+        return group is None or any(member.runnable for member in usage.members(group))
 
     def send(self, data: bytes) -> None:
         with suppress(BrokenPipeError):  # It has ended, and `close` says how.
@@ -188,6 +205,7 @@ def _spec(job: Job) -> dict[str, Any]:
         "input": job.input,
         "last_signal": job.last_signal,
         "seconds": job.seconds,
+        "sleep_seconds": job.sleep_seconds,
         "startup_seconds": job.startup_seconds,
         "memory": job.megabytes * MIB,
         "output": OUTPUT_MEGABYTES * MIB,

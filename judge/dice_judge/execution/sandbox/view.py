@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...records import record
 
@@ -22,6 +22,7 @@ class View:
     private: tuple[str, ...]  # These stay hidden, even inside a folder that is shown.
     readable: list[str]
     writable: str
+    pipes: Sequence[str] = ()  # A mount that is read-only does not keep a process from writing to these.
 
     def mounts(self) -> list[str]:
         """The arguments for bubblewrap."""
@@ -54,7 +55,7 @@ class View:
             elif path not in hidden:
                 listable.append(path)
                 waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
-        return {"readable": readable, "listable": listable, "writable": [self.writable, os.devnull]}
+        return {"readable": readable, "listable": listable, "writable": [self.writable, os.devnull, *self.pipes]}
 
 
 @functools.cache
@@ -78,7 +79,10 @@ def _layout(tools: tuple[str, ...], private: tuple[str, ...]) -> tuple[list[str]
     shown = _outermost(filter(os.path.exists, wanted))
     real_folders = set(map(os.path.realpath, shown))
     hidden = []
-    for path in filter(os.path.exists, (*private, *_package_folders(real_folders))):
+    # The user's own Python may import its packages, but not a copy of the judge among them.
+    packages = [folder for folder in _package_folders(real_folders) if os.path.realpath(folder) not in tools]
+    judges = [f"{folder}/dice_judge" for folder in tools if folder.endswith("-packages")]
+    for path in filter(os.path.exists, (*private, *packages, *judges)):
         secret = os.path.realpath(path)
         if secret not in real_folders and any(_within(secret, folder) for folder in real_folders):
             hidden.append(secret)

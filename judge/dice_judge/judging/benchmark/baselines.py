@@ -33,6 +33,8 @@ class Sides(NamedTuple):
 @contextmanager
 def sides_for(setup: Setup, submission: Submission, program: Program) -> Iterator[Sides]:
     problem = setup.problem
+    if problem.is_interactive:
+        raise JudgeError("in an interactive problem, much of the time is the interactor's")
     with ExitStack() as files:
         if rival := setup.rival:
             sides = [program, rival.program]

@@ -72,7 +72,7 @@ def explained(
     report: Report, setup: Setup, submission: Submission, results: Results, wants_smallest: bool = False
 ) -> Report:
     """For a rejection. Of a hidden case, nothing is shown."""
-    if report.verdict is Verdict.TLE and not wants_smallest:
+    if report.verdict is Verdict.TLE and not (wants_smallest or setup.problem.is_interactive):
         from ..benchmark.alone import forecast
 
         results.visible.caller.stop()
@@ -162,6 +162,11 @@ def _explain(
     assert index is not None
     first = Failure(run.suite.cases[index], run.outcomes[index])
     found = Explanation(first)
+
+    if setup.problem.is_interactive:  # The dialogue says it all, and the program cannot be run without its partner.
+        found.fault = what_happened(run.caller, first)
+        found.counterexample = counterexample_of(run.caller, first, first.case)
+        return found
 
     diagnosis = _find_failure_and_slips(problem, results, found, wants_smallest)
     with _may_fail(found):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -24,6 +25,7 @@ from ..play import Results, SuiteRun, allowed_array_forms, run_suite
 from ..reference import Reference, generous
 from ..reporting import blank_report, identified, report_of_compile_error
 from ..setup import Setup
+from .arguments import Arguments
 from .generator import GROUP, Search
 
 _LEAST_SECONDS_TO_SHRINK = 10
@@ -37,6 +39,7 @@ class Stress:
     submission: Submission
     brute: OwnProgram
     generator: OwnProgram | None  # Without one, the problem's constraints generate.
+    arguments: Arguments
     seconds: float
     folder: Path  # The files of a finding are left in this scratch folder.
     on_progress: Callable[[str], None]
@@ -47,6 +50,8 @@ def stressed(setup: Setup, stress: Stress) -> tuple[Report, Case | None]:
     problem = setup.problem
     if isinstance(problem, Homework):
         raise problem.one_at_a_time("`stress`")
+    if problem.is_interactive:
+        raise JudgeError(f"{problem.folder}: an interactive problem has no output to hold against a brute force's")
     if stress.generator and problem.signature:
         raise JudgeError(f"{problem.folder}: its constraints generate the inputs, so drop either --gen or --problem")
     if stress.generator:
@@ -77,16 +82,21 @@ def _with_generator(setup: Setup, stress: Stress, generator: OwnProgram, caller:
         closing(Solver(stress.brute, brute)) as solver,
         closing(Tool(generator, its_program, role="generator")) as tool,
     ):
-        search = Search(caller, solver, tool, stress.folder, stress.on_progress)
-        finding = search.first_finding(setup.options.seed + 1, stress.seconds)
-        if finding is None:
+        search = Search(caller, solver, tool, stress.arguments, stress.folder, stress.on_progress)
+        first = search.first_finding(setup.options.seed + 1, stress.seconds)
+        if first is None:
             return _without_finding(setup, stress, search.tried, len(search.distinct)), None
-        finding = search.smallest(finding, max(_LEAST_SECONDS_TO_SHRINK, stress.seconds))
+        finding = search.smallest(first, max(_LEAST_SECONDS_TO_SHRINK, stress.seconds))
     run = SuiteRun(Suite([finding.case], [], {}), caller, {0: finding.outcome}, frozenset())
     report = _with_finding(setup, stress, run, search.tried)
     if report.counterexample:
-        example = replace(report.counterexample, shrunk=True, cut_short=finding.is_cut_short, chosen=not finding.draws)
-        report = replace(report, counterexample=example)
+        is_smaller = finding.input.size < first.input.size or finding.is_replayed
+        is_lowered = finding.is_replayed or finding.input.values != first.input.values
+        example = replace(report.counterexample, shrunk=is_smaller, cut_short=finding.is_cut_short)
+        report = replace(report, counterexample=replace(example, chosen=is_smaller and not is_lowered))
+    if stress.arguments.ranges and not finding.is_replayed:
+        words = stress.arguments.filled(finding.input.seed, finding.input.values)
+        report = report.with_notes(f"The input is that of: {shlex.join([generator.submission.name, *words])}")
     return report, finding.case
 
 
@@ -144,5 +154,7 @@ def _without_finding(setup: Setup, stress: Stress, tried: int, distinct: int) ->
     report = replace(report, score=100.0, groups=[Group(GROUP, tried, tried, weight=1.0)])
     if 2 * distinct > tried:
         return report
-    advice = " Does the generator use its first argument as its seed?" if stress.generator else ""
+    advice = ""
+    if stress.generator:
+        advice = " Does the generator use its seed?" if stress.arguments.has_seed else " Give the generator a {seed}."
     return report.with_notes(f"Only {distinct:,} of the inputs were different ones.{advice}")

@@ -33,8 +33,8 @@ _LIMIT_KEYS = (
 )
 _SETTINGS_FILES = ("problem.yaml", "domjudge-problem.ini", ".timelimit")
 _USUAL_MEGABYTES = 2048  # The format calls this the typical default.
+_INTERACTIVE = "interactive"
 _UNSUPPORTED_KINDS = {
-    "interactive": "interactive problems",
     "multi-pass": "multi-pass problems",
     "submit-answer": "submit-answer problems",
     "score": "scores from a validator",
@@ -79,6 +79,9 @@ def read_package(folder: Path) -> FileProblem:
     problem.downloads = data.downloads
     problem.points = data.points
     problem.validators = _validators(folder, fields.get("validation"))
+    problem.has_interactive_validator = any(_INTERACTIVE in words_of(fields.get(key)) for key in ("type", "validation"))
+    if problem.is_interactive and len(problem.validators) != 1:
+        raise root.error("an interactive problem needs exactly one output validator")
     flags = words_of(fields.get("validator_flags"))
     problem.usual_arguments = [*flags, *data.usual_arguments]
     problem.own_arguments = {request: [*flags, *own] for request, own in data.arguments.items()}
@@ -104,7 +107,10 @@ def _is_legacy(node: Node | None) -> bool:
 
 
 def _refuse_the_unsupported(folder: Path, fields: Settings, ini: Settings) -> None:
-    for key, known in (("type", ("pass-fail", "scoring")), ("validation", ("default", "custom"))):
+    for key, known in (
+        ("type", ("pass-fail", "scoring", _INTERACTIVE)),
+        ("validation", ("default", "custom", _INTERACTIVE)),
+    ):
         for word in words_of(fields.get(key)):
             if word in _UNSUPPORTED_KINDS:
                 raise unsupported(fields[key], _UNSUPPORTED_KINDS[word])

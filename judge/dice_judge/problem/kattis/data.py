@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from ...model import Group, JudgeError
 from ..base import Case, Suite
-from ..file_problem import ANSWER, INPUT, SECRET, case_of, entries_of, folders_in, pairs_among, refuse_unread_settings
+from ..file_problem import SECRET, case_of, entries_of, folders_in, refuse_unread_settings
+from ..pairing import ANSWER, INPUT, pairs_by_ending
 from ..yaml_nodes import Node
 from .settings import Settings, known_in, number, unsupported, words_of, yaml_at
 
@@ -146,7 +147,7 @@ class _Reader:
 
     def _cases_in(self, folder: Path, group: str, settings: Settings) -> Iterator[Case]:
         files = [path for path in entries_of(folder, self._names) if path.suffix.lower() in (INPUT, ANSWER)]
-        for input_, answer in sorted(pairs_among(files, [ANSWER]), key=lambda pair: pair[0].stem):
+        for input_, answer in sorted(pairs_by_ending(files, [ANSWER]), key=lambda pair: pair[0].stem):
             case = case_of(input_, answer, group, self._name_of(input_.with_suffix("")))
             self.arguments[case.request] = _arguments({**settings, **self._settings_at(input_.with_suffix(".yaml"))})
             yield self._as_published(case, input_) if group == SAMPLE and not self._is_legacy else case

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ... import sanitizers
-from ...build import Toolchain, compiler_installation, compilers_called
+from ...build import Toolchain, compiler_installation, compilers_called, with_own_settings
 from ...compile_errors import ASSERT_PLACE
 from ...language import Driver, Language, WholeProgram
 from ...likely_bugs import gcc_warnings
@@ -42,7 +42,7 @@ def _find() -> Toolchain | None:
     if found is None:
         return None
     compiler = Path(found).resolve()
-    return Toolchain((str(compiler),), compiler_installation(compiler), {"LC_ALL": "C"})
+    return with_own_settings(Toolchain((str(compiler),), compiler_installation(compiler), {"LC_ALL": "C"}), "cpp")
 
 
 LANGUAGE = Language(

@@ -15,7 +15,7 @@ from ....problem.signature import Signature
 from ....records import record
 from ... import garbage, sanitizers
 from ...build import Build, ToolRun
-from ...compile_errors import GCC_ERROR, MISSING_IMPORT, Hints, compiler_error, errors_in, linker_error
+from ...compile_errors import GCC_ERROR, MISSING_LIBRARY, Hints, compiler_error, errors_in, linker_error
 from ...form_errors import Flaw, form_error
 from ...language import Launch, file_beside
 from ...outline import as_offered
@@ -61,7 +61,7 @@ _GNU_MIN_MAX = r"[\w\])] ?[<>]\?=? ?[\w(-]"
 _GNU_ADVICE = "The operators `>?=`, `<?=`, `>?` and `<?` were removed in g++ 4.3. For `a >?= b` write `a = max(a, b)`."
 _SPELLING = "Check the spelling, and that it is declared before this line."
 _HINTS: Hints = {
-    "No such file or directory|file not found|Permission denied": MISSING_IMPORT,
+    "No such file or directory|file not found|Permission denied": MISSING_LIBRARY,
     "not declared|does not name a type|undeclared identifier|unknown type name": _SPELLING,
 }
 # An error in the adapter shows what the submission lacks. The words of g++ come first, and then those of clang.
@@ -126,7 +126,7 @@ def _link(build: Build, main: _Attempt, flags: list[str], quick_flags: Sequence[
     """The quick flags choose another linker, whose failure is never the last word."""
     build.tree.lay_out(build.sources)
     dialect = dialect_of(build)
-    flags = [*flags, *garbage.linker_flags(build, ".cpp")]
+    flags = [*flags, *garbage.linker_flags(build, ".cpp"), *filter(_is_for_the_linker, build.toolchain.flags)]
     headers = Headers(build, dialect, _code_flags(build, dialect))
     shared_flags = [*headers.code_flags, *dialect.flags, *include_flags(build)]
 
@@ -160,7 +160,13 @@ def _code_flags(build: Build, dialect: Dialect) -> list[str]:
     flags = [*_FLAGS, *garbage.compiler_flags(build)]
     if not any(map(_points_at_elements, build.sources)):
         flags.append(dialect.index_checks)
+    flags += [flag for flag in build.toolchain.flags if not _is_for_the_linker(flag)]
     return sanitizers.added_to(flags) if build.is_sanitized else flags
+
+
+def _is_for_the_linker(flag: str) -> bool:
+    """With such a flag, g++ would try to link a precompiled header."""
+    return flag.startswith(("-l", "-L", "-Wl,"))
 
 
 def _points_at_elements(source: Source) -> bool:
@@ -192,7 +198,7 @@ def _run_compiler(build: Build, headers: Headers, attempt: _Attempt, flags: list
         flags += ["-include", "std.h"]
     if attempt.permissive:
         flags.append("-fms-extensions" if headers.dialect.is_clang else "-fpermissive")
-    if attempt.as_cpp_20:
+    if attempt.as_cpp_20 and not any(flag.startswith("-std=") for flag in build.toolchain.flags):
         flags.append("-std=gnu++20")
     file = build.tree.write(path, source, f"\n{attempt.ending}")
     return build.run_tool([*build.toolchain.programs, "-x", "c++", file, "-x", "none", *flags], readable)

@@ -1,4 +1,4 @@
-"""Python 3, on the judge's own interpreter, with the standard library only."""
+"""Python 3, on the judge's own interpreter, with the standard library only, unless toolchains.yaml names another."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ from ....files import PACKAGE
 from ....model import HASH_SEED, Fault, FaultKind
 from ....problem.signature import SOLUTION, Param, Signature
 from ....problem.types import Notation
-from ...build import Build, Toolchain
-from ...compile_errors import MISSING_IMPORT, THIS_LINE, Hint, Hints, advised
+from ...build import Build
+from ...compile_errors import MISSING_LIBRARY, THIS_LINE, Hint, Hints, advised
 from ...language import Driver, Interruption, Language, Launch, WholeProgram
 from ...outline import Use
-from ...sandbox.view import interpreter
 from ...source import QUOTED, Source, Syntax
 from ...stubs import Template
 from . import lint
+from .interpreter import OWN, find
 from .parsing import outline_of
 
 CELL_MARKER = "# ---- code cell "  # A notebook comes as one file, with this and a number before each cell.
@@ -86,14 +86,10 @@ _HINTS: Hints = {
     "NameError: name '(reduce)'": Hint(_PYTHON_2_NAME, FaultKind.UNKNOWN_NAME),
     r"^NameError(?:: name '(\w+)')?": Hint("Check the spelling and the imports.", FaultKind.UNKNOWN_NAME),
     "^EOFError": "Nothing comes on standard input: the judge passes arguments. Remove input().",
-    r"^(?:ModuleNotFoundError|ImportError)(?:: No module named '(\w+))?": MISSING_IMPORT,
+    r"^(?:ModuleNotFoundError|ImportError)(?:: No module named '(\w+))?": MISSING_LIBRARY,
     "^(?:IndentationError|TabError)": "Indent each block evenly, with spaces only.",
     "^SyntaxError": THIS_LINE,
 }
-
-
-def _find() -> Toolchain:
-    return Toolchain((interpreter(),))
 
 
 def _compile(build: Build, signature: Signature) -> Launch:
@@ -107,7 +103,9 @@ def _compile(build: Build, signature: Signature) -> Launch:
 
 
 def _write_module(build: Build, name: str, folder: Path = Path(__file__).parent) -> str:
-    """One of those that run inside the sandbox."""
+    """One of those that run inside the sandbox. Only the judge's own interpreter can take its bytecode."""
+    if build.toolchain.variant == OWN:
+        return build.write(f"dice_judge_{name}.py", (folder / f"{name}.py").read_text("utf-8"))
     path = build.folder / f"dice_judge_{name}.pyc"
     path.write_bytes(_bytecode_of(folder / f"{name}.py"))
     return str(path)
@@ -142,7 +140,7 @@ def _launch(build: Build, runner: str) -> Launch:
         environment["DICE_JUDGE_FOLDERS"] = ":".join([*tree.folders, *above, str(tree.root)])
     _write_module(build, "steps")
     submission = build.write_source("submission", build.source)
-    return Launch([interpreter(), *_FLAGS, runner, submission], environment=environment)
+    return Launch([*build.toolchain.programs, *_FLAGS, runner, submission], environment=environment)
 
 
 def _forking_starter(build: Build) -> Launch:
@@ -150,8 +148,10 @@ def _forking_starter(build: Build) -> Launch:
     names = {found.module.partition(".")[0] for outline in build.outlines for found in outline.imports}
     own_names = {Path(helper.name).stem for helper in build.helpers}
     imports = (names & sys.stdlib_module_names) - own_names - _ACT_WHEN_IMPORTED
-    command = [interpreter(), *_FLAGS, str(build.folder / "dice_judge_script.pyc"), "--serve"]
-    return Launch(command, environment={"DICE_JUDGE_IMPORTS": " ".join(sorted(imports))})
+    packages = names - imports - own_names - _ACT_WHEN_IMPORTED if build.toolchain.variant == OWN else ()
+    command = [*build.toolchain.programs, *_FLAGS, _write_module(build, "script"), "--serve"]
+    environment = {"DICE_JUDGE_IMPORTS": " ".join(sorted(imports)), "DICE_JUDGE_PACKAGES": " ".join(sorted(packages))}
+    return Launch(command, environment=environment)
 
 
 def _stub(*signatures: Signature) -> str:
@@ -223,7 +223,7 @@ LANGUAGE = Language(
     title="Python",
     suffixes=(".py", ".py3", ".pyw"),
     install="",
-    find=_find,
+    find=find,
     # Arrays come as lists, or as tuples as they did on TopCoder.
     driver=Driver(
         _compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100, runs_doctests=True

@@ -35,6 +35,7 @@ RAISES = os.environ.get("DICE_JUDGE_RAISES", "").split()
 DEFAULTS = eval(os.environ.get("DICE_JUDGE_DEFAULTS") or "()")  # These are those of the last parameters.
 IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
 CELL_MARKER = os.environ.get("DICE_JUDGE_CELL_MARKER")  # In a notebook, each cell starts with this comment.
+IS_CPYTHON = sys.implementation.name == "cpython"
 SOLUTION = "Solution"
 COLLECTIONS = {"list": list, "row": tuple, "set": set, "frozenset": frozenset}
 MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
@@ -334,9 +335,15 @@ def empty(folder: str) -> None:
         return  # The submission made something that cannot be removed, and has to live with it.
 
 
+def freeze() -> None:
+    """This keeps the collector in a fork from copying every page."""
+    if IS_CPYTHON:
+        gc.freeze()
+
+
 def allow_deep_recursion() -> None:
     sys.setrecursionlimit(MAX_DEPTH)
-    if sys.version_info[:2] not in ((3, 12), (3, 13)):
+    if sys.version_info[:2] not in ((3, 12), (3, 13)) or not IS_CPYTHON:
         return
     # These two versions also count the calls that pass through C, as in lru_cache or max, and have no setting for
     # that. The thread's state holds what is left, in the one field that Py_LeaveRecursiveCall raises by one.
@@ -393,7 +400,7 @@ class Driver:
             sequence = tuple if mode[1:] == b"1" else list
             if op == "L":
                 self.reply(tag, self.load())
-                gc.freeze()  # This keeps the collector in a fork from copying every page.
+                freeze()
             elif op == "D":
                 self.reply(tag, self.transcript(map(int, tokens)))
             elif op == "F":

@@ -34,6 +34,8 @@ class Unknown(Exception):
 
 class Snapshot:
     def __init__(self, namespace: "dict[str, Any]") -> None:
+        if sys.implementation.name != "cpython" or sys.version_info < (3, 10):
+            raise Unknown  # Its collector and its types' flags are others.
         modules = [value for value in namespace.values() if isinstance(value, ModuleType)]
         if any(module.__name__ == "random" for module in modules):
             raise Unknown  # Loading may have set its seed.

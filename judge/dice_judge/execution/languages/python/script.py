@@ -51,6 +51,8 @@ def status_of(code: "Any", namespace: "dict[str, Any]") -> int:
 
 def has_work_at_shutdown() -> bool:
     """Whether a thread, an exit handler or a finalizer could still run. Open files and generators have finalizers."""
+    if not driver.IS_CPYTHON:
+        return True
     threading = sys.modules.get("threading")
     if (threading and threading.active_count() > 1) or atexit._ncallbacks():
         return True
@@ -87,7 +89,7 @@ def import_early(names: "list[str]") -> None:
 
 def serve(command: "list[str]", code: "Any") -> "NoReturn":
     def fork(descriptors: "list[int]", arguments: "list[str]") -> int:
-        gc.freeze()
+        driver.freeze()
         pid = os.fork()
         if pid == 0:
             for number, fd in enumerate(descriptors):
@@ -97,7 +99,9 @@ def serve(command: "list[str]", code: "Any") -> "NoReturn":
             run(code)
         return pid
 
-    import_early(os.environ["DICE_JUDGE_IMPORTS"].split())
+    # A package may seed its random numbers when it is imported, and a generator's must differ from run to run.
+    packages = [] if ROLE else os.environ["DICE_JUDGE_PACKAGES"].split()
+    import_early([*packages, *os.environ["DICE_JUDGE_IMPORTS"].split()])
     starter.serve(command, lambda: code if isinstance(code, str) else "K", fork)
     os._exit(0)
 

@@ -69,7 +69,7 @@ class Meter:
             # Waiting for a core is the machine's doing, and so is a long gap between polls.
             asleep = min(elapsed, 5 * POLL_SECONDS)
             self._seconds_asleep += asleep
-            self._seconds_ever_asleep += asleep
+            self._seconds_ever_asleep += 0 if self._spec["sleep_seconds"] else asleep
 
     def _broken_limit(self, members: list[usage.Member]) -> str | None:
         threads = sum(member.threads for member in members)
@@ -79,7 +79,7 @@ class Meter:
             return causes.MEMORY
         if self._cpu - self._cpu_at_last_reply > self._allowed_seconds:
             return causes.CPU
-        if self._seconds_asleep > 2 * self._allowed_seconds + 1:
+        if self._seconds_asleep > (self._spec["sleep_seconds"] or 2 * self._allowed_seconds + 1):
             return causes.WALL
         if self._polls % _POLLS_PER_DISK_CHECK == 0:
             pids = [member.pid for member in members]

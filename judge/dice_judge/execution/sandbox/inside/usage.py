@@ -24,6 +24,17 @@ def members(group: int) -> list[Member]:
     return _from_proc(group) if HAS_PROC else from_ps(group)
 
 
+def other_group_in(session: int) -> int | None:
+    """Seen from outside, the command's group is the one that the supervisor's session has besides its own."""
+    for pid in (int(name) for name in (os.listdir("/proc") if HAS_PROC else ()) if name.isdigit()):
+        try:
+            if os.getsid(pid) == session != os.getpgid(pid):
+                return os.getpgid(pid)
+        except OSError:
+            continue
+    return None
+
+
 def _from_proc(group: int) -> list[Member]:
     pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
     # The leader comes first, so that a child reaped during the scan is missed once rather than counted twice.
