@@ -108,8 +108,13 @@ def parser() -> ArgumentParser:
     new = add_command("new", "start another problem")
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument(
-        "--from", dest="source", type=Path, metavar="FILE.py", help="a reference with annotations and doctests"
+        "--from",
+        dest="source",
+        type=Path,
+        metavar="FILE",
+        help="a TopCoder statement, or a .py reference with doctests",
     )
+    new.add_argument("--reference", type=Path, metavar="FILE", help="a right solution to that statement")
 
     kit = add_command("kit", "write the student's copy of the problem")
     _add_problem_option(kit)

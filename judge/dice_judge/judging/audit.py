@@ -91,7 +91,7 @@ def audit(setup: Setup) -> Iterator[Check]:
 
 
 def _check_draws(problem: SignatureProblem, suite: Suite, seed: int) -> Iterator[Check]:
-    missed = _missed_bounds(problem, suite)
+    missed = missed_bounds(problem, suite)
     if problem.spec.generating and not problem.hooks.generates_by_group:
         yield Check("the cases reach every bound", missed)
     else:
@@ -128,7 +128,7 @@ def _check_strength(problem: SignatureProblem, suite: Suite) -> Check:
     return Check(title, [], details=details)
 
 
-def _missed_bounds(problem: SignatureProblem, suite: Suite) -> list[str]:
+def missed_bounds(problem: SignatureProblem, suite: Suite) -> list[str]:
     inputs = [problem.signature.decode_args(case.request) for case in suite.cases]
     missed = problem.signature.missed_bounds(inputs)
     return [f"no case has {label} of {name} at its bound {bound}" for name, label, bound in missed]

@@ -15,7 +15,7 @@ LENGTH = "length"
 ITEM_LENGTH = "item_length"
 
 _MOST_CHARACTERS = 20_000
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SPELLINGS = {
     "≤": "<=",
     "≥": ">=",
@@ -185,7 +185,7 @@ class Prose:
         """The term, moved by one where the bound leaves the term itself out. A float moves by a hundredth."""
         is_whole = key != RANGE or all(leaf.python_type is not float for leaf in self._types[param].leaf_types)
         move = step if is_whole else step / 100
-        term = str(_NUMBER_WORDS.index(term.lower())) if term.lower() in _NUMBER_WORDS else term
+        term = str(NUMBER_WORDS.index(term.lower())) if term.lower() in NUMBER_WORDS else term
         if re.fullmatch(r"-?\d+", term):
             return int(term) + move
         if re.fullmatch(r"-?\d+\.\d+", term):
@@ -195,7 +195,7 @@ class Prose:
     # Bounds in words
 
     def _phrases(self, clause: Clause) -> Iterator[Bound]:
-        term = rf"{self._term}|\b(?:{'|'.join(_NUMBER_WORDS)})\b"
+        term = rf"{self._term}|\b(?:{'|'.join(NUMBER_WORDS)})\b"
         found = []
         for phrase in _PHRASES:
             pattern = phrase.pattern.replace("LOW", f"(?P<low>{term})").replace("HIGH", f"(?P<high>{term})")
@@ -217,7 +217,7 @@ class Prose:
         named = self._last_named_in(before) or [clause.param] * bool(clause.param)
         if named and not is_sign and not re.match(_UNITS, after):
             # "The group has at least one person" counts, and "marks: at least one" gives a length.
-            is_length = self._types[named[0]].has_length and (is_length or low in _NUMBER_WORDS[1:])
+            is_length = self._types[named[0]].has_length and (is_length or low in NUMBER_WORDS[1:])
         fitting = [name for name, type_ in self._types.items() if (type_.has_length if is_length else _counts(type_))]
         bounds = []
         for param in self._subjects(clause, match, fitting):

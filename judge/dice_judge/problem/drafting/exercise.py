@@ -45,7 +45,7 @@ _ANY_ORDER = (
     r"(?i)(?<!ranged )\bin (any|no particular|a different|whatever) order"
     r"|\border( of( \w+){1,3})? (does not|doesn't) matter"
 )
-_SEVERAL_ANSWERS = (
+SEVERAL_ANSWERS = (
     r"(?i)\breturn any (such|one|of|valid|\w+ (that|which))\b|\b(any|either)( \w+){0,3} (will do|is (fine|accept))"
 )
 _OF_THE_INPUT = r"(?i)\b(given|comes?|arrives?|input)\b(?!.*\breturn)"
@@ -149,7 +149,7 @@ class Exercise:
         self._note_changes({index for call in calls for index in call.looked_at})
         is_sequence = isinstance(self.signature.returns, (Array, Row))
         clauses = [clause for clause in self._prose.clauses if not clause.param and re.search(_ANY_ORDER, clause.text)]
-        self.has_several_answers = bool(re.search(_SEVERAL_ANSWERS, self._prose.text))
+        self.has_several_answers = bool(re.search(SEVERAL_ANSWERS, self._prose.text))
         self.is_unordered = is_sequence and any(map(self._is_of_the_result, (clause.text for clause in clauses)))
 
     def _is_of_the_result(self, clause: str) -> bool:
