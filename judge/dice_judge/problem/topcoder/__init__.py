@@ -23,7 +23,9 @@ from .statement import read_statement
 
 _GENERATED = 500
 _WIDTH = 120
-_ANY_ANSWER = r"\breturn any\b|\bany\b[^.]{0,60} (will be|is) (accepted|considered correct)"
+_ANY_ANSWER = (
+    r"\breturn any\b|\breturn[^.]{0,80} in any order|\bany\b[^.]{0,60} (will be|is) (accepted|considered correct)"
+)
 _TOLERANCE = r"(?i)\b(?:absolute|relative)\b[^.]{0,80}?\b(?:1(?:\.0)?e|10\^)[({]?-(\d{1,2})\b"
 _PROMISE = r"(?i)\b(?:it is guaranteed|you (?:may|can) assume)\b[^.]{0,300}"
 _OF_THE_RESULT = r"\b(fits?|answer|result|return|constraints)\b"  # Such a promise follows from the constraints.
@@ -83,8 +85,9 @@ class StatementDraft:
         yield f"returns: {on_one_line(statement.returns.name)}"
         allowed = {"seconds": SECONDS, "megabytes": MEGABYTES}
         for key, limit in statement.limits.items():
-            if not allowed[key][0] <= limit <= allowed[key][1]:
-                raise JudgeError(f"{self.source}: a limit of {limit:g} {key} is outside {allowed[key]}")
+            lowest, highest = allowed[key]
+            if not lowest <= limit <= highest:
+                raise JudgeError(f"{self.source}: a limit of {limit:g} {key} is outside {lowest} to {highest}")
         if statement.limits:
             yield f"limits: {{{', '.join(f'{key}: {limit:g}' for key, limit in statement.limits.items())}}}"
         tolerance = re.search(_TOLERANCE, statement.prose)

@@ -11,7 +11,7 @@ _COMMA = r"(?:,? (?:or|and|and/or) |, ?)"
 _LETTER = r"(?: English| Latin)? letter"
 # Each noun has the characters that it may stand for. A list in brackets after the noun says which of them are meant.
 _NOUNS = {
-    rf"(?:lower-? ?case (?:or|and) upper-? ?case|upper-? ?case (?:or|and) lower-? ?case){_LETTER}": string.ascii_letters,
+    rf"(?:lowercase (?:or|and) uppercase|uppercase (?:or|and) lowercase){_LETTER}": string.ascii_letters,
     rf"lower[- ]?case{_LETTER}": string.ascii_lowercase,
     rf"(?:upper[- ]?case|capital){_LETTER}": string.ascii_uppercase,
     r"(?:decimal )?digit": string.digits,

@@ -143,7 +143,7 @@ class _Bounds:
         return re.sub(_MEASURE, meaning, formula)
 
     def _turn_round(self, measure: str, side: int) -> None:
-        """An end that names a later parameter becomes that one's other end, as "a is at most b" is "b is at least a"."""
+        """An end that names a later parameter bounds that parameter instead: "a <= b" becomes "b >= a"."""
         ends = self._ends[measure, side]
         for end, constraint in list(ends.items()):
             places = [self._place(one) for one in re.findall(_MEASURE, end)]

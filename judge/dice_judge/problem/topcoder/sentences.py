@@ -20,18 +20,19 @@ _MOST_CHARACTERS = 400
 # Copied as plain text, 10 to the power of 9 becomes 109. So a bound that looks like such a power is not trusted.
 _LOST_POWER = r"(?<![\d.^])(10[3-9]|101[0-8]|23[012]|26[023])(?![\d.])"
 _ALL = r"(?:(?:each|every|all)(?: of)? )?(?:the )?"
-_OF_ELEMENTS = rf"{_ALL}(?:element|value|number|integer|string)s? (?:of|in) "
+_OF_ELEMENTS = rf"{_ALL}(?:elements? (?:of|in)|(?:value|number|integer|string)s? in) "  # "The number of" counts them.
 _OF_CHARACTERS = rf"{_ALL}characters? (?:of|in) (?:{_OF_ELEMENTS})?"
 _ADVERB = r"(?:(?:each|all|both|always) )?"
 _VERB = (
     rf"{_ADVERB}(?:(?:will|must) )?{_ADVERB}(?P<verb>be|is|are|(?:only )?(?:contains?|have|has|consists? (?:only )?of))"
 )
+_REPEATS = r"(duplicates|(duplicate|repeated) elements)"
 _SPELLINGS = {
     r",? ?(\(inclusive\)|\binclusive\b)(,(?= (elements|characters)))?| \(quotes for clarity\)": "",
     r"[., ]+$": "",
     r"(?<=elements) each$|(?<=\bbe) each\b|(?<=between) between\b": "",
     r"\bwill not (exceed|be (greater|more) than)": "will be at most",
-    r"\bwill (not contain|contain no) duplicate(s| elements| values)$": "will be without duplicates",
+    rf"^(\w+) will (not (contain|have)( any)?|contain no) {_REPEATS}$": r"elements of \1 will be distinct",
 }
 _COMPARISONS = {  # Each has the side that it bounds, and the step from the bound to the last allowed value.
     r"at least|greater than or equal to|no less than": (0, ""),
@@ -66,7 +67,8 @@ class Reader:
         self._types = types
         self._name = rf"(?-i:{'|'.join(sorted(types, key=len, reverse=True))})\b"
         self._names = rf"{self._name}(?:(?:,? and |, ?){self._name})*"
-        atom = rf"len\({self._name}\)|{self._name}|[a-z]\b|\d+(?:\.\d+)?(?:e-?\d+)?|{'|'.join(NUMBER_WORDS)}"
+        other_word = rf"(?!{self._name})(?:[a-z]|{'|'.join(NUMBER_WORDS)})\b"  # No word may match in two ways.
+        atom = rf"len\({self._name}\)|{self._name}|{other_word}|\d+(?:\.\d+)?(?:e-?\d+)?"
         term = rf"[-(]{{0,3}}(?:{atom})\){{0,3}}"
         sum_ = rf"{term}(?: ?[-+*^] ?{term})*"
         self._formula = rf"(?:(?:min|max)\({sum_}, ?{sum_}\)|{sum_})"
@@ -113,25 +115,23 @@ class Reader:
             elif subject["characters"]:
                 yield from (self._alphabet(name, parts["words"]) for name in names)
             elif is_state:
-                yield from self._state(names, bool(subject["elements"]), parts["words"])
+                yield from self._being(names, bool(subject["elements"]), parts["words"])
             else:
                 is_all = bool(re.match("only|consist", parts["verb"]))
-                yield from self._content(names, bool(subject["elements"]), parts["words"], is_all)
+                yield from self._containing(names, bool(subject["elements"]), parts["words"], is_all)
 
-    def _state(self, names: list[str], of_elements: bool, words: str) -> Iterator[Fact]:
+    def _being(self, names: list[str], of_elements: bool, words: str) -> Iterator[Fact]:
         """What follows "will be"."""
         size = re.fullmatch(r"of (.*length.*)|(.+ (?:characters|elements)) (?:long|in length)", words)
         order = re.fullmatch(
             r"(?:sorted )?in (?:non-?(?:decreas|descend)|(strictly) (?:increas|ascend))ing order", words
         )
         if size:
-            yield from self._content(names, of_elements, size[1] or size[2], False)
-        elif order:
+            yield from self._containing(names, of_elements, size[1] or size[2], False)
+        elif order and isinstance(self._meant(names[0], True), Number):
             yield self._shape(names, SORTED)
             yield from [self._shape(names, DISTINCT)] if order[1] else []
         elif of_elements and re.fullmatch(r"(all |pairwise |mutually )?(distinct|unique|different)", words):
-            yield self._shape(names, DISTINCT)
-        elif words == "without duplicates" and not of_elements:
             yield self._shape(names, DISTINCT)
         else:
             yield from (self._value(name, of_elements, words) for name in names)
@@ -141,7 +141,7 @@ class Reader:
         if isinstance(type_, Char):
             return self._alphabet(name, words)
         if isinstance(type_, String) and re.fullmatch(
-            r'(either |one of )?"[^"\\]*"((,? or |,? and |, )"[^"\\]*")+', words
+            r'(either |one of (the following: )?)?"[^"\\]*"((,? or |,? and |, )"[^"\\]*")+', words
         ):
             return Fact(name, ONE_OF, re.findall(r'"([^"]*)"', words))
         if not isinstance(type_, Number):
@@ -150,7 +150,7 @@ class Reader:
         noun = r"an? (number|value|[Ii]nteger|int) " if is_whole else r"an? (number|value) "
         return Fact(name, RANGE, self._ends(re.sub(f"^{noun}", "", words), is_whole))
 
-    def _content(self, names: list[str], of_elements: bool, words: str, is_all: bool) -> Iterator[Fact]:
+    def _containing(self, names: list[str], of_elements: bool, words: str, is_all: bool) -> Iterator[Fact]:
         """What follows "will contain". With `is_all`, the verb has said that there is nothing else."""
         same = rf"(?:exactly )?(?:the same|equal) (?:number of (elements|characters)|length)(?: as ({self._name}))?"
         if equal := re.fullmatch(same, words):
@@ -212,7 +212,7 @@ class Reader:
 
     def _ends(self, words: str, is_whole: bool = True) -> tuple[str | None, str | None]:
         formula = f"({self._formula})"
-        for span in (f"between {formula} and {formula}", f"(?:from |in the range )?{formula} to {formula}"):
+        for span in (f"between {formula} (?:and|to) {formula}", f"(?:from |in the range )?{formula} to {formula}"):
             if ends := re.fullmatch(span, words, re.IGNORECASE):
                 return _in_python(ends[1]), _in_python(ends[2])
         if exact := re.fullmatch(f"(?:exactly |equal to )?{formula}", words, re.IGNORECASE):

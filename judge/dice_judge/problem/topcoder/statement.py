@@ -18,8 +18,9 @@ _DECLARATION = r"\s*(?P<head>[\w<>\[\]\s]{1,120})\((?P<params>[\w<>\[\]\s,&]{0,6
 # The site spells each type in the reader's language. These spellings are in small letters, and have no spaces.
 _SPELLINGS: dict[str, ValueType] = {scalar.name.lower(): scalar for scalar in SCALARS}
 _SPELLINGS |= {"longlong": LONG, "longinteger": LONG, "integer": INT, "float": DOUBLE, "bool": BOOLEAN}
-_HEADING = r"(?im)^[ #*]*{0}[ :*]*$|(?-i:\b(?:{0}|{1})):?(?=\s{{0,40}}(?:-|0\)))"
+_HEADING = r"(?im)^[ #*]*{0}(?: ?\([^()\n]*\))?[ :*]*$|(?-i:\b(?:{0}|{1})):?(?=\s{{0,40}}(?:-|0\)))"
 _LIMITS = {"seconds": r"Time limit \(s\):", "megabytes": r"Memory limit \(MB\):"}
+_PROMISE = r"(?i)\b(assume|guaranteed?)\b"
 _BULLET = r"[-*\u2022]"
 _LEADS_TO_CONSTRAINTS = r"(?i)method is public|\b(ensures?|valid|constraints)\b"
 
@@ -50,8 +51,10 @@ def read_statement(file: str, text: str) -> Statement:
     types = [*params.values(), returns]
 
     story = text[: declaration.start()]
-    rest, shown = _split_at("Examples?", text[declaration.end() :])
-    notes, listed = _split_at("Constraints", rest)
+    rest, shown = _split_at("Examples", text[declaration.end() :])
+    notes, listed = _split_at("Constraints?", rest)
+    if not listed:
+        shown, listed = _split_at("Constraints?", shown)
     unread = []
     if re.search(r"(?<!\S)0\)", shown) or re.search(r"\n *Returns:", shown):
         examples = numbered_examples(file, shown, types)
@@ -79,6 +82,9 @@ def _signature(file: str, declaration: re.Match[str], text: str) -> tuple[str, d
     types = {name: _type_spelt(file, spelling) for spelling, name in params if name}
     if not types or len(types) < len(params):
         raise JudgeError(f"{file}: the method needs at least one parameter, and a name of its own for each")
+    for name in [function, *types]:
+        if not (name.isascii() and name.isidentifier()):
+            raise JudgeError(f"{file}: the signature has `{name}` in place of a name")
     return function, types, _type_spelt(file, returns)
 
 
@@ -128,11 +134,12 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def _older_constraints(story: str, rest: str, names: Sequence[str]) -> Iterator[str]:
-    """No heading marks them. So the list after the signature counts, and so does all that names a parameter."""
+    """No heading marks them. The list after the signature counts, as does a promise, or a parameter's name."""
     is_in_list = False
     for paragraph in [*_paragraphs(story), "method is public", *_paragraphs(rest)]:
         bullet = re.match(rf"{_BULLET} ?", paragraph)
-        if (bullet and is_in_list) or not set(names).isdisjoint(re.findall(r"\w+", paragraph)):
+        names_a_parameter = not set(names).isdisjoint(re.findall(r"\w+", paragraph))
+        if (bullet and is_in_list) or names_a_parameter or re.search(_PROMISE, paragraph):
             yield paragraph[bullet.end() if bullet else 0 :]
         if not bullet:
             is_in_list = bool(re.search(_LEADS_TO_CONSTRAINTS, paragraph))
