@@ -23,8 +23,9 @@ from .statement import read_statement
 
 _GENERATED = 500
 _WIDTH = 120
-_ANY_ANSWER = (
-    r"\breturn any\b|\breturn[^.]{0,80} in any order|\bany\b[^.]{0,60} (will be|is) (accepted|considered correct)"
+_SEVERAL_ANSWERS = (
+    rf"{SEVERAL_ANSWERS}|\breturn any\b|\bdescrib\w+ any one\b|\breturn[^.]{{0,80}} in any order"
+    r"|\bother valid (solution|answer)s\b|\bany\b[^.]{0,60} (will be|is) (accepted|considered correct)"
 )
 _TOLERANCE = r"(?i)\b(?:absolute|relative)\b[^.]{0,80}?\b(?:1(?:\.0)?e|10\^)[({]?-(\d{1,2})\b"
 _PROMISE = r"(?i)\b(?:it is guaranteed|you (?:may|can) assume)\b[^.]{0,300}"
@@ -38,7 +39,7 @@ class StatementDraft:
         self.source = source
         self.statement = statement = read_statement(str(source), text)
         self.params = params_of(statement.params, statement.constraints)
-        self.has_several_answers = bool(re.search(f"{SEVERAL_ANSWERS}|{_ANY_ANSWER}", statement.prose))
+        self.has_several_answers = bool(re.search(_SEVERAL_ANSWERS, " ".join(text.split())))
         self._text = text
         entries = yaml_nodes.parse(str(source), yaml_nodes.dumped(self.params.entries).encode())
         self._signature = Signature(Target(statement.name, statement.function), read_params(entries), statement.returns)

@@ -26,6 +26,7 @@ _ADVERB = r"(?:(?:each|all|both|always) )?"
 _VERB = (
     rf"{_ADVERB}(?:(?:will|must) )?{_ADVERB}(?P<verb>be|is|are|(?:only )?(?:contains?|have|has|consists? (?:only )?of))"
 )
+_OF_ONE_KIND = r"[\w -]*(letters|digits)|characters(, | '.' or )"  # "Exactly 2 'x' characters" may stand among others.
 _REPEATS = r"(duplicates|(duplicate|repeated) elements)"
 _SPELLINGS = {
     r",? ?(\(inclusive\)|\binclusive\b)(,(?= (elements|characters)))?| \(quotes for clarity\)": "",
@@ -167,7 +168,7 @@ class Reader:
                 yield self._alphabet(name, (only[1] or only[2]) if only else words)
             elif sized:
                 yield Fact(name, self._length_key(name, of_elements, sized[4] or ""), self._ends(sized[1] or sized[3]))
-            elif counted and re.search(r"letters|digits|^characters", counted[2]) and not counted[2].startswith("'"):
+            elif counted and re.match(_OF_ONE_KIND, counted[2]):
                 yield Fact(name, self._length_key(name, of_elements, "character"), self._ends(counted[1]))
                 yield self._alphabet(name, re.sub(r"^characters, (each of which (is|will be)|all) ", "", counted[2]))
             else:

@@ -19,7 +19,7 @@ _DECLARATION = r"\s*(?P<head>[\w<>\[\]\s]{1,120})\((?P<params>[\w<>\[\]\s,&]{0,6
 _SPELLINGS: dict[str, ValueType] = {scalar.name.lower(): scalar for scalar in SCALARS}
 _SPELLINGS |= {"longlong": LONG, "longinteger": LONG, "integer": INT, "float": DOUBLE, "bool": BOOLEAN}
 _HEADING = r"(?im)^[ #*]*{0}(?: ?\([^()\n]*\))?[ :*]*$|(?-i:\b(?:{0}|{1})):?(?=\s{{0,40}}(?:-|0\)))"
-_LIMITS = {"seconds": r"Time limit \(s\):", "megabytes": r"Memory limit \(MB\):"}
+_LIMITS = {"seconds": r"Time limit ?\(s\) ?:", "megabytes": r"Memory limit ?\(MB\) ?:"}
 _PROMISE = r"(?i)\b(assume|guaranteed?)\b"
 _BULLET = r"[-*\u2022]"
 _LEADS_TO_CONSTRAINTS = r"(?i)method is public|\b(ensures?|valid|constraints)\b"
@@ -76,7 +76,7 @@ def _signature(file: str, declaration: re.Match[str], text: str) -> tuple[str, d
     returns, function = _type_and_name(declaration["head"])
     params = [_type_and_name(param) for param in declaration["params"].split(",")]
     if returns == "def":  # Python's signature has no types, so those of the lines above it count.
-        above = re.search(r"(?s)Parameters:(.{0,600}?)Returns:(.{0,60}?)Method", text)
+        above = re.search(r"(?s)Parameters ?:(.{0,600}?)Returns ?:(.{0,60}?)Method", text)
         spelt, returns = (above[1].split(","), above[2]) if above else ([], "")
         params = list(zip(spelt, [name for _, name in params[1:]], strict=False))
     types = {name: _type_spelt(file, spelling) for spelling, name in params if name}
