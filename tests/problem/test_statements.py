@@ -159,6 +159,8 @@ def test_the_older_form_has_its_constraints_and_examples_in_sentences(tmp_path):
     ]
     assert (spec["generated"], len(cases), cases[0]["expected"]) == (500, 1, 2)
     assert cases[0]["args"] == {"iLimit": 4, "loads": [3, 4, 5, 6]}
+    below = "\nDefinition\nClass:\tCrates\nMethod:\theavy\nReturns:\tint\nMethod signature:\tint heavy(int param0)\n"
+    assert files_of(OLDER + below) == (spec, cases)
     assert 'Not read as an example: "* With a limit of 9' in new(tmp_path, OLDER).stdout
 
 

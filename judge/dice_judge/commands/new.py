@@ -78,10 +78,9 @@ def _from_statement(draft: StatementDraft, reference: Path | None, folder: Path)
     _write(folder, files)
 
     read = len(statement.constraints) - len(draft.params.unread)
-    counts = (
-        f"{counted(len(statement.examples), 'example')}, {read} of {counted(len(statement.constraints), 'constraint')}"
-    )
-    show([Line(f"{problem.target.full_name}: read {counts}", "bold")])
+    examples = counted(len(statement.examples), "example")
+    constraints = counted(len(statement.constraints), "constraint")
+    show([Line(f"{problem.target.full_name}: read {examples}, {read} of {constraints}", "bold")])
     show(Line(f"  {remark}", "yellow") for remark in draft.remarks)
     if draft.has_several_answers:
         raise _needs_accepts(draft.source, problem)

@@ -55,8 +55,9 @@ def read_statement(file: str, text: str) -> Statement:
     notes, listed = _split_at("Constraints?", rest)
     if not listed:
         shown, listed = _split_at("Constraints?", shown)
+    shown, _ = _split_at("Definition", shown)  # The site adds one below a statement of the older form.
     unread = []
-    if re.search(r"(?<!\S)0\)", shown) or re.search(r"\n *Returns:", shown):
+    if "Returns:" in shown:
         examples = numbered_examples(file, shown, types)
     else:
         readings = {one: example_in(one, list(params), types) for one in _paragraphs(shown)}
