@@ -131,7 +131,7 @@ class StatementDraft:
                 answer = problem.solve(tuple(args))
             except JudgeError as error:
                 cause = str(error).replace(str(problem.folder / problem.reference_file), str(reference))
-                raise JudgeError(f"{cause}; that is example {number} of {self.source}") from error
+                raise JudgeError(f"{cause} (while checking example {number} of {self.source})") from error
             if not self.has_several_answers and not problem.checker.same(expected, answer):
                 given, wanted = (clip(problem.signature.shown(value), 200) for value in (answer, expected))
                 raise JudgeError(
