@@ -93,7 +93,7 @@ def _package(setup: Setup, problem: FileProblem) -> Kit:
     cases, _, kit.notes = cases_for_kit(setup)
     if not cases:
         raise JudgeError(f"{problem.folder}: it has no samples, and a kit must hold no secret data")
-    folder = "data" if {case.group for case in cases} == {SAMPLE} else f"data/{SAMPLE}"
+    folder = "data" if all(case.id.startswith(f"{SAMPLE}/") for case in cases) else f"data/{SAMPLE}"
     for case in cases:
         name = f"{folder}/{case.id}"
         for ending, own in ((INPUT, case.request), (ANSWER, case.answer)):

@@ -148,13 +148,16 @@ class _Side:
         self.sign = sign
         self.process = process
         self.has_ended = False
+        self.is_silent = False  # It has closed its output.
         self.said = 0
         self.unsent = bytearray()
         self._wants_to_hang_up = False
         # With a reader of its own, the pipe keeps what the program has not read, and a write never fails.
         self._spare = os.open(inbox / TO_PROGRAM, os.O_RDONLY | os.O_NONBLOCK)
         self.ear: int | None = os.open(inbox / TO_PROGRAM, os.O_WRONLY | os.O_NONBLOCK)
-        self.mouth = os.open(inbox / _FROM_PROGRAM, os.O_RDWR | os.O_NONBLOCK)  # The program starts once this is open.
+        self.mouth = os.open(
+            inbox / _FROM_PROGRAM, os.O_RDONLY | os.O_NONBLOCK
+        )  # The program starts once this is open.
 
     def hang_up(self) -> None:
         """Its input ends after all that was said to it."""
@@ -181,6 +184,7 @@ class _Side:
 
 class _Relay:
     def __init__(self, own: _Side, other: _Side) -> None:
+        self._own = own
         self._listeners = {own: other, other: own}
         self._turns: deque[tuple[str, bytes]] = deque(maxlen=_KEPT_TURNS)
 
@@ -192,7 +196,7 @@ class _Relay:
         idle = 0.0
         while idle < patience and not (deadline and time.monotonic() > deadline):
             alive = [side for side in self._listeners if not side.has_ended]
-            mouths = {side.mouth: side for side in self._listeners}
+            mouths = {side.mouth: side for side in self._listeners if not side.is_silent}
             ears = {side.ear: side for side in alive if side.unsent and side.ear is not None}
             ends = {side.process.fileno(): side for side in sides}
             readable, writable, _ = select.select([*mouths, *ends], ears, [], _LOOK_SECONDS)
@@ -214,6 +218,12 @@ class _Relay:
 
     def _pass_on(self, speaker: _Side) -> None:
         data = os.read(speaker.mouth, 2**16)
+        if not data:
+            speaker.is_silent = True
+            # A crash closes the submission's output too, so the interactor learns of that only once it has ended.
+            if speaker is not self._own:
+                self._own.hang_up()
+            return
         speaker.said += len(data)
         self._listeners[speaker].tell(data)
         if self._turns and self._turns[-1][0] == speaker.sign:

@@ -94,16 +94,13 @@ class Solver:
 
 def most_cpu_seconds(program: Program, requests: Sequence[bytes], may_crash: bool) -> float | None:
     """Those of a whole program's slowest run, or None if it fails or breaks a limit."""
-    slowest = 0
-    with closing(Session(program)) as session:
-        session.await_load()
-        for request in requests:
-            session.ask_to_call([request], Reset.STRICT, array_form=0)
-            run = run_of(session.receive())
-            if run is None or (run.status and not may_crash):
+    slowest = 0.0
+    with closing(Runner(program)) as runner:
+        for reply in runner.run(requests, Reset.PROCESS):
+            if reply.kind is not Kind.PRINTED and not (may_crash and reply.kind in (Kind.ERROR, Kind.CRASH)):
                 return None
-            slowest = max(slowest, run.cpu_nanoseconds)
-    return slowest / 1e9
+            slowest = max(slowest, reply.usage.seconds)
+    return slowest
 
 
 class Ended(NamedTuple):

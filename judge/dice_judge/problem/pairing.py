@@ -53,7 +53,7 @@ def pairs_by_ending(files: Iterable[Path], endings: Sequence[str]) -> list[Pair]
 
 
 def pairs_in(root: Path, files: Sequence[Path]) -> list[Pair]:
-    """A file that lacks its partner is passed over only if its name leaves a doubt that it is a test."""
+    """A file that lacks its partner is passed over only if it is not named as the tests are."""
     named = {file: _named(file.relative_to(root)) for file in files if _may_be_a_test(file)}
     pairs = _side_by_side(named)
     taken = {file for pair in pairs for file in pair}
@@ -61,19 +61,31 @@ def pairs_in(root: Path, files: Sequence[Path]) -> list[Pair]:
     for file, (_, words) in named.items():
         if file not in taken:
             alike[words].append(file)
-    single = []  # These have a number, but no partner.
+    single = []  # These lack a partner.
     scratch = []  # Beside other tests, an input.txt and an output.txt are more likely the user's own.
     for words, found in alike.items():
         inputs, answers, others = ([file for file in found if named[file].role is role] for role in (*Role, None))
         inputs = inputs or (others if answers else [])
         if any(map(is_surely_a_test, found)) or (words and inputs and answers):
             pairs += _one_pair(inputs, answers)
-        elif any(map(str.isdigit, words)):
-            single.append((inputs, answers))
         elif inputs and answers:
             scratch.append((inputs, answers))
-    further = scratch if not pairs else [] if any(is_surely_a_test(pair.input) for pair in pairs) else single
-    return pairs + [pair for inputs, answers in further for pair in _one_pair(inputs, answers)]
+        else:
+            single += found
+    if not pairs:
+        return [pair for inputs, answers in scratch for pair in _one_pair(inputs, answers)]
+    patterns = {_pattern_of(file, root): role for pair in pairs for file, role in zip(pair, Role, strict=True) if file}
+    for file in single:
+        if role := patterns.get(_pattern_of(file, root)):
+            pairs += _one_pair([file], []) if role is Role.INPUT else _one_pair([], [file])
+    return pairs
+
+
+def _pattern_of(file: Path, root: Path) -> str:
+    """Tests differ in their numbers or, in a folder that has only inputs or only answers, in their whole names."""
+    path = file.relative_to(root)
+    has_own_folder = any(folder.lower() in _ROLES for folder in path.parent.parts)
+    return re.sub(r"[0-9]+", "0", str(path.with_stem("0") if has_own_folder else path))
 
 
 def is_surely_a_test(file: Path) -> bool:
