@@ -162,3 +162,11 @@ def test_a_worker_gets_the_same_entries(settings, tmp_path):
     assert entries() == before and before["cpp"].flags == ('-DA="é b"',)
     with pytest.raises(JudgeError, match="gone.yaml: cannot read it"):
         use_toolchains(tmp_path / "gone.yaml")
+
+
+def test_a_compiler_that_does_not_start_is_no_fault_of_the_submission(judge, tests, settings, tmp_path):
+    write(tmp_path / "own", {"tool/bin/compile": "#!/bin/sh\nexec /no/such/compiler\n"})
+    (tmp_path / "own/tool/bin/compile").chmod(0o700)
+    toolchains = settings("x: {endings: [.x], build: 'tool/bin/compile {main}', run: '{program}'}")
+    report = judge("a.x", "right", problem=tests, toolchains=toolchains)
+    assert (report.verdict, "does not start in the sandbox" in report.message) == ("JE", True)

@@ -9,7 +9,7 @@ from ..execution.language import Language
 from ..execution.languages import languages
 from ..execution.languages.javascript import lint
 from ..execution.sandbox.levels import obstacle
-from ..execution.self_test import require_starting_programs, require_working_toolchain
+from ..execution.self_test import require_working_toolchain
 from ..execution.toolchains import default_file, entries
 from ..judging.setup import Setup, set_up
 from ..model import ISOLATION_LEVELS, JudgeError
@@ -52,6 +52,4 @@ def _tried(setup: Setup, language: Language, is_own: bool) -> str:
         raise JudgeError(language.install)
     for is_program in (False, True) if is_own else (False,):
         require_working_toolchain(language, is_program, setup.problem.limits, setup.sandbox)
-    if language.program.template is None:
-        require_starting_programs(language, setup.sandbox)
     return next(iter(toolchain.programs), "")

@@ -23,8 +23,8 @@ def own_language(name: str, entry: Entry, built_in: Iterable[Language]) -> Langu
     """If it runs on the runtime of a built-in language, as Kotlin does on Java's, it is allowed as much."""
     programs = [command[0] for command in (entry.build, entry.run) if command and "{" not in command[0]]
     found = {program: Path(path).absolute() for program in programs if (path := shutil.which(program))}
-    runtime = str(found[entry.run[0]].resolve()) if entry.run[0] in found else ""
-    host = next((one for one in built_in if (its := one.find()) and runtime in its.programs), None)
+    runtime = os.path.basename(entry.run[0])
+    host = next((one for one in built_in if (its := one.find()) and runtime == os.path.basename(its.programs[0])), None)
     whole = WholeProgram(functools.partial(_compile, entry, found), entry=r"\S", frame=_FRAME, is_script=True)
     missing = " and ".join(program for program in programs if program not in found)
     toolchain = None if missing else _toolchain(list(found.values()), entry, host)

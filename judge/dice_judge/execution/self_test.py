@@ -30,15 +30,16 @@ def require_working_toolchain(language: Language, is_program: bool, limits: Limi
     toolchain = (toolchain_of(language).identity, toolchains_mark())
     terms = digest(language.name, is_program, toolchain, limits.seconds, limits.megabytes, sandbox.level)
     has_stub = language.driver is not None or language.program.template is not None
-    if terms in _passed or not has_stub:
+    if terms in _passed:
         return
-    failure = _failure_of(stub_in(language, is_program), Limits(limits.seconds, limits.megabytes), sandbox)
-    if failure:
+    if not has_stub:
+        _require_starting_programs(language, sandbox)
+    elif failure := _failure_of(stub_in(language, is_program), Limits(limits.seconds, limits.megabytes), sandbox):
         raise JudgeError(f"the {language.title} toolchain {failure}")
     _passed.add(terms)
 
 
-def require_starting_programs(language: Language, sandbox: Sandbox) -> None:
+def _require_starting_programs(language: Language, sandbox: Sandbox) -> None:
     """For a language of the user's own, which has no stub. Each program is asked for its version, confined."""
     toolchain = toolchain_of(language)
     with scratch_folder() as folder:

@@ -75,7 +75,8 @@ def stressed(setup: Setup, stress: Stress) -> tuple[Report, Case | None]:
 
 def _with_generator(setup: Setup, stress: Stress, generator: OwnProgram, caller: Caller) -> tuple[Report, Case | None]:
     limits = generous(setup.problem.limits)
-    has_library = bool(generator.submission.others)  # testlib.h takes several seconds to compile.
+    # testlib.h takes several seconds to compile.
+    has_library = bool(generator.submission.others) or b"testlib.h" in generator.submission.main.data
     with (
         stress.brute.compiled(None, limits, setup.sandbox) as brute,
         generator.compiled(None, limits, setup.sandbox, is_kept=has_library) as its_program,
