@@ -269,7 +269,7 @@ def test_a_slow_starter_plays_fewer_generated_cases_and_says_so(judge_program, t
 def test_the_benchmark_says_that_it_times_whole_processes(judge_program, name):
     report = judge_program(name, program(name), bench=True)
     assert report.benchmark.baseline == name
-    assert "This times whole processes" in report_text(report)
+    assert "Both are timed as whole programs" in report_text(report)
 
 
 @pytest.mark.slow

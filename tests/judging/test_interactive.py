@@ -67,7 +67,7 @@ def test_the_side_that_fails_first_gives_the_verdict(talk, source, verdict):
 
 
 def test_a_wrong_answer_shows_the_end_of_the_dialogue(talk):
-    report = talk("for guess in range(1, 9):\n    print(guess)\n    input()")
+    report = talk("for guess in range(1, 8):\n    print(guess)\n    input()")
     assert report.verdict == "WA"
     assert report.counterexample.dialogue == "\n".join(["...", *(f"> {guess}\n< >" for guess in range(3, 8))])
     assert "The interactor rejects the dialogue.\n  too many guesses" in report_text(report)

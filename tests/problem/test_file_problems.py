@@ -233,9 +233,7 @@ def test_compare_is_refused_where_it_has_no_meaning(judge, options, words):
         judge("a.py", SUM, **{"compare": "lines", **options})
 
 
-@pytest.mark.parametrize(
-    "name", ["init.yml", "problem.xml", "problem.conf", "config.json", ".timelimit", "big/testdata.yaml"]
-)
+@pytest.mark.parametrize("name", ["init.yml", "problem.conf", "config.json", ".timelimit", "big/testdata.yaml"])
 def test_a_file_of_settings_that_is_not_read_is_refused_by_name(sums, name):
     assert load_problem(write(sums, {"package.json": "{}", "policy.yaml": ""}))
     with pytest.raises(JudgeError, match=f"{name}: dice-judge does not read this file of settings"):

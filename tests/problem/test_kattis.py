@@ -141,10 +141,10 @@ def test_groups_score_as_the_format_says(judge, tmp_path, version, files, scores
 @pytest.mark.parametrize(
     ("files", "metadata", "words"),
     [
-        ({}, "validation: custom interactive", "problem.yaml:1: dice-judge does not support interactive problems"),
+        ({}, "type: multi-pass", "problem.yaml:1: dice-judge does not support multi-pass problems"),
         ({}, CURRENT + "type: [pass-fail, multi-pass]", "multi-pass problems"),
         ({}, CURRENT + "type: submit-answer", "submit-answer problems"),
-        ({}, "type: Scoring", "type must be pass-fail or scoring, not `Scoring`"),
+        ({}, "type: Scoring", "type must be pass-fail or scoring or interactive, not `Scoring`"),
         ({}, "validation: custom score", "scores from a validator"),
         ({}, "type: scoring\ngrading: {objective: min}", "minimised"),
         ({}, "problem_format_version: 2031-01", "format versions other than"),

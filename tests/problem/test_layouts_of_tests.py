@@ -49,9 +49,18 @@ def test_one_rule_pairs_every_layout(tmp_path, input_, answer, name, as_zip):
 
 
 def test_scratch_files_beside_the_tests_are_no_tests(tmp_path):
-    scratch = {"input.txt": "5", "output.txt": "wrong", "input2.txt": "7", "libm.a": ""}
+    scratch = {
+        "input.txt": "5",
+        "output.txt": "wrong",
+        "input2.txt": "7",
+        "my_in.txt": "1",
+        "my_out.txt": "wrong",
+        "libm.a": "",
+    }
     assert list(pairs_of(write(tmp_path / "a", {"1.in": "1", "1.out": "2", **scratch}))) == ["1"]
     assert list(pairs_of(write(tmp_path / "b", {"input.txt": "1", "output.txt": "2"}))) == ["input"]
+    named = dict.fromkeys(["1_in.txt", "1_out.txt", "big_in.txt", "big_out.txt", "input.txt", "output.txt"], "1")
+    assert list(pairs_of(write(tmp_path / "c", named))) == ["1_in", "big_in"]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +72,7 @@ def test_scratch_files_beside_the_tests_are_no_tests(tmp_path):
         (["01", "01.a", "02.a"], "02.a: it has no input of the same name"),
         (["input1.txt", "output1.txt", "answer1.txt"], "keep exactly one input and one answer of"),
         (["1.txt", "1.res.gz", "notes.md"], "It holds 1.res.gz, 1.txt, notes.md. Pairs such as these are read: 1.in with"),
+        (["1.in", "1.out", "problem.xml"], "problem.xml: not valid XML"),
         (["1.in", "1.out", "interactor.cpp"], "pass it as --interactor"),
     ],
 )  # fmt: skip

@@ -51,8 +51,9 @@ def use_toolchains(path: Path | None) -> None:
     if path is None and default_file().is_absolute() and default_file().exists():
         path = default_file()
     entries = _read(path) if path else {}
-    _entries.clear()
-    _entries.update(entries)
+    if entries != _entries:  # On a cluster, another thread may be judging by the same entries.
+        _entries.clear()
+        _entries.update(entries)
     toolchains_mark.cache_clear()
 
 

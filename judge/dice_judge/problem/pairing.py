@@ -56,17 +56,20 @@ def pairs_in(root: Path, files: Sequence[Path]) -> list[Pair]:
     """A file that lacks its partner is passed over only if it is not named as the tests are."""
     named = {file: _named(file.relative_to(root)) for file in files if _may_be_a_test(file)}
     pairs = _side_by_side(named)
+    has_usual_names = bool(pairs)
     taken = {file for pair in pairs for file in pair}
     alike: dict[tuple[str, ...], list[Path]] = defaultdict(list)
     for file, (_, words) in named.items():
         if file not in taken:
             alike[words].append(file)
     single = []  # These lack a partner.
-    scratch = []  # Beside other tests, an input.txt and an output.txt are more likely the user's own.
+    scratch = []  # Beside other tests, such files as input.txt and output.txt are more likely the user's own.
     for words, found in alike.items():
         inputs, answers, others = ([file for file in found if named[file].role is role] for role in (*Role, None))
         inputs = inputs or (others if answers else [])
-        if any(map(is_surely_a_test, found)) or (words and inputs and answers):
+        is_one_of_many = any(map(str.isdigit, words)) or _lie_apart(inputs, answers, root)
+        may_count = is_one_of_many or (words and not has_usual_names)
+        if any(map(is_surely_a_test, found)) or (may_count and inputs and answers):
             pairs += _one_pair(inputs, answers)
         elif inputs and answers:
             scratch.append((inputs, answers))
@@ -79,6 +82,11 @@ def pairs_in(root: Path, files: Sequence[Path]) -> list[Pair]:
         if role := patterns.get(_pattern_of(file, root)):
             pairs += _one_pair([file], []) if role is Role.INPUT else _one_pair([], [file])
     return pairs
+
+
+def _lie_apart(inputs: Sequence[Path], answers: Sequence[Path], root: Path) -> bool:
+    """Whether they have a folder each, as `in/` and `out/`, or one for their test alone, as `large/input.txt`."""
+    return any(one.parent != root or other.parent != root for one in inputs for other in answers)
 
 
 def _pattern_of(file: Path, root: Path) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from ...execution.likely_bugs import relevant
@@ -22,6 +22,7 @@ from ...model import (
     Verdict,
     Walkthrough,
 )
+from ...problem.base import hiding_faults
 from ...problem.hooks import Diagnosis, Slip
 from ...problem.signature_problem import SignatureProblem
 from ...text import clip
@@ -73,11 +74,7 @@ def explained(
 ) -> Report:
     """For a rejection. Of a hidden case, nothing is shown."""
     if report.verdict is Verdict.TLE and not (wants_smallest or setup.problem.is_interactive):
-        from ..benchmark.alone import forecast
-
-        results.visible.caller.stop()
-        with suppress(JudgeError):
-            report = replace(report, growth=forecast(setup, results))
+        report = _with_forecast(report, setup, results)
     if results.visible.first_failure is None:
         return replace(report, message=hidden_failure(results.whole))
     found = _explain(setup, submission, results, wants_smallest, is_only_slow=report.growth is not None)
@@ -102,6 +99,21 @@ def explained(
         only_differs=fault.kind is FaultKind.ONLY_DIFFERS,
     )
     return report.with_notes(*mismatch(submission, setup.target)) if submission.is_program else report
+
+
+def _with_forecast(report: Report, setup: Setup, results: Results) -> Report:
+    from ..benchmark.alone import forecast
+
+    results.visible.caller.stop()
+    try:
+        with hiding_faults(results.visible.first_failure is None):
+            return replace(report, growth=forecast(setup, results))
+    except Exception as error:
+        return replace(report, notes=[*report.notes, _incomplete(error)])
+
+
+def _incomplete(error: Exception) -> Note:
+    return Note(f"The explanation is incomplete: {message_of(error)}", NoteKind.INCOMPLETE)
 
 
 def _relation_of(found: Explanation) -> dict[str, str] | None:
@@ -283,6 +295,5 @@ def _may_fail(found: Explanation) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        note = Note(f"The explanation is incomplete: {message_of(error)}", NoteKind.INCOMPLETE)
-        if note not in found.notes:
+        if (note := _incomplete(error)) not in found.notes:
             found.notes.append(note)
