@@ -170,3 +170,10 @@ def test_a_compiler_that_does_not_start_is_no_fault_of_the_submission(judge, tes
     toolchains = settings("x: {endings: [.x], build: 'tool/bin/compile {main}', run: '{program}'}")
     report = judge("a.x", "right", problem=tests, toolchains=toolchains)
     assert (report.verdict, "does not start in the sandbox" in report.message) == ("JE", True)
+
+
+def test_a_pasted_command_and_a_file_of_comments_are_read(settings, tmp_path):
+    use_toolchains(settings("x: {endings: [.x], run: 'sh\xa0{main}'}"))
+    assert entries()["x"].run == ("sh", "{main}")
+    use_toolchains(write(tmp_path, {"none.yaml": "# cpp: {}"}) / "none.yaml")
+    assert entries() == {}

@@ -99,7 +99,7 @@ def toolchains_mark() -> str:
 def _read(path: Path) -> dict[str, Entry]:
     from ..problem import yaml_nodes
 
-    root = yaml_nodes.parse_with_cache(str(path), read_bounded(path, yaml_nodes.MAX_BYTES))
+    root = yaml_nodes.parse_with_cache(str(path), read_bounded(path, yaml_nodes.MAX_BYTES), may_be_empty=True)
     fields = dict(root.mapping("the toolchains"))
     if (version := fields.pop("format", None)) and version.text("format") != str(FORMAT):
         raise version.error(f"this judge reads format {FORMAT}")
@@ -156,7 +156,11 @@ def _words(node: Node, key: str) -> tuple[str, ...]:
     if isinstance(node.content, dict):
         raise node.error(f"{key} must be a text or a list; put quotes around one that starts with a brace")
     try:
-        words = shlex.split(node.content) if isinstance(node.content, str) else [one.text(key) for one in node.content]
+        words = (
+            shlex.split(node.content.replace("\xa0", " "))
+            if isinstance(node.content, str)
+            else [one.text(key) for one in node.content]
+        )
     except ValueError as error:
         raise node.error(f"{key}: {error}") from error
     for sign in {"&&", "|", ";", "<", ">"}.intersection(words):

@@ -93,12 +93,12 @@ def parse(file: str, data: bytes, may_be_empty: bool = False) -> Node:
     return documents[0]
 
 
-def parse_with_cache(file: str, data: bytes) -> Node:
+def parse_with_cache(file: str, data: bytes, may_be_empty: bool = False) -> Node:
     """For a file that every run reads, and which would be its only reason to import PyYAML.
 
     That import and the parsing take 15 to 35 ms, which is about a twentieth of judging one Python file.
     """
-    plain = cache.value(("yaml", digest(data)), lambda: _as_plain(parse(file, data)))
+    plain = cache.value(("yaml", digest(data), may_be_empty), lambda: _as_plain(parse(file, data, may_be_empty)))
     return _from_plain(file, *plain)
 
 

@@ -11,6 +11,8 @@ public final class Driver implements Runnable {
     private static final List<String> NAMES = wordsOf("DICE_JUDGE_NAMES"), RAISES = wordsOf("DICE_JUDGE_RAISES");
     private static final List<String> CHANGES = wordsOf("DICE_JUDGE_CHANGES");
     private static final String LOADER = "submission";
+    // The CPU clock takes a tenth of a second to load, and the judge needs it only for batches up to this size.
+    private static final int FEW_CALLS = 12;
 
     private final Map<String, byte[]> classes = new TreeMap<>();
     private final String className; // This is empty if any class will do.
@@ -117,11 +119,11 @@ public final class Driver implements Runnable {
             restoreSettings();
             used = true;
             Object[] results = new Object[inputs.length];
-            CpuClock cpu = op == 'B' ? new CpuClock() : null;
+            CpuClock cpu = op == 'B' && inputs.length <= FEW_CALLS ? new CpuClock() : null;
             long start = System.nanoTime();
             for (int i = 0; i < inputs.length; i++) results[i] = call(inputs[i]);
             long elapsed = System.nanoTime() - start;
-            String head = op == 'B' ? "T " + elapsed + " " + cpu.nanoseconds(elapsed) : "=";
+            String head = op == 'B' ? "T " + elapsed + " " + (cpu == null ? elapsed : cpu.nanoseconds(elapsed)) : "=";
             for (int i = 0; i < inputs.length; i++) putAnswer(results[i], inputs[i]);
             return head;
         } catch (Reply | Shape.Misfit reply) {
