@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ..problem.yaml_nodes import Node
 
 _KEYS = {"c": ("flags", "include"), "cpp": ("flags", "include"), "python": ("interpreter",)}
-_BUILT_IN = sorted(path.stem for path in Path(__file__).with_name("languages").glob("[!_.]*"))
 _NAME = r"[a-z][a-z0-9_+#-]{0,29}"
 _PLACEHOLDERS = ("{main}", "{program}")
 
@@ -38,6 +37,11 @@ class Entry:
 
 
 _entries: dict[str, Entry] = {}
+
+
+@functools.cache
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in Path(__file__).with_name("languages").glob("[!_.]*"))
 
 
 def default_file() -> Path:
@@ -107,9 +111,9 @@ def _read(path: Path) -> dict[str, Entry]:
 
 
 def _entry(name: str, node: Node, folder: Path) -> Entry:
-    if name in _BUILT_IN and name not in _KEYS:
+    if name in built_in_names() and name not in _KEYS:
         raise node.error(f"{name} takes no settings; for another command, add a language under a name of your own")
-    if name not in _BUILT_IN and not (re.fullmatch(_NAME, name) and "run" in node.mapping(name)):
+    if name not in built_in_names() and not (re.fullmatch(_NAME, name) and "run" in node.mapping(name)):
         raise node.error(f"`{name}` is none of {', '.join(_KEYS)}, nor a name in small letters with a `run` command")
     fields = (
         node.fields(name, [], _KEYS[name])

@@ -42,12 +42,13 @@ def costs_of(setup: Setup, results: Results) -> Costs:
     """This ends the submission's processes, since only then is their peak known."""
     results.visible.caller.stop()
     run = results.whole
-    megabytes = peak_of(run).megabytes
-    if not run.caller.program.adapter.target.is_program:
+    if run.caller.program.adapter.target.is_program:
+        megabytes = peak_of(run).megabytes
+    else:
         megabytes = max(part.caller.peak for part in (results.visible, results.hidden) if part) / MIB
     indexes = {case.request: index for index, case in enumerate(setup.load_suite().cases)}
-    seconds = [(indexes[case.request], outcome.reply.usage.seconds) for case, outcome in run.played]
-    return Costs(megabytes, heapq.nlargest(_MOST_KEPT, seconds, key=lambda pair: pair[1]))
+    slowest = heapq.nlargest(_MOST_KEPT, run.played, key=lambda pair: pair[1].reply.usage.seconds)
+    return Costs(megabytes, [(indexes[case.request], outcome.reply.usage.seconds) for case, outcome in slowest])
 
 
 def seconds_by_request(suite: Suite, costs: Costs) -> dict[bytes, float]:

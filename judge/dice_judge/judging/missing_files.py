@@ -32,47 +32,43 @@ def complete_package(problem: FileProblem, sandbox: Sandbox, scratch: Path, on_w
         lacking = counted(sum(not case.answer for case in problem.suite.cases), "test")
         on_wait(f"The package lacks files for {lacking}, so its own programs make them, once.")
         _generate(problem, sandbox, folder)
-        problem.change_cases(_taking(folder, problem))
+        _take_files(problem, folder)
         if problem.main_solution and not all(case.answer for case in problem.suite.cases):
             _answer(
                 problem, own_program("the main solution", problem.main_solution, problem), TOOL_LIMITS, sandbox, folder
             )
 
-    problem.change_cases(_taking(cache.folder("tests", (problem.digest, cache.judge_digest()), fill, scratch), problem))
+    _take_files(problem, cache.folder("tests", (problem.digest, cache.judge_digest()), fill, scratch))
 
 
 def answer_inputs(problem: FileProblem, solution: OwnProgram, sandbox: Sandbox, folder: Path) -> None:
     """For the solution of --against, which must keep the problem's limits."""
     limits = replace(problem.limits, output_megabytes=TOOL_LIMITS.output_megabytes)
     _answer(problem, solution, limits, sandbox, folder)
-    problem.change_cases(_taking(folder, problem))
+    _take_files(problem, folder)
 
 
-def _names_of(problem: FileProblem) -> dict[str, int]:
-    """Each case's id has the number under which its files are made."""
-    return {case.id: number for number, case in enumerate(problem.suite.cases)}
+def _take_files(problem: FileProblem, folder: Path) -> None:
+    """Gives each case the files that were made for it, which are named after its place in the suite."""
 
-
-def _taking(folder: Path, problem: FileProblem) -> Callable[[Case], Case]:
-    """Gives a case the files that were made for it."""
-    numbers = _names_of(problem)
-
-    def made(pattern: str, case: Case) -> bytes:
-        path = folder / pattern.format(numbers[case.id])
+    def made(pattern: str, number: int) -> bytes:
+        path = folder / pattern.format(number)
         return os.fsencode(path) if path.exists() else b""
 
-    return lambda case: case._replace(
-        request=made(_INPUT, case) or case.request, answer=made(_ANSWER, case) or case.answer
-    )
+    cases = [
+        case._replace(request=made(_INPUT, number) or case.request, answer=made(_ANSWER, number) or case.answer)
+        for number, case in enumerate(problem.suite.cases)
+    ]
+    problem.use_suite(replace(problem.suite, written=cases))
 
 
 def _answer(problem: FileProblem, own: OwnProgram, limits: Limits, sandbox: Sandbox, folder: Path) -> None:
     """In an interactive problem, an answer is what the interactor writes about its dialogue with the solution."""
     cases = [case for case in problem.suite.cases if not case.answer]
-    numbers = _names_of(problem)
+    numbers = {case.request: number for number, case in enumerate(problem.suite.cases)}
 
     def path_for(case: Case) -> Path:
-        return folder / _ANSWER.format(numbers[case.id])
+        return folder / _ANSWER.format(numbers[case.request])
 
     partner = problem.checker if isinstance(problem.checker, TestlibInteractor) else None
     if partner:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
@@ -108,22 +108,18 @@ class FileProblem(Problem):
         self.name = folder.resolve().name
         self.target = ANY_PROGRAM
         self.checker = TokenChecker()
-        self.suite = suite
-        self.make_room_for(case.answer for case in suite.cases if case.answer)
+        self.use_suite(suite)
 
-    def make_room_for(self, answers: Iterable[bytes]) -> None:
-        """A program may print twice the longest of these files."""
-        megabytes = 2 * max(map(os.path.getsize, answers), default=0) // 2**20 + 1
-        self.limits = replace(self.limits, output_megabytes=max(self.limits.output_megabytes, megabytes))
+    def use_suite(self, suite: Suite) -> None:
+        """A program may print twice the longest answer."""
+        self.suite = suite
+        longest = max((os.path.getsize(case.answer) for case in suite.cases if case.answer), default=0)
+        megabytes = max(self.limits.output_megabytes, 2 * longest // 2**20 + 1)
+        self.limits = replace(self.limits, output_megabytes=megabytes)
 
     @property
     def is_interactive(self) -> bool:
         return bool(self.interactor_path or self.has_interactive_validator)
-
-    def change_cases(self, change: Callable[[Case], Case]) -> None:
-        """For cases whose files the judge has made."""
-        self.suite = replace(self.suite, written=list(map(change, self.suite.written)))
-        self.make_room_for(case.answer for case in self.suite.cases if case.answer)
 
     @property
     def unanswered(self) -> list[Case]:

@@ -139,11 +139,6 @@ def count_before_hook(wanted: int) -> int:
     return wanted // 10
 
 
-def generate_sized(problem: SignatureProblem, size: float, wanted: int) -> list[Args]:
-    """Inputs whose lengths all stand at `size`: 0 is the shortest allowed, and 1 the longest."""
-    return list(_Sieve(problem).take(_of_one_size(widest_group(problem).signature, Random(size), size), wanted))
-
-
 def from_hook(problem: SignatureProblem, hook_name: str, inputs: Iterable[Args]) -> Iterator[Args]:
     """What a hook yields must keep to the constraints in problem.yaml."""
     for args in inputs:

@@ -6,16 +6,10 @@ import functools
 import importlib
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 
 from ..language import Language
 from ..source import ending_of
-from ..toolchains import Entry, entries
-
-
-@functools.cache
-def _names() -> list[str]:
-    return sorted(path.stem for path in Path(__file__).parent.glob("[!_.]*"))
+from ..toolchains import Entry, built_in_names, entries
 
 
 def _language_called(name: str) -> Language:
@@ -26,7 +20,7 @@ def _language_called(name: str) -> Language:
 def _likeliest_first(suffix: str) -> Iterator[Language]:
     """Importing every language would add a twentieth to a short run, and a name tends to begin as its suffix does."""
     letters = suffix.removeprefix(".")
-    by_likeness = sorted(_names(), key=lambda name: (name[:2] != letters[:2], name[:1] != letters[:1]))
+    by_likeness = sorted(built_in_names(), key=lambda name: (name[:2] != letters[:2], name[:1] != letters[:1]))
     own = [_own_language(name, entry) for name, entry in entries().items() if suffix in entry.endings]
     return chain(own, map(_language_called, by_likeness))
 
@@ -35,12 +29,12 @@ def _likeliest_first(suffix: str) -> Iterator[Language]:
 def _own_language(name: str, entry: Entry) -> Language:
     from ..own_language import own_language
 
-    return own_language(name, entry, map(_language_called, _names()))
+    return own_language(name, entry, map(_language_called, built_in_names()))
 
 
 def languages() -> dict[str, Language]:
     own = {name: _own_language(name, entry) for name, entry in entries().items() if entry.run}
-    return {name: _language_called(name) for name in _names()} | own
+    return {name: _language_called(name) for name in built_in_names()} | own
 
 
 def is_source(file_name: str) -> bool:

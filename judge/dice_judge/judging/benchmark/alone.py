@@ -12,7 +12,7 @@ from ...problem.sizes import size_in
 from ..play import Results
 from ..setup import Setup
 from .exponents import FixedCost, Point, exponent_of, extrapolated
-from .growth import climb, fixed_cost_of, shown_times
+from .growth import LEAST_START_UP, climb, fixed_cost_of, shown_times
 from .ladders import Ladder, ladder_for
 from .timing import Discreet, Timer, TimingMode
 
@@ -20,7 +20,6 @@ _SHARE_OF_LIMIT = 1 / 3  # A rung may take this much of the time limit.
 _ENOUGH = 1 / 40  # No rung is tried above one that takes this much of it.
 _LEAST_SIZE = 16  # A smaller input leaves too few rungs.
 _NEARLY = 0.6  # A forecast below this much of the limit does not explain the failure.
-_LEAST_START_UP = 0.001
 _MARGIN = 2.0  # Each case was run once, beside another, so only a long time counts.
 
 
@@ -30,7 +29,7 @@ def growth_on_files(setup: Setup, results: Results) -> Growth | None:
     suite = setup.load_suite()
     ladder = ladder_for(setup.problem, [], [case for case in suite.cases if case.request in seconds], seconds)
     points = [Point(rung.size, seconds[rung.cases[0].request]) for rung in ladder.rungs]
-    exponent = exponent_of(points, FixedCost(_LEAST_START_UP, _MARGIN))
+    exponent = exponent_of(points, FixedCost(LEAST_START_UP, _MARGIN))
     return None if exponent is None else Growth(exponent, ladder.words, shown_times(points, ladder, suite.hidden))
 
 

@@ -22,7 +22,7 @@ _STARTS = 5
 _SECONDS_FOR_A_RUNG = 0.2  # A rung gets further passes until it has had this long.
 _REMEMBERED = 50  # A slow call that is so many times quicker the second time has kept its answer.
 _SLOW_SECONDS = 0.001
-_LEAST_START_UP = 0.001
+LEAST_START_UP = 0.001
 # A fixed cost hardly varies, except in a whole program that starts a JIT compiler.
 _MARGIN = 0.2
 _MARGIN_WITH_JIT = 2.0
@@ -72,7 +72,7 @@ class _AnyOutput(Checker):
 def start_up_seconds(program: Program) -> float:
     """The CPU time of the judge's empty program in the same language. A language of the user's own has none."""
     if program.language.program.template is None:
-        return _LEAST_START_UP
+        return LEAST_START_UP
 
     def measure() -> float:
         case = Case(PLAINEST.encode_args((0,)), b"")
