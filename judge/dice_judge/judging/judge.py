@@ -265,13 +265,14 @@ def with_benchmark(
             timings.append(benchmark(part, own, program, costs, seconds / len(programs), keep))
     except Exception as error:
         return replace(_not_timed(report, error), fails_when_timed=isinstance(error, TimingFailed))
+    peak = max(timing.peak_megabytes for timing in timings)  # It is the whole file's, over all its functions' cases.
+    timings = [replace(timing, peak_megabytes=peak) for timing in timings]
     slowest = max(timings, key=lambda timing: timing.ratio)
     for sample in samples[timings.index(slowest)] if report.functions else ():
         on_sample(sample)
     pairs = zip(report.functions, timings, strict=False)
     parts = [replace(part, report=replace(part.report, benchmark=timing)) for part, timing in pairs]
-    peak = max(timing.peak_megabytes for timing in timings)
-    return replace(report, benchmark=replace(slowest, peak_megabytes=peak), functions=parts)
+    return replace(report, benchmark=slowest, functions=parts)
 
 
 def add_benchmark(setup: Setup, submission: Submission, report: Report, seconds: float) -> Report:
