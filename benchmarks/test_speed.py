@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from dice_judge.execution.replies import parse
+from dice_judge.execution.running.replies import parse
 from dice_judge.judging.judge import judge
 from dice_judge.judging.setup import set_up
 from dice_judge.judging.verdict import decide

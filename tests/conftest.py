@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 import dice_judge
 from dice_judge.execution.languages import language_of
 from dice_judge.judging.explain.describing import what_happened
-from dice_judge.problem.hooks import Diagnosis
+from dice_judge.problem.own_code.hooks import Diagnosis
 from support import LANGUAGES, ROOT, need_language, need_level, pip, write
 
 settings.register_profile(

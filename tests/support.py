@@ -27,7 +27,7 @@ from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Report, Submission, Verdict, report_from_json
 from dice_judge.problem.base import Limits
 from dice_judge.problem.checker import ValueChecker
-from dice_judge.problem.signature import Param, Signature, Target
+from dice_judge.problem.signatures.signature import Param, Signature, Target
 from dice_judge.problem.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]

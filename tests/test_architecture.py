@@ -55,7 +55,7 @@ def layer_of(name):
 
 
 def test_imports_run_one_way():
-    assert "problem/wire.py" in IMPORTS["problem/signature.py"]
+    assert "problem/signatures/wire.py" in IMPORTS["problem/signatures/signature.py"]
     assert [(name, one) for name in IMPORTS for one in IMPORTS[name] if layer_of(one) > layer_of(name)] == []
 
 
@@ -66,7 +66,7 @@ def test_no_imports_form_a_cycle():
 
 
 def test_judging_never_asks_which_adapter_it_has():
-    adapters = {"execution/calls.py", "execution/stdio.py", "execution/on_files.py"}
+    adapters = {"execution/adapters/calls.py", "execution/adapters/stdio.py", "execution/adapters/on_files.py"}
     assert outside({name for name in IMPORTS if IMPORTS[name] & adapters}, "execution/") == set()
     asking = modules_with(lambda node: isinstance(node, ast.Attribute) and node.attr == "driver")
     assert outside(asking, "execution/", "uploads/main_file.py") == set()
@@ -85,10 +85,10 @@ def test_only_the_types_and_the_languages_name_a_type():
 @pytest.mark.parametrize(
     ("attribute", "owners"),
     [
-        ("matches", ("problem/types/", "problem/checker.py", "problem/tokens.py")),
-        ("class_name", ("problem/signature.py", "execution/", "judging/autofix.py")),
-        ("method", ("problem/signature.py", "execution/", "uploads/main_file.py", "judging/autofix.py")),
-        ("_state", ("execution/runner.py",)),
+        ("matches", ("problem/types/", "problem/checker.py", "problem/on_files/tokens.py")),
+        ("class_name", ("problem/signatures/signature.py", "execution/", "judging/autofix.py")),
+        ("method", ("problem/signatures/signature.py", "execution/", "uploads/main_file.py", "judging/autofix.py")),
+        ("_state", ("execution/running/runner.py",)),
     ],
 )
 def test_an_idea_stays_with_its_owners(attribute, owners):

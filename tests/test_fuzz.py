@@ -8,15 +8,16 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from dice_judge.decoding import file_text
-from dice_judge.execution import replies
-from dice_judge.execution.adapter import returned
+from dice_judge.execution.adapters.adapter import returned
 from dice_judge.execution.languages import languages
-from dice_judge.execution.source import prepare
+from dice_judge.execution.reading.source import prepare
+from dice_judge.execution.running import replies
 from dice_judge.judging.verdict import decide
 from dice_judge.model import JudgeError
-from dice_judge.problem import wire, yaml_nodes
+from dice_judge.problem import yaml_nodes
 from dice_judge.problem.base import Case
-from dice_judge.problem.signature import Target
+from dice_judge.problem.signatures import wire
+from dice_judge.problem.signatures.signature import Target
 from dice_judge.problem.types import TYPES
 from dice_judge.text import printable
 from dice_judge.uploads.archives import Unreadable, zip_entries

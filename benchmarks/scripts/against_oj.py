@@ -18,7 +18,7 @@ from unittest.mock import patch
 from samples import Sample, bare, with_state
 from watching import JUDGE, seconds_of
 
-from dice_judge.execution.build import Build, ToolRun
+from dice_judge.execution.building.build import Build, ToolRun
 from dice_judge.judging.setup import set_up
 from dice_judge.model import Options, Submission
 from dice_judge.problem.generation import generate

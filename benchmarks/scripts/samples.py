@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from dice_judge.execution.adapters.stdio import around
 from dice_judge.execution.languages import language_of
-from dice_judge.execution.stdio import around
 from dice_judge.problem.signature_problem import SignatureProblem
 
 PROBLEM = SignatureProblem()

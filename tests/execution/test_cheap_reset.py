@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from dice_judge.execution.adapter import Reset
-from dice_judge.execution.runner import Runner
+from dice_judge.execution.adapters.adapter import Reset
+from dice_judge.execution.running.runner import Runner
 from support import need_language, probe_program
 
 PYTHON = "import collections, dataclasses, enum, functools, itertools, re, sys, typing\n{}\nclass Probe:\n    def call(self, a):\n        {}\n"

@@ -189,9 +189,9 @@ def test_the_compilers_time_and_memory_are_bounded(judge, monkeypatch):
     slow = "constexpr long f(int n) { long s = 0; for (int i = 0; i < 200000; i++) s += i ^ n; return s; }\n"
     slow += "".join(f"constexpr long v{n} = f({n});\n" for n in range(60))
     with monkeypatch.context() as patch:
-        patch.setattr("dice_judge.execution.build.COMPILE_SECONDS", 2)
+        patch.setattr("dice_judge.execution.building.build.COMPILE_SECONDS", 2)
         assert "takes more than" in judge("cpp", slow).message
-    monkeypatch.setattr("dice_judge.execution.build.COMPILE_MEGABYTES", 150)
+    monkeypatch.setattr("dice_judge.execution.building.build.COMPILE_MEGABYTES", 150)
     doubling = "#define A0 1,\n" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(21))
     assert "of memory" in judge("cpp", doubling + "int a[] = {A21};").message
 

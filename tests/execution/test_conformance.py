@@ -8,17 +8,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from dice_judge.execution.adapter import Reset
+from dice_judge.execution.adapters.adapter import Reset
 from dice_judge.execution.languages import language_of
 from dice_judge.execution.program import compiled
-from dice_judge.execution.replies import Kind
-from dice_judge.execution.runner import Runner
+from dice_judge.execution.running.replies import Kind
+from dice_judge.execution.running.runner import Runner
 from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import Submission
 from dice_judge.problem.base import Limits
-from dice_judge.problem.effects import Effect
-from dice_judge.problem.signature import Param, Signature, Target
+from dice_judge.problem.signatures.effects import Effect
+from dice_judge.problem.signatures.signature import Param, Signature, Target
 from dice_judge.problem.types import TYPES, type_called
 from support import LANGUAGES, ROOT, cli, need_language, on_every_runtime, signature_of, write
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from dice_judge.execution.forbidden import refuse_forbidden
 from dice_judge.execution.languages import language_of
-from dice_judge.execution.source import prepare
+from dice_judge.execution.reading.forbidden import refuse_forbidden
+from dice_judge.execution.reading.source import prepare
 from dice_judge.model import CompileError, Place
-from dice_judge.problem.signature import Target
+from dice_judge.problem.signatures.signature import Target
 
 TARGET = Target("Solution", "f", is_function=True)
 FORBIDDEN = ["sorted", "sort", "bisect", "max", "Sort", "algorithm", "TreeMap"]

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from dice_judge.execution.adapter import Reset
-from dice_judge.execution.runner import Runner
+from dice_judge.execution.adapters.adapter import Reset
+from dice_judge.execution.running.runner import Runner
 from support import LANGUAGES, cli, edit, need_language, on_every_runtime, probe_program, solution, write
 
 # What declares a counter of calls, and an expression that adds one to it.

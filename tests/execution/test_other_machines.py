@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from test_real_files import ACCEPTED, REFUSED
 
+from dice_judge.execution.adapters.stdio import around
 from dice_judge.execution.languages import languages
-from dice_judge.execution.stdio import around
 from dice_judge.problem.signature_problem import SignatureProblem
 from support import (
     RIGHT,

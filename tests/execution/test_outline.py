@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from dice_judge.execution import parsing
 from dice_judge.execution.languages import languages
 from dice_judge.execution.languages.python.parsing import MAX_CHARACTERS
-from dice_judge.execution.outline import Use
+from dice_judge.execution.reading import parsing
+from dice_judge.execution.reading.outline import Use
 from dice_judge.model import SourceFile
 from dice_judge.problem.signature_problem import SignatureProblem
 from dice_judge.uploads.main_file import Candidate, submission_among

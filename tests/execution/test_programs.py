@@ -7,18 +7,18 @@ from contextlib import closing
 import pytest
 
 import dice_judge
-from dice_judge.execution.adapter import Reset
+from dice_judge.execution.adapters.adapter import Reset
+from dice_judge.execution.adapters.stdio import ArgumentsAdapter, around
 from dice_judge.execution.languages import languages
 from dice_judge.execution.program import compiled
-from dice_judge.execution.runner import Runner
+from dice_judge.execution.running.runner import Runner
 from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
-from dice_judge.execution.stdio import ArgumentsAdapter, around
 from dice_judge.model import SourceFile, Submission
 from dice_judge.problem.base import Limits
-from dice_judge.problem.signature import Param, Signature, Target
 from dice_judge.problem.signature_problem import SignatureProblem
-from dice_judge.problem.text_format import input_text, read_output
+from dice_judge.problem.signatures.signature import Param, Signature, Target
+from dice_judge.problem.signatures.text_format import input_text, read_output
 from dice_judge.problem.types import TYPES, type_called
 from dice_judge.reports.lines import report_text
 from support import RIGHT, ROOT, WRONG, cli, edit, grade, need_language, results, signature_of, write

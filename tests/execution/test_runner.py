@@ -4,9 +4,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from dice_judge.execution.adapter import Reset
-from dice_judge.execution.replies import Kind
-from dice_judge.execution.runner import Runner
+from dice_judge.execution.adapters.adapter import Reset
+from dice_judge.execution.running.replies import Kind
+from dice_judge.execution.running.runner import Runner
 from dice_judge.model import CompileError
 from support import probe_program
 

@@ -7,16 +7,16 @@ from contextlib import closing
 import pytest
 import tree_sitter
 
-from dice_judge.execution.adapter import Reset
+from dice_judge.execution.adapters.adapter import Reset
 from dice_judge.execution.languages import languages
 from dice_judge.execution.program import adapter_for, compiled
-from dice_judge.execution.replies import Kind
-from dice_judge.execution.runner import Runner
+from dice_judge.execution.running.replies import Kind
+from dice_judge.execution.running.runner import Runner
 from dice_judge.execution.sandbox.levels import choose_level
 from dice_judge.execution.sandbox.process import Sandbox
 from dice_judge.model import SourceFile, Submission
 from dice_judge.problem.base import Limits
-from dice_judge.problem.signature import Param, Signature, Target
+from dice_judge.problem.signatures.signature import Param, Signature, Target
 from dice_judge.problem.types import INT, TYPES
 from support import changed, cli, need_language, problem_in, write
 

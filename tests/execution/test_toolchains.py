@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from dice_judge.execution.toolchains import entries, toolchains_as_file, use_toolchains
+from dice_judge.execution.building.toolchains import entries, toolchains_as_file, use_toolchains
 from dice_judge.model import JudgeError
 from support import RIGHT, baseline, cli, grade, judged, need_language, quick_cli, results, write
 

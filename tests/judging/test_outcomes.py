@@ -2,8 +2,8 @@
 
 import pytest
 
-from dice_judge.execution import replies
-from dice_judge.execution.replies import Kind, Reply
+from dice_judge.execution.running import replies
+from dice_judge.execution.running.replies import Kind, Reply
 from dice_judge.judging.verdict import Outcome, decide, same_failure, score
 from dice_judge.model import Fault, Group, Place, Verdict
 from dice_judge.problem.base import Case

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dice_judge.execution.adapter import Reset
+from dice_judge.execution.adapters.adapter import Reset
 from dice_judge.judging.caller import Caller, caller_of
 from dice_judge.judging.play import FailureLimits, run_suite
 from dice_judge.problem.base import Case, Suite

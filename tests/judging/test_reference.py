@@ -6,7 +6,7 @@ import pytest
 
 from dice_judge.execution.languages import language_of
 from dice_judge.model import JudgeError
-from dice_judge.problem.text_format import read_answer
+from dice_judge.problem.signatures.text_format import read_answer
 from dice_judge.problem.types import TYPES, Array
 from support import cli, need_language, problem_in, write
 

@@ -12,7 +12,7 @@ from dice_judge.judging.benchmark.exponents import FixedCost, Point, exponent_of
 from dice_judge.judging.benchmark.ladders import ladder_for
 from dice_judge.model import Benchmark, JudgeError, Verdict, report_from_json
 from dice_judge.problem.loading import load_problem
-from dice_judge.problem.sizes import size_in
+from dice_judge.problem.signatures.sizes import size_in
 from dice_judge.reports.lines import report_text
 from dice_judge.reports.page import class_page
 from support import baseline, need_language, problem_in, quick_cli, report_of, solution, write

@@ -9,10 +9,10 @@ import pytest
 from dice_judge import JudgeError
 from dice_judge.judging.explain.shrink import shrink
 from dice_judge.problem import yaml_nodes
-from dice_judge.problem.constraints import read_params
 from dice_judge.problem.generation import cases_of, every_input
-from dice_judge.problem.signature import Signature
 from dice_judge.problem.signature_problem import SignatureProblem
+from dice_judge.problem.signatures.constraints import read_params
+from dice_judge.problem.signatures.signature import Signature
 from dice_judge.problem.types import INT
 from support import ECHO, cli, problem_in, write
 

@@ -9,7 +9,7 @@ from dice_judge.judging.setup import set_up
 from dice_judge.model import JudgeError, Options
 from dice_judge.problem.base import Answer
 from dice_judge.problem.loading import load_problem, load_suite
-from dice_judge.problem.tokens import Spacing, TokenRule
+from dice_judge.problem.on_files.tokens import Spacing, TokenRule
 from support import cli, grade, need_language, problem_in, quick_cli, results, write
 
 FILES = {"10.in": "5 5\n", "10.out": "10\n", "2.in": "\ufeff1 2\r\n", "2.ans": "\ufeff3\r\n\r\n", "a.out": b"\x7fELF"}

@@ -8,7 +8,7 @@ import yaml
 
 import dice_judge
 from dice_judge import JudgeError
-from dice_judge.execution.session import Session
+from dice_judge.execution.running.session import Session
 from dice_judge.model import CompileError, Options
 from dice_judge.problem.loading import load_suite
 from dice_judge.problem.signature_problem import SignatureProblem

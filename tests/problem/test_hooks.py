@@ -16,7 +16,7 @@ SLEEP = "__import__('time').sleep(60)"
 @pytest.fixture
 def impatient(monkeypatch, problem):
     """One call of its own code may take 1.5 s."""
-    monkeypatch.setattr("dice_judge.problem.hooks.LEAST_SECONDS", 1)
+    monkeypatch.setattr("dice_judge.problem.own_code.hooks.LEAST_SECONDS", 1)
     edit(problem / "problem.yaml", "seconds: 0.5", "seconds: 0.3")
     return problem
 

@@ -8,9 +8,9 @@ import pytest
 import dice_judge
 from dice_judge.judging.setup import set_up
 from dice_judge.model import JudgeError, Options
-from dice_judge.problem import zipped as unpacking
-from dice_judge.problem.file_problem import path_of
 from dice_judge.problem.loading import load_problem
+from dice_judge.problem.on_files import zipped as unpacking
+from dice_judge.problem.on_files.file_problem import path_of
 from support import grade, quick_cli, results, write, zipped
 
 DOUBLE = "print(2 * int(input()))"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dice_judge.decoding import CHUNK_BYTES, file_chunks
-from dice_judge.problem.tokens import Spacing, TokenRule, first_difference
+from dice_judge.problem.on_files.tokens import Spacing, TokenRule, first_difference
 from dice_judge.problem.types import DOUBLE
 
 TEXTS = st.text("ab1 \n\t", max_size=12).map(str.encode)

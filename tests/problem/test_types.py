@@ -13,9 +13,9 @@ from dice_judge.judging.explain.shrink import shrink
 from dice_judge.model import JudgeError, Options
 from dice_judge.problem import yaml_nodes
 from dice_judge.problem.checker import ValueChecker
-from dice_judge.problem.constraints import read_params, read_type
 from dice_judge.problem.loading import load_problem, load_suite
-from dice_judge.problem.text_format import input_text
+from dice_judge.problem.signatures.constraints import read_params, read_type
+from dice_judge.problem.signatures.text_format import input_text
 from dice_judge.problem.types import type_called
 from support import problem_in, signature_of
 

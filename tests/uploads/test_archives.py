@@ -12,7 +12,7 @@ import pytest
 
 from dice_judge import JudgeError
 from dice_judge.classroom.intake import download_of
-from dice_judge.problem.signature import Target
+from dice_judge.problem.signatures.signature import Target
 from dice_judge.uploads.archives import UnclearNames, zip_entries
 from dice_judge.uploads.upload import Upload, entries_at
 from support import RIGHT, tarred, write, zipped

@@ -17,7 +17,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .. import cache
-from ..execution.toolchains import toolchains_as_file
+from ..execution.building.toolchains import toolchains_as_file
 from ..faults import message_of
 from ..files import read_bounded, scratch_folder, write_atomic
 from ..judging.judge import judge
@@ -25,8 +25,8 @@ from ..judging.reporting import blank_report
 from ..judging.setup import Setup, set_up
 from ..model import Fault, JudgeError, Options, Report, Submission, Verdict
 from ..problem.base import Problem
-from ..problem.file_problem import FileProblem
 from ..problem.loading import signature_parts
+from ..problem.on_files.file_problem import FileProblem
 from ..problem.yaml_nodes import MAX_BYTES
 from ..records import record
 from ..text import clip

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import cache
+from ..execution.building.toolchains import toolchains_mark
 from ..execution.languages import languages
-from ..execution.source import Syntax, source_text, tokens_of
-from ..execution.toolchains import toolchains_mark
+from ..execution.reading.source import Syntax, source_text, tokens_of
 from ..files import digest, write_atomic
 from ..grades import Grade
 from ..judging.judge import add_benchmark

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..execution.source import first_name
+from ..execution.reading.source import first_name
 from ..grades import Ignored, Notice, Student
 from ..model import CompileError, JudgeError, Submission, Verdict
-from ..problem.signature import Target
+from ..problem.signatures.signature import Target
 from ..records import record
 from ..text import folded, listed, suggest
 from ..uploads.archives import Entry

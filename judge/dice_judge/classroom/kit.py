@@ -19,15 +19,15 @@ from ..model import FORMAT, Group, JudgeError
 from ..problem.base import GENERATED, Case, family_of
 from ..problem.case_files import case_fields
 from ..problem.checker import Comparison
-from ..problem.file_problem import FileProblem, entries_of, files_in, path_of, require_unicode
 from ..problem.homework import FUNCTIONS, Homework
-from ..problem.kattis import LACKS_VALIDATOR, flags_for, metadata_for
-from ..problem.kattis.data import SAMPLE
 from ..problem.loading import signature_parts
-from ..problem.pairing import ANSWER, INPUT, OUTPUT
-from ..problem.signature import SOLUTION, Signature
+from ..problem.on_files.file_problem import FileProblem, entries_of, files_in, path_of, require_unicode
+from ..problem.on_files.kattis import LACKS_VALIDATOR, flags_for, metadata_for
+from ..problem.on_files.kattis.data import SAMPLE
+from ..problem.on_files.pairing import ANSWER, INPUT, OUTPUT
+from ..problem.on_files.tokens import TokenChecker, TokenRule
 from ..problem.signature_problem import SignatureProblem
-from ..problem.tokens import TokenChecker, TokenRule
+from ..problem.signatures.signature import SOLUTION, Signature
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, dumped, node_count
 from ..text import counted
 from .kit_cases import cases_for_kit

@@ -11,7 +11,7 @@ from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..execution.toolchains import toolchains_mark
+from ..execution.building.toolchains import toolchains_mark
 from ..files import digest, read_bounded
 from ..grades import Grade, Notice, Student, notices_of
 from ..judging.setup import Setup

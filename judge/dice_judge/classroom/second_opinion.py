@@ -9,7 +9,7 @@ from ..grades import Grade, Notice, notices_of
 from ..judging.setup import Setup
 from ..model import Report
 from ..problem.base import Case
-from ..problem.signature import Signature
+from ..problem.signatures.signature import Signature
 from ..text import clip, counted
 
 _SENTENCE = "Most of the students who are otherwise right fail here, so check that the statement asks for it"

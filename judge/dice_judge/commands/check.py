@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..judging.audit import Check, audit
 from ..judging.audit_files import audit_files
 from ..judging.setup import Setup, set_up
-from ..problem.file_problem import FileProblem
+from ..problem.on_files.file_problem import FileProblem
 from ..reports.line import Line
 from ..reports.terminal import show
 from . import Status, loaded, options_of

@@ -5,12 +5,12 @@ from __future__ import annotations
 from argparse import Namespace
 
 from .. import cache
+from ..execution.building.toolchains import default_file, entries
 from ..execution.language import Language
 from ..execution.languages import languages
 from ..execution.languages.javascript import lint
+from ..execution.running.self_test import require_working_toolchain
 from ..execution.sandbox.levels import obstacle
-from ..execution.self_test import require_working_toolchain
-from ..execution.toolchains import default_file, entries
 from ..judging.setup import Setup, set_up
 from ..model import ISOLATION_LEVELS, JudgeError
 from ..reports.line import Line

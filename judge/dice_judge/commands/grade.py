@@ -11,7 +11,7 @@ from ..classroom.class_run import Choices, ClassRun
 from ..classroom.grading import Pool
 from ..classroom.output import held
 from ..classroom.workers import local_pool
-from ..execution.toolchains import refuse_toolchains_in
+from ..execution.building.toolchains import refuse_toolchains_in
 from ..files import write_atomic
 from ..grades import Grade
 from ..judging.setup import Setup, set_up

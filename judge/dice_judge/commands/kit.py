@@ -9,7 +9,7 @@ from ..classroom.kit import make_kit
 from ..files import write_atomic, written_atomically
 from ..judging.setup import set_up
 from ..model import JudgeError
-from ..problem.file_problem import copy_as_text
+from ..problem.on_files.file_problem import copy_as_text
 from ..reports.line import Line
 from ..reports.terminal import show
 from ..text import listed

@@ -18,9 +18,9 @@ from ..judging.stress.arguments import Arguments, split_command
 from ..model import JudgeError, Report
 from ..problem.base import Case, Suite
 from ..problem.case_files import save_case
-from ..problem.file_problem import FileProblem, copy_as_text, folder_of_test_files, path_of
 from ..problem.loading import with_signature
-from ..problem.pairing import INPUT, OUTPUT
+from ..problem.on_files.file_problem import FileProblem, copy_as_text, folder_of_test_files, path_of
+from ..problem.on_files.pairing import INPUT, OUTPUT
 from ..reports.line import Line
 from ..reports.terminal import show, status_line
 from ..uploads.main_file import Candidate

@@ -7,11 +7,11 @@ from dataclasses import field
 from pathlib import Path
 
 from ..model import Args, Fault
-from ..problem.signature import Signature
+from ..problem.signatures.signature import Signature
 from ..records import record
-from .build import Build, Toolchain
-from .source import Syntax
-from .stubs import Template
+from .building.build import Build, Toolchain
+from .building.stubs import Template
+from .reading.source import Syntax
 
 MAIN_FUNCTION = r"\bmain\s*\("
 NATIVE_MEGABYTES = 8  # Even a program with no interpreter or virtual machine has so many to spare.

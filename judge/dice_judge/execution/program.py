@@ -12,19 +12,19 @@ from typing import cast
 from ..files import scratch_folder
 from ..model import CompileError, Fault, JudgeError, Submission
 from ..problem.base import Checker, Limits
-from ..problem.signature import Signature
+from ..problem.signatures.signature import Signature
 from ..records import record
 from ..text import clip
-from . import garbage, sanitizers
-from .adapter import Adapter
-from .build import Build, FileTree, Toolchain
-from .calls import CallAdapter, stub_of
+from .adapters.adapter import Adapter
+from .adapters.calls import CallAdapter, stub_of
+from .adapters.on_files import FileAdapter
+from .adapters.stdio import ArgumentsAdapter
+from .building import garbage, sanitizers
+from .building.build import Build, FileTree, Toolchain
 from .language import Language, Launch
 from .languages import language_of, languages
-from .on_files import FileAdapter
+from .reading.source import Source, ending_of, prepare, source_text, with_sound_encoding
 from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox, require_room
-from .source import Source, ending_of, prepare, source_text, with_sound_encoding
-from .stdio import ArgumentsAdapter
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
 _SMALL_STACK_MEGABYTES = 32
@@ -159,7 +159,7 @@ def compiled(
         raise _unknown_language(submission.name)
     language = adapter.language
     if checker and checker.is_interactive:
-        from .dialogue import DialogueAdapter, Interactor
+        from .adapters.dialogue import DialogueAdapter, Interactor
 
         adapter = DialogueAdapter(language, cast(Interactor, checker))
     is_bound = not (is_baseline or submission.is_exempt)
@@ -168,7 +168,7 @@ def compiled(
     require_expressible(adapter)
     source, *helpers = sources_of(submission, adapter)
     if is_bound and limits.forbidden:
-        from .forbidden import refuse_forbidden
+        from .reading.forbidden import refuse_forbidden
 
         refuse_forbidden([source, *helpers], adapter.target, limits.forbidden, language.program.is_script)
     if earlier and adapter.compiles_once and earlier.build.sources == [source, *helpers]:

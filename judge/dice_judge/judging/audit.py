@@ -22,8 +22,8 @@ from ..problem.base import EXTRA, Case, Suite, rule_group
 from ..problem.checker import Comparison
 from ..problem.generation import count_before_hook, every_input, generate, has_own_inputs, of_any_size, widest_group
 from ..problem.growing.cases import growth_of
-from ..problem.hooks import HOOK_NAMES, CallEnd, ProblemCode
 from ..problem.loading import with_signature
+from ..problem.own_code.hooks import HOOK_NAMES, CallEnd, ProblemCode
 from ..problem.signature_problem import SignatureProblem
 from ..problem.spec import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
 from ..records import record

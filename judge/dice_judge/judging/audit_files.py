@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..files import scratch_folder
 from ..model import CompileError, JudgeError, Report, Verdict
 from ..problem.base import Answer, Case
-from ..problem.file_problem import FileProblem, JuryProgram, Requirement, require_unicode
+from ..problem.on_files.file_problem import FileProblem, JuryProgram, Requirement, require_unicode
 from ..reports.line import aligned
 from ..reports.speed import bar
 from .audit import Check
@@ -185,7 +185,7 @@ def _either(verdicts: frozenset[Verdict]) -> str:
 
 
 def _concerns(requirement: Requirement, name: str) -> bool:
-    from ..problem.kattis.jury import matches
+    from ..problem.on_files.kattis.jury import matches
 
     return not requirement.cases or matches(requirement.cases, name)
 

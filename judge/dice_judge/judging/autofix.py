@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..execution.form_errors import Flaw, FormError
+from ..execution.building.form_errors import Flaw, FormError
 from ..execution.language import Language
 from ..execution.languages.python.blocks import block_around, broken_functions
-from ..execution.needs import names_given_by, names_taken_by, unneeded_statements
-from ..execution.outline import Definition, Import, Use
 from ..execution.program import adapter_of, sources_of
-from ..execution.source import Source, blanked, rewrite, scan
+from ..execution.reading.needs import names_given_by, names_taken_by, unneeded_statements
+from ..execution.reading.outline import Definition, Import, Use
+from ..execution.reading.source import Source, blanked, rewrite, scan
 from ..model import CompileError, FaultKind, Place, Report, Submission
-from ..problem.signature import Signature, Target
+from ..problem.signatures.signature import Signature, Target
 from ..records import record
 from ..text import clip
 

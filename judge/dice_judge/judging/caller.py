@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import cycle, islice
 
-from ..execution.adapter import Reset
+from ..execution.adapters.adapter import Reset
 from ..execution.program import Program
-from ..execution.replies import Reply
-from ..execution.runner import Runner
+from ..execution.running.replies import Reply
+from ..execution.running.runner import Runner
 from ..problem.base import Case, Checker, Suite
 from ..records import record
 from .verdict import Outcome, decide

@@ -8,14 +8,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from ..execution.dialogue import TO_PROGRAM, Interactor, Turn, with_pipes
+from ..execution.adapters.dialogue import TO_PROGRAM, Interactor, Turn, with_pipes
+from ..execution.running.tools import TOOL_LIMITS, Ended, OwnProgram, Resident, Tool
 from ..execution.sandbox.process import Sandbox
-from ..execution.tools import TOOL_LIMITS, Ended, OwnProgram, Resident, Tool
 from ..files import read_bounded
 from ..model import JudgeError
 from ..problem.base import Answer, Case, Checked, Checker
-from ..problem.file_problem import FileProblem, copy_as_text, path_of
-from ..problem.tokens import start_of_output
+from ..problem.on_files.file_problem import FileProblem, copy_as_text, path_of
+from ..problem.on_files.tokens import start_of_output
 from ..text import clip
 from .jury import own_program
 

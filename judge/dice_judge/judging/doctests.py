@@ -8,18 +8,18 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..execution.endings import fault_behind
 from ..execution.program import Program
-from ..execution.replies import Kind
-from ..execution.session import Session
+from ..execution.running.endings import fault_behind
+from ..execution.running.replies import Kind
+from ..execution.running.session import Session
 from ..model import DOCTEST_CASE, Counterexample, Report, Verdict
 from ..problem.base import Suite
 from ..problem.checker import Comparison
 from ..problem.doctests import Doctest, Step
 from ..problem.signature_problem import SignatureProblem
+from ..problem.signatures.wire import decode, encode
 from ..problem.types import STRING
 from ..problem.types.names import type_called
-from ..problem.wire import decode, encode
 from ..text import clip
 from .verdict import score
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ..decoding import SAVE_IT
 from ..execution.languages import language_of
-from ..execution.source import Syntax, may_be_misread
+from ..execution.reading.source import Syntax, may_be_misread
 from ..model import Note, NoteKind, Report, SourceFile, Submission, Verdict
 from ..problem.base import Problem, hiding_faults
-from ..problem.file_problem import FileProblem, require_unicode
+from ..problem.on_files.file_problem import FileProblem, require_unicode
 from ..problem.signature_problem import SignatureProblem, is_yaml
 from .play import SuiteRun
 from .setup import Setup

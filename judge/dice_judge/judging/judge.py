@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..execution.languages import language_of
 from ..execution.program import Program
-from ..execution.replies import Kind
+from ..execution.running.replies import Kind
+from ..execution.running.self_test import require_working_toolchain
 from ..execution.sandbox.process import require_room
-from ..execution.self_test import require_working_toolchain
 from ..faults import message_of
 from ..model import CompileError, Costs, JudgeError, Report, Submission, Verdict
-from ..problem.file_problem import FileProblem
 from ..problem.loading import with_signature
+from ..problem.on_files.file_problem import FileProblem
 from ..problem.signature_problem import SignatureProblem
 from ..text import listed
 from ..uploads.main_file import for_function, submission_at

@@ -10,11 +10,11 @@ from pathlib import Path
 from .. import cache
 from ..execution.languages import language_of, languages
 from ..execution.program import compiled
+from ..execution.running.tools import TOOL_LIMITS, OwnProgram, most_cpu_seconds
 from ..execution.sandbox.process import Sandbox
-from ..execution.tools import TOOL_LIMITS, OwnProgram, most_cpu_seconds
 from ..model import CompileError, JudgeError, Submission
-from ..problem.file_problem import ANY_NAME, FileProblem, JuryProgram, TimeRule, files_in, with_constants
-from ..problem.signature import Target
+from ..problem.on_files.file_problem import ANY_NAME, FileProblem, JuryProgram, TimeRule, files_in, with_constants
+from ..problem.signatures.signature import Target
 from ..uploads.main_file import program_at
 
 

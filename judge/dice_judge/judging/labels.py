@@ -13,10 +13,10 @@ from dataclasses import replace
 from functools import partial
 
 from ..execution.program import Program
-from ..execution.source import Source, tokens_of
+from ..execution.reading.source import Source, tokens_of
 from ..model import EXCERPT_CHARACTERS, Mended, Report, Submission, Verdict
 from ..problem.base import Case, hiding_faults
-from ..problem.file_problem import FileProblem
+from ..problem.on_files.file_problem import FileProblem
 from ..text import clip
 from .caller import caller_of
 from .play import Results, played

@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import cache
-from ..execution.endings import fault_behind
-from ..execution.replies import Kind
+from ..execution.running.endings import fault_behind
+from ..execution.running.replies import Kind
+from ..execution.running.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
 from ..execution.sandbox.process import Sandbox
-from ..execution.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
 from ..model import JudgeError
 from ..problem.base import Answer, Case, Limits
-from ..problem.file_problem import FileProblem, InputRecipe, path_of
+from ..problem.on_files.file_problem import FileProblem, InputRecipe, path_of
 from ..text import counted
 from .checkers import TestlibInteractor
 from .jury import own_program

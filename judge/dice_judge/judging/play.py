@@ -8,11 +8,11 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from ..execution.adapter import Adapter, Reset
+from ..execution.adapters.adapter import Adapter, Reset
 from ..execution.program import Program
-from ..execution.replies import Kind
+from ..execution.running.replies import Kind
+from ..execution.running.session import Session
 from ..execution.sandbox.process import require_room
-from ..execution.session import Session
 from ..model import CompileError, Submission, Verdict
 from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, family_of, hiding_faults
 from ..records import record

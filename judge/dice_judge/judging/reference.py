@@ -8,16 +8,16 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from ..execution.endings import fault_behind
 from ..execution.languages import language_of
-from ..execution.replies import Kind, Reply
+from ..execution.running.endings import fault_behind
+from ..execution.running.replies import Kind, Reply
+from ..execution.running.tools import TOOL_LIMITS, OwnProgram, Resident, Solver
 from ..execution.sandbox.process import Sandbox
-from ..execution.tools import TOOL_LIMITS, OwnProgram, Resident, Solver
 from ..model import Args, Fault, JudgeError, SourceFile, Submission
 from ..problem.base import Limits
-from ..problem.hooks import seconds_for_own_code
+from ..problem.own_code.hooks import seconds_for_own_code
 from ..problem.signature_problem import ANSWER_BYTES, SignatureProblem
-from ..problem.text_format import read_answer
+from ..problem.signatures.text_format import read_answer
 from ..text import clip, shown
 from ..uploads.main_file import Candidate, helpers_used
 

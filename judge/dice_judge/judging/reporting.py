@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import islice
 
 from ..decoding import file_text, is_guessed
-from ..execution.adapter import returned
+from ..execution.adapters.adapter import returned
 from ..execution.languages import language_of
 from ..execution.program import adapter_of
-from ..execution.replies import Kind
-from ..execution.source import scan
+from ..execution.reading.source import scan
+from ..execution.running.replies import Kind
 from ..file_kinds import FileKind, kind_of
 from ..model import (
     VERSION,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..execution.adapter import Reset
+from ..execution.adapters.adapter import Reset
 from ..problem.base import Case
 from ..records import record
 from .caller import Caller

@@ -11,23 +11,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import cache
+from ..execution.building.toolchains import refuse_toolchains_in, use_toolchains
 from ..execution.languages import languages
 from ..execution.program import Program, compiled
 from ..execution.sandbox.levels import choose_level, likely_level
 from ..execution.sandbox.process import Sandbox
-from ..execution.toolchains import refuse_toolchains_in, use_toolchains
 from ..files import PACKAGE, digest, scratch_folder, temp_root
 from ..model import Costs, JudgeError, Options, Submission
 from ..problem.base import EXHAUSTIVE, EXTRA, Case, Problem, Suite
-from ..problem.file_problem import FileProblem
 from ..problem.homework import Homework
 from ..problem.loading import apply_options, load_problem, load_suite
-from ..problem.signature import Target
+from ..problem.on_files.file_problem import FileProblem
 from ..problem.signature_problem import PROBLEM_FILE, SignatureProblem, default_folder
-from ..problem.text_format import obstacle_to_program
+from ..problem.signatures.signature import Target
+from ..problem.signatures.text_format import obstacle_to_program
 
 if TYPE_CHECKING:
-    from ..execution.tools import OwnProgram
+    from ..execution.running.tools import OwnProgram
 
 
 AGAINST = "the solution of --against"

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..execution.replies import Kind, Reply
+from ..execution.running.replies import Kind, Reply
 from ..model import Group, Verdict, percent_earned
 from ..problem.base import Answer, Case, Checker
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ..model import Group, JudgeError
 from ..records import record
-from .signature import Signature, Target
+from .signatures.signature import Signature, Target
 
 EXTRA = "--cases"  # This group and the next are named after the options that add them.
 EXHAUSTIVE = "--exhaustive"
@@ -120,7 +120,7 @@ class Difference(NamedTuple):
 class Checker(ABC):
     """The only code that says whether an answer is right. Raises JudgeError if it fails itself."""
 
-    is_interactive = False  # It then talks with the submission, as execution/dialogue.py describes.
+    is_interactive = False  # It then talks with the submission, as execution/adapters/dialogue.py describes.
 
     @property
     def is_undecided(self) -> bool:

@@ -13,9 +13,9 @@ from ..model import Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
 from .base import Case
-from .effects import Effect
-from .signature import Signature
 from .signature_problem import SignatureProblem
+from .signatures.effects import Effect
+from .signatures.signature import Signature
 from .spec import check_format
 from .types import BOOLEAN, NOTHING
 from .yaml_nodes import Node

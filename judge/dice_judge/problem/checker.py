@@ -10,12 +10,12 @@ from typing import Any
 
 from ..records import record
 from ..text import clip, told_apart
-from . import wire
 from .base import Answer, Case, Checked, Checker, Difference, Miscount
-from .effects import Effect, Effects
-from .hooks import Hooks
-from .signature import Signature
-from .text_format import output_text, read_output
+from .own_code.hooks import Hooks
+from .signatures import wire
+from .signatures.effects import Effect, Effects
+from .signatures.signature import Signature
+from .signatures.text_format import output_text, read_output
 from .types import Array, Dict, Row, Set
 
 TOLERANCE = 1e-9  # This is TopCoder's.

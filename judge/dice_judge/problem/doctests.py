@@ -6,7 +6,7 @@ import ast
 from typing import NamedTuple
 
 from ..text import clip
-from .transcript import same_value
+from .own_code.transcript import same_value
 from .yaml_nodes import Node
 
 Step = tuple[str, str, list[str]]  # `transcript` gives one for each line.

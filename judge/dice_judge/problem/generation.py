@@ -12,8 +12,8 @@ from typing import Any
 from ..files import digest
 from ..model import Args, JudgeError
 from .base import GENERATED, Case
-from .signature import Param, Signature
 from .signature_problem import SignatureProblem
+from .signatures.signature import Param, Signature
 from .spec import GroupSpec
 from .types import Scalar, String
 from .types.base import MANY

@@ -10,8 +10,8 @@ from pathlib import Path
 from ..files import digest
 from ..model import JudgeError
 from .base import Case, Problem, Suite
-from .signature import spellings_of
 from .signature_problem import Contents, Layout, SignatureProblem, is_yaml, read_files
+from .signatures.signature import spellings_of
 from .spec import check_format
 from .types import DOUBLE
 from .yaml_nodes import Node

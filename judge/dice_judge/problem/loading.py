@@ -12,12 +12,12 @@ from ..files import digest, read_bounded
 from ..model import COMPARISONS, Group, JudgeError, Options
 from . import yaml_nodes
 from .base import EXHAUSTIVE, EXTRA, GENERATED, MEGABYTES, SECONDS, Case, Problem, Suite, family_of, hiding_faults
-from .file_problem import FileProblem, plain_problem, require_answers
 from .homework import FUNCTIONS, Homework
-from .hooks import fault_at
+from .on_files.file_problem import FileProblem, plain_problem, require_answers
+from .on_files.tokens import Spacing, TokenChecker, TokenRule
+from .own_code.hooks import fault_at
 from .signature_problem import ReferenceFault, SignatureProblem, contents_of, default_folder, read_root, shortest_of
 from .spec import TOLERANCES, GroupSpec
-from .tokens import Spacing, TokenChecker, TokenRule
 
 _PACKAGE_FOLDERS = ("data", "statement", "problem_statement")
 _Files = list[tuple[Path, bytes]]
@@ -36,17 +36,17 @@ def load_problem(folder: Path | None, function: str | None = None) -> Problem:
 
 def _problem_in(folder: Path) -> Problem:
     if folder.is_file():
-        from .zipped import unpacked_problem
+        from .on_files.zipped import unpacked_problem
 
         return unpacked_problem(folder, _problem_in)
     if any((folder / name).is_dir() for name in _PACKAGE_FOLDERS):
-        from . import kattis
+        from .on_files import kattis
 
         if kattis.is_package(folder):
             return kattis.read_package(folder)
     if not (folder / "problem.yaml").exists():
         if (folder / "problem.xml").exists():
-            from .polygon import read_polygon
+            from .on_files.polygon import read_polygon
 
             return read_polygon(folder)
         return plain_problem(folder)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .signature import DOCTEST
+from .signatures.signature import DOCTEST
 from .types import Number, Optional, Text, ValueType
 from .types.lengths import MAX_LENGTH
 

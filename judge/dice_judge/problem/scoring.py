@@ -9,8 +9,8 @@ from typing import Any
 
 from ..model import Args, JudgeError
 from .base import Case
-from .effects import Effect
 from .signature_problem import SignatureProblem
+from .signatures.effects import Effect
 from .types import DOUBLE, ValueType
 
 _CONSTANTS_TRIED = 4

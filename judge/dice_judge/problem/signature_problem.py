@@ -15,8 +15,8 @@ from ..text import clip
 from . import yaml_nodes
 from .base import GENERATED, Case, Problem
 from .checker import Comparison, ValueChecker
-from .hooks import Call, Hooks, ProblemCode
-from .signature import Signature
+from .own_code.hooks import Call, Hooks, ProblemCode
+from .signatures.signature import Signature
 from .spec import read_spec
 from .yaml_nodes import Node
 

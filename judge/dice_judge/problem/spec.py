@@ -9,10 +9,10 @@ from ..model import FORMAT
 from ..records import record
 from .base import GENERATED, MEGABYTES, SECONDS, Limits, Tuples
 from .checker import TOLERANCE, Comparison
-from .constraints import read_params, read_type
 from .doctests import Doctest, read_doctests
-from .signature import Param, Signature, Target, target_keys
-from .text_format import obstacle_to_program, read_layout
+from .signatures.constraints import read_params, read_type
+from .signatures.signature import Param, Signature, Target, target_keys
+from .signatures.text_format import obstacle_to_program, read_layout
 from .types import BOOLEAN, DOUBLE, INT, NOTHING, Array, Row, ValueType
 from .yaml_nodes import Node
 

@@ -16,7 +16,7 @@ from ..decoding import file_text
 from ..execution.language import Language
 from ..execution.languages import is_source, languages
 from ..execution.languages.python import CELL_MARKER
-from ..execution.source import MAX_BYTES
+from ..execution.reading.source import MAX_BYTES
 from ..file_kinds import FileKind, kind_of
 from ..model import SourceFile
 from ..records import record

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 
 from ..decoding import file_text
 from ..execution.languages import is_manifest, is_source, language_of
-from ..execution.outline import Definition, Use
-from ..execution.source import MAX_BYTES, Source, ending_of, prepare
+from ..execution.reading.outline import Definition, Use
+from ..execution.reading.source import MAX_BYTES, Source, ending_of, prepare
 from ..file_kinds import OPENED_ARCHIVES, TEXTS, FileKind, kind_of
 from ..files import read_bounded
 from ..model import CompileError, SourceFile, Submission
-from ..problem.file_problem import ANY_NAME, files_in
-from ..problem.signature import Target
+from ..problem.on_files.file_problem import ANY_NAME, files_in
+from ..problem.signatures.signature import Target
 from ..text import listed
 
 if TYPE_CHECKING:

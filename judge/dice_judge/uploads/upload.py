@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..decoding import file_text
 from ..execution.languages import is_manifest, is_source
-from ..execution.source import MAX_BYTES
+from ..execution.reading.source import MAX_BYTES
 from ..file_kinds import TEXTS, FileKind, kind_of, stem_of
 from ..files import read_bounded
 from ..model import CompileError, JudgeError, SourceFile

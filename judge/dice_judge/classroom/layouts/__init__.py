@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...grades import CANVAS, MOODLE, Ignored
 from ...model import JudgeError
-from ...problem.signature import Target
+from ...problem.signatures.signature import Target
 from ...uploads.archives import MAX_DOWNLOAD_BYTES, MAX_FILES, Entry, Unreadable, opened
 from ...uploads.upload import may_hold_code
 from .lms import holds_downloads, lms_depth, lms_files, refuse_repeated_files

@@ -12,7 +12,7 @@ from ...decoding import file_text
 from ...file_kinds import ARCHIVES, DOCUMENTS, OPENED_ARCHIVES, kind_of, stem_of
 from ...grades import CANVAS
 from ...model import CompileError, JudgeError
-from ...problem.signature import Target
+from ...problem.signatures.signature import Target
 from ...text import listed
 from ...uploads.archives import Entry
 from ...uploads.main_file import Candidate, rivals_among, solutions_in

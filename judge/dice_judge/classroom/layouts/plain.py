@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...file_kinds import FileKind, kind_of, stem_of
 from ...grades import MOODLE, Student
-from ...problem.signature import Target
+from ...problem.signatures.signature import Target
 from ...uploads.archives import Entry
 from ...uploads.upload import may_hold_code
 from .lms import lms_of

@@ -7,9 +7,9 @@ import importlib
 from collections.abc import Iterator
 from itertools import chain
 
+from ..building.toolchains import Entry, built_in_names, entries
 from ..language import Language
-from ..source import ending_of
-from ..toolchains import Entry, built_in_names, entries
+from ..reading.source import ending_of
 
 
 def _language_called(name: str) -> Language:
@@ -27,7 +27,7 @@ def _likeliest_first(suffix: str) -> Iterator[Language]:
 
 @functools.cache
 def _own_language(name: str, entry: Entry) -> Language:
-    from ..own_language import own_language
+    from ..building.own_language import own_language
 
     return own_language(name, entry, map(_language_called, built_in_names()))
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-from ...problem.signature import Signature
+from ...problem.signatures.signature import Signature
 from ...problem.types import Array, Notation
-from .. import sanitizers
-from ..build import Build, ToolRun, with_own_settings
-from ..compile_errors import ASSERT_PLACE, GCC_ERROR
+from ..building import sanitizers
+from ..building.build import Build, ToolRun, with_own_settings
+from ..building.compile_errors import ASSERT_PLACE, GCC_ERROR
+from ..building.likely_bugs import gcc_warnings
+from ..building.recipe import FailedBuild, Recipe
+from ..building.stubs import Template
 from ..language import Language, WholeProgram
-from ..likely_bugs import gcc_warnings
-from ..parsing import Grammar
-from ..recipe import FailedBuild, Recipe
-from ..source import Syntax, with_int_main
-from ..stubs import Template
+from ..reading.parsing import Grammar
+from ..reading.source import Syntax, with_int_main
 
 _NOTATION = Notation({"long": "long long", "String": "char*", "boolean": "bool"}, array_type="{item}*")
 _FRAME = """\

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from signal import SIGQUIT
 
-from ...problem.signature import Signature
+from ...problem.signatures.signature import Signature
 from ...problem.types import Notation
-from ..build import Build, ToolRun
+from ..building.build import Build, ToolRun
+from ..building.recipe import PROGRAM, FailedBuild, Library, Recipe
+from ..building.stubs import Template
 from ..language import Interruption, Language, WholeProgram
-from ..parsing import Grammar
-from ..recipe import PROGRAM, FailedBuild, Library, Recipe
-from ..source import QUOTED, SLASH_COMMENTS, Syntax
-from ..stubs import Template
+from ..reading.parsing import Grammar
+from ..reading.source import QUOTED, SLASH_COMMENTS, Syntax
 
 _TYPE_NAMES = {"long": "int64", "double": "float64", "boolean": "bool", "char": "byte", "String": "string"}
 _NOTATION = Notation(_TYPE_NAMES, array_type="[]{item}", array_value="nil")

@@ -7,15 +7,15 @@ import shutil
 from pathlib import Path
 
 from ...model import JudgeError
-from ...problem.signature import Signature
+from ...problem.signatures.signature import Signature
 from ...problem.types import Notation
-from ..build import Build, ToolRun
+from ..building.build import Build, ToolRun
+from ..building.likely_bugs import CONSTANT_CONDITION, NO_EFFECT, Rule, Warnings
+from ..building.recipe import PROGRAM, FailedBuild, Recipe
+from ..building.stubs import Template
 from ..language import Language, WholeProgram
-from ..likely_bugs import CONSTANT_CONDITION, NO_EFFECT, Rule, Warnings
-from ..parsing import Grammar
-from ..recipe import PROGRAM, FailedBuild, Recipe
-from ..source import SLASH_COMMENTS, Syntax
-from ..stubs import Template
+from ..reading.parsing import Grammar
+from ..reading.source import SLASH_COMMENTS, Syntax
 
 _NOTATION = Notation({"int": "i32", "long": "i64", "double": "f64", "boolean": "bool"}, array_type="Vec<{item}>")
 _FRAME = """\

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from contextlib import closing
 
-from ...execution.replies import Kind
+from ...execution.running.replies import Kind
 from ...model import Growth
 from ...problem.base import Case, Problem
-from ...problem.sizes import size_in
+from ...problem.signatures.sizes import size_in
 from ..play import Results
 from ..setup import Setup
 from .exponents import FixedCost, Point, exponent_of, extrapolated

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ... import cache
-from ...execution.adapter import Adapter
+from ...execution.adapters.adapter import Adapter
 from ...execution.languages import language_of
 from ...execution.program import Program, adapter_for
 from ...model import Costs, JudgeError, Submission
-from ...problem.file_problem import FileProblem
 from ...problem.loading import with_signature
+from ...problem.on_files.file_problem import FileProblem
 from ...problem.signature_problem import SignatureProblem
 from ..costs import costs_of
 from ..play import played

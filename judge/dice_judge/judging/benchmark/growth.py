@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
 
 from ... import cache
+from ...execution.building.toolchains import toolchains_mark
 from ...execution.program import Program, compiled
-from ...execution.self_test import PLAINEST, stub_in
-from ...execution.toolchains import toolchains_mark
+from ...execution.running.self_test import PLAINEST, stub_in
 from ...model import JudgeError, Times
 from ...problem.base import Answer, Case, Checked, Checker, Limits
 from .exponents import FixedCost, Point

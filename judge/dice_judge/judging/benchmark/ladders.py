@@ -12,7 +12,7 @@ from ... import cache
 from ...model import Args, JudgeError
 from ...problem.base import Case, Problem
 from ...problem.signature_problem import SignatureProblem
-from ...problem.sizes import SMALLEST, Size, size_in
+from ...problem.signatures.sizes import SMALLEST, Size, size_in
 
 _FEWEST_RUNGS = 3
 _STEP = 1.8  # Among a problem's own cases, a rung is at least this many times the size of the one below.

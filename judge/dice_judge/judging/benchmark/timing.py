@@ -11,11 +11,11 @@ from dataclasses import replace
 from statistics import fmean, median
 from typing import NamedTuple
 
-from ...execution.adapter import Timed
+from ...execution.adapters.adapter import Timed
 from ...execution.program import Program
-from ...execution.replies import Kind, Reply
+from ...execution.running.replies import Kind, Reply
+from ...execution.running.session import Session
 from ...execution.sandbox.process import Job
-from ...execution.session import Session
 from ...model import CompileError, JudgeError
 from ...problem.base import Case, Checked, Checker, hiding_faults
 from ...records import record

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from ...execution.likely_bugs import relevant
-from ...execution.replies import Kind
-from ...execution.watching import Watched
+from ...execution.building.likely_bugs import relevant
+from ...execution.running.replies import Kind
+from ...execution.running.watching import Watched
 from ...faults import message_of
 from ...model import (
     Counterexample,
@@ -23,7 +23,7 @@ from ...model import (
     Walkthrough,
 )
 from ...problem.base import hiding_faults
-from ...problem.hooks import Diagnosis, Slip
+from ...problem.own_code.hooks import Diagnosis, Slip
 from ...problem.signature_problem import SignatureProblem
 from ...text import clip
 from ...uploads.main_file import mismatch

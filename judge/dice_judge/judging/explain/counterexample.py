@@ -10,8 +10,8 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ...execution.adapter import Reset
-from ...execution.replies import Kind, fault_of
+from ...execution.adapters.adapter import Reset
+from ...execution.running.replies import Kind, fault_of
 from ...model import Args, Verdict
 from ...problem.base import Case
 from ...problem.generation import cases_among

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...execution.endings import broken_limit, fault_behind
-from ...execution.replies import Kind
+from ...execution.running.endings import broken_limit, fault_behind
+from ...execution.running.replies import Kind
 from ...model import Counterexample, Fault
 from ...problem.base import Case, Difference
 from ..caller import Caller

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...execution import replies
-from ...execution.replies import Kind, Reply
+from ...execution.running import replies
+from ...execution.running.replies import Kind, Reply
 from ...model import Args, JudgeError
 from ...problem.base import Case
-from ...problem.hooks import CallEnd, Diagnosis, Slip
+from ...problem.own_code.hooks import CallEnd, Diagnosis, Slip
 from ...problem.signature_problem import SignatureProblem
 from ..known import Mistake, catalogue
 from ..play import SuiteRun

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...execution.lasting import leftovers_in
-from ...execution.replies import Kind
+from ...execution.reading.lasting import leftovers_in
+from ...execution.running.replies import Kind
 from ...model import Note, NoteKind, Report, Submission, Verdict
 from ...text import clip
 from ..play import Results, SuiteRun

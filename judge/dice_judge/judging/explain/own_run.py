@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ...execution.build import Build
-from ...execution.replies import Kind
-from ...execution.source import Source, tokens_of
-from ...execution.watching import Watched, watch
+from ...execution.building.build import Build
+from ...execution.reading.source import Source, tokens_of
+from ...execution.running.replies import Kind
+from ...execution.running.watching import Watched, watch
 from ...model import Fault, FaultKind, Place, Step, Submission, Verdict
 from ...problem.checker import ValueChecker
 from ...text import clip, listed

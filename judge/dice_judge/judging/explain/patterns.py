@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...model import Args
 from ...problem.base import Case
-from ...problem.signature import Signature
+from ...problem.signatures.signature import Signature
 from ...problem.types import Array, Row, Scalar, ValueType
 from ...problem.types.base import Trait
 from ...text import counted

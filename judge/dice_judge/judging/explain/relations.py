@@ -12,12 +12,12 @@ from itertools import chain
 from operator import sub
 from typing import Any, NamedTuple
 
-from ...execution.replies import Kind
+from ...execution.running.replies import Kind
 from ...model import EXCERPT_CHARACTERS
 from ...problem.base import Case, Checker
 from ...problem.checker import Comparison, ValueChecker
-from ...problem.file_problem import start_of
-from ...problem.tokens import TokenChecker
+from ...problem.on_files.file_problem import start_of
+from ...problem.on_files.tokens import TokenChecker
 from ...records import record
 from ..play import SuiteRun
 from ..verdict import Outcome

@@ -8,11 +8,11 @@ from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
-from ...execution.adapter import Reset
-from ...execution.interrupt import running_at
+from ...execution.adapters.adapter import Reset
 from ...execution.language import Language
 from ...execution.program import Program
-from ...execution.replies import Kind
+from ...execution.running.interrupt import running_at
+from ...execution.running.replies import Kind
 from ...model import UNSEEN, Fault, FaultKind, Submission, Verdict, Walkthrough
 from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller, caller_of

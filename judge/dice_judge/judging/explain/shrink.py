@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from ...model import Args
-from ...problem.signature import Signature
+from ...problem.signatures.signature import Signature
 from ...problem.types import ShapedArray, ValueType
 from ...problem.types.bounds import Measure
 from ...problem.types.lengths import MAX_POSITIONS, sequences_at, spans

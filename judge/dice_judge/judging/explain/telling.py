@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from ...model import Args
-from ...problem.signature import Signature
+from ...problem.signatures.signature import Signature
 from ...problem.types.base import Pick
 from .shrink import size
 

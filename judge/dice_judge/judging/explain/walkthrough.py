@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...execution.replies import Kind
+from ...execution.running.replies import Kind
 from ...model import UNSEEN, JudgeError, Verdict, Walkthrough
 from ...problem.base import Case
-from ...problem.hooks import Step
+from ...problem.own_code.hooks import Step
 from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller
 from ..verdict import Outcome, same_failure

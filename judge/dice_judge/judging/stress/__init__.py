@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
-from ...execution.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
+from ...execution.running.tools import TOOL_LIMITS, OwnProgram, Solver, Tool
 from ...model import Args, CompileError, Group, JudgeError, Report, Submission, Verdict
 from ...problem.base import Case, Suite, Tuples
 from ...problem.generation import generate, widest_group

@@ -14,12 +14,12 @@ from itertools import chain, count
 from pathlib import Path
 
 from ...decoding import CHUNK_BYTES
-from ...execution.endings import fault_behind
-from ...execution.replies import Kind
-from ...execution.tools import Solver, Tool
+from ...execution.running.endings import fault_behind
+from ...execution.running.replies import Kind
+from ...execution.running.tools import Solver, Tool
 from ...model import JudgeError
 from ...problem.base import Case
-from ...problem.file_problem import path_of, start_of
+from ...problem.on_files.file_problem import path_of, start_of
 from ...records import record
 from ...text import clip, shown
 from ..caller import Caller

@@ -16,11 +16,11 @@ from ...text import clip
 from ..base import Case, Limits
 from ..case_files import case_fields, on_one_line
 from ..doctests import Doctest
-from ..effects import Effect
 from ..homework import FUNCTIONS, MAX_FUNCTIONS, layout_of
-from ..hooks import Call, ProblemCode, raising
-from ..signature import DOCTEST, Signature
+from ..own_code.hooks import Call, ProblemCode, raising
 from ..signature_problem import PROBLEM_FILE, Layout
+from ..signatures.effects import Effect
+from ..signatures.signature import DOCTEST, Signature
 from ..types import DOUBLE, NOTHING
 from .exercise import DoctestCall, Ending, Exercise
 

@@ -16,16 +16,16 @@ from ...model import Args, JudgeError
 from ...text import clip, counted
 from .. import yaml_nodes
 from ..case_files import on_one_line
-from ..constraints import read_params, read_type
 from ..doctests import Doctest
 from ..growing.instrument import RAISED, RETURNED
 from ..growing.places import Places
 from ..growing.scope import MOST_STEPS
 from ..growing.variations import plain_value
-from ..hooks import ProblemCode
-from ..plain_data import MODULE
+from ..own_code.hooks import ProblemCode
+from ..own_code.plain_data import MODULE
 from ..prose import ITEM_LENGTH, LENGTH, RANGE, Bound, Prose
-from ..signature import SOLUTION, Signature, Target
+from ..signatures.constraints import read_params, read_type
+from ..signatures.signature import SOLUTION, Signature, Target
 from ..types import INT, LONG, NOTHING, Array, Number, Row, type_called
 from ..types.arrays import name_within
 from ..types.names import literals_in

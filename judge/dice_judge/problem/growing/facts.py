@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ...model import Args
 from ..checker import Comparison
-from ..effects import Effect
 from ..signature_problem import SignatureProblem
+from ..signatures.effects import Effect
 from .instrument import RAISED, SLOW, Mutant, Refusal
 
 _STEPS_IN_A_REQUEST = 1_000_000  # This keeps each request far from the time that the problem's own code may take.

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ...model import Args
-from ..signature import Signature
+from ..signatures.signature import Signature
 from ..types import Array, Collection, Compound, Dict, Number, Optional, Text, Tuple, ValueType
 from ..types.bounds import Bounds
 

@@ -13,8 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..plain_data import MODULE, function_in, plain
-from ..transcript import same_value
+from ..own_code.plain_data import MODULE, function_in, plain
+from ..own_code.transcript import same_value
 from .instrument import OTHER, PROBE, RAISED, RETURNED, SLOW, Instrumenter, is_literal_table
 from .probe import NO_SITE, Probe, TooSlow
 

@@ -12,10 +12,10 @@ from ...text import clip, printable
 from .. import yaml_nodes
 from ..base import MEGABYTES, SECONDS
 from ..case_files import on_one_line
-from ..constraints import read_params
 from ..drafting.exercise import SEVERAL_ANSWERS
-from ..signature import Signature, Target
 from ..signature_problem import PROBLEM_FILE, Contents, Layout, SignatureProblem
+from ..signatures.constraints import read_params
+from ..signatures.signature import Signature, Target
 from ..spec import MAX_ELEMENTS
 from ..types import DOUBLE
 from .params import params_of

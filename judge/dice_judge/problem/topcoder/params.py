@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ...model import JudgeError
 from .. import yaml_nodes
-from ..constraints import read_params
 from ..prose import ITEM_LENGTH, LENGTH, RANGE
+from ..signatures.constraints import read_params
 from ..types import Array, Number, String, Text, ValueType, Whole
 from .sentences import ALPHABET, ONE_OF, RECTANGULAR, Fact, NotRead, Reader, constant_in
 

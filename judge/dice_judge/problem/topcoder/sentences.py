@@ -8,8 +8,8 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from ...model import JudgeError
-from ..constraints import read_formula
 from ..prose import ITEM_LENGTH, LENGTH, NUMBER_WORDS, RANGE
+from ..signatures.constraints import read_formula
 from ..types import Array, Char, Number, String, Text, ValueType, Whole
 from ..yaml_nodes import Node
 from .alphabets import alphabet_in

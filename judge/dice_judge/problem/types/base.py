@@ -242,7 +242,7 @@ class ValueType(ABC):
             value, lambda type_, leaf: new if leaf == old and type_.name == leaf_type.name else leaf
         )
 
-    # Encoding, as problem/wire.py describes it
+    # Encoding, as problem/signatures/wire.py describes it
 
     @abstractmethod
     def encode(self, value: Any) -> Sequence[int]: ...

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from ... import sanitizers
-from ...build import Toolchain, compiler_installation, compilers_called, with_own_settings
-from ...compile_errors import ASSERT_PLACE
+from ...building import sanitizers
+from ...building.build import Toolchain, compiler_installation, compilers_called, with_own_settings
+from ...building.compile_errors import ASSERT_PLACE
+from ...building.likely_bugs import gcc_warnings
 from ...language import Driver, Language, WholeProgram
-from ...likely_bugs import gcc_warnings
-from ...parsing import Grammar
-from ...source import QUOTED, Syntax
+from ...reading.parsing import Grammar
+from ...reading.source import QUOTED, Syntax
 from .compiling import HEADERS, LEAD_BYTE, UNITS, compile_library, compile_program
 from .writing import TEMPLATE, call, stub
 

@@ -11,15 +11,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....model import CompileError, Fault
-from ....problem.signature import Signature
+from ....problem.signatures.signature import Signature
 from ....records import record
-from ... import garbage, sanitizers
-from ...build import Build, ToolRun
-from ...compile_errors import GCC_ERROR, MISSING_LIBRARY, Hints, compiler_error, errors_in, linker_error
-from ...form_errors import Flaw, form_error
+from ...building import garbage, sanitizers
+from ...building.build import Build, ToolRun
+from ...building.compile_errors import GCC_ERROR, MISSING_LIBRARY, Hints, compiler_error, errors_in, linker_error
+from ...building.form_errors import Flaw, form_error
 from ...language import Launch, file_beside
-from ...outline import as_offered
-from ...source import Source, ending_of, rewrite, with_int_main, without_line_directives
+from ...reading.outline import as_offered
+from ...reading.source import Source, ending_of, rewrite, with_int_main, without_line_directives
 from .headers import Dialect, Headers, dialect_of, include_flags
 from .writing import adapters, stub
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from ....files import write_atomic
 from ....model import JudgeError
 from ....records import record
-from ...build import Build
-from ...source import Source
+from ...building.build import Build
+from ...reading.source import Source
 
 # These are the headers of C++17 that a solution may expect of <bits/stdc++.h>.
 _HEADERS = """

@@ -6,14 +6,14 @@ import re
 from typing import Any
 
 from ....model import Args
-from ....problem.signature import Signature
+from ....problem.signatures.signature import Signature
 from ....problem.types import NOTHING, Compound, Dict, Notation, Optional, Set, String, Tuple, ValueType
-from ... import stubs
-from ...build import Build
+from ...building import stubs
+from ...building.build import Build
+from ...building.stubs import Template
 from ...language import file_beside
-from ...outline import as_offered
-from ...source import Source
-from ...stubs import Template
+from ...reading.outline import as_offered
+from ...reading.source import Source
 
 _TYPE_NAMES = {"long": "long long", "String": "string", "boolean": "bool"}
 _CONTAINERS = ("map", "optional", "set", "stdexcept", "tuple")  # The signatures that are not plain need these headers.

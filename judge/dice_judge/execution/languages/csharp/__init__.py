@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ...building.stubs import Template
 from ...language import Driver, Interruption, Language, WholeProgram
-from ...parsing import Grammar
-from ...source import QUOTED, SLASH_COMMENTS, Syntax
-from ...stubs import Template
+from ...reading.parsing import Grammar
+from ...reading.source import QUOTED, SLASH_COMMENTS, Syntax
 from .compiling import MAIN_METHOD, WARNINGS, compile_class, compile_program, find
 from .writing import NOTATION, call, exceptions, obstacle, stub
 

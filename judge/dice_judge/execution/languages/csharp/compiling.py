@@ -11,14 +11,14 @@ from dataclasses import field, replace
 from pathlib import Path
 
 from ....model import FaultKind, JudgeError
-from ....problem.signature import Signature
+from ....problem.signatures.signature import Signature
 from ....records import record
-from ...build import Build, Toolchain, ToolRun, installation
-from ...compile_errors import NOT_AVAILABLE, THIS_LINE, Compiler, Hint, Hints, compile_together
+from ...building.build import Build, Toolchain, ToolRun, installation
+from ...building.compile_errors import NOT_AVAILABLE, THIS_LINE, Compiler, Hint, Hints, compile_together
+from ...building.likely_bugs import ASSIGNS, EMPTY_BODY, NEVER_RUNS, SELF_ASSIGNED, SELF_COMPARED, Rule, Warnings
 from ...language import Launch, file_beside
-from ...likely_bugs import ASSIGNS, EMPTY_BODY, NEVER_RUNS, SELF_ASSIGNED, SELF_COMPARED, Rule, Warnings
+from ...reading.source import Source, without_line_directives
 from ...sandbox.view import interpreter
-from ...source import Source, without_line_directives
 
 _DOTNET_ENVIRONMENT = {
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",

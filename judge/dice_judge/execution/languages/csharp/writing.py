@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from ....model import Args
-from ....problem.signature import Signature
+from ....problem.signatures.signature import Signature
 from ....problem.types import NOTHING, Compound, Dict, Notation, Optional, Scalar, Set, String, Tuple, ValueType
-from ... import stubs
+from ...building import stubs
 
 NOTATION = Notation({"String": "string", "boolean": "bool"}, array_value="new {type} {{{items}}}")
 _LONGEST_TUPLE = 7

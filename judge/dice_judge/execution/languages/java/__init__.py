@@ -13,15 +13,15 @@ from pathlib import Path
 from signal import SIGQUIT
 
 from ....model import FaultKind, JudgeError
-from ....problem.signature import Signature
-from ...build import Build, Toolchain, ToolRun
-from ...compile_errors import MISSING_IMPORT, Compiler, Hint, Hints, compile_together
+from ....problem.signatures.signature import Signature
+from ...building.build import Build, Toolchain, ToolRun
+from ...building.compile_errors import MISSING_IMPORT, Compiler, Hint, Hints, compile_together
+from ...building.likely_bugs import BY_ZERO, EMPTY_BODY, FALLS_THROUGH, Rule, Warnings
+from ...building.stubs import Template
 from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
-from ...likely_bugs import BY_ZERO, EMPTY_BODY, FALLS_THROUGH, Rule, Warnings
-from ...outline import Definition
-from ...parsing import Grammar
-from ...source import QUOTED, SLASH_COMMENTS, Source, Syntax, rewrite
-from ...stubs import Template
+from ...reading.outline import Definition
+from ...reading.parsing import Grammar
+from ...reading.source import QUOTED, SLASH_COMMENTS, Source, Syntax, rewrite
 from .writing import NOTATION, call, exceptions, stub
 
 MAIN_METHOD = r"\bvoid\s+main\s*\("

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from ....model import Args
-from ....problem.signature import Signature, camel_case
+from ....problem.signatures.signature import Signature, camel_case
 from ....problem.types import NOTHING, Compound, Dict, Notation, Optional, Scalar, Set, Tuple, ValueType
-from ... import stubs
+from ...building import stubs
 
 NOTATION = Notation(array_value="new {type} {{{items}}}")
 _BOXES = {"int": "Integer", "long": "Long", "double": "Double", "char": "Character", "boolean": "Boolean"}

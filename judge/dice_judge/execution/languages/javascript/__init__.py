@@ -11,15 +11,15 @@ from signal import SIGINT
 from typing import Any
 
 from ....model import Args, CompileError, Fault, FaultKind, Place
-from ....problem.signature import Signature
+from ....problem.signatures.signature import Signature
 from ....problem.types import Compound, Dict, Notation, Optional, Set, Text, ValueType
-from ... import stubs
-from ...build import Build, Toolchain, installation
-from ...compile_errors import NOT_AVAILABLE, THIS_LINE
+from ...building import stubs
+from ...building.build import Build, Toolchain, installation
+from ...building.compile_errors import NOT_AVAILABLE, THIS_LINE
+from ...building.stubs import Template
 from ...language import Driver, Interruption, Language, Launch, WholeProgram, file_beside
-from ...parsing import Grammar
-from ...source import QUOTED, SLASH_COMMENTS, Syntax
-from ...stubs import Template
+from ...reading.parsing import Grammar
+from ...reading.source import QUOTED, SLASH_COMMENTS, Syntax
 from . import lint
 
 _MAIN = ".submission"

@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 
 from ....model import Fault
-from ... import likely_bugs
-from ...build import Build
-from ...compile_errors import errors_in
-from ...likely_bugs import Rule, by_rules, lint_copies
+from ...building import likely_bugs
+from ...building.build import Build
+from ...building.compile_errors import errors_in
+from ...building.likely_bugs import Rule, by_rules, lint_copies
 
 INSTALL = "optional, for warnings on rejected JavaScript: npm install --global oxlint"
 _RULES = [

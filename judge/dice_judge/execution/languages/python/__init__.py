@@ -17,14 +17,14 @@ from signal import SIGABRT
 
 from ....files import PACKAGE
 from ....model import HASH_SEED, Fault, FaultKind
-from ....problem.signature import SOLUTION, Param, Signature
+from ....problem.signatures.signature import SOLUTION, Param, Signature
 from ....problem.types import Notation
-from ...build import Build
-from ...compile_errors import MISSING_LIBRARY, THIS_LINE, Hint, Hints, advised
+from ...building.build import Build
+from ...building.compile_errors import MISSING_LIBRARY, THIS_LINE, Hint, Hints, advised
+from ...building.stubs import Template
 from ...language import Driver, Interruption, Language, Launch, WholeProgram
-from ...outline import Use
-from ...source import QUOTED, Source, Syntax
-from ...stubs import Template
+from ...reading.outline import Use
+from ...reading.source import QUOTED, Source, Syntax
 from . import lint
 from .interpreter import OWN, find
 from .parsing import outline_of
@@ -96,7 +96,7 @@ def _compile(build: Build, signature: Signature) -> Launch:
     """The driver compiles the file when it loads it."""
     _write_module(build, "leftovers")
     if signature.target.is_function:
-        _write_module(build, "transcript", PACKAGE / "problem")
+        _write_module(build, "transcript", PACKAGE / "problem" / "own_code")
     launch = _launch(build, _write_module(build, "driver"))
     defaults = "".join(f"{param.default}," for param in signature.params if param.default)
     return replace(launch, environment={**launch.environment, "DICE_JUDGE_DEFAULTS": defaults})

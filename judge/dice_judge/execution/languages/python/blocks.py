@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ...source import Source
+from ...reading.source import Source
 from . import CELL_MARKER
 from .parsing import tree_of
 

@@ -10,9 +10,9 @@ from glob import escape, glob
 
 from ....model import JudgeError
 from ....text import clip
-from ...build import Toolchain
+from ...building.build import Toolchain
+from ...building.toolchains import entry_for
 from ...sandbox.view import interpreter
-from ...toolchains import entry_for
 
 _OLDEST = [3, 9]  # The driver needs this version.
 _ASKING_SECONDS = 30

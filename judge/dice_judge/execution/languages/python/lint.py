@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ....model import Fault, JudgeError, Place
 from ....text import clip
-from ... import likely_bugs
-from ...build import Build
-from ...likely_bugs import Rule, by_rules, lint_copies, warning
-from ...outline import Use
-from ...source import Source
+from ...building import likely_bugs
+from ...building.build import Build
+from ...building.likely_bugs import Rule, by_rules, lint_copies, warning
+from ...reading.outline import Use
+from ...reading.source import Source
 from .parsing import tree_of
 
 _RULES = [

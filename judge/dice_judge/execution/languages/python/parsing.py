@@ -8,8 +8,8 @@ import warnings
 from itertools import accumulate
 from typing import Any
 
-from ...outline import Definition, Import, Name, Outline, Use
-from ...parsing import Grammar, in_ascii
+from ...reading.outline import Definition, Import, Name, Outline, Use
+from ...reading.parsing import Grammar, in_ascii
 
 MAX_CHARACTERS = 50_000  # In Python 3.10, `ast` can crash its process on a longer chain of operators.
 # This reads what `ast` refuses, such as Python 2 or a file with a typing error.

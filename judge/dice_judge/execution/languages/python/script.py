@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-    from ... import starter
+    from ...adapters import starter
     from . import draws, driver
 else:
     import dice_judge_driver as driver

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-NOTES_FILE = "dice_judge_steps"  # execution/watching.py knows this name too.
+NOTES_FILE = "dice_judge_steps"  # execution/running/watching.py knows this name too.
 MAX_WORK = 60_000  # It stops following once it has looked at so many lines and values.
 MAX_PIECES = 500  # Of one variable, it looks at no more values than this.
 MAX_DEPTH = 6

@@ -1,0 +1,112 @@
+"""The adapter for a class or a function, which its language's driver loads and calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...model import Counterexample, Fault, FaultKind
+from ...problem.base import Case, Checker, Difference
+from ...problem.signatures.signature import Signature
+from ...problem.types import Array, ValueType
+from ...text import clip, counted
+from ..building.build import Build
+from ..building.stubs import with_legal_names
+from ..language import Driver, Language, Launch
+from ..reading.outline import as_offered
+from ..running.replies import Kind, Reply
+from .adapter import Adapter, Lane, Reset, Timed, changed_argument, example_of_values, of_wrong_type
+
+_NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
+
+
+def stub_of(language: Language, signatures: Sequence[Signature]) -> str:
+    """One file for them all."""
+    return language.stub(*(with_legal_names(signature, language.reserved) for signature in signatures))
+
+
+class CallAdapter(Adapter):
+    def __init__(self, language: Language, driver: Driver, signature: Signature) -> None:
+        self.language = language
+        self.target = replace(signature.target, is_program=False)
+        self.spare_megabytes = language.spare_megabytes
+        self.forks = driver.forks
+        self.compiles_once = driver.compiles_once
+        self.array_forms = driver.array_forms
+        self.runs_doctests = driver.runs_doctests and signature.target.is_function
+        self.warm_calls = driver.warm_calls
+        self.timing_environment = driver.timing_environment
+        self._driver = driver
+        self._signature = signature
+
+    @property
+    def obstacle(self) -> str:
+        return self._driver.obstacle(self._signature)
+
+    def stub(self) -> str:
+        return stub_of(self.language, [self._signature])
+
+    def compile(self, build: Build) -> Launch:
+        signature = self._signature
+        launch = self._driver.compile(build, signature)
+        types = [type_.driver_name for type_ in (signature.returns, *signature.types)]
+        arguments = [str(build.limits.megabytes), *self.target.driver_arguments, *types]
+        environment = {
+            "DICE_JUDGE_NAMES": " ".join(self.target.spellings),
+            "DICE_JUDGE_CHANGES": " ".join(map(str, signature.changed_places)),
+            "DICE_JUDGE_RAISES": " ".join(",".join(self._driver.exceptions(name)) for name in signature.raises),
+        }
+        return replace(launch, command=[*launch.command, *arguments], environment={**launch.environment, **environment})
+
+    def payload(self, request: bytes, folder: Path) -> bytes:
+        return request
+
+    def timing_payload(self, requests: Sequence[bytes], folder: Path) -> bytes:
+        return b" ".join([b"%d" % len(requests), *requests])
+
+    def timed(self, reply: Reply, build: Build, cases: Sequence[Case], checker: Checker) -> Timed | None:
+        clocks = re.match(rb"(\d{1,15}) (\d{1,15})(?: |$)", reply.payload) if reply.kind is Kind.TIMED else None
+        if clocks and checker.accepts_values(cases, reply.payload[clocks.end() :]):
+            return Timed(int(clocks[1]), int(clocks[2]))
+        return None
+
+    def lanes(self, reset: Reset) -> Sequence[Lane]:
+        is_fork = reset is Reset.STRICT and self.forks
+        return [Lane(is_clean=is_fork or reset is Reset.PROCESS, reset=reset)]
+
+    def clarify(self, build: Build, fault: Fault) -> Fault:
+        return self._driver.clarify(build, fault)
+
+    def wrong_answer(self, difference: Difference) -> Fault:
+        if miscount := difference.miscount:
+            return Fault(f"Returned {counted(miscount.given, 'element')} instead of {miscount.wanted:,}.")
+        return super().wrong_answer(difference)
+
+    def wrong_type(self, text: str) -> Fault:
+        if changed := changed_argument(text, self._signature):
+            param, value = changed
+            return Fault(f"After the call, {param.name} is {clip(value, 120)}, which is no {param.type.name}.")
+        sentence = (
+            f"Returned {clip(text, 120)}, which is not the expected {self._signature.name_of(self._signature.returns)}."
+        )
+        if text in _NOTHING:
+            return Fault(sentence, kind=FaultKind.NOTHING, subject=text)
+        return of_wrong_type(sentence, text, self._signature)
+
+    def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
+        """The call is one that a student can paste, in the form that their own file has."""
+        example = example_of_values(self._signature, case, reply)
+        offered = replace(self._signature, target=as_offered(self.target, build.outlines))
+        args = self._signature.decode_args(case.request)
+        if array_form:
+            args = tuple(map(_as_tuples, offered.types, args))
+        return replace(example, call=self._driver.call(offered, args))
+
+
+def _as_tuples(type_: ValueType, value: Any) -> Any:
+    if not isinstance(type_, Array) or type_.is_list:
+        return value
+    return tuple(_as_tuples(type_.item, item) for item in value)

@@ -1,0 +1,1 @@
+"""Source text: its outline, and what can be read from that in any language."""

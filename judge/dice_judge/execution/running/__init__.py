@@ -1,0 +1,1 @@
+"""The processes that answer calls, and what their replies mean."""

@@ -1,0 +1,1 @@
+"""Problems whose cases are test files."""

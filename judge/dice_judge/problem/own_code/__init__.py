@@ -1,0 +1,1 @@
+"""Runs the problem's own Python code, in a process of its own."""
