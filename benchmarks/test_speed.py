@@ -29,7 +29,7 @@ def setup():
 @pytest.mark.parametrize("file", ["Dice.py", "known/AC/by_runs.py"])
 def test_solution(benchmark, setup, file, game):
     solution = runpy.run_path(str(setup.problem.folder / "solution" / file))["Dice"]()
-    assert benchmark(solution.getScores, *GAMES[game]) == setup.problem.solve(GAMES[game])
+    assert benchmark(solution.getScores, *GAMES[game]) == setup.problem.solve(GAMES[game]).result
 
 
 def test_parse_a_case_file(benchmark, setup):

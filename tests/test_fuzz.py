@@ -17,6 +17,7 @@ from dice_judge.model import JudgeError
 from dice_judge.problem import yaml_nodes
 from dice_judge.problem.base import Case
 from dice_judge.problem.signatures import wire
+from dice_judge.problem.signatures.effects import Effect
 from dice_judge.problem.signatures.signature import Target
 from dice_judge.problem.types import TYPES
 from dice_judge.text import printable
@@ -40,7 +41,7 @@ NUMBERS = made_of(
 def test_no_reply_crashes_the_reader_or_passes_without_the_answer(kind, payload, returns):
     scalar = {"int": 77, "long": 77, "double": 1.0, "char": "M", "String": "M", "boolean": True}[returns.rstrip("[]")]
     checker = checker_for(returns)
-    answer = checker.signature.encode_answer([scalar] if returns.endswith("[]") else scalar)
+    answer = checker.signature.encode_answer(Effect([scalar] if returns.endswith("[]") else scalar))
     outcome = decide(replies.parse(b"tag %c %s\n" % (kind, payload), b"tag "), Case(b"", answer), checker)
     if outcome.passed:
         assert (kind, list(map(int, payload.split()))) == (ord("="), list(map(int, answer.split())))

@@ -127,7 +127,7 @@ def prepare_oj(folder: Path) -> None:
     (folder / "test").mkdir()
     for number, (players, rolls) in enumerate(generate(PROBLEM, 1, 200)):
         (folder / f"test/{number}.in").write_text(" ".join(map(str, [players, len(rolls), *rolls])) + "\n")
-        (folder / f"test/{number}.out").write_text(" ".join(map(str, PROBLEM.solve((players, rolls)))) + "\n")
+        (folder / f"test/{number}.out").write_text(" ".join(map(str, PROBLEM.solve((players, rolls)).result)) + "\n")
     # A fresh record of its last look for updates keeps oj off the network.
     (folder / "online-judge-tools").mkdir()
     names = ("online-judge-tools", "online-judge-api-client")

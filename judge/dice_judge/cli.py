@@ -115,6 +115,15 @@ def parser() -> ArgumentParser:
         help="a TopCoder statement, or a .py reference with doctests",
     )
     new.add_argument("--reference", type=Path, metavar="FILE", help="a right solution to that statement")
+    new.add_argument("--tests", type=Path, metavar="FILE", help="a pytest or unittest file, whose calls are examples")
+    new.add_argument(
+        "--supply",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="every submission may import or open it",
+    )
 
     kit = add_command("kit", "write the student's copy of the problem")
     _add_problem_option(kit)

@@ -242,6 +242,7 @@ class Counterexample:
     printed: str = ""  # This is the start of what the call printed, or of a whole program's standard error.
     earlier_call: str = ""  # The call goes wrong after this one, or after these lines of a doctest.
     dialogue: str | None = None  # In an interactive problem, these are its last lines.
+    drawings: dict[str, list[str]] = field(default_factory=dict)  # Each tree or linked list has its lines.
 
 
 @record

@@ -54,7 +54,7 @@ def built(language, signature, body):
 def echo_of(signature, index, args):
     """What a function that returns that argument must answer, in wire form."""
     changed = tuple(args[place] for place in signature.changed_places)
-    return signature.encode_answer(Effect(args[index], changed) if changed else args[index])
+    return signature.encode_answer(Effect(args[index], changed))
 
 
 @pytest.mark.parametrize("returned", [*SCALARS, "boolean[]"])

@@ -7,6 +7,7 @@ from dice_judge.execution.running.replies import Kind, Reply
 from dice_judge.judging.verdict import Outcome, decide, same_failure, score
 from dice_judge.model import Fault, Group, Place, Verdict
 from dice_judge.problem.base import Case
+from dice_judge.problem.signatures.effects import Effect
 from support import checker_for
 
 
@@ -100,8 +101,8 @@ def test_same_failure(one, other, alike):
 )
 def test_decide(returns, expected, actual, verdict):
     checker = checker_for(returns)
-    reply = Reply(Kind.VALUE, checker.signature.encode_answer(actual))
-    case = Case(b"", checker.signature.encode_answer(expected))
+    reply = Reply(Kind.VALUE, checker.signature.encode_answer(Effect(actual)))
+    case = Case(b"", checker.signature.encode_answer(Effect(expected)))
     assert decide(reply, case, checker) == Outcome(verdict, reply)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import dice_judge
 from dice_judge.problem.checker import Comparison, ValueChecker
+from dice_judge.problem.signatures.effects import Effect
 from dice_judge.problem.types import type_called
 from support import cli, problem_in, signature_of, write
 
@@ -34,7 +35,12 @@ def judged(folder, source, **options):
     ],
 )
 def test_any_order(returns, expected, actual, same):
-    assert ValueChecker(signature_of([], type_called(returns)), Comparison.UNORDERED).same(expected, actual) is same
+    assert (
+        ValueChecker(signature_of([], type_called(returns)), Comparison.UNORDERED).same(
+            Effect(expected), Effect(actual)
+        )
+        is same
+    )
 
 
 def test_any_order_finds_what_the_longest_wrong_answer_lacks():

@@ -15,6 +15,7 @@ from dice_judge.problem import yaml_nodes
 from dice_judge.problem.checker import ValueChecker
 from dice_judge.problem.loading import load_problem, load_suite
 from dice_judge.problem.signatures.constraints import read_params, read_type
+from dice_judge.problem.signatures.effects import Effect
 from dice_judge.problem.signatures.text_format import input_text
 from dice_judge.problem.types import type_called
 from support import problem_in, signature_of
@@ -137,7 +138,7 @@ def test_each_part_may_have_its_own_constraints():
     ],
 )
 def test_order_never_counts_and_each_leaf_has_its_own_rule(name, expected, actual, is_same):
-    assert ValueChecker(signature_of([], type_called(name))).same(expected, actual) is is_same
+    assert ValueChecker(signature_of([], type_called(name))).same(Effect(expected), Effect(actual)) is is_same
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,10 @@ def generated(folder, params, body, returns="int", args=None):
     spec = f"params: {params}\nreturns: {returns}\ngenerated: 300"
     problem = load_problem(problem_in(folder, spec, f"def f({names}): return {body}", {"a": [{"args": args}]}))
     cases = load_suite(problem, Options()).generated
-    return [(*problem.signature.decode_args(one.request), problem.signature.decode_answer(one.answer)) for one in cases]
+    return [
+        (*problem.signature.decode_args(one.request), problem.signature.decode_answer(one.answer).result)
+        for one in cases
+    ]
 
 
 def test_text_repeats_its_words(tmp_path):

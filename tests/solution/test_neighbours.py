@@ -11,4 +11,4 @@ def test_a_reference_that_is_loaded_anew_gets_the_modules_of_its_package_anew(tm
     problem_in(tmp_path, SPEC, COUNTING, cases={"examples": [{"args": {"n": 1}, "expected": 1}]})
     write(tmp_path, {"solution/parts/__init__.py": "", "solution/parts/state.py": "calls = []"})
     problem = SignatureProblem(tmp_path)
-    assert [problem.solve((1,)), problem.solve((1,)), problem.solve((1,), afresh=True)] == [1, 2, 1]
+    assert [problem.solve((1,), afresh).result for afresh in (False, False, True)] == [1, 2, 1]

@@ -19,7 +19,7 @@ from ..model import FORMAT, Group, JudgeError
 from ..problem.base import GENERATED, Case, family_of
 from ..problem.case_files import case_fields
 from ..problem.checker import Comparison
-from ..problem.homework import FUNCTIONS, Homework
+from ..problem.homework import FUNCTIONS, OF_THE_WHOLE, Homework
 from ..problem.loading import signature_parts
 from ..problem.on_files.file_problem import FileProblem, entries_of, files_in, path_of, require_unicode
 from ..problem.on_files.kattis import LACKS_VALIDATOR, flags_for, metadata_for
@@ -27,7 +27,7 @@ from ..problem.on_files.kattis.data import SAMPLE
 from ..problem.on_files.pairing import ANSWER, INPUT, OUTPUT
 from ..problem.on_files.tokens import TokenChecker, TokenRule
 from ..problem.signature_problem import SignatureProblem
-from ..problem.signatures.signature import SOLUTION, Signature
+from ..problem.signatures.signature import METHODS, SOLUTION, Signature
 from ..problem.yaml_nodes import MAX_BYTES, MAX_NODES, Node, dumped, node_count
 from ..text import counted
 from .kit_cases import cases_for_kit
@@ -143,6 +143,7 @@ def _with_signature(setup: Setup) -> Kit:
     _add_statement(kit, problem.folder)
     stubs = _add_stubs(kit, problem.name, parts, is_program)
 
+    kit.files |= {f"stubs/{name}": data for name, data in parts[0].signature.supplied}
     python_first = sorted(stubs, key=lambda name: not name.endswith(".py"))
     readme = _README.format(name=problem.name, stub=next(iter(python_first), "FILE")) + _GRADED_ON_MORE
     if any(part.checker.has_own_rule for part in parts):
@@ -154,10 +155,12 @@ def _with_signature(setup: Setup) -> Kit:
 
 def _with_several(problem: Homework, entries: list[dict[str, Any]]) -> dict[str, Any]:
     """Each function gets its own copy of the keys that they shared."""
+    shared = {key: entries[0][key] for key in OF_THE_WHOLE if key in entries[0]}
     for entry, weight in zip(entries, problem.weights, strict=True):
-        del entry["format"]
+        for key in ("format", *shared):
+            del entry[key]
         entry["weight"] = repr(weight).removesuffix(".0")
-    return {"format": str(FORMAT), "name": problem.name, FUNCTIONS: entries}
+    return {"format": str(FORMAT), "name": problem.name, **shared, FUNCTIONS: entries}
 
 
 def _add_cases(kit: Kit, folder: str, signature: Signature, cases: list[Case]) -> set[str]:
@@ -232,7 +235,9 @@ def _as_yaml(value: Any, depth: int) -> yaml.Node:
     """Every scalar is text, so the usual dumper would put quotes around each number."""
     is_flow = depth > 1
     if isinstance(value, dict):
-        depths = {key: -1 if key == FUNCTIONS and not depth else depth + 1 for key in value}  # Each is like a problem.
+        depths = {
+            key: -1 if key in (FUNCTIONS, METHODS) and not depth else depth + 1 for key in value
+        }  # Each is like a problem.
         pairs = [(_as_yaml(key, depth), _as_yaml(item, depths[key])) for key, item in value.items()]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=is_flow)
     if isinstance(value, list):

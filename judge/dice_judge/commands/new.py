@@ -4,30 +4,37 @@ from __future__ import annotations
 
 import shlex
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..files import PACKAGE, read_bounded, read_tree, write_atomic
+from ..files import PACKAGE, read_bounded, read_tree, scratch_folder, write_atomic
 from ..model import JudgeError, Options
 from ..reports.line import Line
 from ..reports.terminal import show, status_line
-from ..text import clip, counted
+from ..text import clip, counted, listed
 from . import Status
 
 if TYPE_CHECKING:
+    from ..problem.drafting import Draft
+    from ..problem.drafting.writing import Part
     from ..problem.signature_problem import SignatureProblem
     from ..problem.topcoder import StatementDraft
 
 _FEW_CASES = 20
+_MOST_NAMES = 100
+_NOT_TRIED = "  Not tried: "
 
 
 def main(args: Namespace) -> Status:
     check = f"dice-judge check --problem {shlex.quote(str(args.folder))}"
     if args.reference and not args.source:
         raise JudgeError(f"{args.reference}: --reference goes with --from STATEMENT; a homework needs only --from")
+    for option, path in (("--tests", args.tests), ("--supply", next(iter(args.supply), None))):
+        if path and (args.reference or not args.source or args.source.suffix.lower() != ".py"):
+            raise JudgeError(f"{path}: {option} goes with --from FILE.py, which names the homework's reference")
     if args.source:
-        _from_file(args.source, args.reference, args.folder)
+        _from_file(args)
         show([Line(f"To see how strong the cases are, run: {check}", "bold")])
     else:
         _write(args.folder, read_tree(PACKAGE / "problem" / "template"))
@@ -35,23 +42,28 @@ def main(args: Namespace) -> Status:
     return Status.OK
 
 
-def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
+def _refuse_to_replace(folder: Path, files: Mapping[str, str | bytes]) -> None:
     for name in files:
         if (folder / name).exists():
             raise JudgeError(f"{folder / name}: it exists already; nothing was written")
+
+
+def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    _refuse_to_replace(folder, files)
     for name, content in files.items():
         write_atomic(folder / name, content)
     show(Line(f"Wrote {folder / name}") for name in files)
 
 
-def _from_file(source: Path, reference: Path | None, folder: Path) -> None:
+def _from_file(args: Namespace) -> None:
     from ..problem.topcoder import StatementDraft
     from ..problem.topcoder.pasted import pasted_text
 
+    source, reference, folder = args.source, args.reference, args.folder
     if text := pasted_text(_read(source)):
         _from_statement(StatementDraft(source, text), reference, folder)
     elif source.suffix.lower() == ".py" and not reference:
-        _from_reference(source, folder)
+        _from_reference(source, args.tests, args.supply, folder)
     else:
         wanted = "a TopCoder statement, with `Class:` and `Method signature:`"
         raise JudgeError(f"{source}: --from takes {wanted}, or else a Python file and no --reference")
@@ -124,32 +136,78 @@ def _needs_accepts(source: Path, problem: SignatureProblem) -> JudgeError:
     )
 
 
-def _from_reference(source: Path, folder: Path) -> None:
-    from ..judging.audit import order_faults
+def _from_reference(source: Path, tests: Path | None, supply: Sequence[Path], folder: Path) -> None:
     from ..problem.drafting import draft_of
-    from ..problem.growing.cases import growth_of
+    from ..problem.loading import load_problem, signature_parts
+
+    with status_line("Running the examples"):
+        draft = draft_of(source, tests, supply)
+    _refuse_to_replace(folder, draft.files)
+    while not _can_grow(draft):
+        continue
+    _write(folder, draft.files)
+    problems = signature_parts(load_problem(folder), "`new`")
+    lines = [line for part, problem in zip(draft.parts, problems, strict=True) for line in _summary(part, problem)]
+    show([*lines, *_what_is_not_set(draft)])
+    if any(line.text.startswith(_NOT_TRIED) for line in lines):
+        show([Line(f"To have such inputs tried, add an example of one in {folder / 'cases'}.")])
+    for part, problem in zip(draft.parts, problems, strict=True):
+        if part.has_several_answers:
+            raise _needs_accepts(source, problem)
+
+
+def _can_grow(draft: Draft) -> bool:
+    """Tries the problem in a folder of its own, and leaves out each part that fails. The cache keeps the cases."""
     from ..problem.loading import load_problem, load_suite, signature_parts
 
-    draft = draft_of(source)
-    _write(folder, draft.files)
-    parts = signature_parts(load_problem(folder), "`new`")
-    leaves_out = False
-    for number, (function, part) in enumerate(zip(draft.functions, parts, strict=True), 1):
-        with status_line(f"Growing the cases of {function.name} ({number} of {len(parts)})"):
-            suite = load_suite(part, Options())
-        left_out = growth_of(part).findings.left_out
-        leaves_out |= bool(left_out)
-        show([Line(f"{function.summary}; {counted(len(suite.cases), 'case')}", "bold")])
-        show(Line(f"  {note}") for note in function.bounds_read)
-        show(Line(f"  {note}", "yellow") for note in [*function.notes, *order_faults(part, suite)])
-        show(Line(f"  Not tried: {words}", "yellow") for words in left_out)
-        if len(suite.cases) < _FEW_CASES:
-            advice = "Unless it has no more inputs, add a small example, or make the reference quicker."
-            show([Line(f"  These are few. {advice}", "yellow")])
-        for clause in function.assumptions:
-            show([Line(f'  To be sure of "{clip(clause, 120)}", state it in an assert.', "yellow")])
-    if leaves_out:
-        show([Line(f"To have such inputs tried, add an example of one in {folder / 'cases'}.")])
-    for function, part in zip(draft.functions, parts, strict=True):
-        if function.has_several_answers:
-            raise _needs_accepts(source, part)
+    parts = draft.parts
+    files = draft.files
+    copy = f"solution/{draft.name}.py"
+    with scratch_folder() as scratch:
+        for name, content in files.items():
+            write_atomic(scratch / name, content)
+        problems = signature_parts(load_problem(scratch), "`new`")
+        for number, (part, problem) in enumerate(zip(parts, problems, strict=True), 1):
+            try:
+                with status_line(f"Growing the cases of {part.name} ({number} of {len(parts)})"):
+                    load_suite(problem, Options())
+            except JudgeError as error:
+                reason = str(error).replace(str(scratch / copy), str(draft.source)).replace(f"{scratch}/", "")
+                advice = "; pass that file as --supply" if "FileNotFoundError" in reason else ""
+                draft.leave_out(part.name, reason + advice)
+    return len(draft.parts) == len(parts)
+
+
+def _summary(part: Part, problem: SignatureProblem) -> Iterator[Line]:
+    from ..judging.audit import order_faults, uncalled_members
+    from ..problem.growing.cases import growth_of
+    from ..problem.loading import load_suite
+
+    suite = load_suite(problem, Options())
+    yield Line(f"{part.summary}; {counted(len(suite.cases), 'case')}", "bold")
+    yield from (Line(f"  {note}") for note in part.bounds_read)
+    notes = [*part.notes, *uncalled_members(problem, suite), *order_faults(problem, suite)]
+    yield from (Line(f"  {note}", "yellow") for note in notes)
+    if problem.spec.generating:
+        yield from (Line(f"{_NOT_TRIED}{words}", "yellow") for words in growth_of(problem).findings.left_out)
+    if problem.spec.generating and len(suite.cases) < _FEW_CASES:
+        advice = "Unless it has no more inputs, add a small example, or make the reference quicker."
+        yield Line(f"  These are few. {advice}", "yellow")
+    for clause in part.assumptions:
+        yield Line(f'  To be sure of "{clip(clause, 120)}", state it in an assert.', "yellow")
+
+
+def _what_is_not_set(draft: Draft) -> Iterator[Line]:
+    for name, reason in draft.left_out.items():
+        yield Line(f"Left out {name}: {reason}", "bold yellow")
+    for reason, names in _by_reason(draft.others).items():
+        yield Line(f"Not graded, since {reason}: {listed(names, _MOST_NAMES)}")
+    lacking = draft.tests_without_example
+    if draft.tests:
+        yield Line(f"{len(draft.tests) - len(lacking)} of {counted(len(draft.tests), 'test')} gave an example", "bold")
+    for reason, tests in _by_reason(lacking).items():
+        yield Line(f"  No example from {listed(tests, _MOST_NAMES)}: {clip(reason, 300)}", "yellow")
+
+
+def _by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
+    return {reason: [name for name in reasons if reasons[name] == reason] for reason in reasons.values()}

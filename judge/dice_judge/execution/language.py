@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model import Args, Fault
 from ..problem.signatures.signature import Signature
@@ -12,6 +13,9 @@ from ..records import record
 from .building.build import Build, Toolchain
 from .building.stubs import Template
 from .reading.source import Syntax
+
+if TYPE_CHECKING:
+    from ..problem.signatures.objects import Member, Step
 
 MAIN_FUNCTION = r"\bmain\s*\("
 NATIVE_MEGABYTES = 8  # Even a program with no interpreter or virtual machine has so many to spare.
@@ -72,6 +76,9 @@ class Driver:
     clarify: Callable[[Build, Fault], Fault] = _as_reported  # This adds hints or lines to what the driver reports.
     exceptions: Callable[[str], Sequence[str]] = lambda name: [name]  # These stand for one of Python's, the best first.
     obstacle: Callable[[Signature], str] = lambda signature: ""  # This says why it cannot express a signature.
+    # This writes one call of a story, which may have to raise the named exception. Without it, the driver has none of
+    # the things that `Signature.feature` names.
+    step: Callable[[Member, Step, str], str] | None = None
     compiles_once: bool = False  # What its compiler makes serves any signature.
     forks: bool = False  # Its strict reset is a fork, which is as good as a new process.
     array_forms: int = 1  # There are this many ways to pass an array, and a submission may suit any one.
@@ -94,6 +101,7 @@ class Language:
     stub: Callable[..., str] = lambda *signatures: ""  # This writes the empty class, or one function or several.
 
     syntax: Syntax = Syntax()
+    comment: str = "//"
     reserved: str = ""  # No parameter may have one of these words as its name.
     marks: tuple[str, ...] = ()  # Each pattern that is found in a text speaks for this language.
     headers: tuple[str, ...] = ()  # Files with these endings belong with a submission too.

@@ -23,7 +23,7 @@ from .building import garbage, sanitizers
 from .building.build import Build, FileTree, Toolchain
 from .language import Language, Launch
 from .languages import language_of, languages
-from .reading.source import Source, ending_of, prepare, source_text, with_sound_encoding
+from .reading.source import Source, ending_of, first_name, prepare, source_text, with_sound_encoding
 from .sandbox.process import MIB, REPLY_BYTES, Job, Sandbox, require_room
 
 _MOST_ITEMS = 500_000  # A driver cuts a result off here, unless the problem has answers that are nearly as long.
@@ -117,6 +117,10 @@ def adapter_for(language: Language, signature: Signature | None, is_program: boo
         return FileAdapter(language)
     if is_program or language.driver is None:
         return ArgumentsAdapter(language, signature)
+    if signature.target.is_object:
+        from .adapters.stories import StoryAdapter
+
+        return StoryAdapter(language, language.driver, signature)
     return CallAdapter(language, language.driver, signature)
 
 
@@ -167,6 +171,8 @@ def compiled(
         _hold_to_limits(submission, language, limits)
     require_expressible(adapter)
     source, *helpers = sources_of(submission, adapter)
+    supplied = {PurePath(name).name.lower() for name, _ in signature.supplied} if signature else set()
+    helpers = [helper for helper in helpers if first_name(PurePath(helper.name).name).lower() not in supplied]
     if is_bound and limits.forbidden:
         from .reading.forbidden import refuse_forbidden
 

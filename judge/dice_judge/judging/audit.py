@@ -23,8 +23,10 @@ from ..problem.checker import Comparison
 from ..problem.generation import count_before_hook, every_input, generate, has_own_inputs, of_any_size, widest_group
 from ..problem.growing.cases import growth_of
 from ..problem.loading import with_signature
-from ..problem.own_code.hooks import HOOK_NAMES, CallEnd, ProblemCode
+from ..problem.own_code.hooks import HOOK_NAMES, CallEnd
 from ..problem.signature_problem import SignatureProblem
+from ..problem.signatures.effects import Effect
+from ..problem.signatures.objects import ClassSignature
 from ..problem.spec import MAX_ELEMENTS, SMALL_SPACE, GroupSpec
 from ..records import record
 from ..text import clip, counted, listed, suggest
@@ -71,6 +73,8 @@ def audit(setup: Setup) -> Iterator[Check]:
         yield from _check_draws(problem, suite, setup.options.seed)
     if problem.python_reference in problem.files:
         yield _check_strength(problem, suite)
+    if problem.target.is_object:
+        yield Check("the cases call every method", [], warnings=uncalled_members(problem, suite))
     yield from _check_languages(problem)
     if problem.signature.is_pythons and problem.reference_file in problem.files and problem.has_reference:
         yield Check("no answer rests on the order of a set or a dict", [], warnings=order_faults(problem, suite))
@@ -128,6 +132,16 @@ def _check_strength(problem: SignatureProblem, suite: Suite) -> Check:
     return Check(title, [], details=details)
 
 
+def uncalled_members(problem: SignatureProblem, suite: Suite) -> list[str]:
+    """A part of a class must not go ungraded in silence."""
+    signature = problem.signature
+    if not isinstance(signature, ClassSignature):
+        return []
+    called = {step[0] for case in suite.cases for step in signature.decode_args(case.request)[0]}
+    lacking = [member for member in signature.members if member.key not in called]
+    return [f"No case calls {member.label}, so it is not graded; add an example that does." for member in lacking]
+
+
 def missed_bounds(problem: SignatureProblem, suite: Suite) -> list[str]:
     inputs = [problem.signature.decode_args(case.request) for case in suite.cases]
     missed = problem.signature.missed_bounds(inputs)
@@ -150,7 +164,7 @@ def order_faults(problem: SignatureProblem, suite: Suite) -> list[str]:
     """A right solution may break a tie otherwise. So each dict is reversed, and the reference gets other hashes."""
     signature = problem.signature
     other = copy(problem)
-    other.code = ProblemCode(problem.folder, problem.files, problem.limits.seconds, hash_seed="1")
+    other.code = problem.new_code(hash_seed="1")
     cases = sorted(suite.cases[:_DRAWS_COMPARED], key=lambda case: len(case.request))
     for case, size in zip(cases, accumulate(len(case.request) for case in cases), strict=True):
         if size > _BYTES_REORDERED and case is not cases[0]:
@@ -210,13 +224,11 @@ def _takes_own_answer(problem: SignatureProblem, case: Case) -> bool:
 
 def _returning(problem: SignatureProblem, suite: Suite) -> list[Case]:
     """The cases on which the reference raises nothing."""
-    signature = problem.signature
-    return [case for case in suite.cases if not (signature.effects and signature.decode_answer(case.answer).raised)]
+    return [case for case in suite.cases if not problem.signature.decode_answer(case.answer).raised]
 
 
 def _result_of(problem: SignatureProblem, case: Case) -> Any:
-    answer = problem.signature.decode_answer(case.answer)
-    return answer.result if problem.signature.effects else answer
+    return problem.signature.decode_answer(case.answer).result
 
 
 def _seed_faults(problem: SignatureProblem, seed: int) -> list[str]:
@@ -322,7 +334,7 @@ def constant_answers(problem: SignatureProblem, suite: Suite) -> list[str]:
         share = problem.spec.groups[case.group].weight / totals[case.group]
         weights[case.answer] = weights.get(case.answer, 0.0) + share
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_CONSTANTS_TRIED]
-    of_a_stub = [] if signature.effects else [signature.encode_answer(signature.returns.simplest)]
+    of_a_stub = [signature.encode_answer(Effect(signature.returns.simplest))] if signature.answer.is_only_result else []
     candidates = dict.fromkeys([*heaviest, *of_a_stub])
     scores = {answer: _score_of(problem, cases, answer) for answer in candidates}
     best = max(scores, key=scores.__getitem__)

@@ -190,7 +190,7 @@ def make_public(context: FixContext) -> Change | None:
 
 def rename_method(context: FixContext) -> Change | None:
     found = _method_of(context)
-    if context.flaw not in _MISSING or found is None:
+    if context.flaw not in _MISSING or found is None or context.target.is_object:
         return None
     old = found[1].name
     method = context.target.method

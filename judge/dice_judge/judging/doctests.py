@@ -45,9 +45,12 @@ def failed_doctest(program: Program, problem: SignatureProblem) -> FailedDoctest
     return _first_failure(program, [(problem, doctest) for doctest in doctests])
 
 
-def failed_together(program: Program, parts: Sequence[tuple[SignatureProblem, Suite]]) -> FailedDoctest | None:
+def failed_together(
+    programs: Sequence[Program], parts: Sequence[tuple[SignatureProblem, Suite]]
+) -> FailedDoctest | None:
     """For a file whose functions are each right alone. The examples of them all then run in one process."""
-    if not program.adapter.runs_doctests:
+    program = next((one for one in programs if one.adapter.runs_doctests), None)
+    if program is None:
         return None
     lines = []
     for problem, suite in parts:
@@ -69,11 +72,11 @@ def _calls_in(problem: SignatureProblem, suite: Suite) -> list[Doctest]:
     """The first visible cases, as doctests."""
     signature = problem.signature
     doctests = []
-    for case in suite.visible_part.written[:_CASES_IN_A_ROW] if not problem.fresh_state else ():
+    for case in suite.visible_part.written[:_CASES_IN_A_ROW] if not (problem.fresh_state or signature.feature) else ():
         call = signature.in_python(signature.decode_args(case.request))
         answer = signature.decode_answer(case.answer)
-        result = answer.result if signature.effects else answer
-        if not (case.may_time_out or (signature.effects and answer.raised)) and len(call + repr(result)) < 5000:
+        result = answer.result
+        if not (case.may_time_out or answer.raised) and len(call + repr(result)) < 5000:
             doctests.append(Doctest(call, shows="" if result is None else repr(result)))
     return doctests
 

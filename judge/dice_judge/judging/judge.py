@@ -98,7 +98,7 @@ def _tried_together(reports: dict[Setup, Report], programs: Sequence[Program]) -
 
     parts = [(with_signature(part.problem, ""), part.load_suite()) for part in reports]
     try:
-        failure = failed_together(programs[0], parts)
+        failure = failed_together(programs, parts)
     except (CompileError, JudgeError) as error:
         return {
             part: blank_report(part, one.submission, Verdict.JE, message_of(error)) for part, one in reports.items()

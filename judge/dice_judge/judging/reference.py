@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any
 
 from ..execution.languages import language_of
 from ..execution.running.endings import fault_behind
@@ -17,11 +16,10 @@ from ..model import Args, Fault, JudgeError, SourceFile, Submission
 from ..problem.base import Limits
 from ..problem.own_code.hooks import seconds_for_own_code
 from ..problem.signature_problem import ANSWER_BYTES, SignatureProblem
+from ..problem.signatures.effects import Effect
 from ..problem.signatures.text_format import read_answer
 from ..text import clip, shown
 from ..uploads.main_file import Candidate, helpers_used
-
-_NO_ANSWER = object()  # None may be an answer.
 
 
 def own_solutions(problem: SignatureProblem) -> list[str]:
@@ -61,28 +59,28 @@ class Reference:
         limits = replace(generous(problem.limits), answer_bytes=ANSWER_BYTES)
         self._solver = Resident(own.compiled(problem.signature, limits, sandbox), partial(Solver, own))
 
-    def answers(self, inputs: Sequence[Args], afresh: bool) -> list[Any]:
+    def answers(self, inputs: Sequence[Args], afresh: bool) -> list[Effect | JudgeError]:
         """A JudgeError stands for an error. One that would be slow to meet again and again is raised."""
         answers = []
         with self._solver.used() as solver:
             replies = solver.replies(list(map(self._signature.encode_args, inputs)), afresh)
             for args, reply in zip(inputs, replies, strict=True):
-                answer = self._answer_in(reply)
-                if answer is _NO_ANSWER:
+                answer: Effect | JudgeError | None = self._answer_in(reply)
+                if answer is None:
                     answer = self._own.error(self._fault_of(solver, reply), f" on {clip(repr(args), 200)}")
                 if isinstance(answer, JudgeError) and reply.kind.is_costly:
                     raise answer
                 answers.append(answer)
         return answers
 
-    def _answer_in(self, reply: Reply) -> Any:
+    def _answer_in(self, reply: Reply) -> Effect | None:
         if reply.kind is Kind.PRINTED:
             answer = read_answer(self._signature.returns, reply.payload.decode(errors="replace"))
-            return _NO_ANSWER if answer is None else answer
+            return None if answer is None else Effect(answer)
         if reply.kind is not Kind.VALUE:
-            return _NO_ANSWER
-        answer = self._signature.decode_answer(reply.payload)
-        return answer._replace(raised=answer.raised[:1], error="") if self._signature.effects else answer
+            return None
+        effect = self._signature.decode_answer(reply.payload)
+        return effect._replace(raised=effect.raised[:1], error="")
 
     def _fault_of(self, solver: Solver, reply: Reply) -> Fault:
         if reply.kind is not Kind.PRINTED:

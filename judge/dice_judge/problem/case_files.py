@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..decoding import file_text
 from ..files import digest, read_bounded, write_atomic
 from ..model import Args, JudgeError
-from ..text import clip
+from ..text import told_apart
 from . import yaml_nodes
 from .base import Case
 from .signature_problem import SignatureProblem
-from .signatures.effects import Effect
 from .signatures.signature import Signature
 from .spec import check_format
-from .types import BOOLEAN, NOTHING
+from .types import BOOLEAN
 from .yaml_nodes import Node
 
 
@@ -40,7 +39,7 @@ def read_cases(
     for path, data in files:
         for node in _case_nodes(path, data):
             fields = node.fields(
-                "a case", ["id", "args"], optional=["why", "may_time_out", *_answer_keys(problem.signature)]
+                "a case", ["id", "args"], optional=["why", "may_time_out", *problem.signature.answer.keys]
             )
             id_ = _new_id(fields["id"], seen_ids)
             args = _arguments(problem, signature or problem.signature, fields["args"])
@@ -82,16 +81,14 @@ def _arguments(problem: SignatureProblem, signature: Signature, node: Node) -> A
     return tuple(args)
 
 
-def _answer_keys(signature: Signature) -> list[str]:
-    return ["expected", *(["changes"] if signature.changes else []), *(["raises"] if signature.raises else [])]
-
-
 def _answered(problem: SignatureProblem, args: Args, case_node: Node) -> Case:
     signature = problem.signature
-    nodes = {key: node for key, node in case_node.mapping("a case").items() if key in _answer_keys(signature)}
+    nodes = {key: node for key, node in case_node.mapping("a case").items() if key in signature.answer.keys}
     if not (problem.has_reference if nodes else problem.can_solve):
         missing = f"since there is no reference ({problem.reference_file})"
-        stated = _stated(signature, nodes, None, lambda key: case_node.error(f"the case needs `{key}`, {missing}"))
+        stated = signature.parse_answer(
+            args, nodes, None, lambda key: case_node.error(f"the case needs `{key}`, {missing}")
+        )
         if violation := signature.answer.violation(stated, "expected"):
             raise next(iter(nodes.values())).error(violation)
         return Case(signature.encode_args(args), signature.encode_answer(stated))
@@ -100,48 +97,15 @@ def _answered(problem: SignatureProblem, args: Args, case_node: Node) -> Case:
         return case
     node = next(iter(nodes.values()))
     answer = signature.decode_answer(case.answer)
-    stated = _stated(signature, nodes, answer, lambda key: node.error(f"the reference raises {answer.raised[0]} here"))
+    known = None if answer.raised else answer
+    stated = signature.parse_answer(
+        args, nodes, known, lambda key: node.error(f"the reference raises {answer.raised[0]} here")
+    )
     if not problem.checker.accepts(case, stated):
         by_hook = ", and `accepts` refuses the first" if problem.checker.has_own_rule else ""
-        wanted, given = (clip(signature.answer.in_python(value), 200) for value in (stated, answer))
+        wanted, given = told_apart(signature.answer.in_python(stated), signature.answer.in_python(answer), 200)
         raise node.error(f"expected is {wanted}, but the reference returns {given}{by_hook}")
     return case
-
-
-def _stated(signature: Signature, nodes: dict[str, Node], answer: Any, lacking: Callable[[str], JudgeError]) -> Any:
-    """The answer that a case states. What it leaves out is taken from the reference's, if that returned."""
-    effects = signature.effects
-    if "raises" in nodes:
-        name = nodes["raises"].text("raises")
-        if name not in signature.raises or len(nodes) > 1:
-            raise nodes["raises"].error(f"raises must be one of {', '.join(signature.raises)}, and stand alone")
-        return Effect(raised=(name,))
-    known = answer if effects and answer and not answer.raised else None
-    if "expected" in nodes:
-        result = signature.returns.parse(nodes["expected"], "expected")
-    elif known or signature.returns is NOTHING:
-        result = known.result if known else None
-    else:
-        raise lacking("expected")
-    if effects is None:
-        return result
-    changed = dict(zip(effects.changes, known.changed if known else (), strict=False))
-    stated = nodes["changes"].fields("changes", [], list(effects.changes)) if "changes" in nodes else {}
-    for name, node in stated.items():
-        changed[name] = effects.changes[name].parse(node, name)
-    if len(changed) < len(effects.changes):
-        raise lacking("changes")
-    return Effect(result, tuple(changed[name] for name in effects.changes))
-
-
-def answer_fields(signature: Signature, data: Any) -> dict[str, Any]:
-    """The keys of a case that state an answer. `data` is the answer as a report holds it."""
-    if signature.effects is None:
-        return {"expected": data}
-    fields = {"expected" if key == "returns" else key: value for key, value in data.items()}
-    if signature.returns is NOTHING and "changes" in fields:
-        del fields["expected"]
-    return fields
 
 
 def case_fields(signature: Signature, case: Case) -> dict[str, Any]:
@@ -150,7 +114,7 @@ def case_fields(signature: Signature, case: Case) -> dict[str, Any]:
     more = {"may_time_out": True} if case.may_time_out else {}
     answer = signature.answer.as_data(signature.decode_answer(case.answer))
     args = signature.as_data(signature.decode_args(case.request))
-    return {**about, "args": args, **answer_fields(signature, answer), **more}
+    return {**about, "args": args, **signature.answer.as_keys(answer), **more}
 
 
 def save_case(problem: SignatureProblem, path: Path, args: dict[str, Any], expected: Any) -> str:
@@ -163,7 +127,7 @@ def save_case(problem: SignatureProblem, path: Path, args: dict[str, Any], expec
         f"- id: {id_}",
         "  why: A submission failed on this input.",
         f"  args: {on_one_line(args)}",
-        *(f"  {key}: {on_one_line(value)}" for key, value in answer_fields(problem.signature, expected).items()),
+        *(f"  {key}: {on_one_line(value)}" for key, value in problem.signature.answer.as_keys(expected).items()),
     ]
     new_text = _appended(old_text, lines)
     try:

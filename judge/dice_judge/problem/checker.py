@@ -6,17 +6,19 @@ import os
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property, partial
+from itertools import zip_longest
 from typing import Any
 
+from ..model import Args
 from ..records import record
 from ..text import clip, told_apart
 from .base import Answer, Case, Checked, Checker, Difference, Miscount
 from .own_code.hooks import Hooks
 from .signatures import wire
-from .signatures.effects import Effect, Effects
+from .signatures.effects import Effect, printed_lines
 from .signatures.signature import Signature
 from .signatures.text_format import output_text, read_output
-from .types import Array, Dict, Row, Set
+from .types import Array, Dict, Row, Set, String
 
 TOLERANCE = 1e-9  # This is TopCoder's.
 # A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
@@ -59,27 +61,30 @@ class ValueChecker(Checker):
     @cached_property
     def goes_by_bytes(self) -> bool:
         """Whether a value is right only if it is the expected one in wire form too."""
-        signature = self.signature
-        compared = [signature.returns, *(signature.types[index] for index in signature.changed_places)]
+        answer = self.signature.answer
+        compared = [answer.returns, *answer.changes.values()]
         has_floats = any(leaf.python_type is float for type_ in compared for leaf in type_.leaf_types)
-        return self.has_one_answer and not has_floats and all(type_.is_plain for type_ in compared)
+        is_plain = all(type_.is_plain for type_ in compared) and not answer.prints
+        return self.has_one_answer and is_plain and not has_floats
 
-    def same(self, expected: Any, actual: Any) -> bool:
-        """Whether two values are one and the same answer, be it right or wrong."""
+    def same(self, expected: Effect, actual: Effect) -> bool:
+        """Whether two answers are one and the same, be it right or wrong."""
         return self._agree(expected, actual, self._same_result)
 
-    def _agree(self, expected: Any, actual: Any, results_agree: Callable[[Any, Any], bool]) -> bool:
-        effects = self.signature.effects
-        if effects is None:
-            return results_agree(expected, actual)
+    def _agree(self, expected: Effect, actual: Effect, results_agree: Callable[[Any, Any], bool]) -> bool:
         if expected.raised or actual.raised:
             return bool(expected.raised) and expected.raised[0] in actual.raised
-        return not self.left_otherwise(effects, expected, actual) and results_agree(expected.result, actual.result)
+        if self.left_otherwise(expected, actual) or self.prints_otherwise(expected, actual):
+            return False
+        return results_agree(expected.result, actual.result)
 
-    def left_otherwise(self, effects: Effects, expected: Effect, actual: Effect) -> list[str]:
+    def left_otherwise(self, expected: Effect, actual: Effect) -> list[str]:
         """The names of the arguments that differ after the call."""
-        pairs = zip(effects.changed_in(expected), actual.changed, strict=True)
+        pairs = zip(self.signature.answer.changed_in(expected), actual.changed, strict=True)
         return [name for (name, type_, wanted), given in pairs if not type_.matches(wanted, given, self.tolerance)]
+
+    def prints_otherwise(self, expected: Effect, actual: Effect) -> bool:
+        return expected.printed != actual.printed and printed_lines(expected.printed) != printed_lines(actual.printed)
 
     def _same_result(self, expected: Any, actual: Any) -> bool:
         if self.comparison is Comparison.UNORDERED:
@@ -94,7 +99,7 @@ class ValueChecker(Checker):
         assert isinstance(array, Array)
         return array
 
-    def accepts(self, case: Case, actual: Any) -> bool:
+    def accepts(self, case: Case, actual: Effect) -> bool:
         """Whether a value is a right answer to the case. Raises JudgeError if the hook fails."""
         expected = self.signature.decode_answer(case.answer)
         if self.comparison is Comparison.UNKNOWN:
@@ -134,7 +139,7 @@ class ValueChecker(Checker):
         return Checked(Answer.HUGE if excess > _HUGE_BYTES else Answer.OTHER_TYPE, b"a value of " + length)
 
     def check_output(self, case: Case, output: bytes) -> Checked:
-        expected = self.signature.decode_answer(case.answer)
+        expected = self.signature.decode_answer(case.answer).result
         value = self._value_in(output, expected, most_bytes=20 * len(case.answer) + _LONG_BYTES)
         if value is None:
             return Checked(Answer.OTHER_TYPE, _excerpt(output, output_text(self.signature.returns, expected)))
@@ -150,25 +155,26 @@ class ValueChecker(Checker):
         printed = read_output(returns, text, expected, has_one_answer=not has_rows or self.has_one_answer)
         if printed is None:
             return None
-        value = self.signature.encode_answer(printed)
+        value = self.signature.encode_answer(Effect(printed))
         return value if len(value) <= most_bytes or self.has_own_rule else None
 
     def same_kept(self, one: bytes, other: bytes) -> bool:
         return self.same(self.signature.decode_answer(one), self.signature.decode_answer(other))
 
     def difference(self, case: Case, kept: bytes) -> Difference:
-        expected = self.signature.decode_answer(case.answer)
-        actual = self.signature.decode_answer(kept)
-        effects = self.signature.effects
-        if effects is None:
-            return self._between_results(expected, actual)
+        expected, actual = map(self.signature.decode_answer, (case.answer, kept))
+        return self.between(lambda: self.signature.decode_args(case.request), expected, actual)
+
+    def between(self, read_input: Callable[[], Args], expected: Effect, actual: Effect) -> Difference:
         if expected.raised:
             return Difference(f"It must raise {expected.raised[0]} here, but it returned.")
-        names = self.left_otherwise(effects, expected, actual)
+        if self.prints_otherwise(expected, actual):
+            return Difference(_between_outputs(expected.printed, actual.printed))
+        names = self.left_otherwise(expected, actual)
         if not names:
             return self._between_results(expected.result, actual.result)
-        before = self.signature.named(self.signature.decode_args(case.request))[names[0]]
-        place = list(effects.changes).index(names[0])
+        before = self.signature.named(read_input())[names[0]]
+        place = list(self.signature.answer.changes).index(names[0])
         if actual.changed[place] == before:
             return Difference(f"It must change {names[0]} in place, but left it as it was.")
         if expected.changed[place] == before:
@@ -191,10 +197,10 @@ class ValueChecker(Checker):
         if self.comparison is Comparison.UNORDERED:
             (too_few,) = self._array.first_missing(list(expected), list(actual), self.tolerance)
             too_many, *_ = self._array.first_missing(list(actual), list(expected), self.tolerance) or actual
-            texts = [self.signature.shown(item, self._array.item) for item in (too_few, too_many)]
+            texts = [self.signature.shown_part(item, self._array.item) for item in (too_few, too_many)]
             missing, extra = told_apart(texts[0], texts[1], 60)
             return Difference(f"Any order will do, but the answer has one {missing} too few and one {extra} too many.")
-        if returns.has_length and len(expected) > _SEEN_AT_A_GLANCE:
+        if isinstance(returns, (Array, Row, String)) and len(expected) > _SEEN_AT_A_GLANCE:
             return Difference(self._first_difference(expected, actual))
         return Difference()
 
@@ -214,9 +220,24 @@ class ValueChecker(Checker):
         while self._same_result(expected[index : index + 1], actual[index : index + 1]):
             index += 1
         returns = self.signature.returns
-        texts = [self.signature.shown(value[index : index + 3], returns) for value in (expected, actual)]
+        texts = [self.signature.shown_part(value[index : index + 3], returns) for value in (expected, actual)]
         wanted, given = told_apart(texts[0], texts[1], 60)
         return f"The answer first differs from the reference's at index {index:,}: {given} instead of {wanted}."
+
+
+def _between_outputs(expected: str, actual: str) -> str:
+    if not actual.strip():
+        return "It must print its answer, but printed nothing."
+    if not expected.strip():
+        return "It must print nothing here. What it prints is a part of its answer."
+    pairs = enumerate(zip_longest(printed_lines(expected), printed_lines(actual)), 1)
+    number, wanted, given = next((number, *pair) for number, pair in pairs if pair[0] != pair[1])
+    if wanted is None or given is None:
+        verb = "lacks" if given is None else "should end before"
+        return f"What it prints {verb} line {number:,}, {clip(repr(wanted or given or ''), 60)}."
+    return "Line {:,} of what it prints should be {}, not {}.".format(
+        number, *told_apart(repr(wanted), repr(given), 60)
+    )
 
 
 def _excerpt(printed: bytes, expected: str) -> bytes:

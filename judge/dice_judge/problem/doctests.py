@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..text import clip
 from .own_code.transcript import same_value
+from .signatures.effects import printed_lines
 from .yaml_nodes import Node
 
 Step = tuple[str, str, list[str]]  # `transcript` gives one for each line.
@@ -25,7 +26,7 @@ class Doctest(NamedTuple):
             happened = f"{raised[0]}: {shown}".removesuffix(": ") if raised else shown or "nothing"
             wanted = f"raise {self.raises}" if self.raises else self.shows or "no exception"
             return None if self.raises in raised else (wanted, clip(happened, 400))
-        if self.prints and _lines(printed) != _lines(self.prints):
+        if self.prints and printed_lines(printed) != printed_lines(self.prints):
             return f"to print {self.prints!r}", f"printed {printed!r}" if printed else "printed nothing"
         if shown == self.shows or " at 0x" in self.shows:
             return None
@@ -34,10 +35,6 @@ class Doctest(NamedTuple):
         except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
             is_same = False
         return None if is_same else (self.shows or "None", shown or "None")
-
-
-def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.rstrip().split("\n")]
 
 
 def read_doctests(node: Node) -> tuple[Doctest, ...]:

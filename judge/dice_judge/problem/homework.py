@@ -11,7 +11,7 @@ from ..files import digest
 from ..model import JudgeError
 from .base import Case, Problem, Suite
 from .signature_problem import Contents, Layout, SignatureProblem, is_yaml, read_files
-from .signatures.signature import spellings_of
+from .signatures.signature import METHODS, spellings_of
 from .spec import check_format
 from .types import DOUBLE
 from .yaml_nodes import Node
@@ -20,6 +20,7 @@ FUNCTIONS = "functions"
 MAX_FUNCTIONS = 30
 # A function's own key wins over one of these.
 SHARED_KEYS = ("limits", "generated", "groups", "tolerance", "languages", "forbid", "fresh_state", "grow", "score")
+OF_THE_WHOLE = ("types", "supply")  # No function has these keys for itself.
 
 
 def layout_of(function: str, name: str, functions: Sequence[str]) -> Layout:
@@ -30,12 +31,14 @@ def layout_of(function: str, name: str, functions: Sequence[str]) -> Layout:
 class Homework(Problem):
     def __init__(self, folder: Path, root: Node, problem_file: bytes) -> None:
         check_format(root.mapping("the problem"))
-        fields = root.fields("a problem with several functions", ["format", "name", FUNCTIONS], SHARED_KEYS)
+        fields = root.fields(
+            "a problem with several functions", ["format", "name", FUNCTIONS], (*SHARED_KEYS, *OF_THE_WHOLE)
+        )
         self.folder = folder
         self.name = fields["name"].identifier("name")
         entries = _entries(fields[FUNCTIONS])
         layouts = [layout_of(function, self.name, list(entries)) for function in entries]
-        self.files = read_files(folder, problem_file, layouts)
+        self.files = read_files(folder, root, problem_file, layouts)
         self._refuse_stray_files(layouts)
 
         shared = {key: node for key, node in fields.items() if key not in ("name", FUNCTIONS)}
@@ -102,9 +105,12 @@ def _entries(node: Node) -> dict[str, Node]:
     entries: dict[str, Node] = {}
     for entry in node.items(FUNCTIONS):
         fields = entry.mapping("a function")
-        if "function" not in fields:
-            raise entry.error("each of the functions needs its name under the key `function`")
-        name = fields["function"].identifier("function")
+        key = "class" if METHODS in fields else "function"
+        if key not in fields:
+            raise entry.error("each of the functions needs its name under the key `function`, or `class` and `methods`")
+        name = fields[key].identifier(key)
+        for shared in filter(fields.__contains__, OF_THE_WHOLE):
+            raise fields[shared].error(f"`{shared}` serves all the functions, so it stands at the top")
         if set(spellings_of(name)) & set(spellings_of(*entries)):
             raise entry.error(f"the function `{name}` is repeated, or is spelt like another in Java or C#")
         if "program" in fields:

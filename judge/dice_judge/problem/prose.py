@@ -287,7 +287,7 @@ def _without_none(type_: ValueType) -> ValueType:
 def _clauses(text: str, params: Sequence[str]) -> Iterator[Clause]:
     for old, new in _SPELLINGS.items():
         text = re.sub(old, new, text.replace("`", ""))
-    heading = rf"(?:[-*] |:param (?:\S+ )?)?({'|'.join(map(re.escape, params))})(?: \(.*?\))?(?: ?:| --?) ?"
+    heading = rf"(?:[-*] |:param (?:\S+ )?)?({'|'.join(map(re.escape, params)) or '(?!)'})(?: \(.*?\))?(?: ?:| --?) ?"
     parts: list[tuple[str | None, list[str]]] = [("", [])]  # The part of another section is under None.
     for line in map(str.strip, text.split("\n")):
         if param := re.match(heading, line):

@@ -20,6 +20,8 @@ Idler = Callable[[Args], Effect]  # This stands for a submission that does no wo
 def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mapping[str, float]) -> list[list[int]]:
     """For each constant that does well, and each argument handed back, the indexes of the cases that it passes."""
     signature = problem.signature
+    if signature.target.is_object:
+        return _passes_of_idle_classes(problem, cases)
     handed_back = [index for index, type_ in enumerate(signature.types) if _can_be_the_result(problem, type_)]
     needs_args = handed_back or signature.changes
     inputs = [signature.decode_args(case.request) if needs_args else () for case in cases]
@@ -29,6 +31,24 @@ def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mappi
         pairs = enumerate(zip(cases, inputs, strict=True))
         passes.append([index for index, (case, args) in pairs if _passes(problem, case, args, idler(args))])
     return passes
+
+
+def _passes_of_idle_classes(problem: SignatureProblem, cases: Sequence[Case]) -> list[list[int]]:
+    """In one class each method does what a stub does, and in the other it gives its commonest answer."""
+    from .story_checker import StoryChecker
+
+    assert isinstance(problem.checker, StoryChecker)
+    checkers = problem.checker.of_members
+    stories = [problem.signature.decode_answer(case.answer).result.effects for case in cases]
+    stubs = {key: Effect(checker.signature.returns.simplest) for key, checker in checkers.items()}
+    steps = {repr(step): step for story in stories for step in story}
+    by_count = Counter(repr(step) for story in stories for step in story).most_common()
+    commonest = dict(steps[text] for text, _ in reversed(by_count))
+
+    def is_passed(story: list[tuple[str, Effect]], answers: Mapping[str, Effect]) -> bool:
+        return all(checkers[key].same(right, answers[key]._replace(changed=right.changed)) for key, right in story)
+
+    return [[index for index, story in enumerate(stories) if is_passed(story, one)] for one in (stubs, commonest)]
 
 
 def _can_be_the_result(problem: SignatureProblem, type_: ValueType) -> bool:
@@ -56,14 +76,12 @@ def _constants(problem: SignatureProblem, cases: Sequence[Case], weights: Mappin
             answer = signature.encode_answer(effect._replace(changed=_simplest_changes(problem)))
         shares[answer] = shares.get(answer, 0.0) + weights.get(case.group, 0.0) / totals[case.group]
     heaviest = map(signature.decode_answer, sorted(shares, key=shares.__getitem__, reverse=True)[:_CONSTANTS_TRIED])
-    effects = [answer if signature.effects else Effect(answer) for answer in heaviest]
-    for effect in (*effects, Effect(signature.returns.simplest)):
+    for effect in (*heaviest, Effect(signature.returns.simplest)):
         yield partial(lambda constant, args: constant, effect)
 
 
 def _simplest_changes(problem: SignatureProblem) -> tuple[Any, ...]:
-    effects = problem.signature.effects
-    return tuple(type_.simplest for type_ in effects.changes.values()) if effects else ()
+    return tuple(type_.simplest for type_ in problem.signature.answer.changes.values())
 
 
 def _passes(problem: SignatureProblem, case: Case, args: Args, effect: Effect) -> bool:
@@ -75,7 +93,7 @@ def _passes(problem: SignatureProblem, case: Case, args: Args, effect: Effect) -
     if args and not effect.raised and returns.violation(result, ""):
         return False
     changed = tuple(args[index] for index in signature.changed_places)
-    answer = effect._replace(result=result, changed=changed) if signature.effects else result
+    answer = effect._replace(result=result, changed=changed)
     if problem.checker.goes_by_bytes:
         return case.answer == signature.encode_answer(answer)
     try:

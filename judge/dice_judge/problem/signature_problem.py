@@ -6,17 +6,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ..files import PACKAGE, digest, read_bounded, read_tree
-from ..model import Args, JudgeError
+from ..model import HASH_SEED, Args, JudgeError
 from ..text import clip
 from . import yaml_nodes
 from .base import GENERATED, Case, Problem
 from .checker import Comparison, ValueChecker
 from .own_code.hooks import Call, Hooks, ProblemCode
-from .signatures.signature import Signature
+from .signatures.effects import Effect
+from .signatures.signature import Signature, Target
 from .spec import read_spec
 from .yaml_nodes import Node
 
@@ -24,8 +25,11 @@ PROBLEM_FILE = "problem.yaml"
 ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.
 _MOST_UNANSWERED = 50
 _ONLY_FOR_RESULTS = ("explain", "find_slips", "known_slips")
+_ONLY_FOR_ONE_CALL = (*_ONLY_FOR_RESULTS, "accepts", "trace")
 # This takes inputs, and whether each needs a new process. For each it gives the answer, or else a JudgeError.
-Solver = Callable[[Sequence[Args], bool], list[Any]]
+Solver = Callable[[Sequence[Args], bool], Sequence[Effect | JudgeError]]
+_HOMES_OF_SUPPLIED = ("solution", "stubs")  # A kit has the supplied files beside its stubs.
+MAX_SUPPLIED_BYTES = 32 * 2**20
 
 
 class ReferenceFault(JudgeError):
@@ -70,7 +74,7 @@ class Contents(NamedTuple):
 
 def contents_of(folder: Path, root: Node, problem_file: bytes) -> Contents:
     """For a problem with one class or function."""
-    return Contents(root, read_files(folder, problem_file, [Layout()]), Layout())
+    return Contents(root, read_files(folder, root, problem_file, [Layout()]), Layout())
 
 
 def read_root(folder: Path) -> tuple[Node, bytes]:
@@ -79,7 +83,7 @@ def read_root(folder: Path) -> tuple[Node, bytes]:
     return yaml_nodes.parse_with_cache(str(folder / PROBLEM_FILE), data), data
 
 
-def read_files(folder: Path, problem_file: bytes, layouts: Sequence[Layout]) -> dict[str, bytes]:
+def read_files(folder: Path, root: Node, problem_file: bytes, layouts: Sequence[Layout]) -> dict[str, bytes]:
     """All that makes up the problem, by relative path."""
     files = {PROBLEM_FILE: problem_file}
     for place in (place for layout in layouts for place in (layout.cases, layout.stored)):
@@ -88,7 +92,32 @@ def read_files(folder: Path, problem_file: bytes, layouts: Sequence[Layout]) -> 
                 files[f"{place}/{path.name}"] = read_bounded(path, yaml_nodes.MAX_BYTES)
     for name, data in read_tree(folder / "solution").items():
         files[f"solution/{name}"] = data
+    for name, node in _supplied_names(root).items():
+        paths = [f"{home}/{name}" for home in _HOMES_OF_SUPPLIED if (folder / home / name).is_file()]
+        if not paths:
+            raise node.error(f"supply has `{clip(name, 80)}`, but there is no such file in {folder / 'solution'}")
+        files[paths[0]] = read_supplied(folder / paths[0])
     return files
+
+
+def read_supplied(path: Path) -> bytes:
+    data = read_bounded(path, MAX_SUPPLIED_BYTES)
+    if len(data) > MAX_SUPPLIED_BYTES:
+        raise JudgeError(f"{path}: larger than the limit of {MAX_SUPPLIED_BYTES // 2**20} MiB for a supplied file")
+    return data
+
+
+def _supplied_names(root: Node) -> dict[str, Node]:
+    node = root.mapping("the problem").get("supply")
+    names = {item.text("each entry of supply"): item for item in node.items("supply")} if node else {}
+    for name, item in names.items():
+        if not is_fit_to_supply(name):
+            raise item.error(f"supply has `{clip(name, 80)}`; give a plain name within solution/, as in data/words.txt")
+    return names
+
+
+def is_fit_to_supply(name: str) -> bool:
+    return bool(re.fullmatch(r"(\w[\w .+-]{0,99}/){0,5}\w[\w .+-]{0,99}", name))
 
 
 def is_yaml(path: Path) -> bool:
@@ -109,7 +138,8 @@ class SignatureProblem(Problem):
         stored_files = [name for name in files if name.startswith(f"{layout.stored}/")]
 
         groups = [Path(name).stem for name in self.case_files]
-        self.spec = read_spec(root, groups, [Path(name).stem for name in stored_files], layout.siblings)
+        supplied = {name: self._supplied_file(name) for name in _supplied_names(root)}
+        self.spec = read_spec(root, groups, [Path(name).stem for name in stored_files], layout.siblings, supplied)
         self.stored_files = [] if self.spec.generating else stored_files
         self.signature = self.spec.signature
         self.target = self.signature.target
@@ -121,9 +151,11 @@ class SignatureProblem(Problem):
         self.growth: object = None  # `growing/cases.py` keeps its search here.
         self.unanswered: list[ReferenceFault] = []  # `answered` has passed over the inputs of these.
         self._solver: Solver | None = None  # This stands in for a reference in Python.
-        self.code = ProblemCode(self.folder, self.files, self.spec.limits.seconds)
+        self.code = self.new_code()
         self.hooks = Hooks(self.code, layout.hooks, self.signature)
-        self.checker = ValueChecker(self.signature, self.spec.comparison, self.hooks, self.spec.tolerance)
+        self.checker = _kind_of_checker(self.target)(
+            self.signature, self.spec.comparison, self.hooks, self.spec.tolerance
+        )
         self._solvers: set[str] = set()  # These files are known to offer the target.
 
         if not groups and not self.stored_files:
@@ -132,9 +164,21 @@ class SignatureProblem(Problem):
             raise JudgeError(f"{folder / layout.cases}: rename {GENERATED}.yaml; the judge uses that group name")
         if self.spec.comparison is not Comparison.EXACT and self.hooks.has("accepts"):
             raise JudgeError(f"{self.folder}: both `compare` and the hook `accepts` say what is right; keep one")
-        for hook in _ONLY_FOR_RESULTS if self.signature.effects else ():
-            if self.hooks.has(hook):
-                raise JudgeError(f"{folder / layout.hooks}: `{hook}` cannot go with `changes` or `raises`")
+        for hook in filter(self.hooks.has, () if self.signature.answer.is_only_result else _ONLY_FOR_RESULTS):
+            raise JudgeError(f"{folder / layout.hooks}: `{hook}` cannot go with `changes` or `raises` or `prints`")
+        for hook in filter(self.hooks.has, _ONLY_FOR_ONE_CALL if self.target.is_object else ()):
+            raise JudgeError(f"{folder / layout.hooks}: `{hook}` cannot go with a class that has state")
+        for name in supplied:
+            if PurePath(name).with_suffix("").as_posix() in (self.name, "hooks"):
+                raise JudgeError(f"{folder / PROBLEM_FILE}: supply has {name}, which would give the solution away")
+
+    def _supplied_file(self, name: str) -> bytes:
+        return next(self.files[path] for home in _HOMES_OF_SUPPLIED if (path := f"{home}/{name}") in self.files)
+
+    def new_code(self, hash_seed: str = HASH_SEED) -> ProblemCode:
+        """As a submission does, the reference finds the supplied files in the folder that it runs in."""
+        folders = [self.folder / "solution"] if self.signature.supplied and self.can_solve else []
+        return ProblemCode(self.folder, self.files, self.spec.limits.seconds, hash_seed, folders)
 
     @cached_property
     def digest(self) -> str:
@@ -162,7 +206,7 @@ class SignatureProblem(Problem):
     def is_legal(self, args: Args) -> bool:
         return not self.violation(args)
 
-    def solve(self, args: Args, afresh: bool = False) -> Any:
+    def solve(self, args: Args, afresh: bool = False) -> Effect:
         """The reference's answer. With `afresh`, the reference is loaded anew for it."""
         (answer,) = _unless_faulty(self._reference_answers([args], afresh))
         return answer
@@ -191,26 +235,22 @@ class SignatureProblem(Problem):
         while batch := list(islice(waiting, self.signature.batch_size)):
             yield batch
 
-    def _case_of(self, args: Args, answer: Any) -> Case:
+    def _case_of(self, args: Args, answer: Effect) -> Case:
         case = Case(self.signature.encode_args(args), self.signature.encode_answer(answer))
         if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > case.request.count(b" "):
             limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than its input"
             raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than {limit}")
         return case
 
-    def answers_of(self, file: str, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
-        """What one of the problem's own Python solutions returns for each input. A JudgeError stands for an error."""
+    def answers_of(self, file: str, inputs: Sequence[Args], afresh: bool = False) -> list[Effect | JudgeError]:
+        """What one of the problem's own Python solutions answers for each input. A JudgeError stands for an error."""
         target = self.signature.target
         if file not in self._solvers and not self.code.ask(file, "offers", *target.driver_arguments):
             raise JudgeError(f"{self.folder / file}: it lacks {target.full_name}")
         self._solvers.add(file)
-        signature = self.signature
-        request, terms = "solve", []
-        if signature.effects:
-            request, terms = "solve_with_effects", [signature.changed_places, signature.raises]
-        calls = [Call((*target.driver_arguments, args, *terms), args) for args in inputs]
-        answers = self.code.try_each(file, request, calls, afresh)
-        return [answer if isinstance(answer, JudgeError) else signature.answer.normalise(answer) for answer in answers]
+        calls = [Call((self.signature.contract, args), args) for args in inputs]
+        answers = self.code.try_each(file, "answer", calls, afresh)
+        return [one if isinstance(one, JudgeError) else self.signature.answer.normalise(one) for one in answers]
 
     def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
         """A ReferenceFault stands for each input that it fails on. One is raised if its process ends."""
@@ -218,7 +258,7 @@ class SignatureProblem(Problem):
             answers = (self._solver or partial(self.answers_of, self.reference_file))(inputs, afresh)
         except JudgeError as error:
             raise ReferenceFault(str(error)) from error
-        checked = []
+        checked: list[Effect | JudgeError] = []
         for args, answer in zip(inputs, answers, strict=True):
             if isinstance(answer, JudgeError):
                 answer = ReferenceFault(str(answer), args)
@@ -229,11 +269,19 @@ class SignatureProblem(Problem):
         return checked
 
 
+def _kind_of_checker(target: Target) -> type[ValueChecker]:
+    if not target.is_object:
+        return ValueChecker
+    from .story_checker import StoryChecker
+
+    return StoryChecker
+
+
 def shortest_of(faults: Iterable[ReferenceFault]) -> ReferenceFault:
     return min(faults, key=lambda fault: (len(repr(fault.given)), str(fault)))
 
 
-def _unless_faulty(answers: list[Any]) -> list[Any]:
+def _unless_faulty(answers: list[Any]) -> list[Effect]:
     if faults := [answer for answer in answers if isinstance(answer, ReferenceFault)]:
         raise shortest_of(faults)
     return answers

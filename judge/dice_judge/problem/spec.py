@@ -10,10 +10,11 @@ from ..records import record
 from .base import GENERATED, MEGABYTES, SECONDS, Limits, Tuples
 from .checker import TOLERANCE, Comparison
 from .doctests import Doctest, read_doctests
-from .signatures.constraints import read_params, read_type
-from .signatures.signature import Param, Signature, Target, target_keys
-from .signatures.text_format import obstacle_to_program, read_layout
-from .types import BOOLEAN, DOUBLE, INT, NOTHING, Array, Row, ValueType
+from .signatures.constraints import read_params
+from .signatures.reading import flag, names_in, read_signature
+from .signatures.signature import METHODS, Signature, Target, target_keys
+from .signatures.text_format import obstacle_to_program
+from .types import BOOLEAN, DOUBLE, INT, Array, Row, ValueType
 from .yaml_nodes import Node
 
 DEFAULT_GENERATED = 3000
@@ -25,9 +26,8 @@ _COUNT = INT.between(0, MAX_GENERATED)
 
 _OPTIONAL_KEYS: tuple[str, ...] = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
 _OPTIONAL_KEYS += ("changes", "raises", "tolerance", "languages", "forbid", "about", "fresh_state")
-_OPTIONAL_KEYS += ("grow", "score", "doctests")
+_OPTIONAL_KEYS += ("grow", "score", "doctests", "prints", "types", "supply")
 _SCORES = ("passed", "achieved")
-MAX_RAISES = 30
 TOLERANCES = (0, 10**9)
 _LIMIT_TYPES: dict[str, ValueType] = {
     "seconds": DOUBLE.between(*SECONDS),
@@ -62,7 +62,8 @@ def read_groups(
     if node:
         node.fields("groups", [], optional=[*known, *generating])
 
-    groups = {name: _group(name, field, fields["params"], signature) for name, field in listed.items()}
+    params = fields[METHODS if signature.target.is_object else "params"]
+    groups = {name: _group(name, field, params, signature) for name, field in listed.items()}
     for name in known:
         groups.setdefault(name, GroupSpec(name, signature, weight=0.0 if node else 1.0))
     if GENERATED in fields:
@@ -72,17 +73,15 @@ def read_groups(
     elif GENERATED not in generating and (GENERATED in listed or not generating):
         groups[GENERATED] = _with_default_count(groups[GENERATED])
 
+    if not signature.params:  # Its one input is a written case.
+        groups = {name: replace(group, generated=0) for name, group in groups.items()}
     filled = [*written] if any(group.generated for group in groups.values()) else [*written, *stored]
     groups = {name: group for name, group in groups.items() if group.generated or name in filled}
     if node and not any(group.weight for group in groups.values()):
         raise node.error("at least one group needs a weight above 0")
-    if not _flag(fields, "grow"):
-        _check_size(list(groups.values()), fields["params"])
+    if not flag(fields, "grow"):
+        _check_size(list(groups.values()), params)
     return groups
-
-
-def _flag(fields: Mapping[str, Node], key: str) -> bool:
-    return key in fields and BOOLEAN.parse(fields[key], key)
 
 
 def _group(name: str, node: Node, params: Node, signature: Signature) -> GroupSpec:
@@ -92,13 +91,15 @@ def _group(name: str, node: Node, params: Node, signature: Signature) -> GroupSp
         raise node.error("a group's name must suit a file, and not start with a dash")
     fields = node.fields(f"the group {name}", [], optional=_OPTIONS)
     where = fields.get("where")
+    if where and signature.target.is_object:
+        raise where.error("a class with state has no `where`")
     group = GroupSpec(
         name,
-        replace(signature, params=read_params(params, where)) if where else signature,
+        replace(signature, params=read_params(params, where, signature.own_types)) if where else signature,
         weight=_weight(name, fields["weight"]) if "weight" in fields else 1.0,
         is_narrowed=where is not None,
-        is_all_or_nothing=_flag(fields, "all_or_nothing"),
-        is_hidden=_flag(fields, "hidden"),
+        is_all_or_nothing=flag(fields, "all_or_nothing"),
+        is_hidden=flag(fields, "hidden"),
         is_subtask=True,
     )
     return _counted(group, fields[GENERATED]) if GENERATED in fields else group
@@ -153,25 +154,20 @@ class Spec:
         return frozenset(name for name, group in self.groups.items() if group.is_hidden)
 
 
-def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), siblings: Sequence[str] = ()) -> Spec:
+def read_spec(
+    root: Node,
+    written: Sequence[str],
+    stored: Sequence[str] = (),
+    siblings: Sequence[str] = (),
+    supplied: Mapping[str, bytes] | None = None,
+) -> Spec:
     """`written` names the case files, `stored` those in cases/generated/, and `siblings` any other functions."""
     # A later format may have other keys, so its number is checked before they are.
     check_format(root.mapping("the problem"))
-    required = ["format", *target_keys(root), "params", "returns"]
-    fields = root.fields("the problem", required, optional=["function", *_OPTIONAL_KEYS])
-    is_program = _flag(fields, "program")
-    params = read_params(fields["params"])
-    signature = Signature(
-        replace(Target.read(fields), is_program=is_program, siblings=tuple(siblings)),
-        params,
-        returns=read_type(fields["returns"]),
-        input=read_layout(fields["input"], params) if "input" in fields else (),
-        changes=_changes(fields["changes"], params) if "changes" in fields else (),
-        raises=_raises(fields["raises"]) if "raises" in fields else (),
-        about=fields["about"].text("about").strip() if "about" in fields else "",
-    )
-    if signature.returns is NOTHING and not signature.effects:
-        raise fields["returns"].error("nothing can be judged; name what it `changes`, or what it `raises`")
+    fields = root.fields("the problem", ["format", *target_keys(root)], optional=["function", *_OPTIONAL_KEYS])
+    is_program = flag(fields, "program")
+    target = replace(Target.read(fields), is_program=is_program, siblings=tuple(siblings))
+    signature = read_signature(fields, target, supplied or {})
     if is_program and (obstacle := obstacle_to_program(signature)):
         raise fields["program"].error(obstacle)
     tolerance = fields.get("tolerance")
@@ -180,7 +176,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
     if "languages" in fields:
         limits = replace(limits, languages=_languages(fields["languages"]))
     if "forbid" in fields:
-        limits = replace(limits, forbidden=_names(fields["forbid"], "forbid"))
+        limits = replace(limits, forbidden=names_in(fields["forbid"], "forbid"))
     groups = read_groups(fields, signature, written, stored)
     return Spec(
         signature,
@@ -190,7 +186,7 @@ def read_spec(root: Node, written: Sequence[str], stored: Sequence[str] = (), si
         tuples=_tuples(fields.get("tuples"), signature),
         fresh_state=BOOLEAN.parse(fresh_state, "fresh_state") if fresh_state else not signature.target.is_function,
         tolerance=DOUBLE.between(*TOLERANCES).parse_legal(tolerance, "tolerance") if tolerance else TOLERANCE,
-        grows=_flag(fields, "grow"),
+        grows=flag(fields, "grow"),
         has_floor=_has_floor(fields, groups),
         doctests=read_doctests(fields["doctests"]) if "doctests" in fields else (),
     )
@@ -212,15 +208,12 @@ def _tuples(node: Node | None, signature: Signature) -> Tuples:
         if arrays and all(array.is_list for array in arrays):
             raise node.error(f"a {arrays[0].name} never comes as a tuple, so write `Sequence` for `list` in its type")
     else:
-        is_allowed = BOOLEAN.parse(node, "tuples") if node else not (signature.target.is_function or signature.changes)
+        is_modern = signature.target.is_function or signature.target.is_object  # Only TopCoder passed tuples.
+        is_allowed = BOOLEAN.parse(node, "tuples") if node else not (is_modern or signature.changes)
         tuples = Tuples.IF_BETTER if is_allowed else Tuples.NEVER
     if node and signature.changes and tuples is not Tuples.NEVER:
         raise node.error("no call can change a tuple, so drop either `tuples` or `changes`")
     return tuples
-
-
-def _names(node: Node, key: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(item.identifier(f"each entry of {key}") for item in node.items(key)))
 
 
 def _languages(node: Node) -> tuple[str, ...]:
@@ -228,24 +221,6 @@ def _languages(node: Node) -> tuple[str, ...]:
     names = tuple(item.text("a language").lower() for item in node.items("languages"))
     if not names:
         raise node.error("languages is empty; leave it out to allow them all")
-    return names
-
-
-def _changes(node: Node, params: Sequence[Param]) -> tuple[str, ...]:
-    types = {param.name: param.type for param in params}
-    names = _names(node, "changes")
-    for name in names:
-        if name not in types:
-            raise node.error(f"changes has `{name}`; the parameters are {', '.join(types)}")
-        if not types[name].can_change:
-            raise node.error(f"changes has `{name}`, but no call can change a value of type {types[name].name}")
-    return names
-
-
-def _raises(node: Node) -> tuple[str, ...]:
-    names = _names(node, "raises")
-    if len(names) > MAX_RAISES:
-        raise node.error(f"raises has more than the limit of {MAX_RAISES} names")
     return names
 
 

@@ -18,6 +18,8 @@ MAX_DEPTH = 20
 MAX_NODES = 1_000_000  # Each alias counts as a copy of what it stands for.
 MERGE_KEY = "<<"
 _NULLS = ("", "~", "null", "Null", "NULL", "None")
+# PyYAML would leave some of these texts without quotes, and our own types would read them as something else.
+_LIKE_A_NUMBER = r"(?i)[-+\u2212]?\.?\d[\d._]*(e[-+\u2212]?\d+)?|true|false|yes|no|on|off"
 _CHARACTERS_PER_NODE = 16  # A long text counts as several nodes, or it could be aliased a million times.
 _PLAIN_TAGS = r"!|tag:yaml.org,2002:(str|int|float|bool|seq|map)"
 _HINTS = {
@@ -36,6 +38,7 @@ class Node:
     content: str | list[Node] | dict[str, Node]
     size: int = 1  # It counts as this many nodes.
     is_null: bool = False  # It is a word for None, without quotes. Only a type that allows None heeds this.
+    is_quoted: bool = False  # Where a value may be text or a number, a quoted one is text.
 
     def error(self, cause: str) -> JudgeError:
         return JudgeError(f"{self.file}:{self.line}: {cause}")
@@ -48,6 +51,15 @@ class Node:
     def pairs(self, what: str) -> list[tuple[Node, Node]]:
         """Each key as a node, and its value."""
         return [(Node(self.file, value.line, key), value) for key, value in self.mapping(what).items()]
+
+    def holding(self, data: Any) -> Node:
+        """A node at the same place, as if plain data had been written there."""
+        if isinstance(data, dict) and all(isinstance(key, str) for key in data):
+            return Node(self.file, self.line, {key: self.holding(item) for key, item in data.items()})
+        if isinstance(data, (list, tuple, set, dict)):
+            items = data.items() if isinstance(data, dict) else data
+            return Node(self.file, self.line, list(map(self.holding, items)))
+        return Node(self.file, self.line, str(data), is_null=data is None, is_quoted=isinstance(data, str))
 
     def fields(self, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> dict[str, Node]:
         found = self.mapping(what)
@@ -102,12 +114,12 @@ def parse_with_cache(file: str, data: bytes, may_be_empty: bool = False) -> Node
     return _from_plain(file, *plain)
 
 
-def _as_plain(node: Node) -> tuple[int, Any, int, bool]:
-    return node.line, _with_children(node.content, _as_plain), node.size, node.is_null
+def _as_plain(node: Node) -> tuple[Any, ...]:
+    return node.line, _with_children(node.content, _as_plain), node.size, node.is_null, node.is_quoted
 
 
-def _from_plain(file: str, line: int, content: Any, size: int, is_null: bool) -> Node:
-    return Node(file, line, _with_children(content, lambda child: _from_plain(file, *child)), size, is_null)
+def _from_plain(file: str, line: int, content: Any, *facts: Any) -> Node:
+    return Node(file, line, _with_children(content, lambda child: _from_plain(file, *child)), *facts)
 
 
 def _with_children(content: Any, change: Callable[[Any], Any]) -> Any:
@@ -127,7 +139,8 @@ def dumped(data: object, is_flow: bool | None = None, is_ascii: bool = True) -> 
         def represent_text(self, text: str) -> Any:
             """Between double quotes, a line break is written as an escape."""
             needs_quotes = text == "None" or not text.isprintable()
-            return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if needs_quotes else None)
+            style = '"' if needs_quotes else "'" if re.fullmatch(_LIKE_A_NUMBER, text) else None
+            return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     Dumper.add_representer(str, Dumper.represent_text)
     return yaml.dump(
@@ -208,7 +221,8 @@ class _Builder:
         self._add_to_count(1, node)
         if kind == "ScalarEvent":
             node.content = event.value
-            node.is_null = not event.style and event.value in _NULLS
+            node.is_quoted = bool(event.style)
+            node.is_null = not node.is_quoted and event.value in _NULLS
             self.count += len(event.value) // _CHARACTERS_PER_NODE
         elif kind == "SequenceStartEvent":
             node.content = list(self._children(depth))
@@ -245,7 +259,7 @@ def _pairs(children: Iterator[Node]) -> dict[str, Node]:
         value = next(children)
         if name in pairs:
             raise key.error(f"the key `{clip(name, 40)}` is repeated (first on line {pairs[name].line})")
-        pairs[name] = Node(key.file, key.line, value.content, value.size, value.is_null)
+        pairs[name] = Node(key.file, key.line, value.content, value.size, value.is_null, value.is_quoted)
     return pairs
 
 

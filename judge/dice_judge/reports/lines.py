@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from ..model import (
     DOCTEST_CASE,
@@ -35,6 +35,7 @@ TITLES = {
 FLOOR_RULE = "Only what is earned above the best constant answer, or an argument handed back, counts."
 STEPS_TITLE = "Your own run on this input:"
 _SCREEN_LINES = 24
+_SCREEN_COLUMNS = 100
 _LINES_AROUND_TABLE = 5  # These are a gap, its header, the key to it, the rule, and the hint on --save-case.
 _FEWEST_ROWS = 4
 _SCREEN_ROWS = 10
@@ -275,13 +276,26 @@ def _counterexample(example: Counterexample, whole: bool, has_failed: bool) -> I
         yield Line("  expected {}   printed {}".format(*told_apart(*_outputs_of(example), width)))
         return
     calls = [line for call in (example.earlier_call, example.call) if call for line in call.split("\n")]
-    for call in calls[0 if whole else -_SCREEN_ROWS :]:
+    is_cut = not whole and len(calls) > 2 * _SCREEN_ROWS + 1
+    for call in [*calls[:_SCREEN_ROWS], "...", *calls[-_SCREEN_ROWS:]] if is_cut else calls:
         yield Line(f"  {clip(call, call_width)}", "cyan")
-    if len(example.call) > call_width:
+    if is_cut or max(map(len, calls), default=0) > call_width:
         yield Line(f"  The call has {len(example.call):,} characters; --json writes all of it.", "dim")
     expected = example.expected_text or _as_json(example.expected)
     actual = f"another type, shown as {expected}" if example.actual_text == expected else example.actual_text
     yield Line("  expected {}   actual {}".format(*told_apart(expected, actual, width)))
+    yield from _drawings(example.drawings)
+
+
+def _drawings(drawings: dict[str, list[str]]) -> Iterator[Line]:
+    """Trees stand side by side while there is room."""
+    blocks = [[f"{title}:", *lines] for title, lines in drawings.items()]
+    rows = aligned([list(row) for row in zip_longest(*blocks, fillvalue="")]) if blocks else []
+    if all(len(block) == 2 for block in blocks):
+        rows = aligned(blocks) if blocks else []
+    elif max(map(len, rows)) > _SCREEN_COLUMNS:
+        rows = [row for block in blocks for row in block]
+    yield from (Line(f"  {clip(row, 4 * _SCREEN_COLUMNS)}") for row in rows)
 
 
 def _dialogue(example: Counterexample, whole: bool) -> Iterator[Line]:

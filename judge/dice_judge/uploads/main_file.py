@@ -355,8 +355,12 @@ class Candidate:
     @property
     def functions(self) -> set[str]:
         """Where several are wanted, those that it defines."""
-        found = self.source.outline.functions_called(*self._target.spellings) if self._target.is_any else []
-        return {function.name for function in found}
+        outline = self.source.outline
+        found = [
+            *outline.functions_called(*self._target.spellings),
+            *map(outline.class_called, self._target.whole_classes),
+        ]
+        return {one.name for one in found if one and self._target.is_any}
 
     def uses(self, other: Candidate) -> bool:
         """Whether it imports the other file, or calls the class that the other is named after."""
@@ -389,7 +393,9 @@ class Candidate:
     def _is_stub(self) -> bool:
         if self.function is None:
             return False
-        functions = self.source.outline.functions_called(*self.functions) or [self.function]
+        outline = self.source.outline
+        functions = outline.functions_called(*self.functions) + outline.methods_of(*self._target.whole_classes)
+        functions = functions or [self.function]
         spans = [span for function in functions for span in function.body]
         statements = (" ".join(self.source.code_in(span).split()).rstrip("; ") for span in spans)
         return all(re.fullmatch(_EMPTY_STATEMENT, statement) for statement in statements)
@@ -397,12 +403,16 @@ class Candidate:
     @property
     def _is_unread(self) -> bool:
         words = set(re.findall(r"\w+", self.source.code)) if self._names_the_method else set()
-        has_class = self._target.is_function or self._target.name in words
+        has_class = self._target.is_function or self._target.is_any or self._target.name in words
         return has_class and not words.isdisjoint(self._target.spellings) and self.source.outline.has_errors
 
     @property
     def _is_named(self) -> bool:
-        return self._names_the_method if self._target.is_function else self._target.name in self.text
+        return (
+            self._names_the_method
+            if self._target.is_function or self._target.is_any
+            else self._target.name in self.text
+        )
 
     @property
     def _names_the_method(self) -> bool:

@@ -8,9 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...model import Counterexample, Fault, FaultKind
+from ...model import Args, Counterexample, Fault, FaultKind
 from ...problem.base import Case, Checker, Difference
+from ...problem.signatures.effects import Effect
 from ...problem.signatures.signature import Signature
+from ...problem.signatures.text_format import only_python_and_java
 from ...problem.types import Array, ValueType
 from ...text import clip, counted
 from ..building.build import Build
@@ -20,6 +22,7 @@ from ..reading.outline import as_offered
 from ..running.replies import Kind, Reply
 from .adapter import Adapter, Lane, Reset, Timed, changed_argument, example_of_values, of_wrong_type
 
+_CYCLE = "a cycle: "  # A driver starts so to say that linked nodes have no end.
 _NOTHING = ("None", "null", "undefined")  # A method that lacks its `return` gives one of these.
 
 
@@ -44,6 +47,8 @@ class CallAdapter(Adapter):
 
     @property
     def obstacle(self) -> str:
+        if self._signature.feature and not self._driver.step:
+            return only_python_and_java(self._signature)
         return self._driver.obstacle(self._signature)
 
     def stub(self) -> str:
@@ -86,24 +91,41 @@ class CallAdapter(Adapter):
         return super().wrong_answer(difference)
 
     def wrong_type(self, text: str) -> Fault:
-        if changed := changed_argument(text, self._signature):
-            param, value = changed
-            return Fault(f"After the call, {param.name} is {clip(value, 120)}, which is no {param.type.name}.")
-        sentence = (
-            f"Returned {clip(text, 120)}, which is not the expected {self._signature.name_of(self._signature.returns)}."
-        )
-        if text in _NOTHING:
-            return Fault(sentence, kind=FaultKind.NOTHING, subject=text)
-        return of_wrong_type(sentence, text, self._signature)
+        return wrong_type_for(self._signature, text)
 
     def example(self, build: Build, case: Case, reply: Reply, array_form: int) -> Counterexample:
         """The call is one that a student can paste, in the form that their own file has."""
         example = example_of_values(self._signature, case, reply)
         offered = replace(self._signature, target=as_offered(self.target, build.outlines))
         args = self._signature.decode_args(case.request)
+        payloads = [case.answer, *[reply.payload] * (reply.kind is Kind.VALUE)]
+        answers = map(self._signature.decode_answer, payloads)
         if array_form:
             args = tuple(map(_as_tuples, offered.types, args))
-        return replace(example, call=self._driver.call(offered, args))
+        return replace(
+            example, call=self._driver.call(offered, args), drawings=drawings_of(self._signature, args, *answers)
+        )
+
+
+def drawings_of(signature: Signature, args: Args, *answers: Effect) -> dict[str, list[str]]:
+    """Of the arguments, of the right answer and of any that was given."""
+    values = list(zip(signature.names, signature.types, args, strict=True))
+    for title, effect in zip(("expected", "actual"), answers, strict=False):
+        values += [] if effect.raised else [(title, signature.returns, effect.result)]
+        values += [(f"{name}, {title}", type_, value) for name, type_, value in signature.answer.changed_in(effect)]
+    return {title: lines for title, type_, value in values if (lines := type_.drawing(value))}
+
+
+def wrong_type_for(signature: Signature, text: str) -> Fault:
+    param, value = changed_argument(text, signature) or (None, text)
+    if value.startswith(_CYCLE):
+        return Fault(f"{f'After the call, {param.name}' if param else 'The result'} has {clip(value, 200)}.")
+    if param:
+        return Fault(f"After the call, {param.name} is {clip(value, 120)}, which is no {param.type.name}.")
+    sentence = f"Returned {clip(text, 120)}, which is not the expected {signature.name_of(signature.returns)}."
+    if text in _NOTHING:
+        return Fault(sentence, kind=FaultKind.NOTHING, subject=text)
+    return of_wrong_type(sentence, text, signature)
 
 
 def _as_tuples(type_: ValueType, value: Any) -> Any:

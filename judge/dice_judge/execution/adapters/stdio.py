@@ -155,7 +155,7 @@ class ArgumentsAdapter(StdioAdapter):
         path.write_text(self.input_text(request), "utf-8")
 
     def answer_text(self, case: Case) -> str:
-        return output_text(self._signature.returns, self._signature.decode_answer(case.answer))
+        return output_text(self._signature.returns, self._signature.decode_answer(case.answer).result)
 
     def input_text(self, request: bytes) -> str:
         return input_text(self._signature, self._signature.decode_args(request))
@@ -176,7 +176,7 @@ class ArgumentsAdapter(StdioAdapter):
         example = example_of_values(signature, case, reply)
         if reply.kind is Kind.VALUE:
             example = replace(
-                example, actual_text=output_text(signature.returns, signature.decode_answer(reply.payload))
+                example, actual_text=output_text(signature.returns, signature.decode_answer(reply.payload).result)
             )
         return replace(example, call=self.input_text(case.request), expected_output=self.answer_text(case))
 

@@ -222,6 +222,13 @@ class Build:
         path.write_text(text, "utf-8")
         return str(path)
 
+    def supply(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """The problem's own files go beside the main one. A file of the student's cannot then take their place."""
+        for name, data in files:
+            path = self.tree.main_folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+
     def made_executable(self, name: str) -> str:
         """The path of a program that was compiled here. The sandbox keeps the linker from setting its mode."""
         path = self.folder / name
@@ -251,7 +258,7 @@ class Build:
 
         return cache.folder(name, (self.toolchain.identity, files, command), fill, self.scratch)
 
-    def make(self, compile_into_folder: Callable[[], str]) -> str:
+    def make(self, compile_into_folder: Callable[[], str], other_inputs: object = None) -> str:
         """For a compiler whose products work in any folder. A baseline's come from the cache.
 
         It returns what the compiler printed, if that had to run for a submission.
@@ -266,7 +273,7 @@ class Build:
             shutil.copytree(self.folder, folder, dirs_exist_ok=True)
 
         tools = (self.toolchain.identity, toolchains_mark(), cache.judge_digest())
-        key = (tools, [source.text for source in self.sources], self.target)
+        key = (tools, [source.text for source in self.sources], self.target, other_inputs)
         shutil.copytree(cache.folder("baseline", key, fill, self.scratch), self.folder, dirs_exist_ok=True)
         return ""
 

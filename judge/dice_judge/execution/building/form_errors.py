@@ -42,6 +42,8 @@ def form_error(flaw: Flaw, source: Source, target: Target, stub: str) -> FormErr
 def _worded(flaw: Flaw, source: Source, target: Target, stub: str) -> CompileError:
     name = as_offered(target, [source.outline]).class_name
     method = target.method
+    if target.is_object:
+        return _no_class(source, target, "")
     declaration = _declaration_in(stub, target)
     if target.is_function and flaw not in (Flaw.NO_CONSTRUCTOR, Flaw.PRIVATE_METHOD):
         return _about_function(flaw, source, target, declaration)
@@ -95,7 +97,8 @@ def _no_class(source: Source, target: Target, declaration: str) -> CompileError:
         found = names[0]
     if found and found != wanted:
         return CompileError(f"Found class {found}, but expected class {wanted}. Rename it.", source.place_of(found))
-    message = f"Found no class {wanted} at the top level. Write one, with the method `{declaration}` in it."
+    contents = f"with the method `{declaration}` in it" if declaration else "as the stub shows it"
+    message = f"Found no class {wanted} at the top level. Write one, {contents}."
     return CompileError(message, source.place_of(wanted) if found else method_place)
 
 

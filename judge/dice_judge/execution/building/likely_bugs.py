@@ -128,7 +128,7 @@ def relevant(warnings: Sequence[Fault], build: Build, with_doubtful: bool) -> li
 def reached_functions(build: Build) -> Iterator[tuple[Source, Definition]]:
     """The function that is called, those that it names, and so on."""
     waiting = [(source, function) for source in build.sources for function in source.outline.functions]
-    names = set(build.target.spellings)
+    names = {*build.target.spellings, *(one.name for _, one in waiting if one.owner in build.target.whole_classes)}
     if any(function.name in names for _, function in waiting):
         names.update(_CONSTRUCTORS, [build.target.class_name])
     while found := [(source, function) for source, function in waiting if function.name in names]:

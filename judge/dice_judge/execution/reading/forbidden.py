@@ -83,14 +83,14 @@ def _faults(
 
 
 def _reached(source: Source, names: Sequence[str]) -> list[Definition]:
-    """The functions of these names, and all that they call."""
+    """The functions and the classes of these names, and all that they call."""
     outline = source.outline
-    reached = outline.functions_called(*names)
+    reached = outline.functions_called(*names) + outline.methods_of(*names)
     seen = set(names)
     for function in reached:
         new = outline.names_in(function.span) - seen
         seen |= new
-        reached += outline.functions_called(*new)
+        reached += outline.functions_called(*new) + outline.methods_of(*new)
     return reached
 
 

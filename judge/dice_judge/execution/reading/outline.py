@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...problem.signatures.signature import SOLUTION, Target
+from ...text import suggest
 
 _MOST_NAMES = 500  # Only this many functions are compared with the method's name.
 
@@ -81,6 +82,9 @@ class Outline:
     def functions_called(self, *names: str) -> list[Definition]:
         return [function for function in self.functions if function.name in names]
 
+    def methods_of(self, *classes: str) -> list[Definition]:
+        return [function for function in self.functions if function.owner in classes]
+
     def first_mention(self, *texts: str) -> int | None:
         """Where one of them is defined or, failing that, first stands other than after a dot."""
         defined = [found.at for found in (*self.classes, *self.functions) if found.name in texts]
@@ -89,8 +93,8 @@ class Outline:
 
     def declares(self, target: Target) -> bool:
         """Whether it has the class, or the function. In a script, a function may make the object."""
-        if target.is_function:
-            return bool(self.functions_called(*target.spellings))
+        if target.is_function or target.is_object:
+            return any(map(self.class_called, target.whole_classes)) or bool(self.functions_called(*target.spellings))
         makers = [function for function in self.functions_called(target.class_name) if function.owner is None]
         return bool(makers or self.class_called(target.class_name))
 
@@ -100,13 +104,19 @@ class Outline:
         return self.declares(target) or target.class_name in owners
 
     def calls(self, target: Target, span: range | None = None) -> bool:
-        uses = (Use.MEMBER, Use.READ) if target.is_function else (Use.MEMBER,)
+        uses = (Use.MEMBER, Use.READ) if target.is_function or target.is_object else (Use.MEMBER,)
         return not self.names_in(span, *uses).isdisjoint(target.spellings)
 
     def meant_for(self, target: Target) -> list[Definition]:
-        """The functions that have the method's name or, if none does, the name that is nearest to it."""
-        if exact := self.functions_called(*(target.spellings if target.is_any else [target.method])):
+        """The functions that have the method's name or, if none does, the name that is nearest to it.
+
+        For a class with state, they are the methods of that class, or of the nearest.
+        """
+        exact = self.functions_called(*(target.spellings if target.is_any else [target.method]))
+        if exact := [*exact, *self.methods_of(*target.whole_classes)]:
             return exact
+        if target.is_object:
+            return self.methods_of(suggest(target.name, [found.name for found in self.classes[:_MOST_NAMES]]) or "")
         names = [function.name for function in self.functions if not function.name.lower().startswith("test")]
         nearest = target.nearest_method(names[:_MOST_NAMES])
         return self.functions_called(nearest) if nearest else []

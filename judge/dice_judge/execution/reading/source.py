@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...decoding import SAVE_AS_UTF_8, file_text, is_guessed
 from ...file_kinds import kind_of
 from ...model import CompileError, Place
-from ...problem.signatures.signature import Target
+from ...problem.signatures.signature import SOLUTION, Target
 from ...records import record
 from .outline import Outline
 
@@ -80,6 +80,11 @@ class Source:
 
     def has(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.code, re.MULTILINE))
+
+    @property
+    def is_from_leetcode(self) -> bool:
+        """That site imports the usual names for its users. A class with state comes with this comment there."""
+        return self.outline.class_called(SOLUTION) is not None or "object will be instantiated" in self.text
 
     @property
     def divides(self) -> bool:

@@ -17,7 +17,8 @@ def fault_behind(program: Program, reply: Reply) -> Fault:
     if kind is Kind.WRONG_TYPE:
         return program.clarify(program.adapter.wrong_type(replies.text_of(payload)))
     if kind is Kind.HUGE:
-        return Fault(f"Returned {clip(replies.text_of(payload), 120)}, which is far longer than the answer.")
+        verb = "Gave" if payload.startswith(b"output") else "Returned"
+        return Fault(f"{verb} {clip(replies.text_of(payload), 120)}, which is far longer than the answer.")
     if kind in (Kind.ERROR, Kind.CRASH):
         return program.clarify(replies.fault_of(payload)).without_repeats()
     if kind is Kind.EXIT:

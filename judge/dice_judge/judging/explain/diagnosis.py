@@ -53,7 +53,7 @@ def explain_all(
 def _call_of(problem: SignatureProblem, case: Case, reply: Reply) -> tuple[Args, CallEnd, Any]:
     args = problem.signature.decode_args(case.request)
     if reply.kind is Kind.VALUE:
-        return args, CallEnd.VALUE, problem.signature.decode_answer(reply.payload)
+        return args, CallEnd.VALUE, problem.signature.decode_answer(reply.payload).result
     if reply.kind is Kind.WRONG_TYPE:
         return args, CallEnd.OTHER_TYPE, replies.text_of(reply.payload)
     return args, CallEnd.ERROR, None

@@ -18,6 +18,7 @@ from ...problem.base import Case, Checker
 from ...problem.checker import Comparison, ValueChecker
 from ...problem.on_files.file_problem import start_of
 from ...problem.on_files.tokens import TokenChecker
+from ...problem.types import Named, Nodes, Union
 from ...records import record
 from ..play import SuiteRun
 from ..verdict import Outcome
@@ -358,23 +359,20 @@ def _wrong_of(checker: Checker, case: Case, outcome: Outcome) -> Wrong | None:
     if not isinstance(checker, ValueChecker):
         return _of_texts(start_of(case.shown_answer or case.answer), outcome.reply.payload.decode(errors="replace"))
     signature = checker.signature
-    right, given = signature.decode_answer(case.answer), signature.decode_answer(outcome.reply.payload)
-    type_ = signature.returns
-    subject = _ANSWER
-    if effects := signature.effects:
-        if right.raised:
-            return None
-        names = checker.left_otherwise(effects, right, given)
-        if names:
-            place = list(effects.changes).index(names[0])
-            right, given = right.changed[place], given.changed[place]
-            type_, subject = effects.changes[names[0]], _AFTER_CALL.format(names[0])
-        else:
-            right, given = right.result, given.result
+    wanted, actual = signature.decode_answer(case.answer), signature.decode_answer(outcome.reply.payload)
+    if wanted.raised or signature.target.is_object or checker.prints_otherwise(wanted, actual):
+        return None
+    right, given, type_, subject = wanted.result, actual.result, signature.returns, _ANSWER
+    for name in checker.left_otherwise(wanted, actual)[:1]:
+        place = list(signature.answer.changes).index(name)
+        right, given = wanted.changed[place], actual.changed[place]
+        type_, subject = signature.answer.changes[name], _AFTER_CALL.format(name)
+    if any(isinstance(one, (Named, Union)) or (isinstance(one, Nodes) and one.is_tree) for one in type_.family()):
+        return None  # What holds of its form as a list or a text says nothing of the value.
     return Wrong(
         right,
         given,
-        lambda value: signature.shown(value, type_),
+        lambda value: signature.shown_part(value, type_),
         lambda: signature.named(signature.decode_args(case.request)),
         subject,
         checker.tolerance,

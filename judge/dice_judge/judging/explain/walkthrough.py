@@ -98,7 +98,7 @@ def _first_wrong_step(outcomes: list[Outcome | None]) -> int | None:
 def _answer(problem: SignatureProblem, outcome: Outcome | None) -> Any:
     if outcome is None or outcome.reply.kind is not Kind.VALUE:
         return None
-    return problem.signature.decode_answer(outcome.reply.payload)
+    return problem.signature.decode_answer(outcome.reply.payload).result
 
 
 def _row(problem: SignatureProblem, step: Step, case: Case, outcome: Outcome | None) -> list[str]:
@@ -106,7 +106,7 @@ def _row(problem: SignatureProblem, step: Step, case: Case, outcome: Outcome | N
     if outcome is None:
         actual = UNSEEN
     elif outcome.reply.kind is Kind.VALUE:
-        actual = problem.signature.shown(_answer(problem, outcome))
+        actual = problem.signature.shown(problem.signature.decode_answer(outcome.reply.payload))
     else:
         actual = TIMED_OUT if outcome.verdict is Verdict.TLE else "error"
     return [*step.row.values(), expected, actual]

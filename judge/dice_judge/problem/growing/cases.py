@@ -125,9 +125,11 @@ def _examples_of(problem: SignatureProblem) -> list[Args]:
     signature = problem.signature
     shown = [name for name in problem.case_files if PurePath(name).stem not in problem.spec.hidden]
     inputs = [one.args for one in read_cases(problem, [(problem.folder / name, problem.files[name]) for name in shown])]
-    text = problem.code.text_of(problem.python_reference)
-    calls, _ = problem.code.ask(problem.python_reference, "doctests", text, [problem.target.name])
-    in_doctests = filter(problem.is_legal, (signature.normalised(args) for _, args, *_ in calls))
+    has_doctests = ">>>" in problem.code.text_of(problem.python_reference)
+    calls = (
+        problem.code.ask(problem.python_reference, "surveyed", "examples", signature.contract) if has_doctests else []
+    )
+    in_doctests = filter(problem.is_legal, (signature.normalised(args) for _, args, *_ in calls if args))
     inputs += [args for args, _ in problem.answered(in_doctests)]
     if problem.hooks.has("generate"):
         with problem.hooks.generating(Random(0), GENERATED) as offered:

@@ -8,10 +8,12 @@ from random import Random
 from typing import Any
 
 from ...model import Args
-from ..types import Dict, Whole
+from ..signatures.objects import Step, Story
+from ..types import Dict, Nodes, Whole
 from .habits import broken_by
 from .places import Place
 from .scope import Scope
+from .stories import shifted
 
 _OPEN_LENGTH = 2048  # A sequence gets this long where no bound is stated.
 _GRID_SIDE = 128
@@ -40,6 +42,12 @@ def are_affordable(scope: Scope, inputs: Sequence[Args]) -> bool:
 def _enlarged(place: Place, value: Any, rng: Random) -> Any:
     if not (place.type.has_length and value) or isinstance(place.type, Dict):
         return value
+    if isinstance(place.type, Story):
+        return _longer_story(place.type, value)
+    if isinstance(place.type, Nodes) and place.type.is_tree:
+        full = list(islice(cycle([item for item in value if item is not None]), _OPEN_LENGTH))
+        full = _numbers_like(full, place.parts[0].parts[0], _OPEN_LENGTH, rng) if type(full[0]) is int else full
+        return place.type.as_search_tree(full) if place.holds_search_trees else full
     is_grid = place.is_collection and place.parts[0].is_collection
     length = int(place.stated_bounds[1] or (_GRID_SIDE if is_grid else _OPEN_LENGTH))
     items = place.items_of(value)
@@ -50,6 +58,14 @@ def _enlarged(place: Place, value: Any, rng: Random) -> Any:
     if place.is_text or not isinstance(place.parts[0].type, Whole):
         return _repeated(place, value, length)
     return place.assembled(_numbers_like(items, place.parts[0], length, rng))
+
+
+def _longer_story(story: Story, steps: list[Step]) -> list[Step]:
+    """Its calls come again and again, with new values."""
+    making = [step for step in steps if story.by_key[step[0]].makes]
+    others = [step for step in steps if not story.by_key[step[0]].makes]
+    turns = range(_OPEN_LENGTH // max(1, len(others)))
+    return making + [shifted(story.by_key[step[0]], step, len(others) * turn) for turn in turns for step in others]
 
 
 def _repeated(place: Place, value: Any, length: int) -> Any:

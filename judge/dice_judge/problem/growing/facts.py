@@ -9,13 +9,14 @@ from ...model import Args
 from ..checker import Comparison
 from ..signature_problem import SignatureProblem
 from ..signatures.effects import Effect
-from .instrument import RAISED, SLOW, Mutant, Refusal
+from .instrument import RETURNED, Mutant, Refusal
+from .spoiling import Spoil
 
 _STEPS_IN_A_REQUEST = 1_000_000  # This keeps each request far from the time that the problem's own code may take.
 
 
 class Facts(NamedTuple):
-    doc: str
+    docs: dict[str, str]  # Each function, method and class has its docstring.
     constants: list[Any]  # These are the numbers and texts that the code may look for.
     spans: list[list[str]]  # The names in each are subtracted, or are the ends of one range.
     indexes: list[list[str]]  # The names in each stand in one expression with an index or a slice.
@@ -40,9 +41,13 @@ class Trial(NamedTuple):
     steps: int
     hints: list[tuple[Any, Any]]
     is_fragile: bool
-    raised: str = ""  # A `raise` statement gave this exception, be it declared or not.
+    marks_by_step: Sequence[frozenset[int]] = ()  # These two are for a story.
+    spoils: frozenset[Spoil] = frozenset()
+    raised: str = ""  # A `raise` statement gave this exception, which is not declared.
     fault: str = ""  # This says how the reference failed, unless it did so on purpose or was slow.
-    error_line: int = 0  # An exception came from this line, which has no `raise`.
+    accidents: frozenset[int] = (
+        frozenset()
+    )  # These lines have no `raise`, but gave an exception for which there is one.
 
 
 class Reference:
@@ -50,11 +55,9 @@ class Reference:
 
     def __init__(self, problem: SignatureProblem) -> None:
         self._problem = problem
-        self._signature = signature = problem.signature
+        self._signature = problem.signature
         self._file = problem.python_reference
-        path = str(problem.folder / self._file)
-        text = problem.code.text_of(self._file)
-        self._setting = (text, path, *signature.target.driver_arguments, tuple(signature.changed_places))
+        self.harmless: set[Spoil] = set()  # No trial reports these.
         fields = self._ask("facts")
         fields |= {key: list(map(Mutant._make, fields[key])) for key in ("mutants", "tie_breakers")}
         fields["refusals"] = {mark: Refusal(*refusal) for mark, refusal in fields["refusals"].items()}
@@ -67,7 +70,8 @@ class Reference:
         for start in range(0, len(inputs), size):
             batch = list(inputs[start : start + size])
             trials += [
-                self._trial(args, *one) for args, one in zip(batch, self._ask("trials", batch, most_steps), strict=True)
+                self._trial(args, *one)
+                for args, one in zip(batch, self._ask("trials", batch, most_steps, self.harmless), strict=True)
             ]
         self.steps += sum(trial.steps for trial in trials)
         return trials
@@ -88,24 +92,28 @@ class Reference:
             self.steps += steps
         return [[its[place] for place in killed] for its, killed in zip(tried, places, strict=True)]
 
-    def _trial(self, args: Args, ending: str, outcome: Any, *seen: Any) -> Trial:
+    def _trial(
+        self, args: Args, ending: str, effect: Any, errors: list[tuple[str, str, int, bool]], *seen: Any
+    ) -> Trial:
         signature = self._signature
         trial = Trial(args, signature.in_python(args), None, *seen)
-        if ending == RAISED:
-            names, line, is_meant = outcome
+        for name, declared, line, is_meant in errors:
             # A failed assert is no input, even where students must raise some kind of Exception.
-            kinds = names[:1] if names[0] == AssertionError.__name__ else names
-            declared = [name for name in kinds if name in signature.raises][:1]
-            trial = trial._replace(raised=names[0]) if is_meant else trial._replace(error_line=line)
-            if not (is_meant or AssertionError.__name__ in names):
-                trial = trial._replace(fault=f"fails with {names[0]} in line {line}")
-            return trial._replace(answer=Effect(raised=tuple(declared))) if declared else trial
-        if ending == SLOW:
+            if name == AssertionError.__name__ and declared != name:
+                return trial
+            if is_meant and not declared:
+                return trial._replace(raised=name)
+            if not is_meant and declared in ("", Exception.__name__, *self.facts.raised):
+                fault = f"fails with {name} in line {line}" if line else "gives a value of another type"
+                trial = trial._replace(fault=fault, accidents=trial.accidents | {line})
+        if ending != RETURNED:
             return trial
-        answer = signature.answer.normalise(outcome if signature.effects else outcome[0])
+        answer = signature.answer.normalise(effect)
         if signature.answer.violation(answer, ""):
-            return trial._replace(fault=f"gives no {signature.name_of(signature.returns)}")
-        return trial._replace(answer=answer if signature.effects else Effect(answer))
+            is_story = signature.target.is_object
+            wanted = "value of a method's type" if is_story else signature.name_of(signature.returns)
+            return trial._replace(fault=f"gives no {wanted}")
+        return trial._replace(answer=answer)
 
     def _ask(self, request: str, *arguments: Any) -> Any:
-        return self._problem.code.ask(self._file, "traced", self._setting, request, *arguments)
+        return self._problem.code.ask(self._file, "traced", self._signature.contract, request, *arguments)

@@ -12,11 +12,11 @@ from calendar import monthrange
 from collections.abc import Callable, Iterator, Sequence, Sized
 from enum import Enum, auto
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from ..prose import Prose
-from ..types import Dict, Number, Optional, Set, Tuple
+from ..types import Dict, Nodes, Number, Optional, Set, Tuple, Union
 from .facts import Facts
 from .places import Found, Place, Places, is_permutation
 from .texts import TextForm
@@ -39,6 +39,7 @@ _OTHER_LENGTHS = (
 _EITHER_ORDER = r"\b(either|any) order|\bmay be (greater|larger|smaller|less)"
 _BEYOND = r"\b(larger|longer|greater|bigger|more|fewer) than|\bexceed|\bbeyond|\bpast the|\bout of (range|bounds)"
 _NONE = r"\b(is|be|are|or) None\b"
+SEARCH_TREE = r"(?i)\bsearch tree|\bBST\b"
 _REPEATS = r"\b(duplicat|repeat(ed|s)|more than once|first|leftmost|equal values)"
 
 # The docstring states a habit in these words.
@@ -87,13 +88,15 @@ class Habit(NamedTuple):
     is_broken: Callable[[Found], Any]
     proof: Proof = Proof.BRANCH
     place: Place | None = None  # Of the habits of one place, only the first that is broken counts.
+    member: str = ""  # In a class, this names the method that has the parameter.
 
 
 def habits_of(places: Places, forms: dict[Place, TextForm], prose: Prose, facts: Facts) -> list[Habit]:
     finder = _Finder(places, forms, prose, facts)
     habits = [habit for place in places.all for habit in finder.of_place(place, forms.get(place))]
     habits += finder.between_places()
-    return [habit for habit in habits if not any(map(habit.is_broken, places.examples))]
+    member = places.member.label if places.member else ""
+    return [habit._replace(member=member) for habit in habits if not any(map(habit.is_broken, places.examples))]
 
 
 def broken_by(found: Found, habits: Sequence[Habit]) -> list[int]:
@@ -115,7 +118,8 @@ def _both(one: Place, other: Place, words: str, is_odd: Callable[[Any, Any], Any
     """An empty value has a habit of its own."""
 
     def is_broken(found: Found) -> bool:
-        pairs = ((first, second) for first in found[one] for second in found[other])
+        are_of_one_call = one.is_whole and other.is_whole and len(found[one]) == len(found[other])
+        pairs = zip(found[one], found[other], strict=True) if are_of_one_call else product(found[one], found[other])
         return any(is_odd(first, second) for first, second in pairs if _is_filled(first) and _is_filled(second))
 
     return Habit(one.param, words, is_broken)
@@ -133,8 +137,8 @@ def _lacks_parity(parity: int, sequence: Sized) -> bool:
     return len(sequence) % 2 != parity
 
 
-def _is_not(source: str, value: Any) -> bool:
-    return repr(value) != source
+def _is_not(place: Place, source: str, value: Any) -> bool:
+    return place.type.in_python(value) != source
 
 
 def _has_repeats(values: Sequence[Any]) -> bool:
@@ -155,7 +159,10 @@ class _Finder:
     # One place
 
     def of_place(self, place: Place, form: TextForm | None) -> Iterator[Habit]:
-        if isinstance(place.type, Optional) and not self._prose.says(place.param, _NONE):
+        is_a_child = place.parent is not None and isinstance(place.parent.type, Nodes) and place.parent.type.is_tree
+        if isinstance(place.type, Union) and place.parent and place.parent.is_collection:
+            yield _each(place.parent, "elements of several types", lambda items: len(set(map(type, items))) > 1)
+        if isinstance(place.type, Optional) and not (is_a_child or self._prose.says(place.param, _NONE)):
             yield _each(place, "None", lambda value: value is None)
         if isinstance(place.type, Number):
             yield from self._of_number(place, place.type)
@@ -175,7 +182,7 @@ class _Finder:
             yield _each(place, "other values", lambda value: value not in place.samples, self._proof_of_other_forms)
         if form:
             yield from self._of_text(place, form)
-        if not place.is_lone and not place.parts and self._prose.promises(place.param, _DISTINCT):
+        if not (place.is_lone or place.is_whole or place.parts) and self._prose.promises(place.param, _DISTINCT):
             yield Habit(place.param, "repeats", lambda found: _has_repeats(found[place]), Proof.NONE)
 
     @property
@@ -280,6 +287,10 @@ class _Finder:
         item = place.parts[0]
         if isinstance(place.type, Dict):
             yield from self._of_graph(place)
+            yield from self._of_fields(place)
+        if isinstance(place.type, Nodes) and place.type.is_tree:
+            yield from self._of_tree(place, place.type)
+            return
         if isinstance(place.type, (Dict, Set)):
             return
         if item.is_number and (total := re.search(r"(?i)\b(?:adds? up|sums?) to (\d+)", self._prose.text)):
@@ -309,6 +320,26 @@ class _Finder:
             if len(uneven) > 1 and math.prod(math.factorial(len(set(items))) for items in uneven) >= _ORDERS_THAT_SHOW:
                 yield _each(place, "other orders", is_unsorted)
                 yield _each(place, "repeats", _has_repeats)
+
+    def _of_tree(self, place: Place, type_: Nodes) -> Iterator[Habit]:
+        def has_repeats(tree: list[Any]) -> bool:
+            return _has_repeats([repr(value) for value in tree if value is not None])
+
+        if len(type_.links) == 2 and (self._mentions(SEARCH_TREE) or (place.holds_search_trees and place.samples[1:])):
+            proof = Proof.BRANCH if self._mentions(r"\bvalid\b|\bis a (binary )?search tree") else Proof.NONE
+            yield _each(place, "what is no search tree", lambda tree: type_.as_search_tree(tree) != tree, proof)
+            yield _each(place, "repeats", has_repeats, proof)
+
+    def _of_fields(self, place: Place) -> Iterator[Habit]:
+        """A dict that has the same keys in every example serves as a record."""
+
+        def fields(value: dict[Any, Any]) -> frozenset[Any]:
+            return frozenset((key, type(item)) for key, item in value.items())
+
+        shown = set(map(fields, place.samples))
+        has_several_types = isinstance(place.type.parts[1], Union)  # type: ignore[attr-defined]
+        if has_several_types or (len(shown) == 1 and len(set(map(repr, place.samples))) >= _SO_MANY_SHOW):
+            yield _each(place, "other keys", lambda value: value and fields(value) not in shown, Proof.MATCH)
 
     def _of_graph(self, place: Place) -> Iterator[Habit]:
         key, value = place.parts[0].parts
@@ -342,10 +373,11 @@ class _Finder:
             if keys := self._places.keys_behind(place):
                 yield from self._of_keys(place, keys)
         yield from self._of_date(numbers)
-        for root, default in zip(self._places.roots, self._places.defaults, strict=True):
+        defaults = [param.default for param in self._places.signature.params]
+        for root, default in zip(self._places.roots, defaults, strict=True):
             # A list or a dict that no example passes is the reference's own, such as an accumulator.
             if root.type.can_change and default not in ("", "None"):
-                yield _each(root, "any but its default", partial(_is_not, default))
+                yield _each(root, "any but its default", partial(_is_not, root, default))
 
     def _are_together(self, one: Place, other: Place, groups: Sequence[Sequence[str]]) -> bool:
         return any(one.param in names and other.param in names for names in groups)

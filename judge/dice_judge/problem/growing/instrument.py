@@ -78,7 +78,7 @@ _UNCONDITIONAL = Refusal()
 class Instrumenter(ast.NodeTransformer):
     """Give it each function's definition in turn."""
 
-    def __init__(self, text: str, target: str, tables: set[str]) -> None:
+    def __init__(self, text: str, targets: set[str], tables: set[str], prints: bool) -> None:
         self.operations: list[str] = []  # Each site has the name of its operator or its function, if any.
         self.guards: set[int] = set()  # These conditions of the target stand outside every loop.
         self.mutants: list[Mutant] = []
@@ -87,8 +87,9 @@ class Instrumenter(ast.NodeTransformer):
         self.finds: set[int] = set()  # These marks mean that it has found what it looked for.
         self.tie_breakers: list[Mutant] = []  # Each of these would be as right, unless the statement settles ties.
         self._lines_of_text = text.encode().split(b"\n")
-        self._target = target
+        self._targets = targets
         self._tables = tables
+        self._prints = prints  # What the reference prints is a part of its answer.
         self._function = ""
         self._loops = 0
         self._block = 0
@@ -202,11 +203,13 @@ class Instrumenter(ast.NodeTransformer):
 
     def _statement(self, statement: ast.stmt) -> ast.stmt:
         is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
-        if not (is_call or isinstance(statement, (ast.Break, ast.Continue))):
+        sets_a_field = isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Attribute)
+        is_update = (sets_a_field and self._function != "__init__") or isinstance(statement, ast.Delete)
+        if not (is_call or is_update or isinstance(statement, (ast.Break, ast.Continue))):
             rewritten: ast.stmt = self.visit(statement)
             return rewritten
         site = self._site()
-        if not self._quoted(statement).startswith("`print("):
+        if self._prints or not self._quoted(statement).startswith("`print("):
             self._mutant(site, OTHER, self._block, statement, "is left out")
         is_as_written = ast.Compare(_attribute("site"), [ast.NotEq()], [ast.Constant(site)])
         return ast.If(is_as_written, [self.visit(statement)], [])
@@ -333,7 +336,7 @@ class Instrumenter(ast.NodeTransformer):
 
     @property
     def _is_at_a_guard(self) -> bool:
-        return self._function == self._target and not self._loops
+        return self._function in self._targets and not self._loops
 
     def _site(self, operation: str = "") -> int:
         self.operations.append(operation)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
 from ...model import Args
+from ..signatures.objects import Fixed, Member
 from ..signatures.signature import Signature
-from ..types import Array, Collection, Compound, Dict, Number, Optional, Text, Tuple, ValueType
+from ..types import Array, Collection, Compound, Dict, Nodes, Number, Optional, Text, Tuple, Union, ValueType
 from ..types.bounds import Bounds
 
 Found = dict["Place", list[Any]]  # Each place has the values that one input has there.
+_LARGEST_FLOAT = 1e300
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+|.", re.DOTALL)
 
 
@@ -26,8 +29,17 @@ class Place:
         self.is_text = isinstance(type_, Text)
         self.is_collection = type_.has_length and not self.is_text
         self.is_entry: bool = parent is not None and isinstance(parent.type, Dict)  # It is a key with its value.
-        self.is_whole: bool = parent is None or (parent.is_whole and isinstance(parent.type, Optional))
-        self.parts: list[Place] = [Place(param, part, self) for part in _part_types(type_)]
+        self.is_fixed = isinstance(type_, Fixed)
+        is_argument = parent is None or isinstance(parent.type, Member)
+        self.is_whole: bool = is_argument or bool(
+            parent and parent.is_whole and isinstance(parent.type, Optional | Union)
+        )
+        names = [param] * len(_part_types(type_))
+        if isinstance(type_, Member):
+            names[type_.place_of_args] = type_.signature.names
+        self.parts: list[Place] = [
+            Place(name, part, self) for name, part in zip(names, _part_types(type_), strict=True)
+        ]
 
     @property
     def is_key(self) -> bool:
@@ -54,6 +66,15 @@ class Place:
         is_shuffled = any(items != sorted(items) for items in self.samples)
         return is_shuffled and firsts in ({0}, {1}) and all(is_permutation(items, min(items)) for items in self.samples)
 
+    @cached_property
+    def holds_search_trees(self) -> bool:
+        """Whether each example here is a binary search tree, and one of them is large enough to show it."""
+        type_ = self.type
+        if not (isinstance(type_, Nodes) and len(type_.links) == 2):
+            return False
+        has_several = any(len(tree) - tree.count(None) > 2 for tree in self.samples)
+        return has_several and all(type_.as_search_tree(tree) == tree for tree in self.samples)
+
     def items_of(self, value: Any) -> list[Any]:
         """What lies directly in the value. A dict holds pairs."""
         return self.type.listed(value) if isinstance(self.type, Collection) else list(value)
@@ -61,6 +82,8 @@ class Place:
     def pieces(self, value: Any) -> list[tuple[Place, Any]]:
         if isinstance(self.type, Tuple):
             return list(zip(self.parts, value, strict=True))
+        if isinstance(self.type, Union):
+            return [(self.parts[self.type.index_of(value) or 0], value)]
         return [(self.parts[0], item) for item in self.items_of(value)] if self.parts else []
 
     def assembled(self, items: list[Any]) -> Any:
@@ -74,13 +97,26 @@ class Place:
 
 
 class Places:
+    member: Member | None = None
+
     def __init__(self, signature: Signature, examples: Sequence[Args]) -> None:
         self.roots = [Place(param.name, param.type) for param in signature.params]
-        self.defaults = [param.default for param in signature.params]
+        self.signature = signature
         self.all = [place for root in self.roots for place in root.family()]
         self.examples = list(map(self.found_in, examples))
         for place in self.all:
             place.samples = [value for found in self.examples for value in found[place]]
+
+    def by_call(self) -> list[Places]:
+        """Those of the function, or those of each member of a class."""
+        calls = []
+        for place in self.all:
+            if isinstance(place.type, Member):
+                calls.append(copy(self))
+                calls[-1].roots = place.parts[place.type.place_of_args]
+                calls[-1].all = [one for root in calls[-1].roots for one in root.family() if not one.is_fixed]
+                calls[-1].signature, calls[-1].member = place.type.signature, place.type
+        return calls or [self]
 
     def keys_behind(self, place: Place) -> Place | None:
         """The keys of a dict among which every example has its values at this place, as a graph has its nodes."""
@@ -101,7 +137,7 @@ def _part_types(type_: ValueType) -> Sequence[ValueType]:
     """A dict holds pairs."""
     if isinstance(type_, Collection):
         return [type_.array.item]
-    return type_.parts if isinstance(type_, (Array, Tuple)) else []
+    return type_.parts if isinstance(type_, (Array, Tuple, Union)) else []
 
 
 def _gather(place: Place, values: list[Any], found: Found) -> None:
@@ -109,6 +145,12 @@ def _gather(place: Place, values: list[Any], found: Found) -> None:
     if isinstance(place.type, Tuple):
         for index, part in enumerate(place.parts):
             _gather(part, [value[index] for value in values], found)
+    elif isinstance(place.type, Union):
+        by_member: list[list[Any]] = [[] for _ in place.parts]
+        for value in values:
+            by_member[place.type.index_of(value) or 0].append(value)
+        for part, its in zip(place.parts, by_member, strict=True):
+            _gather(part, its, found)
     elif place.parts:
         _gather(place.parts[0], [item for value in values for item in place.items_of(value)], found)
 
@@ -134,5 +176,5 @@ def kind_of(token: str) -> str:
 def size_at(place: Place, values: list[Any]) -> float:
     """The greatest magnitude or length."""
     if place.is_number:
-        return float(max(map(abs, values), default=0))
+        return float(min(_LARGEST_FLOAT, max(map(abs, values), default=0)))
     return max(map(len, values), default=0) if place.type.has_length else 0

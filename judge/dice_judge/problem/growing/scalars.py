@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import Any
 
-from ..types import Number
+from ..types import BIG, Number
 from ..types.strings import Char, Choice
 from .places import Found, Place, is_numeral, size_at, tokens_of
 from .texts import PUNCTUATION, TextForm
@@ -17,6 +17,7 @@ from .texts import PUNCTUATION, TextForm
 Plan = list[tuple[int, bool]]  # Each element of a new sequence has the index of an old one, and whether it changes.
 
 HUGE = 2**63
+_HUGE_BIG = 2**400
 _SMALL_PRIMES = (2, 2, 3, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 _FOREIGN = f"azZ7 {PUNCTUATION}'_#"
 _KINDS_OF_LETTER = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
@@ -38,7 +39,8 @@ class Scalars:
     def number(self, place: Place, old: Any) -> Any:
         rng = self._rng
         assert isinstance(place.type, Number)
-        old = old if abs(old) <= HUGE else type(old)(1)  # Its square might be no float.
+        highest = _HUGE_BIG if place.type.name == BIG.name else HUGE
+        old = old if abs(old) <= highest else type(old)(1)  # Its square might be no float.
         usual = min(HUGE, size_at(place, place.samples))
         ends = [end for end in place.type.stated_bounds if end is not None and abs(end) <= HUGE]
         landmarks = self._constants + 3 * ends or [old]

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
 from ...model import Args
 from ..prose import Prose
 from ..signature_problem import SignatureProblem
+from ..signatures.signature import DOCTEST
 from .facts import Reference, Trial
 from .habits import Habit, Proof, broken_by, habits_of
 from .instrument import MARKS, ONE_APART, Refusal
 from .places import Place, Places, size_at
+from .spoiling import CHANGES, RAISES, SHARES, Spoil
+from .stories import StoryVariations
 from .texts import TextForm
 from .variations import Variations
 
 MOST_STEPS = 20_000  # An input on which the reference takes more is none, unless an example takes about as many.
 _STEPS_OF_AN_EXAMPLE = 300_000
 _LONGEST_ANSWER = 5000
+_LONGEST_STORY = 50_000
 # Every solution must be quick enough for numbers and lengths up to these, whatever the examples have.
 _SMALL_NUMBER = 12
 _SHORT = 6
@@ -29,6 +34,12 @@ _SETTLES_TIES = (
     r"|more than one|equal(ly)? (long|good|often))"
 )
 _TIES = "ties, which the docstring does not settle"
+_RETURNS_ITSELF = r"(?i)\breturn\w* `?(self|itself|the same|this)\b|\bchain"
+_SPOILT = {
+    RAISES: "that {} has changed before raising",
+    CHANGES: "that {} has changed, of which nothing tells",
+    SHARES: "that shares a part with the result of {}",
+}
 _ROUNDING = "floats on which right solutions may round otherwise"
 
 
@@ -38,25 +49,52 @@ class Scope:
         self.reference = Reference(problem)
         facts = self.reference.facts
         signature = problem.signature
-        facts.constants.extend(value for param in signature.params for _, value in param.often)
         self.places = Places(signature, examples)
-        prose = Prose(facts.doc, dict(zip(signature.names, signature.types, strict=True)))
-        self._forms = {place: TextForm(place, prose, facts) for place in self.places.all if place.is_text}
-        self.habits = habits_of(self.places, self._forms, prose, facts)
+        calls = self.places.by_call()
+        facts.constants.extend(value for call in calls for param in call.signature.params for _, value in param.often)
+        self._forms: dict[Place, TextForm] = {}
+        self.habits: list[Habit] = []
+        doc = "\n\n".join(self._doc_of(call) for call in calls)
+        for call in calls:
+            prose = Prose(self._doc_of(call), dict(zip(call.signature.names, call.signature.types, strict=True)))
+            self._forms |= {place: TextForm(place, prose, facts) for place in call.all if place.is_text}
+            self.habits += habits_of(call, self._forms, prose, facts)
         self.shown_by: dict[int, frozenset[int]] = {}  # An input may break the habit of this index at these marks.
         self.examples = self.reference.trials(examples, _STEPS_OF_AN_EXAMPLE)
         self.most_steps = max(MOST_STEPS, *(2 * trial.steps for trial in self.examples if trial.answer), 0)
-        self._longest_answer = max(_LONGEST_ANSWER, *(2 * len(repr(trial.answer)) for trial in self.examples))
-        self._error_lines = {0, *(trial.error_line for trial in self.examples)}
-        self._speaks_of_halves = bool(re.search(r"(?i)\bhalf|\bhalves", facts.doc))
+        self.reference.harmless = {*self._vouched_for(calls), *(one for trial in self.examples for one in trial.spoils)}
+        longest = _LONGEST_STORY if signature.target.is_object else _LONGEST_ANSWER
+        self._longest_answer = max(longest, *(2 * len(repr(trial.answer)) for trial in self.examples))
+        self._accidents = {line for trial in self.examples for line in trial.accidents}
+        self._speaks_of_halves = bool(re.search(r"(?i)\bhalf|\bhalves", doc))
         self.doubts: dict[str, None] = {}  # Inputs were left out for these reasons, besides the habits.
         shown = self.reference.kills([trial for trial in self.examples if trial.answer], facts.tie_breakers)
         unsettled = [one for one in facts.tie_breakers if not any(one in killed for killed in shown)]
-        self._tie_breakers = [] if re.search(_SETTLES_TIES, prose.text) or problem.checker.has_own_rule else unsettled
+        self._tie_breakers = (
+            [] if re.search(_SETTLES_TIES, Prose(doc, {}).text) or problem.checker.has_own_rule else unsettled
+        )
         self._largest = self.variations(Random(0)).largest
 
+    def _doc_of(self, call: Places) -> str:
+        """That of a class speaks for each of its members too."""
+        docs = self.reference.facts.docs
+        if call.member is None:
+            return docs.get(self.problem.target.spellings[0], "")
+        return f"{docs.get(call.member.title, '')}\n\n{docs.get(self.problem.target.name, '')}"
+
+    def _vouched_for(self, calls: Sequence[Places]) -> Iterator[Spoil]:
+        """A docstring is taken to say what a method does to its object."""
+        for call in calls:
+            member = call.member
+            doc = re.sub(DOCTEST, "", self._doc_of(call))
+            if member and (member.title in self.reference.facts.docs or re.search(rf"\b{member.title}\b", doc)):
+                yield member.key, CHANGES
+            if member and re.search(_RETURNS_ITSELF, doc):
+                yield member.key, SHARES
+
     def variations(self, rng: Random) -> Variations:
-        return Variations(self.places, self._forms, self.reference.facts, rng)
+        kind = StoryVariations if self.problem.target.is_object else Variations
+        return kind(self.places, self._forms, self.reference.facts, rng)
 
     def habits_broken(self, args: Args) -> list[int] | None:
         """None if no branch could make this an input."""
@@ -92,22 +130,32 @@ class Scope:
             if trial.raised:
                 self.doubts[f"inputs on which it raises {trial.raised}, of which the docstring says nothing"] = None
             return False
-        has_raise = any(name in self.reference.facts.raised for name in trial.answer.raised)
-        is_accident = has_raise and trial.error_line not in self._error_lines
-        return not is_accident and len(repr(trial.answer)) <= self._longest_answer
+        for key, way in sorted(trial.spoils):
+            self.doubts[f"further use of an object {_SPOILT[way].format(key)}"] = None
+        return (
+            not trial.spoils and trial.accidents <= self._accidents and len(repr(trial.answer)) <= self._longest_answer
+        )
 
     def proofs_in(self, trial: Trial, habit: Habit, usual_marks: set[int]) -> frozenset[int]:
         """The marks that show this input to be meant, though it breaks the habit."""
         facts = self.reference.facts
-        new_marks = frozenset(mark for mark in trial.marks - usual_marks if mark < 0 or mark % MARKS != ONE_APART)
+        marks = self._marks_behind(trial, habit)
+        new_marks = frozenset(mark for mark in marks - usual_marks if mark < 0 or mark % MARKS != ONE_APART)
         if habit.proof is Proof.MATCH:
             return frozenset(mark for mark in new_marks if mark in facts.finds or mark < 0)
-        refusals = [mark for mark in trial.marks if mark in facts.refusals]
+        refusals = [mark for mark in marks if mark in facts.refusals]
         return new_marks.union(mark for mark in refusals if self._is_for(facts.refusals[mark], habit))
+
+    def _marks_behind(self, trial: Trial, habit: Habit) -> frozenset[int]:
+        """In a story, each call that breaks the habit must show that it is meant."""
+        steps = zip(trial.args[0], trial.marks_by_step, strict=True) if trial.marks_by_step else ()
+        return trial.marks.intersection(
+            *(its for step, its in steps if habit.is_broken(self.places.found_in(([step],))))
+        )
 
     def _is_for(self, refusal: Refusal, habit: Habit) -> bool:
         """Whether the reference may have turned an input down because it breaks the habit."""
-        params = set(self.problem.signature.names).intersection(refusal.names)
+        params = {place.param for place in self.places.all}.intersection(refusal.names)
         if params and habit.param not in params:
             return False
         return {
@@ -117,7 +165,8 @@ class Scope:
         }.get(habit.proof, False)
 
     def is_shown(self, trial: Trial, broken: Iterable[int]) -> bool:
-        return all(not trial.marks.isdisjoint(self.shown_by.get(index, ())) for index in broken)
+        proofs = ((self.habits[index], self.shown_by.get(index, frozenset())) for index in broken)
+        return all(marks & trial.marks and marks & self._marks_behind(trial, habit) for habit, marks in proofs)
 
     def admitted(self, inputs: Iterable[Args], most_steps: int | None = None) -> list[Trial]:
         """The trials of those that are inputs."""
@@ -136,7 +185,15 @@ class Scope:
 
     @cached_property
     def _promised(self) -> dict[Place, float]:
-        return {place: _promised_at(place) for place in self.places.all}
+        """A class must cope with any number of calls, and with any number that it only stores or compares."""
+        counted = {name for names in self.reference.facts.spans for name in names}
+        is_class = self.problem.target.is_object
+        free = [
+            one
+            for one in self.places.all
+            if is_class and one.param not in counted and (one.is_number or not one.parent)
+        ]
+        return {place: math.inf if place in free else _promised_at(place) for place in self.places.all}
 
 
 def _promised_at(place: Place) -> float:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...model import Args
 from ...text import clip
+from ..types import Union
 from .facts import Trial
 from .instrument import Mutant
 from .scope import Scope
@@ -242,7 +243,9 @@ class _Search:
         unshown = {broken[0] for _, broken in self._odd if len(broken) == 1} - set(scope.shown_by)
         words: dict[str, dict[str, None]] = {name: {} for name in scope.problem.signature.names}
         for habit in (scope.habits[index] for index in sorted(unshown)):
-            words[habit.param][habit.words] = None
+            words.setdefault(f"{habit.param} of {habit.member}" if habit.member else habit.param, {})[habit.words] = (
+                None
+            )
         faults = [f"inputs on which it {fault}, as {clip(one.text, 80)}" for fault, one in self._faults.items()]
         by_param = [f"{param}: {', '.join(its)}" for param, its in words.items() if its]
         return [*by_param, *scope.doubts, *faults[:_MOST_FAULTS]]
@@ -257,6 +260,8 @@ class _Search:
     def _edges_of(self, args: Args) -> Iterator[Hashable]:
         """What a solution may branch on, though the reference does not."""
         for place, values in self._scope.places.found_in(args).items():
+            if values and place.parent and isinstance(place.parent.type, Union):
+                yield place, "present"
             if values and place.is_number:
                 yield place, "least", int(max(-2, min(2, *values)))
                 yield from ((place, end) for end in place.stated_bounds if end in values)

@@ -8,15 +8,16 @@ from __future__ import annotations
 import ast
 import math
 import signal
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from ..own_code.plain_data import MODULE, function_in, plain
+from ..own_code.engine import SOLUTION, Engine, Huge
+from ..own_code.plain_data import MODULE, changes_its_module, plain
 from ..own_code.transcript import same_value
 from .instrument import OTHER, PROBE, RAISED, RETURNED, SLOW, Instrumenter, is_literal_table
 from .probe import NO_SITE, Probe, TooSlow
+from .spoiling import Spoil, spoils_in
 
 _STEPS_OF_A_BACKSTOP = 500_000
 _BACKSTOP_SECONDS = 0.5  # Only work that the probe cannot count, such as that of a regular expression, gets here.
@@ -24,6 +25,10 @@ _MOST_CONSTANTS = 200
 _TIMES_THE_STEPS = 5  # A mutant that takes so many times the reference's steps, and these few more, is endless.
 _SPARE_STEPS = 200
 _STEPS_OF_A_CALL = 40  # Copying the arguments and the answer takes as long as so many.
+_STEPS_OF_A_STEP = 10  # The same holds of each call in a story.
+_MOST_HINTS = 40
+# An exception has its name, the declared one that it counts as, its line, and whether a `raise` stands there.
+Error = tuple[str, str, int, bool]
 _PARSERS = {int.__name__, "float", "eval", "partition", "match", "fullmatch", "findall", "strptime", "fromisoformat"}
 _CHANGING_METHODS = {"append", "add", "update", "setdefault", "extend", "pop"}
 
@@ -33,19 +38,28 @@ class _OutOfTime(TooSlow):
 
 
 class Tracer:
-    def __init__(self, text: str, path: str, class_name: str, method: str, changed: list[int]) -> None:
-        self._callee = class_name, method
-        self._changed = changed
+    def __init__(self, text: str, path: str, engine: Engine) -> None:
+        self._engine = engine
+        self._callee = callee = engine.callee
         self._path = path
         tree = ast.parse(text)
-        functions = _functions_behind(tree, method)
+        targets = {member.name for member in callee.members.values()} or {callee.name}
+        own = [shape.title for one in callee.all_callees for part in one.params for shape in part.own_shapes()]
+        functions = _functions_behind(tree, {*targets, callee.owner, *own})
         nodes = [node for function in functions for node in ast.walk(function)]
-        stateful = _what_keeps_state(tree, functions, nodes)
+        stateful = _what_keeps_state(tree, [one for one in functions if not callee.members or one in tree.body], nodes)
+        stateful = tree.body if callee.members and changes_its_module(text) else stateful
         self._raise_lines = {node.lineno for node in nodes if isinstance(node, ast.Raise)}
         self._names = [node.id for node in nodes if isinstance(node, ast.Name)]
-        self._facts = _facts_of(functions, nodes, method)
+        self._facts = _facts_of(nodes)
+        owners = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == callee.owner]
+        documented: list[ast.FunctionDef | ast.ClassDef] = [*functions, *owners]
+        docs = {node.name: doc for node in documented if (doc := ast.get_docstring(node))}
+        self._facts["docs"] = docs
 
-        instrumenter = Instrumenter(text, method, _tables_in(tree, nodes))
+        instrumenter = Instrumenter(
+            text, targets, _tables_in(tree, nodes), any(one.prints for one in callee.all_callees)
+        )
         for function in functions:
             instrumenter.visit(function)
         self._facts["mutants"] = list(map(tuple, instrumenter.mutants))
@@ -57,24 +71,42 @@ class Tracer:
         self._module = {"__name__": MODULE, "__file__": path, PROBE: self._probe}
         exec(compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True), self._module)
         futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
-        self._reset = compile(ast.Module([*futures, *stateful], []), path, "exec", dont_inherit=True)
+        resets = stateful if stateful is tree.body else [*futures, *stateful]
+        self._reset = compile(ast.Module(resets, []), path, "exec", dont_inherit=True)
+        self._errors: list[Error] = []  # These two are of the last call.
+        self._marks_by_step: list[frozenset[int]] = []
 
     def facts(self) -> dict[str, Any]:
         """The fields of `Facts`."""
-        of_module = [scalar for name in self._names for scalar in _scalars_in(self._module.get(name), depth=3)]
+        of_class = vars(self._module[self._callee.owner]) if self._callee.members else {}
+        values = [*map(self._module.get, self._names), *(one for name, one in of_class.items() if name[:2] != "__")]
+        of_module = [scalar for value in values for scalar in _scalars_in(value, depth=3)]
         constants = [value for value in (*self._facts["constants"], *of_module) if type(value) in (int, float, str)]
         return self._facts | {"constants": list(dict.fromkeys(constants))[:_MOST_CONSTANTS]}
 
-    def trials(self, inputs: list[Any], most_steps: int) -> list[tuple[Any, ...]]:
-        """For each input: how the call ends, its answer, its marks, its steps, its hints, and whether it is fragile."""
+    def trials(self, inputs: list[Any], most_steps: int, harmless: Collection[Spoil] = ()) -> list[tuple[Any, ...]]:
+        """For each input: how the call ends, its effect, its exceptions, and a Trial's fields from `marks` on."""
         trials: list[tuple[Any, ...]] = []
         probe = self._probe
         for args in inputs:
             if trials and probe.steps >= max(most_steps, _STEPS_OF_A_BACKSTOP):
-                trials.append((SLOW, None, frozenset(), 0, [], False))  # The rest might each take as long.
+                trials.append((SLOW, None, [], frozenset(), 0, [], False))  # The rest might each take as long.
                 continue
-            ending, answer = self._call(args, most_steps)
-            trials.append((ending, answer, frozenset(probe.marks), probe.steps, probe.hints, probe.is_fragile))
+            ending, effect = self._call(args, most_steps)
+            trial: tuple[Any, ...] = (
+                ending,
+                effect,
+                self._errors,
+                frozenset(probe.marks),
+                probe.steps,
+                probe.hints,
+                probe.is_fragile,
+            )
+            if self._callee.members and ending == RETURNED:
+                marks_by_step = self._marks_by_step
+                self._start(math.inf)
+                trial += (marks_by_step, spoils_in(self._engine, plain(args[0]), effect[0], harmless))
+            trials.append(trial)
         return trials
 
     def kills(
@@ -92,7 +124,7 @@ class Tracer:
             killed: list[int] = []
             for place, (site, change) in enumerate(mutants):
                 other = self._call(args, most_steps, site, change)
-                if not (_is_same(right, other, is_unordered) or (by_answer and other[0] == SLOW)):
+                if not (self._is_same(right, other, is_unordered) or (by_answer and other[0] == SLOW)):
                     killed.append(place)
                 work += self._probe.steps + _STEPS_OF_A_CALL
                 if killed and first_only:
@@ -102,25 +134,69 @@ class Tracer:
                 break
         return results, work
 
-    def _call(self, args: Any, most_steps: int, site: int = NO_SITE, change: int = OTHER) -> tuple[str, Any]:
-        """The answer to a call that raised is the exception's names, its line, and whether a `raise` stands there."""
+    def _is_same(self, one: tuple[str, Any], other: tuple[str, Any], is_unordered: bool) -> bool:
+        if one == other or one[0] != RETURNED or other[0] != RETURNED:
+            return one == other
+        if not self._callee.members:
+            return _is_same_effect(one[1], other[1], is_unordered)
+        members = self._callee.members
+        pairs = zip(one[1][0], other[1][0], strict=False)
+        return all(_is_same_effect(its, others, members[key].is_unordered) for (key, its), (_, others) in pairs)
+
+    def _start(self, most_steps: float, site: int = NO_SITE, change: int = OTHER, floats: Iterable[float] = ()) -> None:
         self._probe.start(math.inf)
         exec(self._reset, self._module)
-        function = function_in(self._module, *self._callee)
-        args = plain(args)
-        floats = [] if site != NO_SITE else [one for one in _scalars_in(args, depth=3) if type(one) is float]
+        self._engine.module = self._module
+        self._errors, self._marks_by_step = [], []
         self._probe.start(most_steps, site, change, floats)
+
+    def _call(self, args: Any, most_steps: int, site: int = NO_SITE, change: int = OTHER) -> tuple[str, Any]:
+        """A call that raised an exception which is not declared gives only its name."""
+        args = plain(list(args))
+        floats = [] if site != NO_SITE else [one for one in _scalars_in(args, depth=3) if type(one) is float]
+        self._start(most_steps, site, change, floats)
         try:
-            answer = _within_backstop(lambda: (plain(function(*args)), tuple(plain(args[at]) for at in self._changed)))
+            effect = _within_backstop(lambda: self._story(*args) if self._callee.members else self._effect(args))
         except _OutOfTime:
             self._probe.steps = _STEPS_OF_A_BACKSTOP
             return SLOW, None
-        except (TooSlow, RecursionError, MemoryError):
+        except (TooSlow, Huge, RecursionError, MemoryError):
             return SLOW, None
         except (Exception, SystemExit) as error:
-            line = _line_of(self._path)
-            return RAISED, ([kind.__name__ for kind in type(error).__mro__], line, line in self._raise_lines)
-        return (SLOW, None) if self._probe.steps > most_steps else (RETURNED, answer)
+            self._note(error, "")
+            return RAISED, type(error).__name__
+        return (SLOW, None) if self._probe.steps > most_steps else (RETURNED, effect)
+
+    def _effect(self, args: list[Any]) -> tuple[Any, ...]:
+        return self._noted(self._engine.answer(args))
+
+    def _story(self, steps: list[Any]) -> tuple[Any, ...]:
+        """Each step has marks of its own. The hints of the last ones are kept, since those are the deepest."""
+        probe = self._probe
+        effects = []
+        hints: list[tuple[Any, Any]] = []
+        for member, effect in self._engine.story(steps):
+            effects.append((member.key, self._noted(effect)))
+            probe.step(_STEPS_OF_A_STEP)
+            if probe.site == NO_SITE:
+                self._marks_by_step.append(frozenset(probe.marks))
+                hints += probe.hints
+                probe.marks, probe.hints = set(), []
+        probe.marks = probe.marks.union(*self._marks_by_step)
+        probe.hints = list(dict.fromkeys(reversed(hints)))[:_MOST_HINTS]
+        if len(effects) < len(steps):
+            raise AssertionError("a story ends where an object cannot be made")
+        return effects, (), (), "", ""
+
+    def _noted(self, effect: tuple[Any, ...]) -> tuple[Any, ...]:
+        result, changed, raised, error, printed = effect
+        if raised:
+            self._note(error, raised[0])
+        return result, changed, raised[:1], "", printed
+
+    def _note(self, error: BaseException, declared: str) -> None:
+        line = _line_of(error, self._path)
+        self._errors.append((type(error).__name__, declared, line, line in self._raise_lines))
 
 
 def _within_backstop(call: Callable[[], Any]) -> Any:
@@ -138,10 +214,10 @@ def _interrupt(*_: object) -> None:
 signal.signal(signal.SIGVTALRM, _interrupt)
 
 
-def _line_of(path: str) -> int:
-    """The innermost line of the reference that led to the exception in hand."""
+def _line_of(error: BaseException, path: str) -> int:
+    """The innermost line of the reference that led to it."""
     line = 0
-    trace = sys.exc_info()[2]
+    trace = error.__traceback__
     while trace:
         if trace.tb_frame.f_code.co_filename == path:
             line = trace.tb_lineno
@@ -149,28 +225,34 @@ def _line_of(path: str) -> int:
     return line
 
 
-def _is_same(one: tuple[str, Any], other: tuple[str, Any], is_unordered: bool) -> bool:
-    if one[0] != RETURNED or other[0] != RETURNED:
-        return one[0] == other[0] and (one[0] == SLOW or one[1][0] == other[1][0])
-    return same_value(one[1], other[1], 1e-6, is_unordered)
+def _is_same_effect(one: tuple[Any, ...], other: tuple[Any, ...], is_unordered: bool) -> bool:
+    return one[2:] == other[2:] and all(same_value(one[at], other[at], 1e-6, is_unordered) for at in (0, 1))
 
 
-def _functions_behind(tree: ast.Module, method: str) -> list[ast.FunctionDef]:
-    """The target, and the functions and methods that it may call."""
-    owners: list[ast.Module | ast.ClassDef] = [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
+def _functions_behind(tree: ast.Module, targets: set[str]) -> list[ast.FunctionDef]:
+    """The targets, and the functions and methods that they may call."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    owners: list[ast.Module | ast.ClassDef] = [tree, *classes]
     defined = [
         (getattr(owner, "name", ""), node)
         for owner in owners
         for node in owner.body
         if isinstance(node, ast.FunctionDef)
     ]
-    names = {method}
+    # A class that the targets never name cannot be theirs, whatever its methods are called.
+    names = {"", SOLUTION, *targets}
     while True:
-        found = [node for owner, node in defined if node.name in names or (owner in names and node.name[:2] == "__")]
-        used = {getattr(part, "id", None) or getattr(part, "attr", method) for node in found for part in ast.walk(node)}
+        found = [node for owner, node in defined if owner in names and (node.name in names or _is_implied(node))]
+        roots: list[ast.AST] = [*found, *(base for one in classes if one.name in names for base in one.bases)]
+        used = {getattr(part, "id", None) or getattr(part, "attr", "") for node in roots for part in ast.walk(node)}
         if used <= names:
             return found
         names |= used
+
+
+def _is_implied(node: ast.FunctionDef) -> bool:
+    """Whether Python may call it though no code names it. No case shows a hash, or a `repr` that is no target."""
+    return node.name.startswith("__") and node.name not in ("__hash__", "__repr__")
 
 
 def _what_keeps_state(tree: ast.Module, functions: list[ast.FunctionDef], nodes: list[ast.AST]) -> list[ast.stmt]:
@@ -217,7 +299,7 @@ def _tables_in(tree: ast.Module, nodes: list[ast.AST]) -> set[str]:
     return {name for name in _names_assigned([*tree.body, *literal]) if stored.count(name) < 2} - _names_filled(nodes)
 
 
-def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: str) -> dict[str, Any]:
+def _facts_of(nodes: list[ast.AST]) -> dict[str, Any]:
     spans: list[list[str]] = []
     indexes: list[list[str]] = []
     side_by_side: dict[str, list[str]] = {}
@@ -242,9 +324,7 @@ def _facts_of(functions: list[ast.FunctionDef], nodes: list[ast.AST], method: st
                 indexes.append(_names_in(node))
                 if isinstance(index, ast.Name):
                     side_by_side.setdefault(index.id, []).extend(_names_in(sequence))
-    docs = [ast.get_docstring(function) or "" for function in functions if function.name == method]
     return {
-        "doc": "".join(docs[-1:]),
         "constants": list(_constants_looked_for(nodes)),
         "spans": spans,
         "indexes": indexes,

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from ...model import Args
-from ..types import BOOLEAN, Number, Optional, Set
+from ..types import BOOLEAN, Nodes, Number, Optional, Set, Union
 from ..types.strings import Char, Choice
 from .facts import Facts, Trial
 from .places import Found, Place, Places, size_at, tokens_of
@@ -31,7 +31,7 @@ def largest_at(place: Place, constants: Sequence[float]) -> float:
     stated = [abs(end) for end in place.stated_bounds if end is not None]
     if place.is_number:
         return float(max([_LARGE_NUMBER, _TIMES_THE_NUMBERS * usual, *stated, *(2 * abs(one) for one in constants)]))
-    least = _LONG if place.is_lone else _LONG_WITHIN
+    least = _LONG if place.is_lone or place.is_whole else _LONG_WITHIN
     return float(max([least, _TIMES_THE_LENGTHS * usual, *(min(end, _LONGEST) for end in stated)]))
 
 
@@ -42,6 +42,7 @@ class Variations:
         constants = [one for one in facts.constants if not isinstance(one, str) and abs(one) <= _LARGEST_CONSTANT]
         self.largest = {place: largest_at(place, constants) for place in places.all}
         self._keys = {place: keys for place in places.all if (keys := places.keys_behind(place))}
+        self._sized = [place for place in places.all if place.type.has_length]
         self._has_dict = any(place.is_key for place in places.all)
         self._scalars = Scalars(forms, constants, self.largest, rng)
 
@@ -65,7 +66,7 @@ class Variations:
 
     def _mended(self, args: Args) -> Args:
         """A change seldom leaves a permutation whole, or every link of a graph at one of its nodes."""
-        if not (self._keys or any(root.holds_permutations for root in self._places.roots)):
+        if not (self._keys or any(one.holds_permutations or one.holds_search_trees for one in self._places.all)):
             return args
         found = self._places.found_in(args)
 
@@ -73,6 +74,8 @@ class Variations:
             if place.holds_permutations:
                 order = sorted(range(len(value)), key=value.__getitem__)
                 return [min(place.samples[0]) + order.index(index) for index in range(len(value))]
+            if place.holds_search_trees and isinstance(place.type, Nodes):
+                return place.type.as_search_tree(value)
             keys = found[self._keys[place]] if place in self._keys else []
             return self._rng.choice(keys) if keys and value not in keys else value
 
@@ -105,7 +108,7 @@ class Variations:
     def _resized(self, args: Args) -> Args:
         """Sequences of one length gain, lose or swap the same elements, as parallel lists and a grid's rows must."""
         rng = self._rng
-        sized = [place for place in self._places.all if place.type.has_length and any(self._found[place])]
+        sized = [place for place in self._sized if any(self._found[place])]
         if not sized:
             return self._refilled(args)
         (chosen,) = rng.choices(sized, [3 if place.is_collection else 1 for place in sized])
@@ -140,12 +143,15 @@ class Variations:
 
     def _renamed(self, args: Args) -> Args:
         """One value changes wherever it stands, as a node's name must."""
-        leaves = [(place, value) for place in self._places.all if not place.parts for value in self._found[place]]
+        places = [place for place in self._places.all if not (place.parts or place.is_fixed)]
+        leaves = [(place, value) for place in places for value in self._found[place]]
         if not leaves:
             return self._one_changed(args)
         place, old = self._rng.choice(leaves)
         new = self._changed(place, old)
-        return self._everywhere(args, lambda _, value: new if type(value) is type(old) and value == old else value)
+        return self._everywhere(
+            args, lambda at, one: new if type(one) is type(old) and one == old and at in places else one
+        )
 
     def _hinted(self, args: Args, old: Any, new: Any) -> Args:
         """The reference compared `old` with `new`. So this moves something in the input, to make the two meet."""
@@ -220,6 +226,10 @@ class Variations:
     def _changed(self, place: Place, value: Any) -> Any:
         """In one respect."""
         rng = self._rng
+        if place.is_fixed:
+            return value
+        if isinstance(place.type, Union) and rng.random() < 0.2:
+            return self._made_up(rng.choice(place.parts))
         if place.samples and rng.random() < 0.05:
             return rng.choice(place.samples)
         if place.is_number:
@@ -271,6 +281,8 @@ class Variations:
     def _fresh(self, place: Place, value: Any) -> Any:
         """Another value of the same shape."""
         rng = self._rng
+        if place.is_fixed:
+            return value
         if place.parts:
             share = 1.0 if place.is_entry or isinstance(place.type, Set) else 0.7
             pieces = place.pieces(value)
@@ -302,8 +314,10 @@ def plain_value(place: Place, rng: Random) -> Any:
     type_ = place.type
     if isinstance(type_, Number):
         return type_.conformed(type_.python_type(rng.randint(1, 9)))
-    if isinstance(type_, (Choice, Char)) or type_ is BOOLEAN:
+    if isinstance(type_, (Choice, Char)) or type_ is BOOLEAN or place.is_fixed:
         return type_.generate(rng, None)
+    if isinstance(type_, Union):
+        return plain_value(rng.choice(place.parts), rng)
     if place.is_text:
         return type_.conformed("".join(rng.choices("abcde", k=rng.randint(2, 5))))
     parts = place.parts * 3 if place.is_collection else place.parts

@@ -46,10 +46,17 @@ class ProblemCode:
     """The process starts with the first request. `host.py` lists the requests."""
 
     def __init__(
-        self, folder: Path, files: Mapping[str, bytes], limit_seconds: float, hash_seed: str = HASH_SEED
+        self,
+        folder: Path,
+        files: Mapping[str, bytes],
+        limit_seconds: float,
+        hash_seed: str = HASH_SEED,
+        folders: Sequence[Path] = (),
     ) -> None:
+        """With `folders`, the code runs in the first, and imports its neighbours from them all."""
+        self._folders = [str(one.absolute()) for one in folders]
         self._hash_seed = hash_seed
-        self._folder = folder
+        self._folder = folder.absolute() if folders else folder
         self.files = files
         self._seconds = seconds_for_own_code(limit_seconds)
         self._texts: dict[str, str] = {}
@@ -82,8 +89,11 @@ class ProblemCode:
         if self._process is None or not self._process.is_usable:
             in_solution = [file.split("/")[1] for file in self.files if file.startswith("solution/")]
             neighbours = {name.removesuffix(".py") for name in in_solution}
-            search_path = list(map(str, sys.path))
-            settings = (search_path, str(self._folder / "solution"), list(neighbours), self._seconds)
+            library = list(map(os.path.abspath, sys.path))
+            beside = self._folders or [str(self._folder / "solution")]
+            # A folder that is not the problem's own may hold anything, such as a file called queue.py.
+            search_path = [*beside, *library] if neighbours else [*library, *beside]
+            settings = (search_path, beside[0], list(neighbours), self._seconds, next(iter(self._folders), "."))
             self._process = _Process(settings, self._hash_seed)
         return self._process
 

@@ -10,22 +10,27 @@ from __future__ import annotations
 import sys
 
 if __name__ == "__main__":
-    # The package takes long to import, so the script takes this one module from its own folder.
-    from plain_data import MAX_ITEMS, MODULE, finite, function_in, plain  # type: ignore[import-not-found]
+    # The package takes long to import, so the script takes these two modules from its own folder.
+    from engine import Engine, Tap, stand_in  # type: ignore[import-not-found]
+    from plain_data import MAX_ITEMS, MODULE, changes_its_module, finite, plain  # type: ignore[import-not-found]
 
-    del sys.path[0], sys.modules["plain_data"]  # That folder's `types` would hide the library's.
+    del sys.path[0], sys.modules["engine"], sys.modules["plain_data"]  # The problem's own modules may have those names.
 else:
-    from .plain_data import MAX_ITEMS, MODULE, finite, function_in, plain
+    from .engine import Engine, Tap, stand_in
+    from .plain_data import MAX_ITEMS, MODULE, changes_its_module, finite, plain
 
+import builtins
 import marshal
 import os
 import signal
+from functools import cache
 from random import Random
 from time import process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from types import ModuleType
     from typing import IO, Any
 
 MAX_STEPS = 10_000  # A trace with more steps than this is taken to be endless, and so is a list of inputs or slips.
@@ -45,10 +50,15 @@ def receive(stream: IO[bytes]) -> Any:
     return marshal.loads(stream.read(size))
 
 
-def _survey() -> Any:
-    from dice_judge.problem.own_code import survey
+@cache
+def _compiled(text: str, path: str) -> Any:
+    return compile(text, path, "exec", dont_inherit=True)
 
-    return survey
+
+def _without_errors(effect: tuple[Any, ...], is_story: bool = False) -> tuple[Any, ...]:
+    """An exception cannot be sent."""
+    result, changed, raised, _, printed = effect
+    return [(key, _without_errors(one)) for key, one in result] if is_story else result, changed, raised, "", printed
 
 
 class Host:
@@ -60,7 +70,10 @@ class Host:
         self._seconds = seconds
         self._cpu_at_last_look = 0.0
         self._modules: dict[str, dict[str, Any]] = {}
+        self._sources: dict[int, tuple[str, str]] = {}  # The id of each of those has its path and its text.
         self._paths: set[str] = set()
+        self._tap = Tap(MAX_ITEMS)
+        self._engines: dict[str, Any] = {}
         self._tracers: dict[tuple[Any, ...], Any] = {}
         self._rng = Random()
         self._inputs: Iterator[Any] = iter(())
@@ -83,6 +96,11 @@ class Host:
 
     def load(self, module: dict[str, Any], path: str, text: str) -> None:
         """The neighbours that it imports are loaded anew too, and so is each module of one that is a package."""
+        module.clear()
+        module.update(vars(self._loaded(path, text)))
+        self._sources[id(module)] = path, text
+
+    def _loaded(self, path: str, text: str) -> ModuleType:
         for name in list(sys.modules):
             if name.partition(".")[0] in self._neighbours:
                 del sys.modules[name]
@@ -90,52 +108,44 @@ class Host:
         loaded = type(sys)(MODULE)
         loaded.__file__ = path
         sys.modules[loaded.__name__] = loaded
-        exec(compile(text, path, "exec", dont_inherit=True), vars(loaded))
-        module.clear()
-        module.update(vars(loaded))
+        exec(_compiled(text, path), vars(loaded))
+        return loaded
 
     def offers(self, module: dict[str, Any], class_name: str, method: str) -> bool:
-        if class_name:
+        if class_name and class_name != method:
             return hasattr(module.get(class_name), method)
-        return hasattr(module.get("Solution"), method) or callable(module.get(method))
+        return hasattr(module.get("Solution"), method) or callable(module.get(class_name or method))
 
-    def solve(self, module: dict[str, Any], class_name: str, method: str, args: Any) -> Any:
-        return plain(function_in(module, class_name, method)(*plain(args)))
+    def answer(self, module: dict[str, Any], contract: str, args: Any) -> Any:
+        """The fields of an Effect. A class that counts its objects, or the like, starts anew for each story."""
+        engine = self.engine(contract)
+        path, text = self._sources[id(module)]
+        is_stale = engine.callee.members and changes_its_module(text)
+        engine.module = vars(self._loaded(path, text)) if is_stale else module
+        return _without_errors(engine.answer(plain(list(args))), bool(engine.callee.members))
 
-    def solve_with_effects(
-        self, module: dict[str, Any], class_name: str, method: str, args: Any, changed: list[int], raises: list[str]
-    ) -> Any:
-        """The fields of an Effect."""
-        args = plain(args)
-        try:
-            result = function_in(module, class_name, method)(*args)
-            result = list(finite(result, MAX_ITEMS)) if hasattr(result, "__next__") else result
-        except Exception as error:
-            declared = [kind.__name__ for kind in type(error).__mro__ if kind.__name__ in raises]
-            if not declared or isinstance(error, (RecursionError, MemoryError)):
-                raise
-            return None, (), (declared[0],)
-        return plain(result), tuple(plain(args[index]) for index in changed)
+    def engine(self, contract: str) -> Any:
+        """This is no request."""
+        if contract not in self._engines:
+            self._engines[contract] = Engine(contract, lambda shape, value: plain(value), MAX_ITEMS)
+            self._engines[contract].tap = self._tap
+        return self._engines[contract]
 
-    def functions(self, module: dict[str, Any], text: str) -> Any:
-        return _survey().functions(module, text)
+    def surveyed(self, module: dict[str, Any], request: str, *arguments: Any) -> Any:
+        """A request to `survey.py`, which changes a module as it watches it, and so loads its own."""
+        from dice_judge.problem.own_code import survey
 
-    def doctests(self, module: dict[str, Any], text: str, names: list[str]) -> Any:
-        return _survey().doctests(module, text, names)
+        path, text = self._sources[id(module)]
+        return getattr(survey, request)(survey.Source(text, lambda: self._loaded(path, text), self.engine), *arguments)
 
-    def transcript(self, module: dict[str, Any], doc: str, names: list[str]) -> Any:
-        return _survey().transcript_of(module, doc, names)
-
-    def ending(self, module: dict[str, Any], function: str, args: Any) -> Any:
-        return _survey().ending(module[function], plain(list(args)))
-
-    def traced(self, module: dict[str, Any], setting: tuple[Any, ...], request: str, *arguments: Any) -> Any:
-        """A request to the `Tracer` that has this setting."""
-        if setting not in self._tracers:
+    def traced(self, module: dict[str, Any], contract: str, request: str, *arguments: Any) -> Any:
+        """A request to the `Tracer` of this module and contract."""
+        path, text = self._sources[id(module)]
+        if (path, contract) not in self._tracers:
             from dice_judge.problem.growing.tracing import Tracer
 
-            self._tracers[setting] = Tracer(*setting)
-        return getattr(self._tracers[setting], request)(*arguments)
+            self._tracers[path, contract] = Tracer(text, path, self.engine(contract))
+        return getattr(self._tracers[path, contract], request)(*arguments)
 
     def defines(self, hooks: dict[str, Any], name: str) -> bool:
         return bool(hooks.get(name))
@@ -245,10 +255,13 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Code from LeetCode leaves these two classes in a comment.
+    vars(builtins)["ListNode"] = stand_in("ListNode", ["val", "next"], ["next"])
+    vars(builtins)["TreeNode"] = stand_in("TreeNode", ["val", "left", "right"], ["left", "right"])
     try:
-        search_path, solution_folder, neighbours, seconds = receive(requests)
-        sys.path[:] = [solution_folder, *search_path]
+        search_path, solution_folder, neighbours, seconds, working_folder = receive(requests)
+        os.chdir(working_folder)
+        sys.path[:] = search_path
         Host(solution_folder, neighbours, seconds).serve(requests, replies)
     except (EOFError, BrokenPipeError):
         os._exit(0)

@@ -1,112 +1,204 @@
-"""Asks Python itself about a reference: its functions, its doctests, and how a call ends. This runs in `host.py`."""
+"""Asks Python itself about a reference: what it defines, and which calls its examples make. This runs in `host.py`.
+
+The public functions are requests. Each gets the Source, and gives plain data.
+"""
 
 from __future__ import annotations
 
 import ast
-import builtins
 import doctest
 import inspect
+import os
 import sys
-import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from copy import copy
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple
 
+from .definitions import Definitions
+from .engine import Callee, Engine, WrongType
+from .inference import Typer
 from .plain_data import plain
+from .recording import Event, Recorder
 from .transcript import transcript
 
 # An exception's class is named after its module, which is another here than at home.
 _LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
-_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+_MOST_OBJECTS = 4  # A test that makes more gives a story for each group of them that meet.
+_DEPTH = 10_000  # Watching a function doubles the depth of its recursion.
+_recorders: dict[str, Recorder] = {}  # Each reference's text has the calls of its examples.
 
 
-def functions(module: dict[str, Any], text: str) -> tuple[str, list[dict[str, Any]]]:
-    """The file's docstring, and its functions but for `main`, tests, and those that start with an underscore."""
-    tree = ast.parse(text)
-    nodes = _definitions(tree)
-    public = [name for name in nodes if name != "main" and not name.startswith(("_", "test_"))]
-    return ast.get_docstring(tree) or "", [_described(module, nodes[name], nodes) for name in public]
+class Source(NamedTuple):
+    text: str
+    load: Callable[[], ModuleType]
+    engine: Callable[[str], Engine]
 
 
-def _definitions(tree: ast.Module) -> dict[str, ast.FunctionDef]:
-    return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+def described(source: Source, tests_path: str) -> dict[str, Any]:
+    """Runs the doctests and any test file, and gives what `new --from` needs to know."""
+    module = source.load()
+    definitions = Definitions(module, source.text)
+    neighbours = _neighbours_of(module, definitions.tree)
+    recorder = _recorders[source.text] = definitions.recorder()
+    tests = None
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(_DEPTH)
+    try:
+        failures = list(_failed_doctests(definitions, recorder))
+        if tests_path and not failures:
+            from .course_tests import CourseTests
 
-
-def _undecorated(module: dict[str, Any], node: ast.FunctionDef) -> Any:
-    """A decorator may hide the annotations, the defaults and the docstring."""
-    bare = copy(node)
-    bare.decorator_list = []
-    scope = dict(module)
-    exec(compile(ast.Module([bare], []), module["__file__"], "exec"), scope)
-    return scope[node.name]
-
-
-def _described(module: dict[str, Any], node: ast.FunctionDef, nodes: dict[str, ast.FunctionDef]) -> dict[str, Any]:
-    function = _undecorated(module, node)
-    hints = {name: inspect.formatannotation(hint) for name, hint in typing.get_type_hints(function).items()}
-    params = inspect.signature(function).parameters.values()
-    called = [nodes[part.id] for part in ast.walk(node) if isinstance(part, ast.Name) and part.id in nodes]
-    raised = [part.exc for one in (node, *called) for part in ast.walk(one) if isinstance(part, ast.Raise) and part.exc]
-    names = [ast.unparse(getattr(exception, "func", exception)) for exception in raised]
+            stem = os.path.splitext(os.path.basename(str(module.__file__)))[0]
+            try:
+                tests = CourseTests(tests_path, recorder, stem, definitions.names)
+                tests.run()
+            except (ValueError, SyntaxError) as error:
+                return {"failures": [], "fault_of_tests": str(error)}
+        endings = tests.endings if tests else {}
+        failed = {event.name: event.test for event in recorder.events if tests and event.test in tests.failed}
+        recorder.events[:] = [event for event in recorder.events if not endings.get(event.test)]
+        recorder.is_on = False
+        typer = Typer(recorder.seen, tests.constants if tests else {})
+        exercises, others = definitions.described(recorder.events, typer, tests.freedom_of if tests else None, failed)
+    finally:
+        sys.setrecursionlimit(limit)
     return {
-        "name": node.name,
-        "line": node.lineno,
-        "params": {param.name: hints.get(param.name) for param in params},
-        "defaults": {param.name: plain(param.default) for param in params if param.default is not param.empty},
-        "not_positional": [param.name for param in params if param.kind not in _POSITIONAL],
-        "returns": hints.get("return"),
-        "doc": ast.get_docstring(node) or "",
-        "prints": any(isinstance(part, ast.Name) and part.id == "print" for part in ast.walk(node)),
-        "raises": [name for name in names if isinstance(module.get(name, getattr(builtins, name, None)), type)],
+        "introduction": ast.get_docstring(definitions.tree) or "",
+        "exercises": exercises,
+        "others": others,
+        "types": typer.declared,
+        "failures": failures,
+        "fault_of_tests": "",
+        "tests": endings,
+        "module_name": tests.module_names[0].rpartition(".")[2] if tests else "",
+        "neighbours": neighbours,
     }
 
 
-def doctests(module: dict[str, Any], text: str, names: list[str]) -> tuple[list[tuple[Any, ...]], list[str]]:
-    """Runs the doctests, and gives each call that they make to these functions, and each doctest that fails.
+def _neighbours_of(module: ModuleType, tree: ast.Module) -> list[str]:
+    """The files beside it that it imports, be it only in a function."""
+    folder = os.path.dirname(str(module.__file__))
+    for name in _modules_imported(tree):
+        if os.path.isfile(f"{folder}/{name}.py") and f"{folder}/{name}.py" != module.__file__:
+            __import__(name)
+    paths = {name: getattr(loaded, "__file__", None) or "" for name, loaded in list(sys.modules.items())}
+    beside = [path for name, path in paths.items() if path.startswith(f"{folder}/{name.replace('.', '/')}")]
+    return sorted(
+        {os.path.relpath(path, folder) for path in beside if path.endswith(".py") and path != module.__file__}
+    )
 
-    A call has its function, its arguments, the exception that it raised, and the indexes of the arguments that a later
-    line looks at.
-    """
-    tree = ast.parse(text)
-    nodes = _definitions(tree)
-    names = [name for name in names if name in nodes]
-    calls: list[list[Any]] = []
-    passed: list[tuple[Any, int, list[int]]] = []  # Each argument has its index, and its call's list of indexes.
-    failures = []
 
-    def recording(name: str) -> Callable[..., Any]:
-        def call(*args: Any, **keywords: Any) -> Any:
-            bound = inspect.signature(_undecorated(module, nodes[name])).bind(*args, **keywords)
-            bound.apply_defaults()
-            record: list[Any] = [name, plain(tuple(bound.arguments.values())), "", []]
-            calls.append(record)
-            try:
-                result = module[name](*args, **keywords)
-            except Exception as error:
-                record[2] = type(error).__name__
-                raise
-            passed.extend((value, index, record[3]) for index, value in enumerate(bound.arguments.values()))
-            return result
-
-        return call
+def _failed_doctests(definitions: Definitions, recorder: Recorder) -> Iterator[str]:
+    functions = list(definitions.functions)
 
     class Runner(doctest.DebugRunner):
         def report_success(self, out: Any, test: doctest.DocTest, example: doctest.Example, got: str) -> None:
-            read = [test.globs.get(name) for name in _read_outside_calls(example.source, names)] if got else []
-            for value, index, looked_at in passed:
-                looked_at += [index] if any(one is value for one in read) else []
+            read = [test.globs.get(name) for name in _read_outside_calls(example.source, functions)] if got else []
+            for event in (event for event in recorder.events if event.test == test.name and not event.exception):
+                event.looked_at |= {
+                    index for index, value in enumerate(event.live_args) for one in read if one is value
+                }
 
-    for owner, node in {"the file": tree, **{name: nodes[name] for name in names}}.items():
-        scope = module | {name: recording(name) for name in names}
-        test = doctest.DocTestParser().get_doctest(ast.get_docstring(node) or "", scope, owner, None, None)  # type: ignore[arg-type]
+    for owner, doc in definitions.docstrings():
+        recorder.start_test(owner)
+        test = doctest.DocTestParser().get_doctest(doc, dict(vars(recorder.module)), owner, None, None)
         try:
             Runner(verbose=False, optionflags=_LENIENT).run(test)
         except doctest.DocTestFailure as failure:
-            failures.append(_failed(owner, failure.example, failure.got.strip().rpartition("\n")[2] or "nothing"))
+            yield _failed(owner, failure.example, failure.got.strip().rpartition("\n")[2] or "nothing")
         except doctest.UnexpectedException as failure:
-            failures.append(_failed(owner, failure.example, repr(failure.exc_info[1])))
-    return list(map(tuple, calls)), failures
+            yield _failed(owner, failure.example, repr(failure.exc_info[1]))
+
+
+def examples(source: Source, contract: str) -> list[tuple[Any, ...]]:
+    """The calls of one function or class, each as the fields of an Example. Without `described`, only the doctests'."""
+    if source.text not in _recorders:
+        definitions = Definitions(source.load(), source.text)
+        _recorders[source.text] = definitions.recorder()
+        list(_failed_doctests(definitions, _recorders[source.text]))
+    recorder = _recorders[source.text]
+    recorder.is_on = False
+    engine = source.engine(contract)
+    engine.module = vars(recorder.module)
+    callee = engine.callee
+    if callee.members:
+        events = [event for event in recorder.events if event.name[0] == callee.owner]
+        return [_story_of(engine, story) for story in _stories_among(events)]
+    return [_example_of(engine, event) for event in recorder.events if event.name == ("", callee.name)]
+
+
+def _example_of(engine: Engine, event: Event) -> tuple[Any, ...]:
+    try:
+        args, outcome = _data_of(engine, engine.callee, event)
+    except ValueError as error:
+        return event.test, None, str(error), [], []
+    return event.test, tuple(args), "", [outcome], sorted(event.looked_at)
+
+
+def _data_of(engine: Engine, callee: Callee, event: Event) -> tuple[list[Any], tuple[str, Any]]:
+    """The arguments, and the exception with the result. Raises ValueError if they are not of the callee's types."""
+    values = list(event.args.values())
+    if event.fault or len(values) < len(callee.params):
+        raise ValueError(event.fault or "a default is of none of the judge's types")
+    try:
+        args = [plain(engine.data_of(shape, value)) for shape, value in zip(callee.params, values, strict=False)]
+        if event.exception or (callee.role and callee.returns.kind == "None"):
+            return args, (event.exception.__name__ if event.exception else "", None)
+        return args, ("", plain(engine.data_of(callee.returns, event.result)))
+    except (WrongType, TypeError, ValueError):
+        raise ValueError("a value is not of its type") from None
+
+
+def _objects_in(event: Event) -> set[int]:
+    values = [event.receiver, event.result, *event.args.values()]
+    values += [item for value in event.args.values() if type(value) in (list, tuple) for item in value]
+    return {id(value) for value in values if type(value).__name__ == event.name[0]}
+
+
+def _stories_among(events: Sequence[Event]) -> Iterator[list[Event]]:
+    """A test's story starts with what earlier tests and fixtures did to its objects."""
+    objects = list(map(_objects_in, events))
+    last_of = {event.test: index for index, event in enumerate(events)}
+    for test, last in last_of.items():
+        groups: list[tuple[set[int], list[int]]] = []
+        for index in reversed(range(last + 1)):
+            met = [group for group in groups if group[0] & objects[index]]
+            if met or events[index].test == test:
+                joined = objects[index].union(*(ids for ids, _ in met)), [index, *(i for _, its in met for i in its)]
+                groups = [*(group for group in groups if group not in met), joined]
+        stories = [indexes for ids, indexes in groups if ids]
+        if sum(len(ids) for ids, _ in groups) <= _MOST_OBJECTS:
+            stories = [[index for indexes in stories for index in indexes]]
+        stories += [indexes for ids, indexes in groups if not ids]
+        yield from ([events[index] for index in sorted(indexes)] for indexes in stories if indexes)
+
+
+def _story_of(engine: Engine, events: Sequence[Event]) -> tuple[Any, ...]:
+    """A call that does not fit is left out. If that matters, the story then goes otherwise, and is cut there."""
+    variables = engine.variables
+    variables.clear()
+    steps = []
+    outcomes = []
+    fault = ""
+    for event in events:
+        member = engine.callee.members.get(event.name[1])
+        receivers = [number for number, held in variables.items() if held is event.receiver][-1:]
+        if member is None or (member.has_receiver and not receivers):
+            fault = fault or ("its object comes from elsewhere" if member else f"{event.name[1]} is left out")
+            continue
+        try:
+            args, outcome = _data_of(engine, member, event)
+        except ValueError as error:
+            fault = fault or str(error)
+            continue
+        if member.makes and event.exception and event is not events[-1]:
+            continue
+        steps.append((member.key, *receivers * member.has_receiver, *args, *[len(variables)] * member.makes))
+        outcomes.append(outcome)
+        if member.makes:
+            variables[len(variables)] = event.result
+    return events[-1].test, (steps,) if steps else None, fault, outcomes, []
 
 
 def _read_outside_calls(source: str, functions: list[str]) -> Iterator[str]:
@@ -125,20 +217,21 @@ def _failed(owner: str, example: doctest.Example, got: str) -> str:
     return f"in the doctest of {owner}, `{example.source.strip()}` gives {got}, not {wanted}"
 
 
-def transcript_of(module: dict[str, Any], doc: str, names: list[str]) -> list[tuple[str, str, str, list[str]]]:
+def transcript_of(reference: Source, doc: str, names: list[str]) -> list[tuple[str, str, str, list[str]]]:
     """Each line of a docstring's doctests, with what `transcript` notes of it.
 
     A submission has only the public functions. So lines that give the doctests the reference's other names come first.
     """
-    examples = [one for one in doctest.DocTestParser().get_examples(doc) if not one.options.get(doctest.SKIP)]
-    sources = [example.source.strip() for example in examples]
+    module = vars(reference.load())
+    parsed = doctest.DocTestParser().get_examples(doc)
+    sources = [example.source.strip() for example in parsed if not example.options.get(doctest.SKIP)]
     read = {node.id: None for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
     givers = [_line_that_gives(name, module[name]) for name in read if name in module and name not in names]
     sources = [*filter(None, givers), *sources]
-    steps = transcript(sources, {name: module[name] for name in names})
+    steps = transcript(sources, {name: module[name] for name in names if name in module})
     lines = []
     for source, (printed, shown, raised) in zip(sources, steps, strict=True):
-        if "NameError" in raised or not all(map(_is_in_the_library, _modules_imported(source))):
+        if "NameError" in raised or not all(map(_is_in_the_library, _modules_imported(ast.parse(source)))):
             break
         lines.append((source, printed, shown, raised))
     return lines
@@ -154,8 +247,8 @@ def _line_that_gives(name: str, value: Any) -> str:
     return ""
 
 
-def _modules_imported(source: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
+def _modules_imported(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -164,11 +257,3 @@ def _modules_imported(source: str) -> Iterator[str]:
 
 def _is_in_the_library(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
-
-
-def ending(function: Callable[..., Any], args: list[Any]) -> tuple[str, Any, Any]:
-    """The name of any exception, the result, and the arguments afterwards."""
-    try:
-        return "", plain(function(*args)), plain(args)
-    except Exception as error:
-        return type(error).__name__, None, ()

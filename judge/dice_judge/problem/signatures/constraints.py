@@ -19,6 +19,7 @@ from ..types import (
     Array,
     NoType,
     Number,
+    OwnTypes,
     Row,
     Set,
     ShapedArray,
@@ -45,28 +46,28 @@ _NOT_EARLIER = f"bound the later of two parameters by the earlier, or {_USE_HOOK
 _HINTS: dict[type, str] = {ast.BitXor: "write a power as `**`", ast.Div: "write `//`, which rounds down"}
 
 
-def read_type(node: Node) -> ValueType:
+def read_type(node: Node, own: OwnTypes = ()) -> ValueType:
     name = node.text("a type")
     if name.count("[") > MAX_BRACKETS:
         raise node.error(f"types nest deeper than the limit of {MAX_BRACKETS} levels")
     try:
-        return type_called(name)
+        return type_called(name, own)
     except NoType as error:
         raise node.error(str(error)) from None
 
 
-def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
+def read_params(node: Node, where: Node | None = None, own: OwnTypes = ()) -> tuple[Param, ...]:
     narrower = where.mapping("where") if where else {}
     types: dict[str, ValueType] = {}
     params: list[Param] = []
     for item in node.items("params"):
         given = item.mapping("a parameter")
-        keys = _constraint_keys(read_type(given["type"]) if "type" in given else None)
-        fields = item.fields("a parameter", ["name", "type"], optional=[*keys, "often", "default"])
+        keys = _constraint_keys(read_type(given["type"], own) if "type" in given else None)
+        fields = item.fields("a parameter", ["name", "type"], optional=[*keys, "often", "default", "by_name"])
         name = fields["name"].identifier("name")
         if name in types:
             raise item.error(f"the parameter name `{name}` is repeated")
-        type_ = read_type(fields["type"])
+        type_ = read_type(fields["type"], own)
         if type_ is NOTHING:
             raise fields["type"].error("a parameter cannot be only None; write `int | None` or the like")
         layers = [{key: fields[key] for key in keys if key in fields}]
@@ -74,12 +75,14 @@ def read_params(node: Node, where: Node | None = None) -> tuple[Param, ...]:
             layers.append(_narrower_constraints(narrower[name], name, type_))
         types[name] = _Constraints(layers, dict(types)).applied_to(type_)
         often = _often(fields["often"], type_) if "often" in fields else ()
-        default = type_.in_python(type_.parse(fields["default"], "default")) if "default" in fields else ""
+        value = type_.parse(fields["default"], "default") if "default" in fields else None
+        default = type_.in_python(value) if "default" in fields else ""
         if params and params[-1].default and not default:
             raise item.error(f"{name} needs a default, since the parameter before it has one")
-        params.append(Param(name, types[name], often, default))
-    if not types:
-        raise node.error("params is empty; the method needs at least one")
+        by_name = "by_name" in fields and BOOLEAN.parse(fields["by_name"], "by_name")
+        if params and params[-1].by_name and not by_name:
+            raise item.error(f"{name} needs `by_name: true`, since the parameter before it has that")
+        params.append(Param(name, types[name], often, default, value, by_name))
     if where:
         where.fields("where", [], optional=list(types))
     return tuple(params)

@@ -1,23 +1,26 @@
-"""What a submission must offer: a method, a function or a whole program, with its parameters and its result."""
+"""What a submission must offer: a method, a function, a class or a whole program, with its types."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...model import Args
+from ...model import Args, JudgeError
 from ...records import record
 from ...text import listed, shown, suggest
-from ..types import Array, ShapedArray, ValueType, type_called
+from ..types import Array, OwnTypes, ShapedArray, ValueType, type_called
 from ..types.arrays import name_within
 from ..types.bounds import Impossible
 from ..yaml_nodes import Node
 from . import wire
-from .effects import Effects
+from .effects import Effect, Effects
 
 SOLUTION = "Solution"  # A function may be a method of this class, as on LeetCode. The drivers know the name too.
+
+METHODS = "methods"  # With this key, a problem asks for a class with state.
 
 DOCTEST = r"(?m)^ *>>>.*(\n.+)*"  # In a docstring, one runs to the next blank line.
 
@@ -29,10 +32,10 @@ def target_keys(root: Node) -> list[str]:
     """The keys of problem.yaml that must declare it."""
     fields = root.mapping("the problem")
     if "function" not in fields:
-        return ["class", "method"]
+        return ["class", METHODS] if METHODS in fields else ["class", "method", "params", "returns"]
     if "class" in fields or "method" in fields:
         raise fields["function"].error("give either `function`, or `class` and `method`")
-    return []
+    return ["params", "returns"]
 
 
 @record
@@ -43,12 +46,16 @@ class Target:
     is_function: bool = False  # `method` then names it, and the class is only where it may stand.
     siblings: tuple[str, ...] = ()  # The problem asks for these functions too, and judges each on its own.
     is_any: bool = False  # Any of them will do, as when a student's file is sought.
+    is_object: bool = False  # The class has state, and all its methods are called. `method` repeats its name.
 
     @classmethod
     def read(cls, fields: Mapping[str, Node]) -> Target:
         if "function" in fields:
             return cls(SOLUTION, fields["function"].identifier("function"), is_function=True)
-        return cls(fields["class"].identifier("class"), fields["method"].identifier("method"))
+        name = fields["class"].identifier("class")
+        return (
+            cls(name, name, is_object=True) if METHODS in fields else cls(name, fields["method"].identifier("method"))
+        )
 
     @property
     def name(self) -> str:
@@ -61,12 +68,18 @@ class Target:
         if self.is_program:
             return "a program"
         if self.is_any:
-            return f"the functions {listed([self.method, *self.siblings])}"
+            names = [self.method, *self.siblings]
+            return listed(names) if any(name[0].isupper() for name in names) else f"the functions {listed(names)}"
         return f"the function {self.method}" if self.is_function else f"class {self.class_name}"
 
     @property
     def full_name(self) -> str:
-        return self.method if self.is_function else f"{self.class_name}.{self.method}"
+        return self.method if self.is_function or self.is_object else f"{self.class_name}.{self.method}"
+
+    @property
+    def whole_classes(self) -> list[str]:
+        """A class with one of these names is asked for as a whole."""
+        return [*([self.class_name] if self.is_object else []), *(self.siblings if self.is_any else ())]
 
     @property
     def callee(self) -> str:
@@ -80,7 +93,7 @@ class Target:
     @property
     def spellings(self) -> list[str]:
         """Of the method's name. Java may spell that of a function in camelCase, and C# with a capital."""
-        if not self.is_function:
+        if not (self.is_function or self.is_any):
             return [self.method]
         return spellings_of(self.method, *(self.siblings if self.is_any else ()))
 
@@ -125,6 +138,8 @@ class Param:
     type: ValueType
     often: tuple[tuple[str, Any], ...] = ()  # Generation favours these scalars. Each follows its type's name.
     default: str = ""  # A call in Python leaves out an argument that is this, as source code.
+    default_value: Any = field(default=None, compare=False)
+    by_name: bool = False  # A call in Python passes it as a keyword.
 
 
 class Field(NamedTuple):
@@ -143,19 +158,42 @@ class Signature:
     changes: tuple[str, ...] = ()  # These parameters are compared after the call.
     raises: tuple[str, ...] = ()  # Where the reference raises one of these, so must a submission.
     about: str = ""  # A stub says this of the function.
+    prints: bool = False  # What a call prints is a part of its answer.
+    own_types: OwnTypes = ()  # The problem declares these.
+    supplied: tuple[tuple[str, bytes], ...] = ()  # A submission finds these files beside it. Each has its name.
 
     @cached_property
-    def effects(self) -> Effects | None:
-        """None if only the result counts."""
-        if not (self.changes or self.raises):
-            return None
-        changes = {param.name: type_called(param.type.name) for param in self.params if param.name in self.changes}
-        return Effects(self.returns, changes, self.raises)
+    def answer(self) -> Effects:
+        changed = [param for param in self.params if param.name in self.changes]
+        changes = {param.name: type_called(param.type.name, self.own_types) for param in changed}
+        return Effects(self.returns, changes, self.raises, self.prints)
 
     @property
-    def answer(self) -> ValueType | Effects:
-        """The form of a call's answer."""
-        return self.effects or self.returns
+    def members(self) -> Sequence[Any]:
+        """Only a ClassSignature has any."""
+        return ()
+
+    @property
+    def calls(self) -> list[Signature]:
+        """This signature, or those of a class's members."""
+        return [member.signature for member in self.members] or [self]
+
+    @property
+    def all_types(self) -> list[ValueType]:
+        """Those of the parameters and of the results."""
+        return [type_ for call in self.calls for type_ in (*call.types, call.returns)]
+
+    @cached_property
+    def feature(self) -> str:
+        """Words for something in it that only some languages' drivers have, if there is any."""
+        own = {
+            "a class with state": self.target.is_object,
+            "what a call prints": self.prints,
+            "a function without parameters": not self.params,
+            "supplied files": any(not name.endswith((".py", ".java")) for name, _ in self.supplied),
+        }
+        of_types = [one.feature for type_ in self.all_types for one in type_.family()]
+        return next(filter(None, [*(words for words, is_there in own.items() if is_there), *of_types]), "")
 
     @cached_property
     def is_pythons(self) -> bool:
@@ -173,7 +211,7 @@ class Signature:
     @cached_property
     def is_plain(self) -> bool:
         """Whether it could be one of TopCoder's, with scalars and arrays and only a result."""
-        return not self.effects and all(type_.is_plain for type_ in (self.returns, *self.types))
+        return self.answer.is_only_result and all(type_.is_plain for type_ in (self.returns, *self.types))
 
     @cached_property
     def types(self) -> list[ValueType]:
@@ -229,14 +267,27 @@ class Signature:
 
     def in_python(self, args: Args) -> str:
         """As a call."""
+        return f"{self.target.callee}({', '.join(self.arguments_in_python(args))})"
+
+    def arguments_in_python(self, args: Args) -> list[str]:
         arguments = [type_.in_python(value) for type_, value in zip(self.types, args, strict=True)]
         while arguments and arguments[-1] == self.params[len(arguments) - 1].default:
             arguments.pop()
-        return f"{self.target.callee}({', '.join(arguments)})"
+        pairs = zip(self.params, arguments, strict=False)
+        return [f"{param.name}={text}" if param.by_name else text for param, text in pairs]
 
-    def shown(self, value: Any, type_: ValueType | None = None) -> str:
-        """An answer, or a part of one that has this type. It is written as in a case file, or else as in Python."""
-        return (type_ or self.answer).in_python(value) if self.is_pythons else shown(value)
+    def heading(self, name: str, *first_params: str, returns: str = "") -> str:
+        """The first line of its definition in Python."""
+        typed = [(f"{param.name}: {param.type.python_name}", param.default) for param in self.params]
+        params = ", ".join([*first_params, *(f"{text} = {default}" if default else text for text, default in typed)])
+        return f"def {name}({params}) -> {returns or self.returns.python_name}:"
+
+    def shown(self, answer: Effect) -> str:
+        """It is written as in a case file, or else as in Python."""
+        return self.answer.in_python(answer) if self.is_pythons else shown(answer.result)
+
+    def shown_part(self, value: Any, type_: ValueType) -> str:
+        return type_.in_python(value) if self.is_pythons else shown(value)
 
     def violation(self, args: Args) -> str | None:
         """Which of the constraints in problem.yaml the arguments break, or None."""
@@ -284,9 +335,37 @@ class Signature:
     def decode_args(self, request: bytes) -> Args:
         return tuple(wire.decode(self.types, request))
 
-    def encode_answer(self, value: Any) -> bytes:
-        return wire.encode([self.answer], [value])
+    def encode_answer(self, effect: Effect) -> bytes:
+        return wire.encode([self.answer], [effect])
 
-    def decode_answer(self, answer: bytes) -> Any:
-        (value,) = wire.decode([self.answer], answer)
-        return value
+    def decode_answer(self, answer: bytes) -> Effect:
+        effect: Effect = wire.decode([self.answer], answer)[0]
+        return effect
+
+    def parse_answer(
+        self, args: Args, nodes: Mapping[str, Node], known: Effect | None, lacking: Callable[[str], JudgeError]
+    ) -> Effect:
+        """As `Effects.parse`, for the case that has this input."""
+        return self.answer.parse(nodes, known, lacking)
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """What `own_code/engine.py` must know to make a call."""
+        owner, name = self.target.driver_arguments
+        return {
+            "owner": owner,
+            "name": name,
+            "params": [type_.driver_name for type_ in self.types],
+            "returns": self.returns.driver_name,
+            "changes": self.changed_places,
+            "raises": list(self.raises),
+            "prints": self.prints,
+            "defaults": [param.default_value for param in self.params if param.default],
+            "keywords": [param.name for param in self.params if param.by_name],
+            "supplied": [name for name, _ in self.supplied],
+        }
+
+    @cached_property
+    def contract(self) -> str:
+        """The terms as source code."""
+        return repr(self.terms)

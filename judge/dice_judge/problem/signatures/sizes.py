@@ -24,6 +24,8 @@ class Size:
     @property
     def words(self) -> str:
         param = self.signature.params[self.places[0]]
+        if self.signature.target.is_object:
+            return "the number of calls"
         return f"the length of {param.name}" if param.type.has_length else f"the value of {param.name}"
 
     def of(self, args: Args) -> int:

@@ -19,9 +19,15 @@ def obstacle_to_program(signature: Signature) -> str:
     """Why no whole program can do what it asks. It is empty if one can."""
     if signature.target.siblings:
         return "a whole program cannot be several functions"
+    if signature.feature:
+        return only_python_and_java(signature)
     if not signature.is_plain:
         return "a whole program reads and prints only numbers, text and lists, and cannot change or raise anything"
     return ""
+
+
+def only_python_and_java(signature: Signature) -> str:
+    return f"only a function or a class in Python or Java can be judged on {signature.feature}"
 
 
 def word_type(type_: ValueType) -> Scalar:

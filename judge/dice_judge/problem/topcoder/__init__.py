@@ -12,9 +12,10 @@ from ...text import clip, printable
 from .. import yaml_nodes
 from ..base import MEGABYTES, SECONDS
 from ..case_files import on_one_line
-from ..drafting.exercise import SEVERAL_ANSWERS
+from ..drafting.callee import SEVERAL_ANSWERS
 from ..signature_problem import PROBLEM_FILE, Contents, Layout, SignatureProblem
 from ..signatures.constraints import read_params
+from ..signatures.effects import Effect
 from ..signatures.signature import Signature, Target
 from ..spec import MAX_ELEMENTS
 from ..types import DOUBLE
@@ -132,8 +133,8 @@ class StatementDraft:
             except JudgeError as error:
                 cause = str(error).replace(str(problem.folder / problem.reference_file), str(reference))
                 raise JudgeError(f"{cause} (while checking example {number} of {self.source})") from error
-            if not self.has_several_answers and not problem.checker.same(expected, answer):
-                given, wanted = (clip(problem.signature.shown(value), 200) for value in (answer, expected))
+            if not self.has_several_answers and not problem.checker.same(Effect(expected), answer):
+                given, wanted = (clip(problem.signature.shown(value), 200) for value in (answer, Effect(expected)))
                 raise JudgeError(
                     f"{reference}: it returns {given} for example {number}, but {self.source} has {wanted}"
                 )

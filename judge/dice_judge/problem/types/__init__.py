@@ -5,12 +5,21 @@ from __future__ import annotations
 from .arrays import Array, element_type, elements_in
 from .base import Compound, Notation, Scalar, ValueType
 from .containers import NOTHING, Collection, Dict, Optional, Row, Set, Tuple
-from .names import SCALARS, NoType, type_called
-from .numbers import BOOLEAN, DOUBLE, INT, LONG, Number, Whole
+from .names import SCALARS, NoType, OwnTypes, type_called
+from .numbers import BIG, BOOLEAN, DOUBLE, INT, LONG, Number, Whole
+from .own import Named, Nodes, Record, own_types_in
 from .shaped import ShapedArray
 from .strings import STRING, Char, String, Text
+from .unions import Union
 
 __all__ = [
+    "BIG",
+    "Named",
+    "Nodes",
+    "OwnTypes",
+    "Record",
+    "Union",
+    "own_types_in",
     "BOOLEAN",
     "DOUBLE",
     "INT",

@@ -237,7 +237,7 @@ def name_within(type_: ValueType) -> str:
 
 
 def bracketed(name: str) -> str:
-    return f"({name})" if name.endswith("| None") else name
+    return f"({name})" if "|" in name.rpartition("]")[2] else name
 
 
 def element_type(type_: ValueType) -> ValueType:

@@ -104,6 +104,15 @@ class ValueType(ABC):
         """Whether a call can change a value in place."""
         return False
 
+    @property
+    def feature(self) -> str:
+        """Words for its kind, if only some languages' drivers have that."""
+        return ""
+
+    def family(self) -> Iterator[ValueType]:
+        """This type, and those within it at any depth."""
+        yield self
+
     # Reading
 
     def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
@@ -145,6 +154,10 @@ class ValueType(ABC):
     def in_python(self, value: Any) -> str:
         """As `repr`, but a set has the same order in every run."""
         return repr(value)
+
+    def drawing(self, value: Any) -> list[str]:
+        """The lines of a picture, where source code is hard to read."""
+        return []
 
     # Checking
 
@@ -351,6 +364,11 @@ class Compound(ValueType):
     @property
     def can_change(self) -> bool:
         return self.python_type in (list, set, dict) or any(part.can_change for part in self.parts)
+
+    def family(self) -> Iterator[ValueType]:
+        yield self
+        for part in self.parts:
+            yield from part.family()
 
     @cached_property
     def depends(self) -> bool:

@@ -76,10 +76,10 @@ class Tuple(Container):
         return zip(self.members, value, strict=True)
 
     def constrained(self, declared: Declared, length_key: str = "length") -> ValueType:
-        return Tuple(tuple(declared.parts(self.members, length_key)))
+        return replace(self, members=tuple(declared.parts(self.members, length_key)))
 
     def given(self, earlier: Earlier) -> ValueType:
-        return Tuple(tuple(part.given(earlier) for part in self.members))
+        return replace(self, members=tuple(part.given(earlier) for part in self.members))
 
     def parse(self, node: Node, what: str) -> Any:
         items = node.items(what)

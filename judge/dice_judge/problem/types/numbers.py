@@ -1,4 +1,4 @@
-"""int, long, double and boolean."""
+"""int, long, bigint, double and boolean."""
 
 from __future__ import annotations
 
@@ -18,6 +18,9 @@ from .base import MANY, Declared, Notation, Pick, Scalar, Trait, ValueType
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, stated, whole_within
 
 DEFAULT_DOUBLES = (-1e9, 1e9)  # Doubles are generated between these where no range is declared.
+MAX_DIGITS = 100_000  # Writing a bigint out takes time with the square of its length.
+_SURELY_SHORT_BITS = 3 * MAX_DIGITS
+_DRAWN_BIG = 2**128  # Where a bigint has no bound, it is generated up to this.
 _TOO_LONG_TO_SHOW = 10**309  # Python refuses to write out a whole number of over 4,300 digits.
 _ROUNDING = 1e-15  # Reading two doubles and subtracting them errs by less than this share.
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
@@ -211,6 +214,67 @@ class Whole(Number):
         return f"{value}{notation.long_suffix}" if self.bits == 64 else str(value)
 
 
+class Big(Whole):
+    """A whole number of any size. On the wire it is an array of its bytes in two's complement, the highest first."""
+
+    name = "bigint"
+    feature = "integers of any size"
+    is_plain = False
+    zero = "null"
+    _limits = (-math.inf, math.inf)
+
+    def tidy(self, bounds: Bounds) -> Bounds:
+        low, high = bounds
+        return low if low == -math.inf else math.ceil(low), high if high == math.inf else math.floor(high)
+
+    def _possible_bounds(self) -> Bounds:
+        low, high = super()._possible_bounds()
+        lowest = min(0, high) - _DRAWN_BIG if low == -math.inf else low
+        return lowest, max(0, low) + _DRAWN_BIG if high == math.inf else high
+
+    def sized(self, rng: Random, size: float) -> Any:
+        low, high = self._possible_bounds()
+        numerator, denominator = float(size).as_integer_ratio()
+        return low + (high - low) * numerator // denominator
+
+    @property
+    def count(self) -> int:
+        low, high = self._possible_bounds()
+        return int(min(high - low + 1, MANY))
+
+    def missed_bounds(self, values: Sequence[Any], length_label: str = "the length") -> Iterator[tuple[str, Any]]:
+        return super().missed_bounds([*values, *self._limits])
+
+    def from_text(self, text: str) -> int | None:
+        return int(text) if re.fullmatch(rf"-?[0-9]{{1,{MAX_DIGITS}}}", text) else super().from_text(text)
+
+    def broken_constraint(self, value: int, what: str) -> str | None:
+        if value.bit_length() > _SURELY_SHORT_BITS and abs(value) >= 10**MAX_DIGITS:
+            return f"{what} has more than the limit of {MAX_DIGITS:,} digits"
+        return super().broken_constraint(value, what)
+
+    def simpler(self, value: int) -> Iterator[int]:
+        distance = value - self.simplest
+        if distance.bit_length() <= LONG.bits:
+            return super().simpler(value)
+        shifts = (distance.bit_length() // 2, LONG.bits // 4, 1)
+        return iter([self.simplest, *(self.simplest + (distance >> shift) for shift in shifts)])
+
+    def encode(self, value: int) -> Sequence[int]:
+        data = value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True)
+        return [len(data), *data]
+
+    def decode(self, numbers: Iterator[int]) -> int:
+        return int.from_bytes(bytes(INT.decode_many(numbers, next(numbers))), "big", signed=True)
+
+    all_legal = ValueType.all_legal
+    encode_all = ValueType.encode_all
+    decode_many = ValueType.decode_many
+
+    def literal(self, value: int, notation: Notation) -> str:
+        return notation.other_value(self, value)
+
+
 class Double(Number):
     name = "double"
     python_type = float
@@ -314,6 +378,7 @@ class Boolean(Scalar):
 
 INT = Whole(bits=32)
 LONG = Whole(bits=64)
+BIG = Big()
 DOUBLE = Double()
 BOOLEAN = Boolean()
 

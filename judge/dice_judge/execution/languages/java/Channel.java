@@ -53,8 +53,24 @@ final class Channel {
         }
     }
 
-    void dropNumbers() {
-        numbersLength = 0;
+    byte[] takeBytes() throws IOException {
+        byte[] bytes = new byte[(int) take()];
+        for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) take();
+        return bytes;
+    }
+
+    void putBytes(byte[] bytes) {
+        put(bytes.length);
+        for (byte item : bytes) put(item & 255);
+    }
+
+    /** How much has been put, for `dropNumbers`. */
+    int position() {
+        return numbersLength;
+    }
+
+    void dropNumbers(int position) {
+        numbersLength = position;
     }
 
     /** Sends the request's tag, the text, and the numbers that were put. */
@@ -64,7 +80,7 @@ final class Channel {
         System.arraycopy(start, 0, line, tagLength, start.length);
         System.arraycopy(numbers, 0, line, tagLength + start.length, numbersLength);
         line[line.length - 1] = '\n';
-        dropNumbers();
+        dropNumbers(0);
         replies.write(line);
     }
 

@@ -4,26 +4,28 @@ import java.io.*;
 import java.lang.management.*;
 import java.lang.reflect.*;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.*;
 
 /** Calls a Java submission inside the sandbox. docs/architecture.md describes the protocol. */
 public final class Driver implements Runnable {
-    private static final List<String> NAMES = wordsOf("DICE_JUDGE_NAMES"), RAISES = wordsOf("DICE_JUDGE_RAISES");
-    private static final List<String> CHANGES = wordsOf("DICE_JUDGE_CHANGES");
+    private static final String SUPPLIED = System.getenv("DICE_JUDGE_SUPPLIED"); // Each file there gets a link.
     private static final String LOADER = "submission";
     // The CPU clock takes a tenth of a second to load, and the judge needs it only for batches up to this size.
     private static final int FEW_CALLS = 12;
 
     private final Map<String, byte[]> classes = new TreeMap<>();
     private final String className; // This is empty if any class will do.
-    private final Shape[] types;
-    private final Shape returns;
+    private final Callee callee; // There is either this or the next.
+    private final Story story;
+    private final File[] supplied;
     private final Properties properties = (Properties) System.getProperties().clone();
     private final File folder = new File("").getAbsoluteFile();
     private final Locale locale = Locale.getDefault();
-    private final PrintStream out = System.out, err = System.err;
+    private final PrintStream out, err = System.err;
 
     private Constructor<?> constructor;
+    private Class<?> main;
     private Method method;
     private Type[] declared;
     private boolean stateful, used;
@@ -36,12 +38,6 @@ public final class Driver implements Runnable {
         Reply(String text) {
             super(text, null, false, false);
         }
-    }
-
-    /** A call ended in an exception that the problem declares. There is a bit for each that it counts as. */
-    private static final class Raised {
-        int bits;
-        Throwable error;
     }
 
     /** The CPU time of this thread since the clock was made. The JVM has no fine clock for the whole process. */
@@ -79,14 +75,15 @@ public final class Driver implements Runnable {
     private Driver(String[] args) throws IOException {
         readClasses(new File(args[0]), "");
         className = args[2];
-        returns = new Shape(args[4]);
-        types = new Shape[args.length - 5];
-        for (int i = 0; i < types.length; i++) types[i] = new Shape(args[5 + i]);
-    }
-
-    private static List<String> wordsOf(String variable) {
-        String text = System.getenv(variable);
-        return text.isEmpty() ? List.of() : List.of(text.split(" "));
+        String members = System.getenv("DICE_JUDGE_MEMBERS");
+        story = members.isEmpty() ? null : new Story(members);
+        List<String> terms = new ArrayList<>();
+        for (String name : List.of("NAMES", "RAISES", "CHANGES", "PRINTS")) terms.add(System.getenv("DICE_JUDGE_" + name));
+        terms.addAll(Arrays.asList(args).subList(4, args.length));
+        callee = story == null ? new Callee(terms) : null;
+        boolean prints = story == null ? callee.prints : story.prints();
+        out = prints ? new PrintStream(Callee.TAP, true, StandardCharsets.UTF_8) : System.out;
+        supplied = SUPPLIED.isEmpty() ? new File[0] : filesIn(new File(SUPPLIED));
     }
 
     @Override
@@ -115,7 +112,7 @@ public final class Driver implements Runnable {
             }
             if ((op == 'R' || op == 'F') && used) reset(op == 'F');
             Object[][] inputs = new Object[op == 'B' ? (int) channel.take() : 1][];
-            for (int i = 0; i < inputs.length; i++) inputs[i] = takeArguments();
+            for (int i = 0; story == null && i < inputs.length; i++) inputs[i] = callee.takeArguments(declared, channel);
             restoreSettings();
             used = true;
             Object[] results = new Object[inputs.length];
@@ -124,13 +121,13 @@ public final class Driver implements Runnable {
             for (int i = 0; i < inputs.length; i++) results[i] = call(inputs[i]);
             long elapsed = System.nanoTime() - start;
             String head = op == 'B' ? "T " + elapsed + " " + (cpu == null ? elapsed : cpu.nanoseconds(elapsed)) : "=";
-            for (int i = 0; i < inputs.length; i++) putAnswer(results[i], inputs[i]);
+            for (int i = 0; story == null && i < inputs.length; i++) callee.putAnswer(results[i], inputs[i], channel);
             return head;
         } catch (Reply | Shape.Misfit reply) {
-            channel.dropNumbers();
+            channel.dropNumbers(0);
             return reply.getMessage();
         } catch (Throwable error) {
-            channel.dropNumbers();
+            channel.dropNumbers(0);
             if (error instanceof LinkageError) { // A class whose initialiser threw stays unusable.
                 stateful = true;
                 checkpoint = null;
@@ -139,8 +136,8 @@ public final class Driver implements Runnable {
         }
     }
 
-    private void reset(boolean strictly) throws Reply, ReflectiveOperationException {
-        boolean hasChangedMore = !properties.equals(System.getProperties()) || filesIn(folder).length > 0;
+    private void reset(boolean strictly) throws Reply, ReflectiveOperationException, IOException {
+        boolean hasChangedMore = !properties.equals(System.getProperties()) || filesIn(folder).length > supplied.length;
         if (checkpoint != null && !strictly && !hasChangedMore) {
             checkpoint.restore();
         } else if (stateful || hasChangedMore) {
@@ -150,9 +147,8 @@ public final class Driver implements Runnable {
     }
 
     /** A class is initialised when it is first used. This does so early only where that can make no difference. */
-    private void takeCheckpoint() throws Reply, ClassNotFoundException {
+    private void takeCheckpoint() throws Reply, ClassNotFoundException, IOException {
         mayTakeCheckpoint = false;
-        Class<?> main = constructor == null ? method.getDeclaringClass() : constructor.getDeclaringClass();
         List<Class<?>> types = new ArrayList<>(List.of(main));
         for (String name : classes.keySet()) {
             Class<?> type = main.getClassLoader().loadClass(name);
@@ -175,7 +171,7 @@ public final class Driver implements Runnable {
 
     private static void empty(File folder) {
         for (File file : filesIn(folder)) {
-            if (file.delete() || java.nio.file.Files.isSymbolicLink(file.toPath())) continue;
+            if (file.delete() || Files.isSymbolicLink(file.toPath())) continue;
             empty(file);
             file.delete();
         }
@@ -187,46 +183,50 @@ public final class Driver implements Runnable {
         if (Locale.getDefault() != locale) Locale.setDefault(locale);
     }
 
-    private Object call(Object[] input) throws ReflectiveOperationException {
+    /** A story reads its steps as it goes, and puts their answers. */
+    private Object call(Object[] input) throws ReflectiveOperationException, IOException, Shape.Misfit {
+        if (story != null) {
+            story.play(channel);
+            return null;
+        }
         Object instance = constructor == null ? null : constructor.newInstance();
         try {
-            return method.invoke(instance, input);
+            callee.start();
+            return callee.returned(method.invoke(instance, input));
         } catch (InvocationTargetException thrown) {
-            Raised raised = new Raised();
-            raised.error = thrown.getCause();
-            for (Class<?> kind = raised.error.getClass(); kind != null; kind = kind.getSuperclass()) {
-                for (int i = 0; i < RAISES.size(); i++) {
-                    if (List.of(RAISES.get(i).split(",")).contains(kind.getSimpleName())) raised.bits |= 1 << i;
-                }
-            }
-            if (raised.bits == 0 || raised.error instanceof VirtualMachineError) throw thrown;
-            return raised;
+            return callee.threw(thrown);
         }
     }
 
     /** Loads the submission anew, so that its static fields are as in a new process. */
-    private void load() throws Reply, ClassNotFoundException {
-        boolean first = method == null;
+    private void load() throws Reply, ClassNotFoundException, IOException {
+        boolean first = main == null;
         method = null;
         constructor = null;
         checkpoint = null;
         used = false;
         empty(folder);
+        for (File file : supplied) Files.createSymbolicLink(new File(folder, file.getName()).toPath(), file.toPath());
         if (!properties.equals(System.getProperties())) System.setProperties((Properties) properties.clone());
         Loader loader = new Loader();
         for (String name : classes.keySet()) {
             if (first && hasState(loader.loadClass(name))) stateful = true;
         }
-        Class<?> found = className.isEmpty() ? findFunction(loader) : findMethod(loader);
+        if (story != null) {
+            story.use(main = findClass(loader));
+            return;
+        }
+        method = className.isEmpty() ? findFunction(loader) : best(Callee.methodsOf(main = findClass(loader))).get(0);
+        if (className.isEmpty() || Modifier.isStatic(method.getModifiers())) main = method.getDeclaringClass();
         declared = method.getGenericParameterTypes();
         method.setAccessible(true);
         if (Modifier.isStatic(method.getModifiers())) return;
         try {
-            constructor = found.getDeclaredConstructor();
+            constructor = main.getDeclaredConstructor();
         } catch (NoSuchMethodException missing) {
             throw new Reply("C constructor");
         }
-        if (Modifier.isAbstract(found.getModifiers())) throw new Reply("C constructor");
+        if (Modifier.isAbstract(main.getModifiers())) throw new Reply("C constructor");
         constructor.setAccessible(true);
     }
 
@@ -234,69 +234,37 @@ public final class Driver implements Runnable {
         return binaryName.equals(name) || binaryName.endsWith("." + name) || binaryName.endsWith("$" + name);
     }
 
-    /** This and the next set `method`, and return its class. */
-    private Class<?> findMethod(Loader loader) throws Reply, ClassNotFoundException {
+    private Class<?> findClass(Loader loader) throws Reply, ClassNotFoundException {
         Class<?> found = null;
         for (String name : classes.keySet()) {
             boolean isShorter = found == null || name.length() < found.getName().length();
             if (isCalled(name, className) && isShorter) found = loader.loadClass(name);
         }
         if (found == null) throw new Reply("C class");
-        List<Method> offered = new ArrayList<>(Arrays.asList(found.getMethods()));
-        for (Class<?> owner = found; owner != null; owner = owner.getSuperclass()) {
-            offered.addAll(Arrays.asList(owner.getDeclaredMethods()));
-        }
-        method = best(offered).get(0);
         return found;
     }
 
-    private Class<?> findFunction(Loader loader) throws Reply, ClassNotFoundException {
+    private Method findFunction(Loader loader) throws Reply, ClassNotFoundException {
         List<Method> all = new ArrayList<>(), inSolution = new ArrayList<>();
         for (String name : classes.keySet()) {
             for (Method other : loader.loadClass(name).getDeclaredMethods()) {
                 if (Modifier.isAbstract(other.getModifiers()) || other.isSynthetic()) continue;
                 all.add(other);
-                if (isCalled(name, "Solution") && isNamed(other) && departuresOf(other) >= 0) inSolution.add(other);
+                if (isCalled(name, "Solution") && callee.suits(other)) inSolution.add(other);
             }
         }
         List<Method> best = best(inSolution.isEmpty() ? all : inSolution);
-        method = best.get(0);
         for (Method other : best) {
-            if (other.getDeclaringClass() != method.getDeclaringClass()) throw new Reply("C several");
+            if (other.getDeclaringClass() != best.get(0).getDeclaringClass()) throw new Reply("C several");
         }
-        return method.getDeclaringClass();
+        return best.get(0);
     }
 
-    /** Those that suit the problem, and are nearest to its own name and types. An overload may be a helper. */
     private List<Method> best(List<Method> offered) throws Reply {
-        TreeMap<Integer, List<Method>> byDistance = new TreeMap<>();
-        String cause = "method";
-        for (Method other : offered) {
-            if (!isNamed(other)) continue;
-            cause = "signature";
-            if (departuresOf(other) < 0) continue;
-            int distance = NAMES.size() * departuresOf(other) + NAMES.indexOf(other.getName());
-            byDistance.putIfAbsent(distance, new ArrayList<>());
-            byDistance.get(distance).add(other);
-        }
-        if (byDistance.isEmpty()) throw new Reply("C " + cause);
-        return byDistance.firstEntry().getValue();
-    }
-
-    private static boolean isNamed(Method other) {
-        return NAMES.contains(other.getName());
-    }
-
-    /** How many of its types are not the plainest for their values, or -1 if one does not suit at all. */
-    private int departuresOf(Method other) {
-        Type[] parameters = other.getGenericParameterTypes();
-        if (parameters.length != types.length || !returns.suits(other.getGenericReturnType(), true)) return -1;
-        int count = returns.isPlainest(other.getReturnType()) ? 0 : 1;
-        for (int i = 0; i < types.length; i++) {
-            if (!types[i].suits(parameters[i], false)) return -1;
-            if (!types[i].isPlainest(other.getParameterTypes()[i])) count++;
-        }
-        return count;
+        List<Method> best = callee.best(offered);
+        if (!best.isEmpty()) return best;
+        for (Method other : offered) if (callee.names.contains(other.getName())) throw new Reply("C signature");
+        throw new Reply("C method");
     }
 
     /** Classes whose static fields are all constants carry nothing from one case to the next. */
@@ -309,10 +277,11 @@ public final class Driver implements Runnable {
         return false;
     }
 
-    private static String failure(Throwable error) {
+    static String failure(Throwable error) {
         while ((error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)
                 && error.getCause() != null) error = error.getCause();
         if (error instanceof OutOfMemoryError) return "M";
+        if (error instanceof Callee.Flood) return error.getMessage();
         StringJoiner lines = new StringJoiner(",").setEmptyValue("0");
         int count = 0;
         for (StackTraceElement frame : error.getStackTrace()) {
@@ -327,31 +296,6 @@ public final class Driver implements Runnable {
 
     private static String placeOf(StackTraceElement frame) {
         return frame.getFileName() + ":" + frame.getLineNumber();
-    }
-
-    private Object[] takeArguments() throws IOException, ReflectiveOperationException {
-        Object[] arguments = new Object[types.length];
-        for (int i = 0; i < types.length; i++) arguments[i] = types[i].take(declared[i], channel);
-        return arguments;
-    }
-
-    private void putAnswer(Object result, Object[] input) throws Shape.Misfit, IllegalAccessException {
-        if (!RAISES.isEmpty()) channel.put(result instanceof Raised ? ((Raised) result).bits : 0);
-        if (result instanceof Raised) {
-            byte[] error = failure(((Raised) result).error).substring("E ".length()).getBytes(StandardCharsets.UTF_8);
-            channel.put(error.length);
-            for (byte item : error) channel.put(item & 255);
-            return;
-        }
-        returns.put(result, channel);
-        for (String place : CHANGES) {
-            int index = Integer.parseInt(place);
-            try {
-                types[index].put(input[index], channel);
-            } catch (Shape.Misfit misfit) {
-                throw new Shape.Misfit(misfit.getMessage().replaceFirst("^\\? ", "? #" + place + " "));
-            }
-        }
     }
 
     private void readClasses(File folder, String prefix) throws IOException {

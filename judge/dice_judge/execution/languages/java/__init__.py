@@ -22,7 +22,7 @@ from ...language import Driver, Interruption, Language, Launch, WholeProgram, fi
 from ...reading.outline import Definition
 from ...reading.parsing import Grammar
 from ...reading.source import QUOTED, SLASH_COMMENTS, Source, Syntax, rewrite
-from .writing import NOTATION, call, exceptions, stub
+from .writing import NOTATION, RESERVED, call, exceptions, member_terms, stand_ins, step, stub
 
 MAIN_METHOD = r"\bvoid\s+main\s*\("
 _JVM_FLAGS = (
@@ -58,7 +58,15 @@ _HINTS: Hints = {
     ),
     "reached end of file": "A closing brace is missing.",
 }
-_DRIVER_FILES = ("Driver.java", "Channel.java", "Checkpoint.java", "Shape.java")
+_DRIVER_FILES = (
+    "Driver.java",
+    "Channel.java",
+    "Checkpoint.java",
+    "Shape.java",
+    "Callee.java",
+    "Own.java",
+    "Story.java",
+)
 _CLASSES = "classes"
 
 _GRAMMAR = Grammar(
@@ -67,12 +75,6 @@ _GRAMMAR = Grammar(
     classes=tuple(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")),
     imports=("import_declaration",),
     package_clause="package_declaration",
-)
-_RESERVED = (
-    "_ abstract assert boolean break byte case catch char class const continue default do double else enum extends "
-    "false final finally float for goto if implements import instanceof int interface long native new null package "
-    "private protected public return short static strictfp super switch synchronized this throw throws transient "
-    "true try void volatile while"
 )
 _TEXT_BLOCK = r'"""(?:[^\\]|\\.?)*?(?:"""|\Z)'
 _FRAME = """\
@@ -121,10 +123,19 @@ _TEMPLATE = Template(
 def compile_class(build: Build, signature: Signature) -> Launch:
     driver = build.prebuilt("java-driver", _driver_files(), [*_javac(build, "."), *_DRIVER_FILES])
     class_name = signature.target.class_name
-    output = build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), class_name))
+    # javac takes a class from its source path only if no file of the student's has one of that name.
+    missing = stand_ins(signature, "\n".join(source.code for source in build.sources))
+    on_source_path = [*missing.items(), *signature.supplied]
+    build.supply(on_source_path)
+    output = build.make(lambda: _compile_all(replace(build, source=_as_on_leetcode(build)), class_name), on_source_path)
     opening = "--add-opens=java.base/java.util=ALL-UNNAMED"  # Checkpoint.java looks into collections.
     command = [*_java(build), opening, "-cp", str(driver), "dicejudge.Driver", str(build.folder / _CLASSES)]
-    return Launch(command, [driver], compiler_output=output)
+    environment = {
+        "DICE_JUDGE_MEMBERS": "\n".join(map(member_terms, signature.members)),
+        "DICE_JUDGE_PRINTS": "yes" * signature.prints,
+        "DICE_JUDGE_SUPPLIED": str(build.tree.main_folder) * bool(signature.supplied),
+    }
+    return Launch(command, [driver], environment, compiler_output=output)
 
 
 def compile_program(build: Build) -> Launch:
@@ -143,7 +154,7 @@ def _as_on_leetcode(build: Build) -> Source:
     source = build.source
     outline = source.outline
     has_header = outline.imports or outline.package
-    if build.target.is_function and outline.class_called(build.target.class_name) and not has_header:
+    if (build.target.is_function or build.target.is_object) and source.is_from_leetcode and not has_header:
         return rewrite(source, r"\A", "import java.util.*; ")
     return source
 
@@ -204,7 +215,7 @@ def _javac(build: Build, destination: str) -> list[str]:
 
 def _run_javac(build: Build, files: Sequence[str]) -> ToolRun:
     """An archive of javac's own classes nearly halves its start."""
-    javac = _javac(build, _CLASSES)
+    javac = [*_javac(build, _CLASSES), "-sourcepath", str(build.tree.main_folder)]
     archiving = [*_javac(build, "."), "-J-XX:ArchiveClassesAtExit=javac.jsa", *_DRIVER_FILES]
     try:
         folder = build.prebuilt("javac-archive", _driver_files(), archiving)
@@ -257,13 +268,14 @@ LANGUAGE = Language(
         compile_class,
         call,
         exceptions=exceptions,
+        step=step,
         compiles_once=True,
         warm_calls=12_000,
         timing_environment={"JAVA_TOOL_OPTIONS": "-Xbatch"},
     ),
     stub=stub,
     syntax=Syntax("|".join((SLASH_COMMENTS, _TEXT_BLOCK, QUOTED)), _GRAMMAR.outline),
-    reserved=_RESERVED,
+    reserved=RESERVED,
     program=WholeProgram(
         compile_program,
         entry=MAIN_METHOD,

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import builtins
 import functools
 import keyword
 import marshal
 import re
 import sys
-import textwrap
 from dataclasses import replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import MAGIC_NUMBER
@@ -17,8 +15,7 @@ from signal import SIGABRT
 
 from ....files import PACKAGE
 from ....model import HASH_SEED, Fault, FaultKind
-from ....problem.signatures.signature import SOLUTION, Param, Signature
-from ....problem.types import Notation
+from ....problem.signatures.signature import Signature
 from ...building.build import Build
 from ...building.compile_errors import MISSING_LIBRARY, THIS_LINE, Hint, Hints, advised
 from ...building.stubs import Template
@@ -28,17 +25,18 @@ from ...reading.source import QUOTED, Source, Syntax
 from . import lint
 from .interpreter import OWN, find
 from .parsing import outline_of
+from .writing import NOTATION, step, stub
 
 CELL_MARKER = "# ---- code cell "  # A notebook comes as one file, with this and a number before each cell.
-_NOTATION = Notation(placeholders={"double": "0.0", "char": '" "', "boolean": "False"}, array_value="[{items}]")
 _COMMENT = r"(?P<comment>#[^\n]*)"
 _TRIPLE_QUOTED = r"""("{3}|'{3})(?:[^\\]|\\.?)*?(?:\2|\Z)"""
+_SHARED = PACKAGE / "problem" / "own_code"  # The problem's own code runs on these modules too.
 _FLAGS = ("-S", "-s", "-B")
 _ACT_WHEN_IMPORTED = {"antigravity", "this"}
 _EXPORTED_MAGIC = r"\bget_ipython\(\)\.(run_|system|getoutput|magic)"  # Jupyter's export to a script writes these.
 _TEMPLATE = Template(
     frame='$solution\n\n\ndef main():\n    $body\n\n\nif __name__ == "__main__":\n    main()\n',
-    notation=_NOTATION,
+    notation=NOTATION,
     read_line="input()",
     split="inputLine = $line\ninputWords = inputLine.split()",
     word_count="len(inputWords)",
@@ -96,10 +94,10 @@ def _compile(build: Build, signature: Signature) -> Launch:
     """The driver compiles the file when it loads it."""
     _write_module(build, "leftovers")
     if signature.target.is_function:
-        _write_module(build, "transcript", PACKAGE / "problem" / "own_code")
-    launch = _launch(build, _write_module(build, "driver"))
-    defaults = "".join(f"{param.default}," for param in signature.params if param.default)
-    return replace(launch, environment={**launch.environment, "DICE_JUDGE_DEFAULTS": defaults})
+        _write_module(build, "transcript", _SHARED)
+    build.supply(signature.supplied)
+    launch = _launch(build, _write_module(build, "driver"), has_others=bool(signature.supplied))
+    return replace(launch, environment={**launch.environment, "DICE_JUDGE_CONTRACT": signature.contract})
 
 
 def _write_module(build: Build, name: str, folder: Path = Path(__file__).parent) -> str:
@@ -124,8 +122,9 @@ def _compile_program(build: Build) -> Launch:
     return _launch(build, _write_module(build, "script"))
 
 
-def _launch(build: Build, runner: str) -> Launch:
-    prelude = prelude_for(build.source) if build.target.is_function else ""
+def _launch(build: Build, runner: str, has_others: bool = False) -> Launch:
+    _write_module(build, "engine", _SHARED)
+    prelude = prelude_for(build.source) if build.target.is_function or build.target.is_object else ""
     is_notebook = ".ipynb" in build.tree.main_name.lower()
     if is_notebook or any(source.has(_EXPORTED_MAGIC) for source in build.sources):
         _write_module(build, "kernel")
@@ -133,7 +132,7 @@ def _launch(build: Build, runner: str) -> Launch:
     environment = {"PYTHONHASHSEED": HASH_SEED, "PYTHONUTF8": "1", "DICE_JUDGE_PRELUDE": prelude}
     if is_notebook:
         environment["DICE_JUDGE_CELL_MARKER"] = CELL_MARKER
-    if build.helpers:
+    if build.helpers or has_others:
         tree = build.tree
         tree.lay_out(build.sources)
         above = [str(folder) for folder in tree.main_folder.parents if folder.is_relative_to(tree.root)]
@@ -154,39 +153,9 @@ def _forking_starter(build: Build) -> Launch:
     return Launch(command, environment=environment)
 
 
-def _stub(*signatures: Signature) -> str:
-    target = signatures[0].target
-    own_exceptions = {name: None for one in signatures for name in one.raises if not hasattr(builtins, name)}
-    parts = [f"class {name}(Exception):\n    pass\n" for name in own_exceptions]
-    if target.is_function:
-        return "\n\n".join([*parts, *map(_function, signatures)])
-    method = textwrap.indent(_function(signatures[0], "self"), "    ")
-    return "\n\n".join([*parts, f"class {target.class_name}:\n{method}"])
-
-
-def _function(signature: Signature, *first_params: str) -> str:
-    params = [_parameter(param, signature.is_pythons) for param in signature.params]
-    result = f" -> {signature.returns.python_name}" if signature.is_pythons else ""
-    body = [_docstring(signature.about)] if signature.about else []
-    body.append(f"return {signature.returns.placeholder(_NOTATION)}" if signature.returns.is_plain else "pass")
-    header = f"def {signature.target.method}({', '.join([*first_params, *params])}){result}:"
-    return header + "\n" + textwrap.indent("\n".join(body), "    ") + "\n"
-
-
-def _parameter(param: Param, is_annotated: bool) -> str:
-    text = f"{param.name}: {param.type.python_name}" if is_annotated else param.name
-    return f"{text} = {param.default}" if param.default else text
-
-
-def _docstring(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-    escaped = f"\n{escaped}" if text.startswith(">>>") else escaped
-    return f'"""{escaped}\n"""' if "\n" in text or text.endswith('"') else f'"""{escaped}"""'
-
-
 def prelude_for(source: Source) -> str:
     """The imports of those that the file mentions. Its own definitions come first all the same."""
-    if source.outline.class_called(SOLUTION) is None:
+    if not source.is_from_leetcode:
         return ""
     words = source.outline.names_in(None, Use.READ)
     lines = [f"import {module}" for module in _NAMES if module in words]
@@ -226,9 +195,10 @@ LANGUAGE = Language(
     find=find,
     # Arrays come as lists, or as tuples as they did on TopCoder.
     driver=Driver(
-        _compile, Signature.in_python, clarify, forks=True, array_forms=2, warm_calls=100, runs_doctests=True
+        _compile, Signature.in_python, clarify, step=step, forks=True, array_forms=2, warm_calls=100, runs_doctests=True
     ),
-    stub=_stub,
+    stub=stub,
+    comment="#",
     syntax=Syntax("|".join((_COMMENT, _TRIPLE_QUOTED, QUOTED)), outline_of),
     reserved=" ".join([*keyword.kwlist, "self"]),
     program=WholeProgram(

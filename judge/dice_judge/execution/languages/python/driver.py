@@ -19,9 +19,39 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+    from ....problem.own_code.engine import (
+        END,
+        SOLUTION,
+        STOPPED,
+        Callee,
+        Engine,
+        Huge,
+        Shape,
+        Tap,
+        WrongType,
+        accepts,
+        shape_of,
+        shown,
+    )
     from . import leftovers, steps
-elif "DICE_JUDGE_WATCHED" in os.environ:
-    import dice_judge_steps as steps
+else:
+    from dice_judge_engine import (
+        END,
+        SOLUTION,
+        STOPPED,
+        Callee,
+        Engine,
+        Huge,
+        Shape,
+        Tap,
+        WrongType,
+        accepts,
+        shape_of,
+        shown,
+    )
+
+    if "DICE_JUDGE_WATCHED" in os.environ:
+        import dice_judge_steps as steps
 
 FILE = "submission"
 # These hold the submission's other files, if it has any. The first is the main file's, and the last holds them all.
@@ -30,60 +60,32 @@ LIBRARY_PATH = sys.path[1:]
 REQUESTS = 3
 REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
-CHANGES = list(map(int, os.environ.get("DICE_JUDGE_CHANGES", "").split()))
-RAISES = os.environ.get("DICE_JUDGE_RAISES", "").split()
-DEFAULTS = eval(os.environ.get("DICE_JUDGE_DEFAULTS") or "()")  # These are those of the last parameters.
+MAX_BIG_BYTES = 50_000  # No answer has a number that is so long.
 IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
 CELL_MARKER = os.environ.get("DICE_JUDGE_CELL_MARKER")  # In a notebook, each cell starts with this comment.
 IS_CPYTHON = sys.implementation.name == "cpython"
-SOLUTION = "Solution"
 COLLECTIONS = {"list": list, "row": tuple, "set": set, "frozenset": frozenset}
 MAX_DEPTH = 125_000  # One of 30,000 levels may count four times, as with lru_cache and max over a generator.
 MAX_LINES = 8  # An error is reported with no more lines than this.
-TAKES_STAR_ARGS = 4  # This is CO_VARARGS, a flag of a code object.
 # A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
 FREE_RELOAD_SECONDS = 0.001
 MAX_RELOAD_DEBT = 0.05
 
 
-class WrongType(Exception):
-    """What came back is not of the declared type."""
-
-
-class Huge(Exception):
-    """What came back is longer than any answer may be, or has no end."""
-
-
-class Raised:
-    """A call ended in an exception that the problem declares. There is a bit for each that it counts as."""
-
-    def __init__(self, bits: int, error: Exception) -> None:
-        self.bits = bits
-        self.error = error
-
-
-def read_type(words: "Iterator[str]") -> "Any":
-    """A scalar is its name. Any other type is a list of its kind and then its parts."""
-    kind = next(words)
-    if kind in ("tuple", "dict"):
-        count = int(next(words)) if kind == "tuple" else 2
-        parts = [read_type(words) for _ in range(count)]
-        return [kind, *parts] if kind == "tuple" else [kind, ["tuple", *parts]]
-    return [kind, read_type(words)] if kind in ("array", "optional", *COLLECTIONS) else kind
-
-
-def take(type_: "Any", numbers: "Iterator[int]", sequence: "Any") -> "Any":
-    """Read one argument. `sequence` is list or tuple, and makes an array."""
-    if type(type_) is str:
-        return take_scalar(type_, numbers)
-    kind, item_type = type_[:2]
+def take(shape: Shape, numbers: "Iterator[int]", sequence: "Any") -> "Any":
+    """Read one argument, as plain data. `sequence` is list or tuple, and makes an array."""
+    kind, parts = shape.kind, shape.parts
     if kind == "tuple":
-        return tuple([take(part, numbers, sequence) for part in type_[1:]])
+        return tuple([take(part, numbers, sequence) for part in parts])
+    if not parts:
+        return take_scalar(kind, numbers)
     count = next(numbers)
-    if item_type in ("int", "long"):
+    if kind == "union":
+        return take(parts[count], numbers, sequence)
+    if parts[0].kind in ("int", "long"):
         items: list[Any] = list(islice(numbers, count))
     else:
-        items = [take(item_type, numbers, sequence) for _ in range(count)]
+        items = [take(parts[0], numbers, sequence) for _ in range(count)]
     if kind == "array":
         return items if sequence is list else sequence(items)
     if kind == "optional":
@@ -93,10 +95,22 @@ def take(type_: "Any", numbers: "Iterator[int]", sequence: "Any") -> "Any":
     return dict(items) if kind == "dict" else COLLECTIONS[kind](items)
 
 
+def take_story(members: "list[Callee]", numbers: "Iterator[int]") -> "list[list[Any]]":
+    steps = []
+    for _ in range(next(numbers)):
+        member = members[next(numbers)]
+        receiver = list(islice(numbers, member.has_receiver))
+        args = [take(shape, numbers, list) for shape in member.params]
+        steps.append([member.key, *receiver, *args, *islice(numbers, member.makes)])
+    return steps
+
+
 def take_scalar(type_: str, numbers: "Iterator[int]") -> "Any":
     number = next(numbers)
     if type_ == "String":
         return bytes(islice(numbers, number)).decode()
+    if type_ == "bigint":
+        return int.from_bytes(bytes(islice(numbers, number)), "big", signed=True)
     if type_ == "double":
         return memoryview(number.to_bytes(8, sys.byteorder, signed=True)).cast("d")[0]
     if type_ == "char":
@@ -106,22 +120,45 @@ def take_scalar(type_: str, numbers: "Iterator[int]") -> "Any":
     return number
 
 
-def put(type_: "Any", value: "Any") -> "list[int]":
+def put(shape: Shape, value: "Any") -> "list[int]":
     """The numbers that stand for a result."""
-    if type(type_) is str:
-        return put_scalar(type_, value)
-    kind, item_type = type_[:2]
+    kind, parts = shape.kind, shape.parts
+    if not parts and kind != "tuple":
+        return put_scalar(kind, value)
     if kind == "array":
-        return put_array(item_type, value)
+        return put_array(parts[0], value)
     if kind == "optional":
-        return put_array(item_type, [] if value is None else [value])
-    if kind == "tuple" and isinstance(value, tuple) and len(value) == len(type_) - 1:
-        return [number for index, item in enumerate(value, 1) for number in put(type_[index], item)]
+        return put_array(parts[0], [] if value is None else [value])
+    if kind == "union":
+        return put_union(parts, value)
+    if kind == "tuple" and isinstance(value, tuple) and len(value) == len(parts):
+        return [number for index, item in enumerate(value) for number in put(parts[index], item)]
     if kind == "dict" and isinstance(value, dict):
-        return put_array(item_type, value.items())
+        return put_array(parts[0], value.items())
     if kind in COLLECTIONS and isinstance(value, (set, frozenset) if "set" in kind else COLLECTIONS[kind]):
-        return put_array(item_type, list(value))
+        return put_array(parts[0], list(value))
     raise WrongType
+
+
+def put_union(members: "list[Shape]", value: "Any") -> "list[int]":
+    for index, member in enumerate(members):
+        try:
+            return [index, *put(member, value)]
+        except WrongType:
+            continue
+    raise WrongType
+
+
+def put_effect(callee: Callee, effect: "tuple[Any, ...]") -> "list[int]":
+    """The result and the changed arguments are numbers already."""
+    result, changed, raised, error, printed = effect
+    if raised:
+        return [sum(1 << callee.raises.index(name) for name in set(raised)), *put_string(described(error))]
+    if not (callee.raises or changed or callee.prints):
+        numbers: list[int] = result
+        return numbers
+    after = [number for argument in changed for number in argument]
+    return [*[0] * bool(callee.raises), *result, *after, *(put_string(printed) if callee.prints else ())]
 
 
 def put_scalar(type_: str, value: "Any") -> "list[int]":
@@ -136,17 +173,26 @@ def put_scalar(type_: str, value: "Any") -> "list[int]":
     if type_ == "String":
         return put_string(value)
     try:
-        return [put_number(type_, value)]
+        return put_big(value) if type_ == "bigint" else [put_number(type_, value)]
     except (TypeError, ValueError, ArithmeticError):
         raise WrongType from None
 
 
-def put_array(item_type: "Any", value: "Any") -> "list[int]":
-    items = value if type(value) is list else as_list(item_type, value)
+def put_big(value: "Any") -> "list[int]":
+    if value != int(value):
+        raise WrongType
+    size = int(value).bit_length() // 8 + 1
+    if size > MAX_BIG_BYTES:
+        raise Huge(f"a number of about {size * 12 // 5:,} digits")
+    return [size, *int(value).to_bytes(size, "big", signed=True)]
+
+
+def put_array(item_type: Shape, value: "Any") -> "list[int]":
+    items = value if type(value) is list else as_list(item_type.kind, value)
     if len(items) > MAX_ITEMS:
         raise Huge
     # Arrays of plain ints are the common case, and need no call for each element.
-    if item_type in ("int", "long") and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
+    if item_type.kind in ("int", "long") and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
         return [len(items), *items]
     numbers = [len(items)]
     for item in items:
@@ -154,7 +200,7 @@ def put_array(item_type: "Any", value: "Any") -> "list[int]":
     return numbers
 
 
-def as_list(item_type: "Any", value: "Any") -> "list[Any]":
+def as_list(item_type: str, value: "Any") -> "list[Any]":
     """Anything that yields its elements in order passes for an array."""
     is_unordered = isinstance(value, (set, frozenset)) or hasattr(value, "keys")
     is_iterable = hasattr(value, "__iter__") or hasattr(value, "__getitem__")
@@ -194,13 +240,6 @@ def put_number(type_: str, value: "Any") -> int:
 
 def fits(number: int) -> bool:
     return -(2**63) <= number < 2**63
-
-
-def shown(value: object, how: "Callable[[object], str]") -> str:
-    try:
-        return how(value)[:400].replace("\n", " ")
-    except Exception:
-        return f"a value of type {type(value).__name__}"
 
 
 def is_own(path: object) -> bool:
@@ -290,6 +329,8 @@ def execute(code: "Any", namespace: "dict[str, Any]") -> None:
 
 
 def failure(error: BaseException) -> str:
+    if isinstance(error, (WrongType, Huge)):
+        return f"{'H' if isinstance(error, Huge) else '?'} {error}"
     if isinstance(error, MemoryError):
         return "M"
     if isinstance(error, RecursionError):
@@ -297,17 +338,6 @@ def failure(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return "X " + described(error)
     return "E " + described(error)
-
-
-def accepts(function: object, count: int) -> bool:
-    """Whether a plain function takes `count` arguments. Anything else gets the benefit of the doubt."""
-    if not isinstance(function, type(accepts)):
-        return True
-    code: Any = function.__code__
-    required = code.co_argcount - len(function.__defaults__ or ())
-    if count < required:
-        return False
-    return bool(count <= code.co_argcount or code.co_flags & TAKES_STAR_ARGS)
 
 
 def peak_bytes() -> int:
@@ -371,12 +401,17 @@ def prepare_built_ins() -> None:
 
 
 class Driver:
-    def __init__(self, path: str, megabytes: str, class_name: str, method: str, returns: str, *types: str) -> None:
+    def __init__(self, path: str, megabytes: str, *types: str) -> None:
+        """The engine's contract says all that the other arguments do."""
         with open(path, encoding="utf-8", newline="") as file:
             self.text = file.read()
-        self.class_name = class_name  # This is empty for a plain function.
-        self.method = method
-        self.returns, *self.types = [read_type(iter(name.split())) for name in (returns, *types)]
+        self.engine = Engine(os.environ["DICE_JUDGE_CONTRACT"], put, MAX_ITEMS)
+        self.callee = self.engine.callee
+        if any(callee.prints for callee in self.callee.all_callees):
+            self.engine.tap = Tap(MAX_ITEMS)
+        self.class_name = self.callee.owner  # This is empty for a plain function.
+        self.method = self.callee.name
+        self.supplied = {name.partition("/")[0] for name in self.callee.supplied}  # The folder has links to these.
         self.memory_limit = int(megabytes) * 2**20 + peak_bytes()
         self.folder = os.getcwd()
         self.loading_makes_files = False
@@ -419,7 +454,7 @@ class Driver:
             return "M"
         except BaseException as error:
             return "C top-level " + described(error)
-        self.loading_makes_files = bool(os.listdir(self.folder))
+        self.loading_makes_files = self.has_made_files()
         self.loading_starts_threads = _thread._count() > 0
         if not self.class_name and hasattr(self.module.get(SOLUTION), self.method):
             self.class_name = SOLUTION
@@ -430,8 +465,8 @@ class Driver:
         self.snapshot = None
         self.module.clear()  # Otherwise the tables of earlier executions would add up.
         os.chdir(self.folder)
-        empty(self.folder)
-        self.module = new_module(FILE)
+        self.clear_folder()
+        self.module = self.engine.module = new_module(FILE)
         self.used = False
         unseeded = state_of_random()
         if unseeded:
@@ -440,6 +475,14 @@ class Driver:
         execute(self.code, self.module)
         state = state_of_random()
         self.random_state = None if state == unseeded else state
+
+    def clear_folder(self) -> None:
+        empty(self.folder)
+        for name in self.supplied.difference(os.listdir(self.folder)) if self.supplied else ():
+            os.symlink(f"{FOLDERS[0]}/{name}", f"{self.folder}/{name}")
+
+    def has_made_files(self) -> bool:
+        return not self.supplied.issuperset(os.listdir(self.folder))
 
     def resume_in_fork(self) -> None:
         """A fork has no threads, finds the files that earlier forks left, and gets a new seed for `random`."""
@@ -452,58 +495,70 @@ class Driver:
         function = self.module.get(self.method)
         if not callable(function):
             return "method"
-        return None if accepts(function, len(self.types)) else "signature"
+        return None if accepts(function, len(self.callee.params)) else "signature"
 
     def flaw_of_form(self, found_class: "Any") -> "str | None":
         if not callable(found_class):
             return "class"
+        if self.callee.members:
+            return None  # A missing method costs only the cases that call it.
         if not accepts(found_class.__init__, 1):
             return "constructor"
         method = getattr(found_class, self.method, None)
         if not callable(method):
             is_set_by_constructor = f"self.{self.method} =" in self.text
             return None if is_set_by_constructor else "method"
-        is_static = any(isinstance(vars(base).get(self.method), staticmethod) for base in found_class.__mro__)
-        count = len(self.types) if is_static else len(self.types) + 1
-        return None if accepts(method, count) else "signature"
+        kinds = (staticmethod, classmethod)
+        is_bound = any(isinstance(vars(base).get(self.method), kinds) for base in found_class.__mro__)
+        return None if accepts(method, len(self.callee.params) + (not is_bound)) else "signature"
 
     def call(self, op: str, numbers: "Iterator[int]", sequence: "Any") -> str:
         try:
             count = next(numbers) if op == "B" else 1
-            inputs = [[take(type_, numbers, sequence) for type_ in self.types] for _ in range(count)]
+            inputs = [self.take_input(numbers, sequence) for _ in range(count)]
             if op == "R" and self.used and not self.is_as_loaded():
                 self.reload()
                 self.take_snapshot()
             if op == "F":
                 self.resume_in_fork()
             self.used = True
-            method = self.method
-            found = self.module[self.class_name or method]
-            passed = [self.without_defaults(found, args) for args in inputs] if DEFAULTS else inputs
+            is_story = bool(self.callee.members)
+            function = self.told if is_story else self.engine.function()
+            calls = [(data, data) if is_story else self.engine.arguments(data) for data in inputs]
             cpu_start = process_time_ns() if op == "B" else 0
             start = perf_counter_ns()
-            if RAISES:
-                results = [self.guarded(found, args) for args in passed]
-            elif self.class_name:
-                results = [getattr(found(), method)(*args) for args in passed]
-            else:
-                results = [found(*args) for args in passed]
-            if op == "B" and self.returns[0] == "array" and set(map(type, results)) != {list}:
-                results = list(map(computed, results))
+            results = [function(*passed) for _, passed in calls]
+            is_lazy = self.callee.returns.kind == "array" and set(map(type, results)) != {list}
+            results = list(map(computed, results)) if op == "B" and is_lazy else results
             elapsed = perf_counter_ns() - start
-            return self.encoded(f"T {elapsed} {process_time_ns() - cpu_start} " if op == "B" else "= ", results, inputs)
+            head = f"T {elapsed} {process_time_ns() - cpu_start} " if op == "B" else "= "
+            answers: list[int] = []
+            for index, result in enumerate(results):
+                effect = None if is_story else self.engine.effect(self.callee, result, calls[index][0])
+                answers += put_effect(self.callee, effect) if effect else result
+            return head + repr(answers)[1:-1].replace(",", "")  # A join would hold a string for each number.
         except BaseException as error:
             return failure(error)
 
-    def without_defaults(self, found: "Any", args: "list[Any]") -> "list[Any]":
-        """The last arguments are left out where they are the defaults, as far as the submission can do without."""
-        function = getattr(found, self.method) if self.class_name else found
-        count = len(args)
-        for default in reversed(DEFAULTS):
-            if args[count - 1] != default or not accepts(function, count - 1 + bool(self.class_name)):
-                break
-            count -= 1
-        return args[:count]
+    def take_input(self, numbers: "Iterator[int]", sequence: "Any") -> "list[Any]":
+        if self.callee.members:
+            return [take_story(list(self.callee.members.values()), numbers)]
+        return [take(shape, numbers, sequence) for shape in self.callee.params]
+
+    def told(self, story: "list[Any]") -> "list[int]":
+        """The answer to a story. An error ends it, since an earlier call may have been wrong already."""
+        indexes = {key: index for index, key in enumerate(self.callee.members)}
+        numbers: list[int] = []
+        try:
+            for member, effect in self.engine.story(story):
+                numbers += [indexes[member.key], *put_effect(member, effect)]
+                if len(numbers) > MAX_ITEMS:
+                    raise Huge(f"more than {MAX_ITEMS:,} elements")
+        except (MemoryError, RecursionError):
+            raise
+        except Exception as error:
+            return [*numbers, STOPPED, *put_string(failure(error))]
+        return [*numbers, END]
 
     def transcript(self, numbers: "Iterator[int]") -> str:
         """The request has the functions' names, and then each line to run."""
@@ -513,7 +568,7 @@ class Driver:
             steps = __import__("dice_judge_transcript").transcript(sources, found)
         except BaseException as error:
             return failure(error)
-        return "= " + " ".join(map(str, put(["list", ["tuple", "String", "String", ["list", "String"]]], steps)))
+        return "= " + " ".join(map(str, put(shape_of("list tuple 3 String String list String"), steps)))
 
     def function_called(self, name: str) -> "Any":
         """As in a case, each call of a method gets a new object."""
@@ -522,42 +577,9 @@ class Driver:
             return self.module.get(name)
         return lambda *args, **keywords: getattr(owner(), name)(*args, **keywords)
 
-    def guarded(self, found: "Any", args: "list[Any]") -> "Any":
-        try:
-            result = getattr(found(), self.method)(*args) if self.class_name else found(*args)
-            return computed(result) if self.returns[0] == "array" else result
-        except (MemoryError, RecursionError):
-            raise
-        except Exception as error:
-            names = [kind.__name__ for kind in type(error).__mro__]
-            bits = sum(1 << index for index, name in enumerate(RAISES) if name in names)
-            if not bits:
-                raise
-            return Raised(bits, error)
-
-    def encoded(self, start: str, results: "list[Any]", inputs: "list[list[Any]]") -> str:
-        numbers = []
-        for number, result in enumerate(results):
-            if type(result) is Raised:
-                numbers += [result.bits, *put_string(described(result.error))]
-                continue
-            if RAISES:
-                numbers.append(0)
-            mark = ""
-            try:
-                numbers += put(self.returns, result)
-                for index in CHANGES:
-                    mark, result = f"#{index} ", inputs[number][index]
-                    numbers += put(self.types[index], result)
-            except WrongType:
-                return f"? {mark}{shown(result, repr)}"
-            except Huge:
-                return f"H a {type(result).__name__} of more than {MAX_ITEMS:,} elements"
-        return start + repr(numbers)[1:-1].replace(",", "")  # A join would hold a string for each number.
-
     def call_in_fork(self, tag: bytes, numbers: "Iterator[int]", sequence: "Any") -> None:
         if not self.loading_makes_files:
-            empty(self.folder)
+            self.clear_folder()
         self.used = True  # The fork may leave files, which a later call in this process must not find.
         self.fork_has_answered[0] = False
         pid = os.fork()
@@ -581,7 +603,7 @@ class Driver:
     def is_as_loaded(self) -> bool:
         """Whether a reload would change nothing."""
         os.chdir(self.folder)
-        return self.snapshot is not None and self.snapshot.is_intact() and not os.listdir(self.folder)
+        return self.snapshot is not None and self.snapshot.is_intact() and not self.has_made_files()
 
     def reload(self) -> None:
         """Waiting for a core is no cost of the submission's, so the wall clock counts only if it chose to wait."""
