@@ -11,14 +11,14 @@ from typing import Any
 
 from ..model import Args
 from ..records import record
-from ..text import clip, told_apart
+from ..text import clip, listed, told_apart
 from .base import Answer, Case, Checked, Checker, Difference, Miscount
 from .own_code.hooks import Hooks
 from .signatures import wire
 from .signatures.effects import Effect, printed_lines
 from .signatures.signature import Signature
 from .signatures.text_format import output_text, read_output
-from .types import Array, Dict, Row, Set, String
+from .types import Array, Dict, Record, Row, Set, String
 
 TOLERANCE = 1e-9  # This is TopCoder's.
 # A value that is longer than any right one by so many bytes is not kept, and by so many it is costly too.
@@ -187,6 +187,10 @@ class ValueChecker(Checker):
             return Difference(is_empty=True)
         if self.has_own_rule:
             return Difference(_NOT_ONE_OF_THEM, is_empty=actual == [])
+        if isinstance(returns, Record):
+            parts = zip(returns.field_types.items(), expected, actual, strict=True)
+            wrong = [name for (name, type_), wanted, given in parts if not type_.matches(wanted, given, self.tolerance)]
+            return Difference(f"The {returns.title} that it returns has a wrong {listed(wrong)}.")
         if isinstance(returns, (Dict, Set)):
             return Difference(self._between_keys(returns, expected, actual))
         if isinstance(returns, (Array, Row)) and len(actual) != len(expected):

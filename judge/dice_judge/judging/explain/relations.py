@@ -18,7 +18,7 @@ from ...problem.base import Case, Checker
 from ...problem.checker import Comparison, ValueChecker
 from ...problem.on_files.file_problem import start_of
 from ...problem.on_files.tokens import TokenChecker
-from ...problem.types import Named, Nodes, Union
+from ...problem.types import Named, Record, Union
 from ...records import record
 from ..play import SuiteRun
 from ..verdict import Outcome
@@ -262,7 +262,7 @@ def _size(wrong: Wrong) -> Iterator[Relation]:
 
 def _keys(items: Sequence[Any]) -> list[Any]:
     """The items, in a form that can be counted."""
-    return list(items) if not items or isinstance(items[0], (int, float, str)) else list(map(repr, items))
+    return list(items) if set(map(type, items)) in ({int}, {float}, {str}) else list(map(repr, items))
 
 
 # The most telling come first.
@@ -367,7 +367,8 @@ def _wrong_of(checker: Checker, case: Case, outcome: Outcome) -> Wrong | None:
         place = list(signature.answer.changes).index(name)
         right, given = wanted.changed[place], actual.changed[place]
         type_, subject = signature.answer.changes[name], _AFTER_CALL.format(name)
-    if any(isinstance(one, (Named, Union)) or (isinstance(one, Nodes) and one.is_tree) for one in type_.family()):
+    has_other_form = (isinstance(one, (Named, Union)) or getattr(one, "is_tree", False) for one in type_.family())
+    if isinstance(type_, Record) or any(has_other_form):
         return None  # What holds of its form as a list or a text says nothing of the value.
     return Wrong(
         right,

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from ..prose import ITEM_LENGTH, LENGTH, RANGE, Bound, Prose
 from ..signatures.constraints import read_type
 from ..signatures.effects import Effect
 from ..signatures.objects import Variable
-from ..signatures.signature import Signature
+from ..signatures.signature import DOCTEST, Signature
 from ..types import BIG, DOUBLE, INT, LONG, NOTHING, Array, Nodes, Row, Set, type_called
 from ..types.arrays import name_within
 from ..types.names import literals_in
@@ -75,6 +76,7 @@ class Callee:
         self.has_several_answers = False
         self._reference = reference
         self._described = described
+        self._further_bounds: list[Bound] = []
         self._freedom: dict[str, Any] = described["freedom"]
         self.tolerance: float = self._freedom.get("tolerance", 0.0)
         self._own_types = (*reference.blank.own_types, *([Variable(owner)] if owner else []))
@@ -94,7 +96,7 @@ class Callee:
     def _type_name(self, annotation: str | None, what: str) -> str:
         if annotation is None:
             lack = f"{what} has no annotation, such as `list[int]`, and no example shows its type"
-            raise self._place.error(f"{lack}. {unless_helper(self.name)}")
+            raise self._place.error(lack if self.name[0] == "_" else f"{lack}. {unless_helper(self.name)}")
         try:
             return name_within(read_type(replace(self._place, content=annotation), self._own_types))
         except JudgeError as error:
@@ -123,7 +125,7 @@ class Callee:
         return [clause for clause in self.prose.assumptions if not any(words in clause for words in read)]
 
     def _bounds(self) -> Iterator[Bound]:
-        return self.prose.bounds() if self.params else iter(())
+        return chain(self.prose.bounds() if self.params else (), self._further_bounds)
 
     # The parameters
 
@@ -192,9 +194,10 @@ class Callee:
 
     def note_exceptions(self, more_text: str = "") -> None:
         """Those that an example shows, or that the docstring tells of. `more_text` is the docstring of its class."""
-        text = Prose(self.doc, {}).text
+        text = self.prose.text
         own = self._described["raises"]
-        named = [name for name in (*own, *re.findall(r"\b[A-Z]\w+Error\b", text)) if re.search(rf"\b{name}\b", text)]
+        in_own_doc = re.findall(r"\b[A-Z]\w+Error\b", re.sub(DOCTEST, "", self.doc) if self.name[0] == "_" else text)
+        named = [name for name in (*own, *in_own_doc) if re.search(rf"\b{name}\b", text)]
         told_of = named or (own if re.search(_SPEAKS_OF_ERRORS, text) else [])
         told_of += [name for name in own if re.search(rf"\b{name}\b", more_text)]
         wider = dict(self._freedom.get("exceptions", ()))

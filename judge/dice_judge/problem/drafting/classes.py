@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -18,7 +19,7 @@ from ..own_code.transcript import same_value
 from ..signatures.effects import Effect
 from ..signatures.objects import CONSTRUCTOR, ClassSignature, Member, Role, Step
 from ..signatures.reading import UNORDERED, read_class, read_member
-from ..signatures.signature import METHODS, Signature, Target
+from ..signatures.signature import DOCTEST, METHODS, Signature, Target
 from ..types import NOTHING
 from ..yaml_nodes import Node
 from .callee import Callee, Example, Reference
@@ -44,6 +45,17 @@ class Method(Callee):
         keys = {key: value for key, value in self.keys.items() if value not in ([], NOTHING.name)}
         others = {"static": self._role is Role.STATIC, "compare": self.is_unordered and UNORDERED}
         return {"property" if is_property else "method": self.name, **keys, **{k: v for k, v in others.items() if v}}
+
+    def read_class_doc(self, doc: str) -> None:
+        """The items and paragraphs that name the member count as its own. So does a bound that names a parameter."""
+        items = re.split(r"\n\s*(?:\n|[-*] )", re.sub(DOCTEST, "", doc))
+        own = [
+            item for item in items if self.key == CONSTRUCTOR or re.search(rf"\b{self.name}\(|^\W*{self.name}\b", item)
+        ]
+        self.read(doc)
+        named = [bound for bound in self._bounds() if re.search(rf"\b{bound.param}\b", bound.words)]
+        self.read("\n\n".join([self.doc, *own]))
+        self._further_bounds = named
 
     @property
     def member(self) -> Member:
@@ -78,8 +90,7 @@ class ClassExercise:
 
     def _studied(self, described: dict[str, Any]) -> Method:
         method = Method(self._reference, described, self.name)
-        if method.key == CONSTRUCTOR:
-            method.read(f"{method.doc}\n\n{self.doc}")
+        method.read_class_doc(self.doc)
         method.note_parameters()
         method.note_exceptions(self.doc)
         method.note_freedom()

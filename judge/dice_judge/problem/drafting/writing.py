@@ -14,6 +14,7 @@ from ..homework import FUNCTIONS
 from ..signatures.objects import CALLS, ClassSignature
 from ..signatures.signature import DOCTEST, METHODS
 from ..types import NOTHING
+from ..yaml_nodes import dumped
 from .classes import ClassExercise
 from .exercise import Exercise
 
@@ -41,7 +42,10 @@ def case_file(part: Part) -> str:
             fields.pop("changes", None)  # The reference supplies them, so `changes` can be deleted in one place.
         first, *others = (f"{key}: {on_one_line(value)}" for key, value in fields.items())
         if isinstance(part, ClassExercise):
-            others[:1] = ["args:", f"  {CALLS}:", *(f"    - {on_one_line(call)}" for call in fields["args"][CALLS])]
+            calls = (
+                textwrap.indent(dumped(fields["args"][CALLS], False, is_ascii=False), "    ").rstrip("\n").split("\n")
+            )
+            others[:1] = ["args:", f"  {CALLS}:", *calls]
         lines += [f"  - {first}", *(f"    {line}" for line in others)]
     return "\n".join(lines) + "\n"
 

@@ -13,10 +13,11 @@ from collections.abc import Callable, Iterator, Sequence, Sized
 from enum import Enum, auto
 from functools import partial
 from itertools import combinations, product
+from operator import eq, gt
 from typing import Any, NamedTuple
 
 from ..prose import Prose
-from ..types import Dict, Nodes, Number, Optional, Set, Tuple, Union
+from ..types import Dict, Nodes, Number, Optional, Record, Set, Tuple, Union
 from .facts import Facts
 from .places import Found, Place, Places, is_permutation
 from .texts import TextForm
@@ -137,6 +138,10 @@ def _lacks_parity(parity: int, sequence: Sized) -> bool:
     return len(sequence) % 2 != parity
 
 
+def _compares(holds: Callable[[Any, Any], Any], one: int, other: int, record: tuple[Any, ...]) -> Any:
+    return holds(record[one], record[other])
+
+
 def _is_not(place: Place, source: str, value: Any) -> bool:
     return place.type.in_python(value) != source
 
@@ -221,11 +226,17 @@ class _Finder:
         if is_share or (set(samples) == {0, 1} and (len(samples) >= _SO_MANY_SHOW or names_both)):
             yield _each(place, "numbers above 1", lambda number: number > 1, Proof.NUMBER_REFUSAL)
         for name, highest in _NATURAL_LIMITS.items():
-            if _has_word(place.param, name):
+            if _has_word(place.name, name):
                 yield _each(place, f"numbers above {highest}", float(highest).__lt__, Proof.NUMBER_REFUSAL)
 
     def _of_tuple(self, place: Place) -> Iterator[Habit]:
         is_pair = len(place.parts) == 2 and all(part.is_number for part in place.parts)
+        numbers = [(index, part.name) for index, part in enumerate(place.parts) if part.is_number or part.is_text]
+        for (one, first), (other, second) in combinations(numbers if isinstance(place.type, Record) else (), 2):
+            is_alike = place.parts[one].type.name == place.parts[other].type.name and "name" not in first
+            if is_alike and _has_word(first, _FIRST_OF_A_PAIR) and _has_word(second, _SECOND_OF_A_PAIR):
+                yield _each(place, f"{first} above {second}", partial(_compares, gt, one, other))
+                yield _each(place, f"{first} equal to {second}", partial(_compares, eq, one, other))
         if is_pair and self._mentions(r"\b(start|begin|interval|range|low|before|until)"):
             yield _each(place, "pairs out of order", lambda pair: pair[0] > pair[1])
         if is_pair and self._mentions(r"\b(start|begin|interval|range|low|before|until|edge)"):

@@ -78,7 +78,7 @@ _UNCONDITIONAL = Refusal()
 class Instrumenter(ast.NodeTransformer):
     """Give it each function's definition in turn."""
 
-    def __init__(self, text: str, targets: set[str], tables: set[str], prints: bool) -> None:
+    def __init__(self, text: str, targets: set[str], tables: set[str], prints: bool, has_state: bool) -> None:
         self.operations: list[str] = []  # Each site has the name of its operator or its function, if any.
         self.guards: set[int] = set()  # These conditions of the target stand outside every loop.
         self.mutants: list[Mutant] = []
@@ -89,6 +89,7 @@ class Instrumenter(ast.NodeTransformer):
         self._lines_of_text = text.encode().split(b"\n")
         self._targets = targets
         self._tables = tables
+        self._has_state = has_state  # In a class, each change of the state is a rule too.
         self._prints = prints  # What the reference prints is a part of its answer.
         self._function = ""
         self._loops = 0
@@ -210,7 +211,7 @@ class Instrumenter(ast.NodeTransformer):
             return rewritten
         site = self._site()
         if self._prints or not self._quoted(statement).startswith("`print("):
-            self._mutant(site, OTHER, self._block, statement, "is left out")
+            self._mutant(site, OTHER, self._block, statement, "is left out", is_rule=self._has_state)
         is_as_written = ast.Compare(_attribute("site"), [ast.NotEq()], [ast.Constant(site)])
         return ast.If(is_as_written, [self.visit(statement)], [])
 

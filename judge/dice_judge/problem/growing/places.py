@@ -11,7 +11,7 @@ from typing import Any
 from ...model import Args
 from ..signatures.objects import Fixed, Member
 from ..signatures.signature import Signature
-from ..types import Array, Collection, Compound, Dict, Nodes, Number, Optional, Text, Tuple, Union, ValueType
+from ..types import Array, Collection, Compound, Dict, Nodes, Number, Optional, Record, Text, Tuple, Union, ValueType
 from ..types.bounds import Bounds
 
 Found = dict["Place", list[Any]]  # Each place has the values that one input has there.
@@ -29,6 +29,7 @@ class Place:
         self.is_text = isinstance(type_, Text)
         self.is_collection = type_.has_length and not self.is_text
         self.is_entry: bool = parent is not None and isinstance(parent.type, Dict)  # It is a key with its value.
+        self.name = param  # The field of a record has a name of its own.
         self.is_fixed = isinstance(type_, Fixed)
         is_argument = parent is None or isinstance(parent.type, Member)
         self.is_whole: bool = is_argument or bool(
@@ -40,6 +41,8 @@ class Place:
         self.parts: list[Place] = [
             Place(name, part, self) for name, part in zip(names, _part_types(type_), strict=True)
         ]
+        for part, field in zip(self.parts, self.type.fields if isinstance(self.type, Record) else (), strict=False):
+            part.name = field
 
     @property
     def is_key(self) -> bool:

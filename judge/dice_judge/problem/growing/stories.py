@@ -29,6 +29,7 @@ class StoryVariations(Variations):
         assert isinstance(self._root.type, Story)
         self._story = self._root.type
         self._members = self._story.members
+        self._share_of_known = 0.5  # So often, a new call has an argument that the story has already.
         self._sized.remove(self._root)
         self._place_of = dict(zip(self._story.by_key, self._root.parts[0].parts, strict=True))
         sizes = [2 * one + 8 for one in facts.constants if type(one) is int and 2 * one <= _LONGEST]
@@ -43,11 +44,13 @@ class StoryVariations(Variations):
             self._with_fewer: 2,
             self._with_many_of_one: 2,
             self._with_a_part_again: 1,
-            self._with_a_walk: 2,
+            self._with_a_walk: 4,
+            self._with_few_values: 2,
             self._with_another_object: 2,
             self._with_all_looked_up: 2,
             self._with_few_members: 4,
         }
+        self._share_of_known = rng.choice((0.4, 0.7, 0.9))
         (way,) = rng.choices(list(ways), list(ways.values()))
         new = self._story.conformed(way(steps))[: int(self.largest[self._root])] or steps
         if not self._story.by_key[new[-1][0]].tells_something and rng.random() < 0.8:
@@ -89,7 +92,7 @@ class StoryVariations(Variations):
 
     def _argument(self, place: Place) -> Any:
         known = self._known_at(place)
-        value = self._rng.choice(known) if known and self._rng.random() < 0.55 else self._made_up(place)
+        value = self._rng.choice(known) if known and self._rng.random() < self._share_of_known else self._made_up(place)
         self._found[place].append(value)
         return value
 
@@ -151,6 +154,24 @@ class StoryVariations(Variations):
         members = [member for member in self._members if not member.makes]
         few = self._rng.sample(members, min(len(members), self._rng.randint(2, 4)))
         return [*steps, *self._new_steps(few, steps, self._scalars.up_to(20))]
+
+    def _with_few_values(self, steps: list[Step]) -> list[Step]:
+        """The parameters of one name draw on a handful of values, so that calls meet each other's keys."""
+        rng = self._rng
+        few: dict[tuple[str, str], list[Any]] = {}
+
+        def drawn(place: Place, value: Any) -> Any:
+            if place.parts or place.is_fixed or not place.is_whole:
+                return value
+            name = place.param, place.type.name
+            if name not in few:
+                choices = [*self._known_at(place), *place.samples, self._made_up(place)]
+                distinct = list(dict.fromkeys(choices))
+                few[name] = rng.sample(distinct, min(len(distinct), rng.randint(2, 5))) if rng.random() < 0.7 else []
+            return rng.choice(few[name] or [value])
+
+        (new,) = self._everywhere((self._with_a_walk(steps),), drawn)
+        return [steps[0], *new[1:]]
 
     def _with_another_object(self, steps: list[Step]) -> list[Step]:
         """It is made as the first one was, or otherwise, and takes over some of the later calls."""

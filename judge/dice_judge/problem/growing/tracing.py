@@ -57,9 +57,8 @@ class Tracer:
         docs = {node.name: doc for node in documented if (doc := ast.get_docstring(node))}
         self._facts["docs"] = docs
 
-        instrumenter = Instrumenter(
-            text, targets, _tables_in(tree, nodes), any(one.prints for one in callee.all_callees)
-        )
+        prints = any(one.prints for one in callee.all_callees)
+        instrumenter = Instrumenter(text, targets, _tables_in(tree, nodes), prints, bool(callee.members))
         for function in functions:
             instrumenter.visit(function)
         self._facts["mutants"] = list(map(tuple, instrumenter.mutants))

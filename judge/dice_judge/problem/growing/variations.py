@@ -75,7 +75,7 @@ class Variations:
                 order = sorted(range(len(value)), key=value.__getitem__)
                 return [min(place.samples[0]) + order.index(index) for index in range(len(value))]
             if place.holds_search_trees and isinstance(place.type, Nodes):
-                return place.type.as_search_tree(value)
+                return place.type.as_search_tree(_without_repeats(value))
             keys = found[self._keys[place]] if place in self._keys else []
             return self._rng.choice(keys) if keys and value not in keys else value
 
@@ -254,6 +254,8 @@ class Variations:
         rng = self._rng
         items = place.items_of(value)
         way = rng.random()
+        if isinstance(place.type, Nodes) and place.type.is_tree and items and rng.random() < 0.6:
+            return self._reshaped(place, place.type, items)
         if not items:
             items = [self._made_up(place.parts[0])]
         elif self._scalars.is_bold and rng.random() < 0.3:
@@ -269,6 +271,23 @@ class Variations:
         else:
             return self._replanned(place, value, self._scalars.plan(place, len(items)))
         return place.assembled(items)
+
+    def _reshaped(self, place: Place, type_: Nodes, tree: list[Any]) -> Any:
+        """A tree with about the same values, which may be bushy, or thin and deep."""
+        rng = self._rng
+        values = [value for value in tree if value is not None]
+        more = self._scalars.up_to(self.largest[place] / 2) - 1
+        values += [self._fresh(place.parts[0].parts[0], rng.choice(values)) for _ in range(more)]
+        share_of_gaps = rng.choice((0.15, 0.35, 0.6))
+        items: list[Any] = []
+        open_links = 1
+        for value in values:
+            while open_links > 1 and rng.random() < share_of_gaps:
+                items.append(None)
+                open_links -= 1
+            items.append(value)
+            open_links += len(type_.links) - 1
+        return items
 
     def _replanned(self, place: Place, value: Any, plan: Plan) -> Any:
         items = place.items_of(value)
@@ -307,6 +326,16 @@ class Variations:
         if place.samples:
             return self._fresh(place, self._rng.choice(place.samples))
         return plain_value(place, self._rng)
+
+
+def _without_repeats(items: list[Any]) -> list[Any]:
+    """A whole number that has come before is raised until it is new."""
+    distinct: list[Any] = []
+    for item in items:
+        while type(item) is int and item in distinct:
+            item += 1
+        distinct.append(item)
+    return distinct
 
 
 def plain_value(place: Place, rng: Random) -> Any:

@@ -191,12 +191,16 @@ class Definitions:
         }
 
     def raised_by(self, member: _Callable) -> list[str]:
-        """The exceptions in its `raise` statements, and in those of the functions and methods that it names."""
+        """The exceptions in its `raise` statements, and in those of the functions and methods that it leads to."""
         owner = self._kinds.get(member.name[0])
         nodes = self._nodes | (self._methods_of(owner) if owner else {})
-        own = [member.node] if member.node else []
-        words = [getattr(part, "id", None) or getattr(part, "attr", "") for node in own for part in ast.walk(node)]
-        parts = [part for node in (*own, *(nodes[word] for word in words if word in nodes)) for part in ast.walk(node)]
+        reached = [member.node] if member.node else []
+        for node in reached:
+            for part in ast.walk(node):
+                is_set = isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)
+                other = nodes.get(getattr(part, "id", None) or getattr(part, "attr", "") + "=" * is_set)
+                reached += [other] if other and other not in reached else []
+        parts = [part for node in reached for part in ast.walk(node)]
         raised = [part.exc for part in parts if isinstance(part, ast.Raise) and part.exc]
         names = [ast.unparse(getattr(exception, "func", exception)) for exception in raised]
         return [name for name in names if isinstance(getattr(self._module, name, getattr(builtins, name, None)), type)]

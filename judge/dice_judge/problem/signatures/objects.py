@@ -86,6 +86,9 @@ class Variable(Fixed):
     def python_name(self) -> str:
         return self.title
 
+    def from_text(self, text: str) -> int | None:
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
+
     def weights(self, value: int) -> list[int]:
         return [value]
 
