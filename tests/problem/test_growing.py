@@ -252,7 +252,7 @@ EXAMPLES = {
         f"import math\n{COUNTDOWN}",
         {
             "from fractions import Fraction\ndef f(n):\n  print(*range(n, 0, -1), '')\n  return Fraction(n * n + n, 2)": "",
-            "def f(n): return n * (n + 1) / 2": "expected to print '2 1\\n'   actual printed nothing",
+            "def f(n): return n * (n + 1) / 2": "It must print its answer, but printed nothing.",
         },
     ),
     "a default": (

@@ -72,7 +72,6 @@ def test_other_spellings(spelling, name):
     ("name", "cause"),
     [
         ("list", "say what the list holds"),
-        ("int | str", "has several types"),
         ("set[list[int]]", "cannot be a key, or an element of a set"),
         ("dict[str]", "unknown type"),
         ("list[None]", "None alone can only be a result"),

@@ -279,16 +279,19 @@ def _refuse_link_out(path: Path, folder: Path) -> None:
 def _add_stubs(kit: Kit, name: str, parts: Sequence[SignatureProblem], is_program: bool) -> list[str]:
     """Returns their names."""
     stubs = {}
+    lacking: dict[str, list[str]] = {}  # Each obstacle has the languages that it keeps out.
     for language in languages().values():
         allowed = [part for part in parts if language.name in (part.limits.languages or [language.name])]
         try:
             text = stub_for(language, [part.signature for part in allowed], is_program) if allowed else ""
         except JudgeError as error:
-            kit.notes.append(f"It has no stub in {language.title}: {error}.")
+            obstacle = str(error).removeprefix(f"{language.title} cannot express this problem: ")
+            lacking.setdefault(obstacle, []).append(language.title)
             continue
         # javac wants a public class in a file of its own name.
         stem = SOLUTION if re.search(rf"\bpublic class {SOLUTION}\b", text) else name
         if text:
             stubs[f"{stem}{language.suffixes[0]}"] = text
+    kit.notes += [f"It has no stub in {', '.join(titles)}: {obstacle}." for obstacle, titles in lacking.items()]
     kit.files |= {f"stubs/{file}": text for file, text in stubs.items()}
     return list(stubs)

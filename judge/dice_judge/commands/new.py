@@ -173,8 +173,7 @@ def _can_grow(draft: Draft) -> bool:
                     load_suite(problem, Options())
             except JudgeError as error:
                 reason = str(error).replace(str(scratch / copy), str(draft.source)).replace(f"{scratch}/", "")
-                advice = "; pass that file as --supply" if "FileNotFoundError" in reason else ""
-                draft.leave_out(part.name, reason + advice)
+                draft.leave_out(part.name, reason)
     return len(draft.parts) == len(parts)
 
 

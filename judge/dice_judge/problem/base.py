@@ -115,6 +115,7 @@ class Difference(NamedTuple):
     sentence: str = ""
     is_empty: bool = False
     miscount: Miscount | None = None
+    exception: str = ""  # The call had to raise this.
 
 
 class Checker(ABC):

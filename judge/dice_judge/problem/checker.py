@@ -167,7 +167,9 @@ class ValueChecker(Checker):
 
     def between(self, read_input: Callable[[], Args], expected: Effect, actual: Effect) -> Difference:
         if expected.raised:
-            return Difference(f"It must raise {expected.raised[0]} here, but it returned.")
+            return Difference(
+                f"It must raise {expected.raised[0]} here, but it returned.", exception=expected.raised[0]
+            )
         if self.prints_otherwise(expected, actual):
             return Difference(_between_outputs(expected.printed, actual.printed))
         names = self.left_otherwise(expected, actual)

@@ -260,7 +260,8 @@ def _passed_over(main: Candidate, others: list[Candidate]) -> tuple[str, ...]:
     """A note on the files that might also have been meant."""
     passed_over = []
     for other in others[:MAX_HELPERS]:
-        is_helper = other.language is main.language and not other.defines_class
+        has_other_parts = other.defines_class and other.functions and other.functions.isdisjoint(main.functions)
+        is_helper = other.language is main.language and (has_other_parts or not other.defines_class)
         is_part_of_it = main.uses(other) if main.must_be_program else is_helper
         if other.role is Role.STUB and other.content != main.content:
             passed_over.append(f"{other.file.name} (an empty stub)")

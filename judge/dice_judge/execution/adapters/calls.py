@@ -88,6 +88,8 @@ class CallAdapter(Adapter):
     def wrong_answer(self, difference: Difference) -> Fault:
         if miscount := difference.miscount:
             return Fault(f"Returned {counted(miscount.given, 'element')} instead of {miscount.wanted:,}.")
+        if difference.exception and (own := self._driver.exceptions(difference.exception)[0]) != difference.exception:
+            return Fault(f"{difference.sentence} In {self.language.title}, throw {own}.")
         return super().wrong_answer(difference)
 
     def wrong_type(self, text: str) -> Fault:

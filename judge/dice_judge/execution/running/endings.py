@@ -17,8 +17,9 @@ def fault_behind(program: Program, reply: Reply) -> Fault:
     if kind is Kind.WRONG_TYPE:
         return program.clarify(program.adapter.wrong_type(replies.text_of(payload)))
     if kind is Kind.HUGE:
-        verb = "Gave" if payload.startswith(b"output") else "Returned"
-        return Fault(f"{verb} {clip(replies.text_of(payload), 120)}, which is far longer than the answer.")
+        excess = f"{clip(replies.text_of(payload), 120)}, which is far longer than the answer."
+        is_printed = payload.startswith(b"output")
+        return Fault(f"Gave {excess} Most likely a loop never ends." if is_printed else f"Returned {excess}")
     if kind in (Kind.ERROR, Kind.CRASH):
         return program.clarify(replies.fault_of(payload)).without_repeats()
     if kind is Kind.EXIT:

@@ -53,7 +53,8 @@ class Draft:
         return name
 
     def leave_out(self, name: str, reason: str) -> None:
-        self.left_out[name] = reason
+        advice = "; pass that file as --supply" if FileNotFoundError.__name__ in reason else ""
+        self.left_out[name] = reason + advice
         self.parts = [part for part in self.parts if part.name != name]
 
     @property
@@ -64,7 +65,7 @@ class Draft:
                 f"{self.source}: {name} is no exercise: {why}" for name, why in self.others.items()
             ]
             nothing = f"{self.source}: it has no function or class whose name does not start with an underscore"
-            raise JudgeError("\n".join(dict.fromkeys(reasons)) or nothing)
+            raise JudgeError(". ".join(dict.fromkeys(reasons)) or nothing)
         name = self.name
         files: dict[str, str | bytes] = {f"solution/{name}.py": read_bounded(self.source, MAX_BYTES)}
         files |= {f"solution/{file}": data for file, data in self.sources.items()}
@@ -116,7 +117,7 @@ def draft_of(source: Path, tests: Path | None = None, supply: Sequence[Path] = (
             draft.parts.append(_studied(reference, described, draft.tests))
         except JudgeError as error:
             causes = [cause for title, cause in unusable.items() if f"unknown type `{title}`" in str(error)]
-            draft.left_out[described["name"]] = f"{source}:{described['line']}: {causes[0]}" if causes else str(error)
+            draft.leave_out(described["name"], f"{source}:{described['line']}: {causes[0]}" if causes else str(error))
     _add_doctests(reference, draft)
     return draft
 

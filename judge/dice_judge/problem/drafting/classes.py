@@ -84,7 +84,7 @@ class ClassExercise:
                 self.methods[one["key"]] = self._studied(one)
             except JudgeError as error:
                 if one["key"] == CONSTRUCTOR:
-                    raise self._place.error(f"{self.name} cannot be made: {str(error).partition(': ')[2]}") from None
+                    raise self._place.error(f"in the class {self.name}, {str(error).partition(': ')[2]}") from None
                 self._faults.append(str(error))
                 self.notes.append(f"{one['key']} is left out: {str(error).partition(': ')[2]}")
 
@@ -170,11 +170,9 @@ class ClassExercise:
             if not start:
                 fault = example.fault or fault or "it only makes an object"
                 self.tests.setdefault(example.test, fault)
-                self.notes += (
-                    []
-                    if self._reference.has_tests
-                    else [f"The example in {example.test} is no case: {clip(fault, 200)}."]
-                )
+                is_own = example.test.partition(".")[0] == self.name  # Another doctest may only pass objects on.
+                if is_own and not self._reference.has_tests:
+                    self.notes.append(f"The example in {example.test} is no case: {clip(fault, 200)}.")
                 continue
             self.tests[example.test] = ""
             if repr((start,)) not in map(repr, self.examples):

@@ -20,12 +20,13 @@ from ..prose import LENGTH, RANGE, Bound
 from ..signatures.effects import Effect
 from ..signatures.reading import read_call
 from ..signatures.signature import SOLUTION, Signature, Target
-from ..types import NOTHING, Array, Nodes, Number, Whole
+from ..types import BIG, NOTHING, Array, Nodes, Number, Whole
 from .callee import Callee, Example, Reference, unless_helper, wide_enough
 
 _MADE_UP_TRIED = 40
 _MADE_UP_KEPT = 2
 _MOST_WIDENED = 12
+_OF_MANY_DIGITS = 10**60
 _CHANGES = r"\b(in[- ]place|(modif|mutat|chang|alter|updat)\w*)\b"
 _LEAVE_ALONE = (
     r"(?i)(\bnot|n't|\bwithout|\bnever)( be| \w+ or)? (modif|mutat|chang|alter|touch)"
@@ -111,9 +112,8 @@ class Exercise(Callee):
             if isinstance(effect, str):
                 self.tests.setdefault(example.test, effect)
                 shown = f"{self.name}{clip(repr(args), 100)}" if example.args is not None else f"in {example.test}"
-                self.notes += (
-                    [] if self._reference.has_tests else [f"The example {shown} is no case: {clip(effect, 200)}."]
-                )
+                if not self._reference.has_tests:
+                    self.notes.append(f"The example {shown} is no case: {clip(effect, 200)}.")
                 continue
             self.tests[example.test] = ""
             if repr(args) not in map(repr, self.examples):
@@ -163,13 +163,13 @@ class Exercise(Callee):
         return found
 
     def _widen_the_result(self) -> None:
-        """Otherwise the larger inputs would all break the annotation. Only a stated bound calls for a bigint."""
+        """Otherwise the larger inputs would all break the annotation. Only a bound or a bigint calls for one."""
         signature = self.signature
         if not any(isinstance(leaf, Whole) for leaf in signature.returns.leaf_types):
             return
         numbers = [(index, type_) for index, type_ in enumerate(signature.types) if isinstance(type_, Number)]
         for args, (index, type_) in product(self.examples[:_MOST_WIDENED], numbers):
-            highest = type_.stated_bounds[1]
+            highest = type_.stated_bounds[1] or (_OF_MANY_DIGITS if type_.name == BIG.name else None)
             for number in (highest or 20, 4 * args[index], 20, 50):
                 larger = (*args[:index], type_.python_type(number), *args[index + 1 :])
                 if not signature.violation(larger):

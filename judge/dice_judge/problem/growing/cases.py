@@ -72,16 +72,19 @@ class Growth:
             if any(_fitted(group, breeder.new_among([trial.args]))):
                 chosen.append(trial)
         any_parent = parents.any_input if parents.paths else lambda: rng.choice(scope.examples)
-        count = 0
+        in_order: list[Trial] = []
         last_step = scope.reference.steps + _STEPS_PER_INPUT * max(wanted, BATCH)
+        # Nearly every story has a path of its own, so stories count as they come.
+        is_story = self._problem.target.is_object
+        enough = wanted - len(chosen) if is_story else _SPARE * wanted
         for _ in range(_TRIES_PER_INPUT * wanted // BATCH + 1):
-            if count >= _SPARE * wanted or scope.reference.steps > last_step:
+            if len(in_order) >= enough or scope.reference.steps > last_step:
                 break
             for trial in scope.admitted(_fitted(group, breeder.batch(any_parent, boldness=0.1))):
                 parents.add(trial, most=BATCH)
                 found.add(trial, most=wanted + 1)
-                count += 1
-        return (chosen + found.evenly())[:wanted]
+                in_order.append(trial)
+        return (chosen + (in_order if is_story else found.evenly()))[:wanted]
 
     def _trials(self, inputs: Sequence[Args]) -> list[Trial]:
         return [trial for trial in self.scope.reference.trials(inputs, self.scope.most_steps) if trial.answer]

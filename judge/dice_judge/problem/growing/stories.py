@@ -1,8 +1,8 @@
-"""Makes a new story of an old one: with other calls, many of one, a second object, or a look at all it holds."""
+"""Makes a new story of an old one. A *question* is a member whose call gives an answer."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from string import ascii_lowercase
 from typing import Any
@@ -11,7 +11,7 @@ from ...model import Args
 from ..signatures.objects import Member, Step, Story
 from ..types import Number, String
 from ..types.strings import Choice
-from .facts import Facts
+from .facts import Facts, Trial
 from .places import Place, Places
 from .texts import TextForm
 from .variations import Variations
@@ -19,6 +19,8 @@ from .variations import Variations
 _MOST_OBJECTS = 4
 _LONGEST = 300  # A story grows to twice a constant of the reference's, such as a capacity, up to this.
 _MOST_LOOKED_UP = 24
+_SHARE_OF_NEW_WALKS = 0.35
+_STEPS_OF_A_NEW_WALK = (10, 40)
 _NEW = -1  # A step that is put in makes this variable, until they are all numbered anew.
 
 
@@ -29,11 +31,50 @@ class StoryVariations(Variations):
         assert isinstance(self._root.type, Story)
         self._story = self._root.type
         self._members = self._story.members
+        self._questions = [member for member in self._members if member.tells_something]
         self._share_of_known = 0.5  # So often, a new call has an argument that the story has already.
         self._sized.remove(self._root)
         self._place_of = dict(zip(self._story.by_key, self._root.parts[0].parts, strict=True))
         sizes = [2 * one + 8 for one in facts.constants if type(one) is int and 2 * one <= _LONGEST]
         self.largest[self._root] = max([self.largest[self._root], *sizes])
+
+    def of(self, trial: Trial, is_bold: bool = False) -> Args:
+        if self._rng.random() < _SHARE_OF_NEW_WALKS:
+            self._scalars.is_bold = is_bold
+            return (self._new_walk(trial.args[0]),)
+        return self._narrowed(super().of(trial, is_bold))
+
+    def near(self, args: Args) -> Iterator[Args]:
+        return map(self._narrowed, super().near(args))
+
+    def _narrowed(self, args: Args) -> Args:
+        """With few kinds of question, and mostly with one at its end, since only a question shows a fault."""
+        (steps,) = args
+        members = [self._story.by_key[key] for key in dict.fromkeys(step[0] for step in steps)]
+        kept = self._with_few_questions(members)
+        keys = {member.key for member in kept}
+        steps = self._story.conformed([step for step in steps if step[0] in keys]) or steps
+        if not self._story.by_key[steps[-1][0]].tells_something and self._rng.random() < 0.9:
+            self._scalars.found = self._places.found_in((steps,))
+            questions = [one for one in kept if one.tells_something] or self._questions
+            steps = [*steps, *self._new_steps(questions, steps, 1)]
+        return (self._story.conformed(steps),)
+
+    def _with_few_questions(self, members: Sequence[Member]) -> list[Member]:
+        """A class that lacks one question should still pass most stories."""
+        questions = [member for member in members if member.tells_something]
+        count = self._rng.choice((1, 1, 1, 1, 2, 2, len(questions)))
+        kept = self._rng.sample(questions, min(count, len(questions)))
+        return [member for member in members if member in kept or not member.tells_something]
+
+    def _new_walk(self, steps: list[Step]) -> list[Step]:
+        """A new object, and many calls that share a few values. Faults of order and of stale state need that."""
+        rng = self._rng
+        start = (rng.choice(self._root.samples) if rng.random() < 0.6 else steps)[:1]
+        self._scalars.found = self._places.found_in((steps,))
+        members = self._with_few_questions([member for member in self._members if not member.makes])
+        walk = self._new_steps(members, start, rng.randint(*_STEPS_OF_A_NEW_WALK))
+        return self._story.conformed(self._sharing_values([*start, *walk]))
 
     def _one_changed(self, args: Args) -> Args:
         rng = self._rng
@@ -48,14 +89,10 @@ class StoryVariations(Variations):
             self._with_few_values: 2,
             self._with_another_object: 2,
             self._with_all_looked_up: 2,
-            self._with_few_members: 4,
         }
         self._share_of_known = rng.choice((0.4, 0.7, 0.9))
         (way,) = rng.choices(list(ways), list(ways.values()))
-        new = self._story.conformed(way(steps))[: int(self.largest[self._root])] or steps
-        if not self._story.by_key[new[-1][0]].tells_something and rng.random() < 0.8:
-            new = [*new, *self._new_steps([one for one in self._members if one.tells_something], new, 1)]
-        return (self._story.conformed(new),)
+        return (self._story.conformed(way(steps))[: int(self.largest[self._root])] or steps,)
 
     def _resized_to(self, args: Args, old: float, new: float) -> Args:
         """The reference compared a size with a limit, so more calls may reach that."""
@@ -156,6 +193,9 @@ class StoryVariations(Variations):
         return [*steps, *self._new_steps(few, steps, self._scalars.up_to(20))]
 
     def _with_few_values(self, steps: list[Step]) -> list[Step]:
+        return self._sharing_values(self._with_a_walk(steps))
+
+    def _sharing_values(self, steps: list[Step]) -> list[Step]:
         """The parameters of one name draw on a handful of values, so that calls meet each other's keys."""
         rng = self._rng
         few: dict[tuple[str, str], list[Any]] = {}
@@ -170,7 +210,7 @@ class StoryVariations(Variations):
                 few[name] = rng.sample(distinct, min(len(distinct), rng.randint(2, 5))) if rng.random() < 0.7 else []
             return rng.choice(few[name] or [value])
 
-        (new,) = self._everywhere((self._with_a_walk(steps),), drawn)
+        (new,) = self._everywhere((steps,), drawn)
         return [steps[0], *new[1:]]
 
     def _with_another_object(self, steps: list[Step]) -> list[Step]:
@@ -193,7 +233,7 @@ class StoryVariations(Variations):
     def _with_all_looked_up(self, steps: list[Step]) -> list[Step]:
         """One question is asked of each value in the story, or again and again, or of each object."""
         rng = self._rng
-        asking = [member for member in self._members if member.tells_something and member.has_receiver]
+        asking = [member for member in self._questions if member.has_receiver]
         first = self._new_steps(asking, steps, 1)
         if not first:
             return steps
@@ -206,12 +246,6 @@ class StoryVariations(Variations):
         if self._story.count_made(steps) > 1:
             return [*steps, *(member.step(variable, args, _NEW) for variable in range(self._story.count_made(steps)))]
         return [*steps, *first * self._scalars.up_to(len(steps))]
-
-    def _with_few_members(self, steps: list[Step]) -> list[Step]:
-        """A class that lacks one method should still pass most stories."""
-        keys = list(dict.fromkeys(step[0] for step in steps[1:]))
-        kept = self._rng.sample(keys, min(len(keys), self._rng.randint(1, 3)))
-        return [steps[0], *(step for step in steps[1:] if step[0] in kept)]
 
 
 def shifted(member: Member, step: Step, offset: int) -> Step:

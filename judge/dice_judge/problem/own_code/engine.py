@@ -30,7 +30,7 @@ FORMS = {
     "__delitem__": "del {0}[{1}]",
     "__neg__": "-{0}",
     "__invert__": "~{0}",
-    **{f"__{name}__": name + "({0})" for name in ["str", "repr", "bool", "int", "float", "abs"]},
+    **{f"__{one.__name__}__": one.__name__ + "({0})" for one in (str, repr, bool, int, float, abs)},
 }
 OPERATORS = (
     "eq == ne != lt < le <= gt > ge >= add + sub - mul * truediv / floordiv // mod % pow ** matmul @ and & or | xor ^"
@@ -472,5 +472,5 @@ def _refuse_cycle(root: "Any", shape: Shape) -> None:
             if is_on_the_way.get(id(child)):
                 content = next(name for name in shape.fields if name not in shape.links)
                 one, other = (shown(getattr(end, content, "?"), repr)[:30] for end in (node, child))
-                raise WrongType(f"a cycle: `{link}` leads from the node {one} back to the node {other}")
+                raise WrongType(f"a cycle: `{link}` of a node that holds {one} leads back to one that holds {other}")
             waiting.append((child, False))

@@ -23,10 +23,10 @@ class Constant:
 
 
 def hints_of(owner: Any) -> dict[str, Any]:
-    """Those that Python cannot make sense of are left out."""
+    """If Python cannot make sense of one, those that are text stay text."""
     with suppress(Exception):
         return typing.get_type_hints(owner)
-    return {name: hint for name, hint in getattr(owner, "__annotations__", {}).items() if not isinstance(hint, str)}
+    return dict(getattr(owner, "__annotations__", {}))
 
 
 def _within(hint: Any) -> Iterator[Any]:
@@ -52,6 +52,8 @@ class Typer:
         """None if nothing shows it. `bound` has the types that a class's examples give to `T`, `Any` and the like."""
         if hint is NO_HINT:
             return self.inferred(values, own) if values else None
+        if isinstance(hint, str):
+            return self.inferred(values, own) if values else hint
         text = inspect.formatannotation(hint)
         for kind in _within(hint):
             if is_own_class(kind) or kind is own:

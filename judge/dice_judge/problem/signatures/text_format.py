@@ -27,7 +27,7 @@ def obstacle_to_program(signature: Signature) -> str:
 
 
 def only_python_and_java(signature: Signature) -> str:
-    return f"only a function or a class in Python or Java can be judged on {signature.feature}"
+    return f"it has {signature.feature}, which needs a function or a class in Python or Java"
 
 
 def word_type(type_: ValueType) -> Scalar:

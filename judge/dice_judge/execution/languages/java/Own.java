@@ -151,8 +151,8 @@ final class Own {
                 Object child = children.get(i);
                 if (isOnTheWay.getOrDefault(child, false)) {
                     Field content = fields.get(isLink(0) ? shapes.length - 1 : 0);
-                    throw new Shape.Misfit("? a cycle: `" + links.get(i) + "` leads from the node " + content.get(node)
-                            + " back to the node " + content.get(child));
+                    throw new Shape.Misfit("? a cycle: `" + links.get(i) + "` of a node that holds " + content.get(node)
+                            + " leads back to one that holds " + content.get(child));
                 }
                 if (child != null && !isOnTheWay.containsKey(child)) waiting.push(child);
             }

@@ -81,7 +81,8 @@ final class Shape {
         if (constants != null && raw.isEnum()) return true;
         if (kind == Kind.SCALAR) {
             boolean isWider = plain == int.class && (raw == long.class || raw == Long.class);
-            return raw == plain || raw.isAssignableFrom(boxed) || isWider;
+            boolean takesFractions = plain == int.class && !isResult && isDouble(raw);
+            return raw == plain || raw.isAssignableFrom(boxed) || isWider || takesFractions;
         }
         if (kind == Kind.OPTIONAL && raw != Optional.class) {
             return (isResult && raw == OptionalInt.class) || (!raw.isPrimitive() && parts[0].suits(type, isResult));
@@ -139,10 +140,15 @@ final class Shape {
         }
         long number = channel.take();
         if (plain == long.class || raw == long.class || raw == Long.class) return number;
+        if (plain == int.class && isDouble(raw)) return (double) number;
         if (plain == int.class) return (int) number;
         if (plain == double.class) return Double.longBitsToDouble(number);
         if (plain == char.class) return (char) number;
         return number != 0;
+    }
+
+    private static boolean isDouble(Class<?> raw) {
+        return raw == double.class || raw == Double.class;
     }
 
     /** That of an enum, or else the name as a String. */

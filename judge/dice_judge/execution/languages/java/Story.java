@@ -108,9 +108,21 @@ final class Story {
         if (field != null && member.role.equals("write") && member.callee.types[0].suits(field.getGenericType(), false)) {
             found.add(field);
         }
-        if (found.isEmpty()) throw new NoSuchMethodException(owner.getSimpleName() + " lacks `" + member.declaration + "`");
+        if (found.isEmpty()) throw lacking(member, offered);
         found.get(0).trySetAccessible();
         return found.get(0);
+    }
+
+    private NoSuchMethodException lacking(Member member, List<Executable> offered) {
+        String sentence = owner.getSimpleName() + " lacks `" + member.declaration + "`";
+        for (Executable other : offered) {
+            String name = other.getName();
+            boolean isNamesake = member.callee.names.stream().anyMatch(name::equalsIgnoreCase);
+            if (!(isNamesake || other instanceof Constructor)) continue;
+            String declaration = other.toGenericString().replaceAll("(\\w+[.$])+", "");
+            return new NoSuchMethodException(sentence + ". It has `" + declaration + "`");
+        }
+        return new NoSuchMethodException(sentence);
     }
 
     private static Type[] declaredBy(AccessibleObject found) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -48,7 +49,8 @@ _EXCEPTIONS = {
     "IndexError": "IndexOutOfBoundsException",
     "LookupError": "NoSuchElementException IndexOutOfBoundsException",
     "RuntimeError": "IllegalStateException",
-    **dict.fromkeys(("ZeroDivisionError", "OverflowError", "ArithmeticError"), "ArithmeticException"),
+    "OverflowError": "ArithmeticException IllegalStateException",
+    **dict.fromkeys(("ZeroDivisionError", "ArithmeticError"), "ArithmeticException"),
 }
 # For each of Python's special methods, these are the names that a class may give it. A stub has the first.
 _SPECIAL = {
@@ -138,6 +140,9 @@ def stub(*signatures: Signature) -> str:
     own_types = own_types_in(type_ for signature in signatures for type_ in signature.all_types)
     supplied = dict(signatures[0].supplied)
     blocks = [_definition(one) for one in own_types if one.title not in classes and f"{one.title}.java" not in supplied]
+    raised = dict.fromkeys(name for signature in signatures for call in signature.calls for name in call.raises)
+    own_exceptions = [exceptions(name)[0] for name in raised if not hasattr(builtins, name)]
+    blocks += [_exception(name) for name in own_exceptions if f"{name}.java" not in supplied]
     for name, signature in classes.items():
         fields = [line for one in own_types if one.title == name for line in _fields(one)]
         blocks.append(_class_with_state(signature, fields, is_public=len(signatures) == 1))
@@ -145,6 +150,11 @@ def stub(*signatures: Signature) -> str:
         methods = stubs.members(list(map(_method, functions)), "    ")
         blocks.append([f"public class {functions[0].target.class_name} {{", *methods, "}"])
     return _with_imports(stubs.members(list(filter(None, blocks))), all(one.is_plain for one in signatures))
+
+
+def _exception(name: str) -> list[str]:
+    constructors = [f"    {name}() {{}}", f"    {name}(String message) {{ super(message); }}"]
+    return [f"class {name} extends RuntimeException {{", *constructors, "}"]
 
 
 def _with_imports(lines: list[str], is_plain: bool = False) -> str:

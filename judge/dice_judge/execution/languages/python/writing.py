@@ -105,7 +105,9 @@ def _members(members: Sequence[Member], fields: Sequence[str]) -> Iterator[str]:
     for member in sorted(members, key=lambda member: member.role is Role.WRITE):
         if member.title not in types:
             stored = [name for name in member.signature.names if name in fields and member.role is Role.CONSTRUCTOR]
-            yield _block(member.heading, _body(member.signature, [f"self.{name} = {name}" for name in stored]))
+            statements = [f"self.{name} = {name}" for name in stored]
+            is_iterator = member.title in ("__iter__", "__reversed__")
+            yield _block(member.heading, _body(member.signature, ["return iter([])"] if is_iterator else statements))
 
 
 def _function(signature: Signature, *first_params: str) -> str:
