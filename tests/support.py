@@ -18,9 +18,10 @@ from unittest import mock
 
 import pytest
 
+import dice_judge
 from dice_judge.classroom import migration
 from dice_judge.cli import main
-from dice_judge.execution.languages import languages
+from dice_judge.execution.languages import language_of, languages
 from dice_judge.execution.program import compiled
 from dice_judge.execution.sandbox.levels import choose_level, obstacle
 from dice_judge.execution.sandbox.process import Sandbox
@@ -203,6 +204,20 @@ def problem_in(folder, spec, reference=None, cases=None, hooks=None, name="f"):
         if text is not None:
             files[f"solution/{file}.py"] = text
     return write(folder, files)
+
+
+def judged_file(problem, name, source, **options):
+    """The report on one file, which is saved beside the problem."""
+    if not name.endswith(".py"):
+        need_language(language_of(name).name)
+    return dice_judge.judge(write(problem.parent, {name: textwrap.dedent(source)}) / name, problem=problem, **options)
+
+
+def new_from(folder, files, *options, status=0):
+    """The problem that `new` makes of the first file, and what it prints."""
+    result = quick_cli("new", "p", "--from", next(iter(files)), *options, cwd=write(folder, files))
+    assert result.returncode == status, result.stderr
+    return folder / "p", result.stdout + result.stderr
 
 
 def edit(path, old, new):

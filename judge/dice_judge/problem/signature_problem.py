@@ -176,8 +176,9 @@ class SignatureProblem(Problem):
         return next(self.files[path] for home in _HOMES_OF_SUPPLIED if (path := f"{home}/{name}") in self.files)
 
     def new_code(self, hash_seed: str = HASH_SEED) -> ProblemCode:
-        """As a submission does, the reference finds the supplied files in the folder that it runs in."""
-        folders = [self.folder / "solution"] if self.signature.supplied and self.can_solve else []
+        """As a submission does, the reference finds the supplied files in the folder that it runs in, and no others."""
+        has_own_folder = (self.signature.supplied or self.spec.grows) and self.can_solve
+        folders = [self.folder / "solution"] if has_own_folder else []
         return ProblemCode(self.folder, self.files, self.spec.limits.seconds, hash_seed, folders)
 
     @cached_property

@@ -24,6 +24,7 @@ MAX_ELEMENTS = 30_000_000  # All generated cases together may hold this many, we
 _OPTIONS = ("weight", "generated", "where", "all_or_nothing", "hidden")
 _COUNT = INT.between(0, MAX_GENERATED)
 
+STRICTLY = "strictly"  # This is the third value of `grow`.
 _OPTIONAL_KEYS: tuple[str, ...] = ("limits", "generated", "groups", "tuples", "program", "input", "compare")
 _OPTIONAL_KEYS += ("changes", "raises", "tolerance", "languages", "forbid", "about", "fresh_state")
 _OPTIONAL_KEYS += ("grow", "score", "doctests", "prints", "types", "supply")
@@ -79,7 +80,7 @@ def read_groups(
     groups = {name: group for name, group in groups.items() if group.generated or name in filled}
     if node and not any(group.weight for group in groups.values()):
         raise node.error("at least one group needs a weight above 0")
-    if not flag(fields, "grow"):
+    if not _grows(fields):
         _check_size(list(groups.values()), params)
     return groups
 
@@ -141,6 +142,7 @@ class Spec:
     fresh_state: bool
     tolerance: float = TOLERANCE
     grows: bool = False  # Its inputs grow from its examples, and are not drawn from the constraints.
+    grows_strictly: bool = False  # Only the examples show which inputs are meant, and no branch of the reference does.
     has_floor: bool = False  # Its scores start from what a submission that does no work would get.
     doctests: tuple[Doctest, ...] = ()
 
@@ -186,7 +188,8 @@ def read_spec(
         tuples=_tuples(fields.get("tuples"), signature),
         fresh_state=BOOLEAN.parse(fresh_state, "fresh_state") if fresh_state else not signature.target.is_function,
         tolerance=DOUBLE.between(*TOLERANCES).parse_legal(tolerance, "tolerance") if tolerance else TOLERANCE,
-        grows=flag(fields, "grow"),
+        grows=_grows(fields),
+        grows_strictly=_grows_strictly(fields),
         has_floor=_has_floor(fields, groups),
         doctests=read_doctests(fields["doctests"]) if "doctests" in fields else (),
     )
@@ -247,3 +250,11 @@ def _limits(node: Node | None) -> Limits:
     for key, field in node.fields("limits", [], optional=list(_LIMIT_TYPES)).items():
         limits[key] = _LIMIT_TYPES[key].parse_legal(field, key)
     return Limits(**limits)
+
+
+def _grows_strictly(fields: Mapping[str, Node]) -> bool:
+    return "grow" in fields and fields["grow"].content == STRICTLY
+
+
+def _grows(fields: Mapping[str, Node]) -> bool:
+    return _grows_strictly(fields) or flag(fields, "grow")

@@ -73,7 +73,7 @@ class Draft:
             files[f"cases/{part.name}/examples.yaml" if self.parts[1:] else "cases/examples.yaml"] = case_file(part)
         used = [one.title for one in own_types_in(type_ for part in self.parts for type_ in part.signature.all_types)]
         types = {title: fields for title, fields in self.types.items() if title in used}
-        files["problem.yaml"] = problem_file(name, self.parts, types, self.supplied)
+        files["problem.yaml"] = problem_file(name, self.parts, types, self.supplied, has_tests=bool(self.tests))
         files["statement.md"] = statement(name, self.introduction, self.parts, types)
         return files
 

@@ -134,10 +134,7 @@ class ClassExercise:
         methods = self.methods
         for method in methods.values():
             method.prints = method.may_print()  # This holds until the examples have shown that it prints nothing.
-        try:
-            contract = self.signature.contract
-        except JudgeError as nothing:
-            raise JudgeError(next(iter(self._faults), str(nothing))) from None
+        contract = self._contract()
         examples = list(map(Example._make, self._reference.ask("surveyed", "examples", contract)))
         members = self.signature.story.by_key
         for example in examples:
@@ -159,6 +156,14 @@ class ClassExercise:
         printing = {key for args in self.examples for key, one in self.answer_to(args).result.effects if one.printed}
         for key, method in methods.items():
             method.prints = key in printing
+        self._contract()
+
+    def _contract(self) -> str:
+        """Raises JudgeError if no member that is left gives anything to judge."""
+        try:
+            return self.signature.contract
+        except JudgeError as nothing:
+            raise JudgeError(next(iter(self._faults), str(nothing))) from None
 
     # The examples
 

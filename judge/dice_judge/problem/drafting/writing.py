@@ -13,6 +13,7 @@ from ..case_files import case_fields, on_one_line
 from ..homework import FUNCTIONS
 from ..signatures.objects import CALLS, ClassSignature
 from ..signatures.signature import DOCTEST, METHODS
+from ..spec import STRICTLY
 from ..types import NOTHING
 from ..yaml_nodes import dumped
 from .classes import ClassExercise
@@ -23,7 +24,7 @@ _EXAMPLES_SHOWN = 2
 _LONGEST_SHOWN = 1000
 _FIRST_LINES = f"""\
 format: {FORMAT}
-{{name}}grow: true  # The inputs grow from the examples, and stay like them.
+{{name}}grow: {{grow}}  # The inputs grow from the examples, and stay like them.
 generated: 500
 score: achieved  # A constant answer earns nothing.
 groups: {{{{examples: 1, generated: 4}}}}
@@ -50,13 +51,17 @@ def case_file(part: Part) -> str:
     return "\n".join(lines) + "\n"
 
 
-def problem_file(name: str, parts: Sequence[Part], types: Mapping[str, Any], supplied: Sequence[str]) -> str:
+def problem_file(
+    name: str, parts: Sequence[Part], types: Mapping[str, Any], supplied: Sequence[str], has_tests: bool
+) -> str:
     shared = ["tolerance: 1e-6"] if any(part.compares_floats for part in parts) else []
     shared += [f"supply: {on_one_line(list(supplied))}"] if supplied else []
     shared += (
         ["types:", *(f"  {on_one_line(title)}: {on_one_line(its)}" for title, its in types.items())] if types else []
     )
-    first_lines = _FIRST_LINES.format(name=f"name: {name}\n" if parts[1:] else "")
+    first_lines = _FIRST_LINES.format(
+        name=f"name: {name}\n" if parts[1:] else "", grow=STRICTLY if has_tests else "true"
+    )
     if len(parts) == 1:
         lines = [line for line in shared if not (parts[0].tolerance and line.startswith("tolerance"))]
         return first_lines + "".join(f"{line}\n" for line in (*lines, *_keys(parts[0])))

@@ -18,6 +18,7 @@ from .instrument import MARKS, ONE_APART, Refusal
 from .places import Place, Places, size_at
 from .spoiling import CHANGES, RAISES, SHARES, Spoil
 from .stories import StoryVariations
+from .strictness import strict_habits
 from .texts import TextForm
 from .variations import Variations
 
@@ -61,6 +62,10 @@ class Scope:
             self.habits += habits_of(call, self._forms, prose, facts)
         self.shown_by: dict[int, frozenset[int]] = {}  # An input may break the habit of this index at these marks.
         self.examples = self.reference.trials(examples, _STEPS_OF_AN_EXAMPLE)
+        self._returning = self.places  # These two are of the examples that raise nothing.
+        self._habits_of_returning: list[Habit] = []
+        if problem.spec.grows_strictly:
+            self._keep_to_the_examples(calls)
         self.most_steps = max(MOST_STEPS, *(2 * trial.steps for trial in self.examples if trial.answer), 0)
         self.reference.harmless = {*self._vouched_for(calls), *(one for trial in self.examples for one in trial.spoils)}
         longest = _LONGEST_STORY if signature.target.is_object else _LONGEST_ANSWER
@@ -74,6 +79,19 @@ class Scope:
             [] if re.search(_SETTLES_TIES, Prose(doc, {}).text) or problem.checker.has_own_rule else unsettled
         )
         self._largest = self.variations(Random(0)).largest
+
+    def _keep_to_the_examples(self, calls: Sequence[Places]) -> None:
+        self.habits = [habit._replace(proof=Proof.NONE) for habit in self.habits]
+        self.habits += [habit for call in calls for habit in strict_habits(call)]
+        returning = [trial.args for trial in self.examples if trial.answer and not trial.answer.raised]
+        if 0 < len(returning) < len(self.examples):
+            self._returning = Places(self.problem.signature, returning)
+            self._habits_of_returning = strict_habits(self._returning)
+
+    def _must_raise(self, args: Args) -> bool:
+        """Whether the input is odd in a way that only the examples with an exception show."""
+        found = self._returning.found_in(args) if self._habits_of_returning else {}
+        return any(habit.is_broken(found) for habit in self._habits_of_returning)
 
     def _doc_of(self, call: Places) -> str:
         """That of a class speaks for each of its members too."""
@@ -129,6 +147,8 @@ class Scope:
         if trial.answer is None:
             if trial.raised:
                 self.doubts[f"inputs on which it raises {trial.raised}, of which the docstring says nothing"] = None
+            return False
+        if not trial.answer.raised and self._must_raise(trial.args):
             return False
         for key, way in sorted(trial.spoils):
             self.doubts[f"further use of an object {_SPOILT[way].format(key)}"] = None

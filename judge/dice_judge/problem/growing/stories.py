@@ -74,7 +74,7 @@ class StoryVariations(Variations):
         self._scalars.found = self._places.found_in((steps,))
         members = self._with_few_questions([member for member in self._members if not member.makes])
         walk = self._new_steps(members, start, rng.randint(*_STEPS_OF_A_NEW_WALK))
-        return self._story.conformed(self._sharing_values([*start, *walk]))
+        return list(self._story.conformed(self._sharing_values([*start, *walk])))
 
     def _one_changed(self, args: Args) -> Args:
         rng = self._rng

@@ -240,14 +240,14 @@ class TextForm:
 
     def _of_neighbours(self) -> Iterator[Oddity]:
         """Which kinds of token follow each other, as a count is always followed by a letter."""
-        usual = {pair for text in self._samples for pair in _neighbours(text)}
+        usual = {pair for text in self._samples for pair in neighbours_in(text)}
         kinds = {kind for pair in usual for kind in pair}
         kinds -= {"."} if self._says(_KINDS["punctuation"][1]) else set()
         kinds -= {" "} if self._says(_SPACING) else set()
         if " " in kinds and "a" in kinds:
             usual |= {("a", "$"), ("$", "a")}
         if len(kinds) > 2:
-            yield "other forms", lambda text: text and any(set(pair) <= kinds for pair in _neighbours(text) - usual)
+            yield "other forms", lambda text: text and any(set(pair) <= kinds for pair in neighbours_in(text) - usual)
         if "0" in kinds:
             yield "a leading 0", re.compile(r"(?<![\d.])0\d").search
             yield "0", re.compile(r"(?<![\d.])0(?![\d.])").search
@@ -261,7 +261,7 @@ def _shape_of(text: str) -> str:
     return "".join(map(kind_of, tokens_of(text)))
 
 
-def _neighbours(text: str) -> set[tuple[str, str]]:
+def neighbours_in(text: str) -> set[tuple[str, str]]:
     """All symbols count as one kind, and `$` stands for either end."""
     kinds = ["$", *(kind if kind in "a0 " else "." for kind in _shape_of(text)), "$"]
     return set(zip(kinds, kinds[1:], strict=False))

@@ -10,6 +10,7 @@ import ast
 import os
 import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,7 +23,7 @@ import pytest
 from .inference import Constant
 from .recording import Event, Lazy, Name, Recorder, Seen
 
-SECONDS_OF_A_TEST = 3
+SECONDS_OF_A_TEST = 1  # Half the usual limit of a call, so that the reference keeps well within that.
 _BACKSTOP_SECONDS = 30
 _NUDGES = {1e-2: 4e-3, 1e-3: 4e-4, 1e-4: 4e-5}  # Tests that let a float be off by the second allow the first.
 _FLAGS = ["-q", "-s", "--tb=line", "-p", "no:cacheprovider", "-p", "no:faulthandler", "-o", "addopts="]
@@ -101,7 +102,7 @@ class CourseTests:
         self._path = path
         self._recorder = recorder
         tree = ast.parse(Path(path).read_bytes(), path)
-        self._literals = set(_literals_in(tree))
+        self._literals = Counter(_literals_in(tree))
         self.module_names = list(dict.fromkeys(_names_for_the_reference(tree, stem, defined)))
         if not self.module_names:
             raise ValueError(f"it imports nothing that {stem}.py defines")
@@ -164,17 +165,10 @@ class CourseTests:
             return Freedom(exceptions=exceptions)
         has_order = is_collection and any(list(result) != list(result)[::-1] for result in results)
         any_order = has_order and pass_with(lambda result: list(result)[::-1])
-        is_stated = any(self._is_stated(result) for result in results if result) or not any(results)
+        passed = Counter(_canonical(arg) for event in events for arg in event.args.values())
+        is_stated = any(_is_stated(result, self._literals - passed) for result in results if result) or not any(results)
         any_sequence = any_order or (is_collection and type(results[0]) is list)
         return Freedom(False, any_order, any_sequence, not (is_stated or any_order), 0.0, exceptions)
-
-    def _is_stated(self, result: Any) -> bool:
-        """Whether the file spells it out, whole or piece by piece."""
-        if isinstance(result, Seen) or _canonical(result) in self._literals:
-            return True
-        pieces = result.splitlines() if isinstance(result, str) else result
-        is_known = [isinstance(one, Seen) or _canonical(one) in self._literals for one in pieces]
-        return all(is_known) and (type(result) is not list or isinstance(result[0], Seen))
 
     def _wider_exceptions(self, events: Sequence[Event]) -> Iterator[tuple[str, str]]:
         for kind in dict.fromkeys(event.exception for event in events if event.exception):
@@ -183,6 +177,15 @@ class CourseTests:
                 if self._pass_with(own, partial(_as_base, kind, base)):
                     yield kind.__name__, base.__name__
                     break
+
+
+def _is_stated(result: Any, literals: Collection[str]) -> bool:
+    """Whether the literals spell the result out, whole or piece by piece."""
+    if isinstance(result, Seen) or _canonical(result) in literals:
+        return True
+    pieces = result.splitlines() if isinstance(result, str) else result
+    is_known = [isinstance(one, Seen) or _canonical(one) in literals for one in pieces]
+    return all(is_known) and (type(result) is not list or isinstance(result[0], Seen))
 
 
 def _names_for_the_reference(tree: ast.Module, stem: str, defined: Collection[str]) -> Iterator[str]:

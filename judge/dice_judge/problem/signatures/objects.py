@@ -63,6 +63,9 @@ class Key(Fixed):
     def simplest(self) -> str:
         return self.key
 
+    def with_leaves(self, value: str, change: Callable[[Scalar, Any], Any]) -> str:
+        return value
+
     def encode(self, value: str) -> Sequence[int]:
         return []
 
