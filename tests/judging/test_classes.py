@@ -121,12 +121,11 @@ def test_operators_properties_and_exceptions_are_called_as_each_language_spells_
 
 SLIPS = {
     "str": ("} coins", "} coin", "WA", "str(a)"),
-    "iteration": ("yield from self.paid", "yield from sorted(self.paid)", "WA", "list(a)"),
+    "iteration": ("yield from self.paid", "yield from self.paid[1:]", "WA", "list(a)"),
     "equality": ("    def __eq__", "    def same", "WA", " == "),
     "no exception": ("raise TooPoor", "return", "WA", "a.pay("),
     "another exception": ("raise TooPoor", "raise KeyError", "RE", "a.pay("),
     "no object": ("return Purse(0)", "return 0", "WA", "Purse.empty()"),
-    "endless iteration": ("yield from self.paid", "return iter(int, 1)", "WA", "list("),
 }
 
 
@@ -137,6 +136,12 @@ def test_the_story_ends_at_the_first_wrong_call(purse, slip):
     report = judged_file(purse, "a.py", changed(PURSE, old, new))
     last = report.counterexample.call.split("\n")[-1]
     assert (report.verdict, call in last, last.endswith("# <- the first wrong call")) == (verdict, True, True), last
+
+
+@pytest.mark.slow
+def test_an_iterator_is_not_read_to_its_end(purse):
+    report = judged_file(purse, "a.py", changed(PURSE, "yield from self.paid", "return iter(range(10**7))"))
+    assert report.verdict == "WA" and "far longer than the answer" in report.message
 
 
 def test_a_story_is_code_that_runs_and_shows_the_fault(cache):
@@ -233,9 +238,7 @@ def test_another_language_is_named_by_check_and_gets_no_grade(purse, tmp_path):
     )
     write(tmp_path, {"class/ann/Purse.py": PURSE, "class/bob/Purse.js": "class Purse {}"})
     quick_grade(tmp_path, purse)
-    grades = {
-        name: (row["report"]["verdict"], row["report"]["score"]) for name, row in results(tmp_path / "out").items()
-    }
+    grades = {name: (row["verdict"], row["score"]) for name, row in results(tmp_path / "out").items()}
     assert grades == {"ann": ("AC", 100), "bob": ("JE", None)}
 
 
@@ -244,7 +247,7 @@ def test_a_saved_story_is_a_case_again(purse, tmp_path):
     quick_cli("run", "a.py", "--problem", purse, "--save-case", "saved.yaml", cwd=tmp_path)
     quick_cli("run", "a.py", "--problem", purse, "--cases", "saved.yaml", "--json", "r.json", cwd=tmp_path)
     groups = {group["name"]: group for group in json.loads((tmp_path / "r.json").read_text())["groups"]}
-    assert (groups["saved"]["passed"], groups["saved"]["total"]) == (0, 1)
+    assert (groups["--cases"]["passed"], groups["--cases"]["total"]) == (0, 1)
 
 
 @pytest.mark.slow

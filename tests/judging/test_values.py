@@ -148,6 +148,7 @@ def test_a_bad_type_is_refused_with_its_cause(tmp_path, keys, cause):
 
 
 @pytest.mark.parametrize("language", ["python", "java"])
+@pytest.mark.slow
 def test_the_longest_number_and_the_longest_list(tmp_path, language, briefly):
     name = "a.py" if language == "python" else "a.java"
     keys = "generated: 0\nparams: [{name: n, type: int}]\nreturns: bigint"

@@ -70,6 +70,14 @@ def test_a_test_file_gives_the_examples_and_the_types_and_more_cases_than_it_had
     assert [one.report.verdict for one in report.functions] == ["WA", "WA"]
 
 
+def test_no_branch_of_the_reference_admits_an_input_that_is_unlike_the_tests(tmp_path):
+    reference = "def f(code):\n  if len(code) != 3: return -1\n  return sum(map(ord, code))"
+    tests = "from hw import f\ndef test_f(): assert [f('abc'), f('xyz'), f('bad'), f('dog')] == [294, 363, 295, 314]"
+    problem, _ = new_from(tmp_path, {"hw.py": reference, "test_hw.py": tests}, "--tests", "test_hw.py")
+    assert judged_file(problem, "a.py", "def f(code): return sum(map(ord, code))").accepted
+    assert judged_file(problem, "a.py", "def f(code): return sum(map(ord, set(code)))").verdict == "WA"
+
+
 def drafted(folder, reference, tests):
     write(folder, {"hw.py": reference, "test_hw.py": f"import pytest\nfrom hw import *\n{tests}"})
     return draft_of(folder / "hw.py", folder / "test_hw.py")
