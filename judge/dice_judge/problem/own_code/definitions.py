@@ -80,7 +80,8 @@ class Definitions:
         bare = copy(node)
         bare.decorator_list = []
         scope = dict(vars(self._module))
-        exec(compile(ast.Module([bare], []), str(self._module.__file__), "exec"), scope)
+        futures = [one for one in self.tree.body if isinstance(one, ast.ImportFrom) and one.module == "__future__"]
+        exec(compile(ast.Module([*futures, bare], []), str(self._module.__file__), "exec", dont_inherit=True), scope)
         return scope[node.name]
 
     def _methods_of(self, kind: type) -> dict[str, ast.FunctionDef]:
