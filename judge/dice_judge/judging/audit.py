@@ -312,7 +312,7 @@ def _check_slips(problem: SignatureProblem, suite: Suite) -> Iterator[Check]:
     for index, name in enumerate(names):
         answers = problem.hooks.slip_answers(index, inputs)
         pairs = zip(own_cases, answers, strict=False)
-        if all(answer is not None and problem.checker.accepts(case, answer) for case, answer in pairs):
+        if all(answer is not None and problem.checker.accepts(case, Effect(answer)) for case, answer in pairs):
             uncaught.append(f"the slip {name} passes every case in cases/; add one that it fails")
         if problem.hooks.has("find_slips"):
             endings = [CallEnd.ERROR if answer is None else CallEnd.VALUE for answer in answers]
