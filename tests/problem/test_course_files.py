@@ -78,6 +78,20 @@ def test_no_branch_of_the_reference_admits_an_input_that_is_unlike_the_tests(tmp
     assert judged_file(problem, "a.py", "def f(code): return sum(map(ord, set(code)))").verdict == "WA"
 
 
+def test_one_grid_among_the_tests_rules_out_ragged_rows(tmp_path):
+    reference = "def f(rows): return sum(map(len, rows))"
+    tests = "from hw import f\ndef test_f(): assert f(['ab', 'cd', 'ef', 'gh']) == 8"
+    problem, _ = new_from(tmp_path, {"hw.py": reference, "test_hw.py": tests}, "--tests", "test_hw.py")
+    assert judged_file(problem, "a.py", "def f(rows): return len(rows) and len(rows) * len(rows[0])").accepted
+
+
+def test_an_example_that_is_too_large_for_a_case_file_is_named_and_the_rest_are_set(tmp_path):
+    tests = "from hw import f\ndef test_small(): assert f('ab') == 2\ndef test_huge(): assert f('a' * 5 * 2**20)"
+    files = {"hw.py": "def f(text): return len(text)", "test_hw.py": tests}
+    _, printed = new_from(tmp_path, files, "--tests", "test_hw.py")
+    assert "No example from test_huge: it is too large for a case file" in printed
+
+
 def drafted(folder, reference, tests):
     write(folder, {"hw.py": reference, "test_hw.py": f"import pytest\nfrom hw import *\n{tests}"})
     return draft_of(folder / "hw.py", folder / "test_hw.py")

@@ -22,7 +22,7 @@ from ..signatures.signature import DOCTEST, Signature
 from ..types import BIG, DOUBLE, INT, LONG, NOTHING, Array, Nodes, Row, Set, type_called
 from ..types.arrays import name_within
 from ..types.names import literals_in
-from ..yaml_nodes import Node
+from ..yaml_nodes import MAX_NODES, Node
 
 _ANY_ORDER = (
     r"(?i)(?<!ranged )\bin (any|no particular|a different|whatever) order"
@@ -34,6 +34,7 @@ SEVERAL_ANSWERS = (
 _OF_THE_INPUT = r"(?i)\b(given|comes?|arrives?|input)\b(?!.*\breturn)"
 _SPEAKS_OF_ERRORS = r"(?i)\b(raise[sd]?|raising|throws?|an error|exception)\b"
 _WIDTHS = (INT, LONG, BIG)
+_ROOM_FOR_EXAMPLES = MAX_NODES  # In characters. No value takes less than one, and YAML takes under four bytes for each.
 
 
 class Reference(NamedTuple):
@@ -49,6 +50,19 @@ class Reference(NamedTuple):
 
     def answer(self, signature: Signature, args: Args) -> Effect:
         return signature.answer.normalise(self.ask("answer", signature.contract, args))
+
+    def examples(self, contract: str) -> list[Example]:
+        """The calls of one function or class, as far as one case file has room for them."""
+        examples = []
+        room = _ROOM_FOR_EXAMPLES
+        for example in map(Example._make, self.ask("surveyed", "examples", contract)):
+            size = len(ascii((example.args, example.outcomes)))
+            if size > room:
+                examples.append(Example(example.test, None, "it is too large for a case file", [], []))
+            else:
+                examples.append(example)
+                room -= size
+        return examples
 
 
 class Example(NamedTuple):

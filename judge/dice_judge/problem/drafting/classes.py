@@ -135,7 +135,7 @@ class ClassExercise:
         for method in methods.values():
             method.prints = method.may_print()  # This holds until the examples have shown that it prints nothing.
         contract = self._contract()
-        examples = list(map(Example._make, self._reference.ask("surveyed", "examples", contract)))
+        examples = self._reference.examples(contract)
         members = self.signature.story.by_key
         for example in examples:
             for step, (_, result) in zip(example.args[0] if example.args else (), example.outcomes, strict=True):

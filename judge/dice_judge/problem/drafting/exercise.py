@@ -79,7 +79,7 @@ class Exercise(Callee):
         return effect if ending == RAISED else "too slow", Effect()
 
     def study(self) -> None:
-        examples = list(map(Example._make, self._reference.ask("surveyed", "examples", self.signature.contract)))
+        examples = self._reference.examples(self.signature.contract)
         sequences = [isinstance(type_, Array) and not type_.is_list for type_ in self.signature.types]
         passed = [arg for example in examples for arg in compress(example.args or (), sequences)]
         self.takes_tuples = any(isinstance(arg, tuple) for arg in passed)

@@ -46,6 +46,8 @@ def _only_as_shown(place: Place, words: str, values: Sequence[Any], traits_of: T
 def _of_place(place: Place, values: list[Any]) -> Iterator[Habit]:
     if place.is_number:
         yield _only_as_shown(place, "numbers of another sign", values, lambda number: [_sign(number)])
+    if place.is_collection and place.parts[0].type.has_length and sum(map(len, values)) >= _SO_MANY_SHOW:
+        yield _only_as_shown(place, "ragged rows", values, lambda rows: [_is_ragged(place.items_of(rows))])
     if len(values) < _SO_MANY_SHOW:
         return
     if place.type.has_length:
@@ -54,8 +56,6 @@ def _of_place(place: Place, values: list[Any]) -> Iterator[Habit]:
             yield _only_as_shown(place, "other lengths", values, lambda value: [len(value)])
         shortest = min(lengths, default=0)
         yield _habit(place, "shorter values", lambda value: 0 < len(value) < shortest)
-    if place.is_collection and place.parts[0].type.has_length:
-        yield _only_as_shown(place, "ragged rows", values, lambda rows: [_is_ragged(place.items_of(rows))])
     if place.is_text:
         yield from _of_text(place, values)
 
