@@ -78,9 +78,9 @@ def test_no_branch_of_the_reference_admits_an_input_that_is_unlike_the_tests(tmp
     assert judged_file(problem, "a.py", "def f(code): return sum(map(ord, set(code)))").verdict == "WA"
 
 
-def test_one_grid_among_the_tests_rules_out_ragged_rows(tmp_path):
-    reference = "def f(rows): return sum(map(len, rows))"
-    tests = "from hw import f\ndef test_f(): assert f(['ab', 'cd', 'ef', 'gh']) == 8"
+def test_two_grids_among_the_tests_rule_out_ragged_rows(tmp_path):
+    reference = "def f(texts): return sum(map(len, texts))"
+    tests = "from hw import f\ndef test_f(): assert [f(['ab', 'cd']), f(['abc', 'def'])] == [4, 6]"
     problem, _ = new_from(tmp_path, {"hw.py": reference, "test_hw.py": tests}, "--tests", "test_hw.py")
     assert judged_file(problem, "a.py", "def f(rows): return len(rows) and len(rows) * len(rows[0])").accepted
 
