@@ -130,6 +130,19 @@ def test_a_test_file_that_makes_no_problem_is_refused_with_its_cause(tmp_path, t
         drafted(tmp_path, "def f(n): return n", tests).files  # noqa: B018
 
 
+@pytest.mark.parametrize(
+    ("step", "name"), [("box.parts.append(n)", "parts"), ("box.total += n", "total"), ("box.parts[:] = [n]", "parts")]
+)
+@pytest.mark.sampled
+def test_a_result_with_an_attribute_that_is_filled_in_later_is_not_left_ungraded(tmp_path, step, name):
+    reference = "class Box:\n  def __init__(self, size): self.size, self.parts, self.total = size, [], 0\n"
+    reference += f"def f(n):\n  box = Box(n)\n  {step}\n  return [box]"
+    tests = "def test_f(): assert f(1)[0].size == 1"
+    with pytest.raises(JudgeError, match=f"a Box, whose `{name}` is filled in later"):
+        drafted(tmp_path, reference, tests).files  # noqa: B018
+    assert "Box: {size: int}" in drafted(tmp_path, reference.replace(name, f"_{name}"), tests).files["problem.yaml"]
+
+
 USES_FILES = '''\
 import private
 from rates import RATE

@@ -334,7 +334,10 @@ class _Describer:
         makes = (
             hint is own or inspect.formatannotation(hint).endswith("Self") or any(type(one) is own for one in results)
         )
-        return self._typer.name_of(hint, results, own if makes else None, bound)
+        name = self._typer.name_of(hint, results, own if makes else None, bound)
+        if not makes:
+            self._typer.require_whole(name or "")
+        return name
 
 
 def _gives_a_value(node: ast.FunctionDef) -> bool:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import re
 import typing
+from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
+from types import MappingProxyType
 from typing import Any
 
 from ..types import BIG, INT, LONG
-from .recording import Lazy, Seen, Unusable, constructor_of, fields_of, is_own_class, parameters_of
+from .recording import CONSTRUCTOR, Lazy, Seen, Unusable, constructor_of, fields_of, is_own_class, parameters_of
 
 NO_HINT = inspect.Parameter.empty
 _BARE = r"(?i)\b(list|tuple|set|frozenset|dict|sequence|iterable|iterator|generator|mapping|deque)\b(?!\[)"
 _OPEN = r"[~+-]\w+|\b(?:typing\.|collections\.abc\.)?(?:Any|object|Hashable)\b"  # Each of these allows any type.
+_READING_METHODS = {*dir(tuple), *dir(frozenset), *dir(MappingProxyType)}
+_CHANGING_METHODS = {*dir(list), *dir(dict), *dir(set), *dir(deque)} - _READING_METHODS
 
 
 class Constant:
@@ -40,11 +45,12 @@ def is_open(hint: Any) -> bool:
 
 
 class Typer:
-    def __init__(self, seen: Sequence[Seen], constants: Mapping[str, Any]) -> None:
+    def __init__(self, seen: Sequence[Seen], constants: Mapping[str, Any], tree: ast.Module) -> None:
         self.declared: dict[str, Any] = {}  # This is the key `types`.
         self._seen = seen
         self._constants = constants
         self._begun: set[type] = set()
+        self._changed = set(_attributes_changed_in(tree))
 
     def name_of(
         self, hint: Any, values: Sequence[Any], own: type | None = None, bound: Mapping[str, str] | None = None
@@ -68,6 +74,17 @@ class Typer:
             others = [bound[holes[0]]] if bound and is_bound else []
             return " | ".join([self.inferred([*values, *[None] * may_be_none], own), *others])
         return re.sub(_OPEN, lambda hole: (bound or {}).get(hole[0], INT.name), text)
+
+    def require_whole(self, result: str) -> None:
+        """An attribute that is no field is not compared. It may be the answer, or only the reference's own note."""
+        names = re.findall(r"\w+", result)
+        kinds = {kind.__name__: kind for kind in self._begun}
+        for title in (name for name in names if name in kinds):
+            fields = self.declared[title]
+            names += {name for type_ in fields.values() for name in re.findall(r"\w+", type_)} - set(names)
+            for name in sorted(self._changed & _attributes_of(kinds[title]) - set(fields)):
+                advice = f"Make it a parameter of the constructor if it counts, or else call it _{name}"
+                raise Unusable(f"it gives a {title}, whose `{name}` is filled in later. {advice}")
 
     def inferred(self, values: Sequence[Any], own: type | None = None) -> str:
         """An empty list shows nothing of its elements, so any type will do for them."""
@@ -173,3 +190,25 @@ def _fields_of_a_new_one(kind: type) -> list[str]:
         return fields_of(kind(**{param.name: 1 for param in params if param.default is NO_HINT}))
     except Exception:
         return [param.name for param in params]
+
+
+def _attributes_of(kind: type) -> set[str]:
+    """The public names that its body or its constructor uses."""
+    constructors = [constructor_of(base) for base in kind.__mro__]
+    in_constructors = [name for function in constructors if function for name in function.__code__.co_names]
+    in_body = [name for name, value in vars(kind).items() if not isinstance(value, property)]
+    return {name for name in (*in_constructors, *in_body, *hints_of(kind)) if name[0] != "_"}
+
+
+def _attributes_changed_in(node: ast.AST) -> Iterator[str]:
+    """Those that are assigned, or changed in place, outside a constructor."""
+    if isinstance(node, ast.FunctionDef) and node.name in (CONSTRUCTOR, "__post_init__"):
+        return
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        is_assigned = isinstance(node.ctx, ast.Store)
+        if is_assigned and isinstance(node, ast.Attribute):
+            yield node.attr
+        elif is_assigned or getattr(node, "attr", "") in _CHANGING_METHODS:
+            yield from (part.attr for part in ast.walk(node.value) if isinstance(part, ast.Attribute))
+    for child in ast.iter_child_nodes(node):
+        yield from _attributes_changed_in(child)

@@ -59,7 +59,7 @@ def described(source: Source, tests_path: str) -> dict[str, Any]:
         failed = {event.name: event.test for event in recorder.events if tests and event.test in tests.failed}
         recorder.events[:] = [event for event in recorder.events if not endings.get(event.test)]
         recorder.is_on = False
-        typer = Typer(recorder.seen, tests.constants if tests else {})
+        typer = Typer(recorder.seen, tests.constants if tests else {}, definitions.tree)
         exercises, others = definitions.described(recorder.events, typer, tests.freedom_of if tests else None, failed)
     finally:
         sys.setrecursionlimit(limit)
