@@ -56,7 +56,7 @@ else:
 FILE = "submission"
 # These hold the submission's other files, if it has any. The first is the main file's, and the last holds them all.
 FOLDERS = list(filter(None, os.environ.get("DICE_JUDGE_FOLDERS", "").split(":")))
-LIBRARY_PATH = sys.path[1:]
+DRIVER_FOLDER, *LIBRARY_PATH = sys.path  # Some modules beside the driver are imported only when they are needed.
 REQUESTS = 3
 REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
@@ -299,7 +299,7 @@ def new_module(name: str) -> "dict[str, Any]":
     if FOLDERS:
         for helper in [helper for helper, loaded in sys.modules.items() if is_helper(loaded)]:
             del sys.modules[helper]
-        sys.path[:] = [FOLDERS[0], *LIBRARY_PATH, *FOLDERS[1:]]
+        sys.path[:] = [FOLDERS[0], *LIBRARY_PATH, *FOLDERS[1:], DRIVER_FOLDER]
         module.__file__ = f"{FOLDERS[0]}/{FILE}"
         # These two packages give a relative import somewhere to start from.
         for package, folder in (("handed_in", os.path.dirname(FOLDERS[0])), ("handed_in.own", FOLDERS[0])):
