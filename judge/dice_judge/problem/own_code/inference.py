@@ -77,14 +77,18 @@ class Typer:
 
     def require_whole(self, result: str) -> None:
         """An attribute that is no field is not compared. It may be the answer, or only the reference's own note."""
-        names = re.findall(r"\w+", result)
-        kinds = {kind.__name__: kind for kind in self._begun}
-        for title in (name for name in names if name in kinds):
+        unchecked = {kind.__name__: kind for kind in self._begun}
+        waiting = re.findall(r"\w+", result)
+        while waiting:
+            title = waiting.pop()
+            if title not in unchecked:
+                continue
             fields = self.declared[title]
-            names += {name for type_ in fields.values() for name in re.findall(r"\w+", type_)} - set(names)
-            for name in sorted(self._changed & _attributes_of(kinds[title]) - set(fields)):
+            others = _attributes_of(unchecked.pop(title)) - set(fields)
+            if name := min(others & self._changed, default=""):
                 advice = f"Make it a parameter of the constructor if it counts, or else call it _{name}"
                 raise Unusable(f"it gives a {title}, whose `{name}` is filled in later. {advice}")
+            waiting += re.findall(r"\w+", " ".join(fields.values()))
 
     def inferred(self, values: Sequence[Any], own: type | None = None) -> str:
         """An empty list shows nothing of its elements, so any type will do for them."""
