@@ -34,7 +34,7 @@ SEVERAL_ANSWERS = (
 _OF_THE_INPUT = r"(?i)\b(given|comes?|arrives?|input)\b(?!.*\breturn)"
 _SPEAKS_OF_ERRORS = r"(?i)\b(raise[sd]?|raising|throws?|an error|exception)\b"
 _WIDTHS = (INT, LONG, BIG)
-_ROOM_FOR_EXAMPLES = MAX_NODES  # In characters. No value takes less than one, and YAML takes under four bytes for each.
+_ROOM_FOR_EXAMPLES = MAX_NODES  # In characters, since no value takes less than one.
 
 
 class Reference(NamedTuple):
@@ -52,17 +52,7 @@ class Reference(NamedTuple):
         return signature.answer.normalise(self.ask("answer", signature.contract, args))
 
     def examples(self, contract: str) -> list[Example]:
-        """The calls of one function or class, as far as one case file has room for them."""
-        examples = []
-        room = _ROOM_FOR_EXAMPLES
-        for example in map(Example._make, self.ask("surveyed", "examples", contract)):
-            size = len(ascii((example.args, example.outcomes)))
-            if size > room:
-                examples.append(Example(example.test, None, "it is too large for a case file", [], []))
-            else:
-                examples.append(example)
-                room -= size
-        return examples
+        return list(map(Example._make, self.ask("surveyed", "examples", contract)))
 
 
 class Example(NamedTuple):
@@ -73,6 +63,18 @@ class Example(NamedTuple):
     fault: str
     outcomes: list[tuple[str, Any]]  # Each call has the name of its exception, and its result.
     looked_at: list[int]  # A later line of the doctest shows the arguments with these indexes.
+
+
+def as_far_as_they_fit(examples: Sequence[Example]) -> Iterator[Example]:
+    """In one case file. Widen the types first: Python writes a long number only once a bigint has been read."""
+    room = _ROOM_FOR_EXAMPLES
+    for example in examples:
+        size = len(ascii((example.args, example.outcomes)))
+        if size > room:
+            yield Example(example.test, None, "it is too large for a case file", [], [])
+        else:
+            room -= size
+            yield example
 
 
 class Callee:

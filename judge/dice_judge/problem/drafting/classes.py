@@ -22,7 +22,7 @@ from ..signatures.reading import UNORDERED, read_class, read_member
 from ..signatures.signature import DOCTEST, METHODS, Signature, Target
 from ..types import NOTHING
 from ..yaml_nodes import Node
-from .callee import Callee, Example, Reference
+from .callee import Callee, Example, Reference, as_far_as_they_fit
 
 _MADE_UP = 2
 _ROUNDS = 2  # A made-up story tries to call each member so many times.
@@ -169,7 +169,7 @@ class ClassExercise:
 
     def _take_examples(self, examples: list[Example]) -> None:
         signature = self.signature
-        for example in examples:
+        for example in as_far_as_they_fit(examples):
             (steps,) = signature.normalised(example.args or ([],))
             start, fault = self._true_start(signature, steps, example.outcomes)
             if not start:

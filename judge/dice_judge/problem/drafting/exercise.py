@@ -21,7 +21,7 @@ from ..signatures.effects import Effect
 from ..signatures.reading import read_call
 from ..signatures.signature import SOLUTION, Signature, Target
 from ..types import BIG, NOTHING, Array, Nodes, Number, Whole
-from .callee import Callee, Example, Reference, unless_helper, wide_enough
+from .callee import Callee, Example, Reference, as_far_as_they_fit, unless_helper, wide_enough
 
 _MADE_UP_TRIED = 40
 _MADE_UP_KEPT = 2
@@ -106,7 +106,7 @@ class Exercise(Callee):
             if example.args is not None:
                 self.widen_for(example.args, example.outcomes[0][1])
         signature = self.signature
-        for example in examples:
+        for example in as_far_as_they_fit(examples):
             args = signature.normalised(example.args or ())
             effect = self._effect_of(signature, example, args)
             if isinstance(effect, str):
