@@ -8,7 +8,7 @@ from dice_judge.model import JudgeError
 from dice_judge.problem.drafting import draft_of
 from dice_judge.problem.signature_problem import MAX_SUPPLIED_BYTES
 from dice_judge.reports.lines import report_text
-from support import judged_file, new_from, problem_in, quick_cli, write
+from support import cli, judged_file, new_from, problem_in, quick_cli, write
 
 REFERENCE = """\
 def evens(numbers):
@@ -90,6 +90,13 @@ def test_an_example_that_is_too_large_for_a_case_file_is_named_and_the_rest_are_
     files = {"hw.py": "def f(text): return len(text)", "test_hw.py": tests}
     _, printed = new_from(tmp_path, files, "--tests", "test_hw.py")
     assert "No example from test_huge: it is too large for a case file" in printed
+
+
+def test_a_long_example_is_a_case_but_no_input_grows_from_it(tmp_path, briefly):
+    tests = "from hw import f\ndef test_f(): assert f([1, 2]) == 3 and f([1] * 5000) == 5000"
+    problem, _ = new_from(tmp_path, {"hw.py": "def f(a): return sum(a)", "test_hw.py": tests}, "--tests", "test_hw.py")
+    assert judged_file(problem, "a.py", "def f(a): return sum(a[:4999])").verdict == "WA"
+    assert judged_file(problem, "a.py", "def f(a): return sum(a if len(a) == 5000 else a[:1000])").accepted
 
 
 def drafted(folder, reference, tests):
@@ -197,3 +204,23 @@ def test_a_file_that_is_lacking_or_cannot_be_supplied_is_named(tmp_path, options
     large = {"large.txt": bytes(MAX_SUPPLIED_BYTES + 1)} if "large.txt" in options else {}
     problem, printed = new_from(tmp_path, {"hw.py": USES_FILES, **BESIDE, **large}, *options, status=2)
     assert cause in printed and not problem.exists()
+
+
+def test_an_example_may_have_more_digits_than_python_writes_by_default(tmp_path):
+    tests = "from hw import f\ndef test_f(): assert f(6000) == 10**6000"
+    write(tmp_path, {"hw.py": "def f(n): return 10**n", "test_hw.py": tests})
+    cli(
+        "new", tmp_path / "p", "--from", tmp_path / "hw.py", "--tests", tmp_path / "test_hw.py"
+    )  # A new process has the limit.
+    assert "1" + "0" * 6000 in (tmp_path / "p/cases/examples.yaml").read_text()
+
+
+@pytest.mark.parametrize("options", [["--supply", "rates.py"], []], ids=["supplied", "the student's own"])
+def test_a_statement_s_example_runs_on_a_submission_that_has_other_files(tmp_path, options):
+    reference = 'def f(n: int) -> int:\n  """\n  >>> f(1) + f(2)\n  9\n  """\n  return 3 * n'
+    problem, _ = new_from(tmp_path / "course", {"hw.py": reference, "rates.py": "RATE = 3"}, *options)
+    upload = write(
+        tmp_path / "upload", {"hw.py": "from rates import RATE\ndef f(n): return n * RATE", "rates.py": "RATE = 3"}
+    )
+    report = dice_judge.judge(upload, problem=problem)
+    assert report.accepted, report_text(report)

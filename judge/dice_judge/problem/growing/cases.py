@@ -21,6 +21,7 @@ _FROM_THE_HOOK = 100
 _TRIES_PER_INPUT = 8
 _SPARE = 2  # This many times the wanted inputs are made, so that a rare path gets its share.
 _STEPS_PER_INPUT = 2000
+_LONGEST_TO_GROW_FROM = 10_000  # In characters. The search makes thousands of inputs as long as its examples.
 
 
 def growth_of(problem: SignatureProblem) -> Growth:
@@ -139,4 +140,6 @@ def _examples_of(problem: SignatureProblem) -> list[Args]:
             inputs += filter(problem.is_legal, islice(offered, _FROM_THE_HOOK))
     if not inputs:
         raise JudgeError(f"{problem.folder}: `grow: true` needs a case in a group that is not hidden, to grow from")
-    return list({signature.in_python(args): args for args in inputs}.values())
+    by_text = {signature.in_python(args): args for args in inputs}
+    short = [args for text, args in by_text.items() if len(text) <= _LONGEST_TO_GROW_FROM]
+    return short or list(by_text.values())

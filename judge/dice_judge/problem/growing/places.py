@@ -61,6 +61,14 @@ class Place:
         return self.type.levels[0].stated_bounds if self.type.has_length else (None, None)
 
     @cached_property
+    def usual_size(self) -> float:
+        return size_at(self, self.samples)
+
+    @cached_property
+    def holds_negatives(self) -> bool:
+        return self.is_number and any(number < 0 for number in self.samples)
+
+    @cached_property
     def holds_permutations(self) -> bool:
         """Whether each example here has the numbers from 0, or from 1, just once."""
         if not (self.is_whole and isinstance(self.type, Array) and self.parts[0].type.python_type is int):

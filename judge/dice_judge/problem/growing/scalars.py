@@ -11,7 +11,7 @@ from typing import Any
 
 from ..types import BIG, Number
 from ..types.strings import Char, Choice
-from .places import Found, Place, is_numeral, size_at, tokens_of
+from .places import Found, Place, is_numeral, tokens_of
 from .texts import PUNCTUATION, TextForm
 
 Plan = list[tuple[int, bool]]  # Each element of a new sequence has the index of an old one, and whether it changes.
@@ -41,7 +41,7 @@ class Scalars:
         assert isinstance(place.type, Number)
         highest = _HUGE_BIG if place.type.name == BIG.name else HUGE
         old = old if abs(old) <= highest else type(old)(1)  # Its square might be no float.
-        usual = min(HUGE, size_at(place, place.samples))
+        usual = min(HUGE, place.usual_size)
         ends = [end for end in place.type.stated_bounds if end is not None and abs(end) <= HUGE]
         landmarks = self._constants + 3 * ends or [old]
         nudge = rng.choice((0, 0, 0, 1, -1))
@@ -63,7 +63,7 @@ class Scalars:
         if type(old) is float and rng.random() < 0.6:
             fraction = rng.choice((0.5, 0.25, round(rng.random(), 1), round(rng.random(), 2)))
             new = fraction if usual <= 1 else new + fraction
-        has_negatives = old < 0 or min(place.samples, default=0) < 0
+        has_negatives = old < 0 or place.holds_negatives
         if rng.random() < (0.35 if has_negatives or self.is_bold else 0.1):
             new = -new
         return place.type.conformed(as_type(new, type(old)))

@@ -219,4 +219,4 @@ class Scope:
 def _promised_at(place: Place) -> float:
     """The greatest magnitude or length that the examples or the bounds have there."""
     stated = [abs(end) for end in place.stated_bounds if end is not None]
-    return float(max([_SMALL_NUMBER if place.is_number else _SHORT, size_at(place, place.samples), *stated]))
+    return float(max([_SMALL_NUMBER if place.is_number else _SHORT, place.usual_size, *stated]))

@@ -10,7 +10,7 @@ from ...model import Args
 from ..types import BOOLEAN, Nodes, Number, Optional, Set, Union
 from ..types.strings import Char, Choice
 from .facts import Facts, Trial
-from .places import Found, Place, Places, size_at, tokens_of
+from .places import Found, Place, Places, tokens_of
 from .scalars import Plan, Scalars, as_type, is_short_numeral, numeral
 from .texts import TextForm
 
@@ -27,7 +27,7 @@ _LARGEST_CONSTANT = 10**15  # A larger one more likely stands for infinity than 
 
 def largest_at(place: Place, constants: Sequence[float]) -> float:
     """The greatest magnitude or length that is tried there."""
-    usual = size_at(place, place.samples)
+    usual = place.usual_size
     stated = [abs(end) for end in place.stated_bounds if end is not None]
     if place.is_number:
         return float(max([_LARGE_NUMBER, _TIMES_THE_NUMBERS * usual, *stated, *(2 * abs(one) for one in constants)]))
