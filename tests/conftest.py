@@ -123,6 +123,7 @@ def briefly(monkeypatch):
         "read_slips": lambda problem, trial, further: Diagnosis(),
     }
     monkeypatch.setattr("dice_judge.judging.benchmark.alone.forecast", lambda setup, results: None)
+    monkeypatch.setattr("dice_judge.judging.judge._with_repair", lambda report, setup, submission, run: report)
     for name, step in steps.items():
         monkeypatch.setattr(f"dice_judge.judging.explain.{name}", step)
 

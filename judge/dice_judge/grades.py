@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import field
 from typing import Any, NamedTuple
 
-from .model import Report
+from .model import Change, Report
 from .records import record
 
 CANVAS = "canvas"
@@ -46,6 +46,8 @@ class Grade:
     percent: float | None = None  # This is the score after the policy.
     arithmetic: tuple[str, ...] = ()  # These sentences lead from the score to `percent`.
     handed_in: bool = True  # If not, only an override gives this student a row.
+    changes: dict[str, Change] = field(default_factory=dict)  # These are keyed as in `Report.by_function`.
+    listed_as: tuple[str, ...] = ()  # The roster has these names for the student, or for the members of a team.
 
 
 class Ignored(NamedTuple):

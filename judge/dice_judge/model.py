@@ -41,6 +41,7 @@ class FaultKind(Enum):
     MISSING_IMPORT = auto()  # The module, if the toolchain names it.
     UNKNOWN_NAME = auto()  # The name.
     FORBIDDEN = auto()
+    NOT_WRITTEN = auto()  # Nothing in the file is meant to be what the problem asks for.
     SIGNAL = auto()  # Its name, such as SIGSEGV.
     ONLY_DIFFERS = auto()  # Nothing more is known than that the answer is another.
     WRONG_TYPE = auto()  # The text that shows what came back.
@@ -143,6 +144,7 @@ class Options:
     program: bool = False
     sanitize: bool = False
     show_hidden: bool = False
+    seeks_repair: bool = True  # `check` has no use for the faulty line of a file that is wrong on purpose.
     function: str | None = None  # Of a problem with several functions, only this one is judged.
     toolchains: Path | None = None
     against: Path | None = None  # This solution is the baseline, and answers the test inputs that have no answer.
@@ -333,6 +335,25 @@ class Mended:
 
 
 @record
+class Repair:
+    """One small change at this line makes every visible case pass."""
+
+    file: str
+    line: int
+
+
+@record
+class Change:
+    """What a repair changes. It may quote the reference, so only an instructor may see it."""
+
+    topic: str  # This is the same for students who made the same slip.
+    diff: list[str]
+
+    def __repr__(self) -> str:
+        return "Change(...)"  # pytest shows a report that fails an assert.
+
+
+@record
 class Part:
     """What one of several functions got."""
 
@@ -369,6 +390,7 @@ class Report:
     mended: Mended | None = None
     mends: list[dict[str, str]] = field(default_factory=list)  # Each has a `name` and a `sentence`.
     mistakes: list[dict[str, str]] = field(default_factory=list)  # Each of these has the same two.
+    mended_headline: str = ""  # This says what is still wrong once the form is mended. `topics` are then of that.
     pattern: str | None = None  # This says what sets the failed cases apart.
     warnings: list[str] = field(default_factory=list)  # These are a compiler's or a linter's, each with its line.
     fails_when_timed: bool = False  # It was accepted, but has no benchmark through its own fault.
@@ -381,11 +403,14 @@ class Report:
     floor: float = 0.0  # A constant, or an argument handed back, earns this percent. The score starts from there.
     failed_cases: dict[str, str] = field(default_factory=dict)  # The first visible ones have their ids and its answers.
     growth: Growth | None = None
+    repair: Repair | None = None
+    repair_message: str = ""  # This says so, and shows the line.
     # These three are for test files.
     case_results: list[CaseResult] = field(default_factory=list)
     hidden_peak: Resources | None = None  # No hidden case took more.
     limits: Resources | None = None
     costs: Costs = field(default=Costs(), compare=False)  # These differ from run to run, so `to_json` leaves them out.
+    change: Change | None = field(default=None, compare=False)  # `to_json` leaves this out too.
 
     @property
     def accepted(self) -> bool:
@@ -403,6 +428,15 @@ class Report:
         has_one_reason = all(part.report.message == self.message for part in self.functions)
         return self.verdict in (Verdict.CE, Verdict.JE) and has_one_reason
 
+    @property
+    def by_function(self) -> dict[str, Report]:
+        """Each is under its function's name, or under none if the problem has only one."""
+        return {part.function: part.report for part in self.functions} or {"": self}
+
+    @property
+    def is_right_but_for_form(self) -> bool:
+        return self.mended is not None and self.mended.verdict is Verdict.AC
+
     def notes_of(self, kind: NoteKind) -> list[Note]:
         return [note for note in self.notes if note.kind is kind]
 
@@ -415,7 +449,7 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         data = {"format": FORMAT, **asdict(self), "verdict": self.verdict.value, "cases": self.cases}
-        del data["costs"]
+        del data["costs"], data["change"]
         for result in data["case_results"]:
             result["verdict"] = result["verdict"] and result["verdict"].value
         data["notes"] = list(map(str, self.notes))
@@ -444,6 +478,7 @@ def report_from_json(data: dict[str, Any]) -> Report:
         "hidden_peak": Resources,
         "limits": Resources,
         "costs": Costs,
+        "repair": Repair,
     }
     for name, kind in records.items():
         if fields.get(name) is not None:

@@ -195,7 +195,8 @@ class ClassRun:
     def _with_grade(self, grade: Grade) -> Grade:
         if self._roster is None:
             return self._policy.applied_to(grade)
-        grade = replace(grade, student=self._roster.described(grade.student))
+        student = grade.student
+        grade = replace(grade, student=self._roster.described(student), listed_as=self._roster.names_of(student))
         return self._roster.with_points(self._policy.applied_to(grade))
 
     def _notices_about(self, grades: list[Grade]) -> list[Notice]:

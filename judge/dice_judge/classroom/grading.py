@@ -21,7 +21,7 @@ from ..grades import Grade
 from ..judging.judge import add_benchmark
 from ..judging.reporting import blank_report
 from ..judging.setup import Setup
-from ..model import CompileError, Report, SourceFile, Submission, Verdict, report_from_json
+from ..model import Change, CompileError, Report, SourceFile, Submission, Verdict, report_from_json
 from ..records import record
 from .intake import HandIn, Refusal
 from .output import DAMAGED_FILE
@@ -76,7 +76,11 @@ class Grader:
         return self.with_sources(grades)
 
     def with_sources(self, grades: list[Grade]) -> list[Grade]:
-        return [replace(grade, sources=self._sources_of(grade.report)) for grade in grades]
+        """Also with the changes behind their repairs, which no stored report holds."""
+        return [
+            replace(grade, sources=self._sources_of(grade.report), changes=self.saved.load_changes(grade.report))
+            for grade in grades
+        ]
 
     def _sources_of(self, report: Report) -> dict[str, str]:
         digests = {report.submission: report.sha256, **report.other_files}
@@ -98,6 +102,7 @@ class Grader:
         self.progress("Judging", 0, len(waiting))
         with closing(self.pool.judge(self.setup, waiting)) as finished:
             for done, (key, report, toolchain) in enumerate(finished, 1):
+                self.saved.save_changes(report)
                 self.saved.save(key, report, toolchain)
                 reports[key] = report
                 self.progress("Judging", done, len(waiting))
@@ -164,6 +169,21 @@ class SavedReports:
                 row["costs"] = asdict(part.report.costs)
             stored["checksum"] = digest(key, json.dumps(stored))
             write_atomic(self.folder / f"{key}.json", json.dumps(stored))
+
+    def save_changes(self, report: Report) -> None:
+        if changes := {name: asdict(one.change) for name, one in report.by_function.items() if one.change}:
+            write_atomic(self._changes_file(report), json.dumps(changes))
+
+    def load_changes(self, report: Report) -> dict[str, Change]:
+        try:
+            stored = json.loads(self._changes_file(report).read_bytes())
+            return {name: Change(**stored[name]) for name, one in report.by_function.items() if one.repair}
+        except DAMAGED_FILE:
+            return {}
+
+    def _changes_file(self, report: Report) -> Path:
+        repairs = [(name, one.repair_message) for name, one in report.by_function.items()]
+        return self.folder / f"{digest(self.setup.problem.digest, report.sha256, report.other_files, repairs)}.changes"
 
     def save_source(self, file: SourceFile) -> None:
         """A student whom --only keeps may be missing from the download, but still has a source on the page."""

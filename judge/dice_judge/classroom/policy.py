@@ -7,7 +7,7 @@ from dataclasses import field, replace
 from pathlib import Path
 
 from ..files import read_bounded
-from ..grades import Grade, Notice, Student
+from ..grades import Grade, Notice, Student, notices_of
 from ..judging.known import mistake_names
 from ..judging.verdict import rounded_down, weighted_mean
 from ..model import JudgeError, Report
@@ -20,7 +20,7 @@ from ..records import record
 from .intake import student_called, students_called
 
 _DEFAULT = "default"
-_FIGURES = ("late_penalty", "form_penalty", "pass_mark")
+_FIGURES = ("late_penalty", "form_penalty", "one_edit_penalty", "pass_mark")
 
 
 @record
@@ -35,6 +35,7 @@ class Policy:
 
     late_penalty: float = 0
     form_penalty: float | None = None
+    one_edit_penalty: float | None = None
     pass_mark: float | None = None
     slips: Mapping[str, float] = field(default_factory=dict)
     overrides: Mapping[str, Override] = field(default_factory=dict)  # Each is under its student's key.
@@ -75,6 +76,10 @@ class Policy:
             subject = f"The slip {slips[0]} explains" if len(slips) == 1 else f"The slips {' and '.join(slips)} explain"
             terms = "".join(f" - {deduction:g}" for deduction in deductions)
             steps.append(f"{subject} every answer, so instead: 100{terms} = {percent:g}.")
+        penalty = self.one_edit_penalty
+        if report.repair and penalty is not None and 100 - penalty > (percent or 0):
+            percent = rounded_down(100 - penalty)
+            steps.append(f"One small change would mend it, so instead: 100 - {penalty:g} = {percent:g}.")
         return percent, steps
 
     def _for_each_function(self, report: Report) -> tuple[float | None, list[str]]:
@@ -103,17 +108,29 @@ class Policy:
         if self.late_penalty and not any(grade.student.late for grade in grades):
             where = "Only Canvas's names and an English Moodle worksheet say who was late"
             notices.append(Notice(f"The late penalty applies to nobody. {where}."))
-        mended = [
-            f"{grade.student.label}: {grade.report.mended.verdict} {grade.report.mended.score:g}"
-            for grade in grades
-            if grade.report.mended and grade.student.key not in self.overrides
-        ]
-        if self.form_penalty is None and mended:
-            sentence = "These lose points for a fault of form; a policy with `form_penalty` grades their logic"
-            notices.append(Notice(sentence, tuple(mended)))
+        mended = [one for one in grades if one.report.mended and one.student.key not in self.overrides]
+        if self.form_penalty is None:
+            right = [grade for grade in mended if grade.report.is_right_but_for_form]
+            wrong = [grade for grade in mended if grade not in right]
+            notices += notices_of(
+                {
+                    "Right but for a fault of form; a policy with `form_penalty` grades their logic": _mended(right),
+                    "Wrong even with a fault of form mended; `form_penalty` gives them part of this": _mended(wrong),
+                }
+            )
         if self.form_penalty is not None and not mended:
             notices.append(Notice("The form penalty applies to nobody: no fault of form was mended."))
+        has_repair = any(one.repair for grade in grades for one in grade.report.by_function.values())
+        if self.one_edit_penalty is not None and not has_repair:
+            notices.append(
+                Notice("The one-edit penalty applies to nobody: no rejected Python is one change from right.")
+            )
         return notices
+
+
+def _mended(grades: Sequence[Grade]) -> list[str]:
+    results = [(grade.student.label, grade.report.mended) for grade in grades]
+    return [f"{label}: {mended.verdict} {mended.score:g}" for label, mended in results if mended]
 
 
 def read_policy(path: Path, problem: Problem, students: Sequence[Student], absent: Sequence[Student] = ()) -> Policy:
@@ -122,10 +139,12 @@ def read_policy(path: Path, problem: Problem, students: Sequence[Student], absen
     check_format(root.mapping("the policy"))
     fields = root.fields("the policy", ["format"], [*_FIGURES, "slips", "overrides"])
     given = {key: node for key, node in fields.items() if node.content != "" or key in _FIGURES}
+    figures = {key: _percent(given[key], key) for key in _FIGURES if key in given}
     return Policy(
-        late_penalty=_percent(given["late_penalty"], "late_penalty") if "late_penalty" in given else 0,
-        form_penalty=_percent(given["form_penalty"], "form_penalty") if "form_penalty" in given else None,
-        pass_mark=_percent(given["pass_mark"], "pass_mark") if "pass_mark" in given else None,
+        late_penalty=figures.get("late_penalty", 0),
+        form_penalty=figures.get("form_penalty"),
+        one_edit_penalty=figures.get("one_edit_penalty"),
+        pass_mark=figures.get("pass_mark"),
         slips=_slips(given["slips"], problem) if "slips" in given else {},
         overrides=_overrides(given["overrides"], students, absent) if "overrides" in given else {},
     )

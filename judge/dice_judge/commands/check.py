@@ -17,7 +17,7 @@ from . import Status, loaded, options_of
 
 
 def main(args: Namespace) -> Status:
-    setup = set_up(replace(options_of(args), show_hidden=True))
+    setup = set_up(replace(options_of(args), show_hidden=True, seeks_repair=False))
     show([Line(f"Checking {setup.problem.name} (seed {args.seed}, isolation {setup.sandbox.level})", "bold")])
     status = Status.OK
     problem = loaded(setup).problem

@@ -110,6 +110,8 @@ class Language:
     # This gets what the compiler printed, and gives the warnings that point at bugs. It may run a linter.
     warnings: Callable[[Build, str], list[Fault]] = lambda build, compiler_output: []
     shows_steps: bool = False  # Its driver can list the lines of a call that change variables.
+    # For the launch of a program, this gives that of a process that tries changed versions of it.
+    trials: Callable[[Build, Launch], Launch] | None = None
     interruption: Interruption | None = None
     has_sanitizers: bool = False  # Its compiler then takes gcc's flags.
     blurs_lines: bool = False  # Its optimiser may lay an error on another line, so a debug build is asked.

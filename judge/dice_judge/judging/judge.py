@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,7 +22,7 @@ from ..problem.signature_problem import SignatureProblem
 from ..text import listed
 from ..uploads.main_file import for_function, submission_at
 from .costs import costs_of, with_case_results
-from .play import Results, played
+from .play import Results, SuiteRun, played
 from .reporting import blank_report, combined, identified, report_of_compile_error, report_of_results
 from .setup import AGAINST, Rival, Setup
 
@@ -163,11 +164,23 @@ def _run_and_explain(setup: Setup, submission: Submission, program: Program) -> 
         if results.whole.first_failure is not None:
             report = with_misread_files(report, setup, submission, results.whole)
             report = _with_labels_mended(explained(report, setup, submission, results), setup, submission, results)
+            report = _with_repair(report, setup, submission, results.visible)
         if results.failed_again:
             report = with_second_calls(report, submission, results, do_count=not setup.problem.fresh_state)
         if report.accepted and setup.problem.checker.is_undecided:
             return unless_undecided(report, results.visible)
         return report
+
+
+def _with_repair(report: Report, setup: Setup, submission: Submission, run: SuiteRun) -> Report:
+    """A program that is right but for its prompts has been told so."""
+    if not setup.options.seeks_repair or run.first_failure is None or report.mended:
+        return report
+    if not run.caller.program.language.trials:
+        return report
+    from .repair import with_repair
+
+    return with_repair(report, setup, submission, run, _judge_copy)
 
 
 def _with_costs(report: Report, setup: Setup, results: Results) -> Report:
@@ -210,18 +223,21 @@ def _with_mends(
     from .mending import with_mends
 
     try:
-        return with_mends(submission, reports, errors, _judge_copy)
+        return with_mends(submission, reports, errors, partial(_judge_copy, explains=True))
     except Exception as failure:
         note = f"Its logic could not be judged: {message_of(failure)}"
         return [report.with_notes(note) if part in errors else report for part, report in reports.items()]
 
 
-def _judge_copy(setup: Setup, copy: Submission) -> Report:
-    """Without an explanation."""
+def _judge_copy(setup: Setup, copy: Submission, explains: bool = False) -> Report:
     from .encodings import with_misread_files
 
     with setup.compiled(copy) as program, played(setup, copy, program) as results:
         report = _with_labels_mended(report_of_results(setup, copy, results), setup, copy, results)
+        if explains and results.whole.first_failure is not None and not report.mended:
+            from .explain import explained
+
+            report = explained(report, setup, copy, results)
         if report.accepted and setup.problem.checker.is_undecided:
             from .explain import unless_undecided
 

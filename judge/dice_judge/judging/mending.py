@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ..model import CompileError, Mended, Report, Submission
+from ..model import CompileError, Mended, Report, Submission, Verdict
+from ..reports.lines import headline
 from ..uploads.main_file import for_function
 from .autofix import mend
 from .setup import Setup
@@ -53,4 +54,8 @@ def _with_result(report: Report, result: Report, mends: Sequence[dict[str, str]]
     """The copy's own mends are those of its output."""
     if result.score is None:
         return report
-    return replace(report, mended=result.mended or Mended(result.verdict, result.score), mends=[*mends, *result.mends])
+    mended = result.mended or Mended(result.verdict, result.score)
+    report = replace(report, mended=mended, mends=[*mends, *result.mends])
+    if mended.verdict is Verdict.AC:
+        return report
+    return replace(report, mended_headline=headline(result), topics=result.topics)

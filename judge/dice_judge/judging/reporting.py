@@ -47,6 +47,7 @@ _TOPICS = {
     FaultKind.MISSING_IMPORT: "Compile error from a missing import",
     FaultKind.UNKNOWN_NAME: "Compile error from an unknown name",
     FaultKind.FORBIDDEN: "Compile error from a forbidden name",
+    FaultKind.NOT_WRITTEN: "Never written",
 }
 
 

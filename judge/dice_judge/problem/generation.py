@@ -70,16 +70,36 @@ def _balanced(cases: Iterable[Case], wanted: int) -> Iterator[Case]:
 
 
 def widest_group(problem: SignatureProblem) -> GroupSpec:
-    return max(problem.spec.generating, key=lambda group: (not group.is_narrowed, group.signature.most_elements))
+    return _widest(problem.spec.generating)
+
+
+def _widest(groups: Iterable[GroupSpec]) -> GroupSpec:
+    return max(groups, key=lambda group: (not group.is_narrowed, group.signature.most_elements))
 
 
 def generate(problem: SignatureProblem, seed: int | str, wanted: int) -> list[Args]:
-    group = widest_group(problem)
+    return list(_inputs_in(problem, widest_group(problem), seed, wanted))
+
+
+def _inputs_in(problem: SignatureProblem, group: GroupSpec, seed: int | str, wanted: int) -> Iterable[Args]:
     if problem.spec.grows:
         from .growing.cases import growth_of
 
         return growth_of(problem).inputs(group, seed, wanted)
-    return list(_own_inputs(problem, seed, wanted, group) or _drawn(problem, seed, wanted, group))
+    return _own_inputs(problem, seed, wanted, group) or _drawn(problem, seed, wanted, group)
+
+
+def fresh_cases(problem: SignatureProblem, seed: int, wanted: int, most_bytes: int) -> list[Case]:
+    """Others than the suite's of this seed. They keep to a visible group's constraints, if one draws its inputs."""
+    group = _widest([group for group in problem.spec.generating if not group.is_hidden] or problem.spec.generating)
+    inputs = []
+    for args in _inputs_in(problem, group, f"fresh {seed}", wanted):
+        inputs.append(args)
+        most_bytes -= len(problem.signature.encode_args(args))
+        if most_bytes < 0:
+            break
+    cases = (case for _, case in problem.answered(inputs))
+    return [case._replace(group=GENERATED, id=f"fresh-{number}") for number, case in enumerate(cases, 1)]
 
 
 def cases_among(problem: SignatureProblem, inputs: Sequence[Args]) -> list[tuple[Args, Case]]:

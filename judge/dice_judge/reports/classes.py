@@ -18,7 +18,7 @@ from .lines import FLOOR_RULE, TITLES, floor_arithmetic, headline, report_text
 SIGNATURE = "dice-judge: "  # A comment in the LMS that starts with this is ours to replace.
 _MOST_SETS = 20  # In a short exercise, hundreds of solutions are alike by chance.
 _MOST_NAMED = 8
-MOST_SLIPS = 3  # Under a topic, so many of its slips are shown.
+_MOST_SLIPS = 3  # Under a topic, a terminal shows so many of its slips. The page has them all.
 _RULE = "Each group earns its weight times the share of its cases passed. A rejection scores at most 99."
 
 
@@ -73,7 +73,9 @@ def _mistakes_of(grade: Grade) -> list[Mistake]:
     report = grade.report
     if report.accepted or not grade.handed_in:
         return []
-    if report.fails_as_a_whole or not report.functions:
+    if report.verdict is Verdict.CE and not report.submission:
+        return [Mistake("Handed in no solution that could be judged")]
+    if not report.functions or report.is_right_but_for_form or (report.fails_as_a_whole and not report.mended):
         return _mistakes_in(report)
     mistakes = []
     for part in report.functions:
@@ -86,17 +88,20 @@ def _mistakes_of(grade: Grade) -> list[Mistake]:
 
 def _mistakes_in(report: Report) -> list[Mistake]:
     """A verdict's title alone would seem to count all who have that verdict."""
-    title = TITLES[report.verdict]
+    verdict = report.mended.verdict if report.mended else report.verdict
+    title = TITLES[verdict]
     sentences = [mistake["sentence"] for mistake in report.mistakes]
     if sentences:
         return list(map(Mistake, report.topics or sentences, sentences))
-    if report.mended:
-        return [Mistake(f"{title} from a fault of form")]
+    if report.is_right_but_for_form:
+        return [Mistake("Right but for a fault of form")]
     if report.topics:
         return list(map(Mistake, report.topics))
-    if report.verdict is Verdict.JE:
+    if report.repair:
+        return [Mistake("Another slip that one small change would mend", is_catch_all=True)]
+    if verdict is Verdict.JE:
         return [Mistake(headline(report), is_catch_all=True)]
-    if report.verdict in (Verdict.WA, Verdict.RE, Verdict.CE):
+    if verdict in (Verdict.WA, Verdict.RE, Verdict.CE):
         return [Mistake(f"Another {title.lower()}", is_catch_all=True)]
     return [Mistake(title)]
 
@@ -153,7 +158,9 @@ def class_lines(grades: Sequence[Grade]) -> Iterator[Line]:
     yield from (Line(f"{result.function}: {result.sentence}") for result in by_function(grades))
     for lesson in by_mistake(grades):
         yield Line(f"{len(lesson.grades):5}  {clip(lesson.topic, 300)}")
-        yield from (Line(f"       {count}: {clip(sentence, 300)}") for sentence, count in lesson.slips[:MOST_SLIPS])
+        yield from (Line(f"       {count}: {clip(sentence, 300)}") for sentence, count in lesson.slips[:_MOST_SLIPS])
+        if others := lesson.slips[_MOST_SLIPS:]:
+            yield Line(f"       and {counted(len(others), 'more slip')}")
         yield Line(f"       {_names(lesson.grades)}", "dim")
     yield from _fastest_lines(grades)
     if steeper := [grade for grade in grades if grows_faster(grade.report)]:
@@ -176,8 +183,7 @@ def _fastest_lines(grades: Sequence[Grade]) -> Iterator[Line]:
 
 def benchmarks_of(report: Report) -> dict[str, Benchmark]:
     """Each is under its function's name, or under none if the problem has only one."""
-    reports = {part.function: part.report for part in report.functions} or {"": report}
-    return {name: one.benchmark for name, one in reports.items() if one.benchmark}
+    return {name: one.benchmark for name, one in report.by_function.items() if one.benchmark}
 
 
 def grows_faster(report: Report) -> bool:

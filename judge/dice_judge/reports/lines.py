@@ -37,6 +37,8 @@ STEPS_TITLE = "Your own run on this input:"
 _SCREEN_LINES = 24
 _SCREEN_COLUMNS = 100
 _LINES_AROUND_TABLE = 5  # These are a gap, its header, the key to it, the rule, and the hint on --save-case.
+_LINES_AROUND_STEPS = 3  # These are a gap, their title, and the same hint.
+_STEPS_LEFT_OUT = ["...", "(steps left out)", ""]
 _FEWEST_ROWS = 4
 _SCREEN_ROWS = 10
 _SHORT_OUTPUT = 60
@@ -58,7 +60,12 @@ def headline(report: Report) -> str:
     if failed and not report.fails_as_a_whole:
         others = f" Also not accepted: {listed([part.function for part in failed[1:]])}." if failed[1:] else ""
         return f"{failed[0].function}: {headline(failed[0].report)}{others}"
-    return report.diagnosis or _in_place_of_message(report) or report.message.partition("\n")[0]
+    known = report.diagnosis or _in_place_of_message(report)
+    sentence = known or report.message.partition("\n")[0]
+    if report.repair:
+        lead = report.repair_message.partition("\n")[0].removesuffix(":")
+        return f"{lead}." if report.only_differs and not known else f"{lead}. {sentence}"
+    return f"{sentence} Once that is mended: {report.mended_headline}" if report.mended_headline else sentence
 
 
 def _in_place_of_message(report: Report) -> str:
@@ -102,17 +109,20 @@ def _explanation(report: Report, whole: bool, lines_before: int) -> Iterator[Lin
         lines += growth_lines(report.growth)
     if report.mended:
         lines += _mends(report.mended, report.mends)
+    if report.mended_headline:
+        lines.append(Line(f"Once that is mended: {report.mended_headline}"))
     example = report.counterexample
     if example:
         lines += _counterexample(example, whole, has_failed=report.verdict is not Verdict.JE)
         lines += _printed(example.printed, report.program, whole)
-    if whole or not (report.mistakes and report.walkthrough):  # Those two say it all, and fill a screen.
-        lines += _steps(report)
-    purpose = list(_purpose_of_other(example, whole)) if example else []
+    is_said = report.repair and not whole  # The line says more than the steps or another case would.
+    purpose = list(_purpose_of_other(example, whole)) if example and not is_said else []
+    room = _SCREEN_LINES - lines_before - len(purpose) - len(report.notes)
+    if whole or not (is_said or (report.mistakes and report.walkthrough)):  # Those two say it all, and fill a screen.
+        lines += _steps(report, None if whole else room - len(lines) - _LINES_AROUND_STEPS)
     yield from lines
     if report.walkthrough:
-        room = _SCREEN_LINES - lines_before - len(lines + purpose) - len(report.notes) - _LINES_AROUND_TABLE
-        yield from _walkthrough(report.walkthrough, None if whole else room)
+        yield from _walkthrough(report.walkthrough, None if whole else room - len(lines) - _LINES_AROUND_TABLE)
     yield from purpose
 
 
@@ -122,8 +132,14 @@ def _printed(text: str, is_program: bool, whole: bool) -> Iterator[Line]:
         yield from _excerpt(text, "    ", "dim", None if whole else _OUTPUT_ROWS)
 
 
-def _steps(report: Report) -> Iterator[Line]:
-    if rows := step_rows(report):
+def _steps(report: Report, room: int | None) -> Iterator[Line]:
+    rows = step_rows(report)
+    room = len(rows) if room is None else max(room, _FEWEST_ROWS + 1)
+    if len(rows) > room:
+        last = rows[-2:] if _STEPS_LEFT_OUT not in rows[-2:] else []
+        first = rows[: rows.index(_STEPS_LEFT_OUT)] if _STEPS_LEFT_OUT in rows else rows
+        rows = [*first[: room - len(last) - 1], _STEPS_LEFT_OUT, *last]
+    if rows:
         yield Line()
         yield Line(STEPS_TITLE)
         yield from (Line(f"  {row}") for row in aligned(rows))
@@ -135,7 +151,7 @@ def step_rows(report: Report) -> list[list[str]]:
         changes = ", ".join(f"{name} = {text}" for name, text in step.changes.items())
         rows.append([step.where, clip(step.code, _CODE_WIDTH), changes])
         if step.cut:
-            rows.append(["...", "(steps left out)", ""])
+            rows.append(_STEPS_LEFT_OUT)
     if end := report.returned_at:
         rows.append([end.where, clip(end.code, _CODE_WIDTH), "the call ends here"])
     return rows
@@ -204,8 +220,12 @@ def _tally(group: Group) -> str:
 def _reason(report: Report) -> Iterator[Line]:
     yield Line()
     diagnoses = [mistake["sentence"] for mistake in report.mistakes] or [report.diagnosis or ""]
-    if not (report.only_differs and (report.diagnosis or _in_place_of_message(report))):
-        yield from _with_places(report.message, "bold")
+    repair = list(_with_places(report.repair_message, "bold")) if report.repair else []
+    yield from repair
+    if not (report.only_differs and (report.repair or report.diagnosis or _in_place_of_message(report))):
+        message = list(_with_places(report.message, "bold"))
+        is_repeated = repair and message[1:] == repair[1:] and not message[0].text.endswith(":")
+        yield from message[:1] if is_repeated else message
     for diagnosis in filter(None, diagnoses):
         yield Line(diagnosis, "bold")
     if report.relation and not report.mistakes:

@@ -86,6 +86,10 @@ class Roster:
         members = self._members[student.key]
         return self._students[members[0]] if members else student
 
+    def names_of(self, student: Student) -> tuple[str, ...]:
+        """Those that the gradebook has for the student, or for the members of a team."""
+        return tuple(member.name for member in self._members[student.key] if member.name != student.name)
+
     @property
     def absent(self) -> list[Student]:
         """The members who handed in nothing. A Moodle team may have the id of one, who then goes by name."""

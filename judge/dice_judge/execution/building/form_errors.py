@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 
-from ...model import CompileError, Place
+from ...model import CompileError, Fault, FaultKind, Place
 from ...problem.signatures.signature import Target
 from ...text import suggest
 from ..reading.outline import Use, as_offered
@@ -73,8 +73,15 @@ def _about_function(flaw: Flaw, source: Source, target: Target, declaration: str
     if offered.class_name != target.class_name:
         advice = f"Make it a plain function, or rename the class to {target.class_name}."
         return CompileError(f"Found {wanted} in class {offered.class_name}. {advice}", place)
-    return _misnamed(source, "function", target) or CompileError(
-        f"Found no function {wanted} at the top level. Write `{declaration}`.", place
+    message = f"Found no function {wanted} at the top level. Write `{declaration}`."
+    return _misnamed(source, "function", target) or _not_found(message, place, source, target)
+
+
+def _not_found(message: str, place: Place | None, source: Source, target: Target) -> CompileError:
+    """What the file defines in the wrong place has been written all the same."""
+    is_written = source.outline.meant_for(target) or source.has(rf"\b(def|function)\s+{target.method}\b")
+    return CompileError(
+        Fault(message, (place,) if place else (), FaultKind.OTHER if is_written else FaultKind.NOT_WRITTEN)
     )
 
 
@@ -99,7 +106,7 @@ def _no_class(source: Source, target: Target, declaration: str) -> CompileError:
         return CompileError(f"Found class {found}, but expected class {wanted}. Rename it.", source.place_of(found))
     contents = f"with the method `{declaration}` in it" if declaration else "as the stub shows it"
     message = f"Found no class {wanted} at the top level. Write one, {contents}."
-    return CompileError(message, source.place_of(wanted) if found else method_place)
+    return _not_found(message, source.place_of(wanted) if found else method_place, source, target)
 
 
 def _rebinding_of_class(source: Source, target: Target) -> Place | None:
@@ -119,7 +126,7 @@ def _no_method(source: Source, target: Target, declaration: str) -> CompileError
     if misnamed := _misnamed(source, "method", target):
         return misnamed
     message = f"Class {target.class_name} has no method {wanted}. Put `{declaration}` inside the class."
-    return CompileError(message, source.place_of(wanted) or source.place_of(target.class_name))
+    return _not_found(message, source.place_of(wanted) or source.place_of(target.class_name), source, target)
 
 
 def _declaration_in(stub: str, target: Target) -> str:

@@ -21,11 +21,17 @@ def leftovers_in(build: Build) -> Fault:
     bodies = [source.code[span.start : span.stop] for source, function in functions for span in function.body]
     code = "\n".join(bodies)
     lasting: dict[str, Place] = {}
+    caches: dict[str, Place] = {}
     for source in build.sources:
+        caches |= {name.text: source.place_at(name.at) for name in source.outline.caches if name.text in used}
         for name in source.outline.lasting:
             if name.text in used:
                 lasting.setdefault(name.text, source.place_at(name.at))
     changed = [name for name in lasting if _changes(code, re.escape(name))]
+    # A variable that each call sets anew does no harm, but makes the answers in a cache stale.
+    if caches and all(re.search(rf"\b{re.escape(name)}\s*=(?!=)", code) for name in changed):
+        subject = listed([f"`{name}`" for name in list(caches)[:_MOST]])
+        return Fault(f"The cache of {subject} keeps answers from one call to the next:", tuple(caches.values()))
     names = (changed or list(lasting))[:_MOST]
     if not names:
         return Fault("Something outside the call, such as a cache or a file, keeps what an earlier call put there.")

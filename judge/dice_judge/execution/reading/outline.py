@@ -58,6 +58,7 @@ class Outline:
     statements: list[range] = field(default_factory=list)  # These are at the top level.
     names: list[Name] = field(default_factory=list)
     lasting: list[Name] = field(default_factory=list)  # These variables outlive a call, also if a function has them.
+    caches: list[Name] = field(default_factory=list)  # These functions keep their answers. Each is at its decorator.
     package: Import | None = None
     has_errors: bool = False  # Parts may then be missing. That proves no fault, since macros can confuse a parser.
 

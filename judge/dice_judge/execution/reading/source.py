@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...decoding import SAVE_AS_UTF_8, file_text, is_guessed
 from ...file_kinds import kind_of
-from ...model import CompileError, Place
+from ...model import CompileError, Fault, FaultKind, Place
 from ...problem.signatures.signature import SOLUTION, Target
 from ...records import record
 from .outline import Outline
@@ -114,7 +114,9 @@ def source_text(data: bytes, may_be_empty: bool = False) -> str:
     if "\0" in text:
         raise CompileError(f"This is a binary file, not source code. {SAVE_AS_UTF_8}.")
     if not text.strip() and not may_be_empty:
-        raise CompileError("The file is empty. Save your solution in it and hand it in again.")
+        raise CompileError(
+            Fault("The file is empty. Save your solution in it and hand it in again.", kind=FaultKind.NOT_WRITTEN)
+        )
     if fence := re.match(r"\s*```", text):
         line = fence[0].count("\n") + 1
         raise CompileError("The code stands in a Markdown fence. Remove the ``` lines.", Place(line))

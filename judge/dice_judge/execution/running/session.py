@@ -80,6 +80,10 @@ class Session:
     def ask_for_transcript(self, request: bytes) -> None:
         self._send([b"D0 " + request])
 
+    def ask_to_try(self, requests: Iterable[bytes], array_form: int, is_watched: bool) -> None:
+        """For the process of a language's `trials`."""
+        self._send(b"%s%d %s" % (b"W" if is_watched else b"V", array_form, request) for request in requests)
+
     def _send(self, requests: Iterable[bytes]) -> None:
         lines = []
         for request in requests:

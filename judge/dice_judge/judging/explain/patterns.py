@@ -23,6 +23,8 @@ _FEWEST_WAYS_FOR_A_BOUND = 200
 _GREATEST_CHANCE = 1e-5
 _LEAST_SHARE = 0.1
 _LEAST_SHARE_FOR_A_BOUND = 0.3
+# Where many cases with a property pass, it merely leaves room for the cause: a tie needs two words, and so a space.
+_LEAST_SHARE_FAILED = 0.6
 _MOST_BYTES = 1_000_000  # It is sought only in cases with no more than this between them, since it must see them all.
 
 
@@ -134,7 +136,7 @@ def _needed(
     chosen = [need for need in needs if need is first or (need is second and adds_enough)]
     count = len(set().union(*(need.lacking for need in chosen)))
     having = len(failed) + len(passed) - count
-    if len(failed) < _LEAST_SHARE * having:  # Multiples of 60 are all even, but to say so would lead a student astray.
+    if len(failed) < _LEAST_SHARE_FAILED * having:
         return None
     how_many = "all" if having == len(failed) else f"{len(failed):,}"
     among = f"{how_many} of those {having:,} {noun}s"

@@ -21,7 +21,7 @@ def variations(signature: Signature, args: Args) -> list[Args]:
     if size(signature.types, args)[0] > 3 * _MOST_VALUES:
         return []
     values = _values_in(signature, args)
-    tells_enough = len(set(values)) == len(values) and any(values)
+    tells_enough = len(set(values)) == len(values) and all(values)
     if tells_enough or len(values) > _MOST_VALUES:
         return []
     rng = Random(0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,6 @@ from ...grades import ClassResult, Grade
 from ...model import Report
 from ...text import clip, counted, listed, printable
 from ..classes import (
-    MOST_SLIPS,
     benchmarks_of,
     by_function,
     by_mistake,
@@ -63,7 +62,7 @@ class Listing(NamedTuple):
     """The part of a student's file that the page shows."""
 
     name: str
-    faulty_line: int | None
+    faulty_lines: dict[int, list[str]]  # Each has the functions whose reports name it.
     first: int  # This is the number of the first line that is shown.
     lines: list[str]
     total: int
@@ -93,6 +92,9 @@ def class_page(result: ClassResult) -> str:
         verdicts=_verdict_bars(grades),
         bands=_grade_bars(grades),
         mistakes=_mistake_bars(grades),
+        changes=_change_bars(grades),
+        changes_of=_changes_of,
+        has_right_but_for_form=any(grade.report.is_right_but_for_form for grade in grades),
         functions=_function_bars(grades),
         speeds=_speed_bars(grades),
         growths=_growth_bars(grades),
@@ -135,9 +137,18 @@ def _verdict_bars(grades: Sequence[Grade]) -> list[Bar]:
 
 def _mistake_bars(grades: Sequence[Grade]) -> list[Bar]:
     return [
-        Bar(one.topic, len(one.grades), one.topic, "CE" if one.is_catch_all else "WA", one.slips[:MOST_SLIPS])
+        Bar(one.topic, len(one.grades), one.topic, "CE" if one.is_catch_all else "WA", one.slips)
         for one in by_mistake(grades)
     ]
+
+
+def _change_bars(grades: Sequence[Grade]) -> list[Bar]:
+    counts = Counter(topic for grade in grades for topic in _changes_of(grade))
+    return [Bar(topic, count, topic, "WA") for topic, count in counts.most_common()]
+
+
+def _changes_of(grade: Grade) -> list[str]:
+    return [f"{function}: {change.topic}" if function else change.topic for function, change in grade.changes.items()]
 
 
 def _function_bars(grades: Sequence[Grade]) -> list[Bar]:
@@ -187,17 +198,21 @@ def _growths_of(report: Report) -> list[str]:
 
 
 def listings_of(grade: Grade) -> list[Listing]:
-    """The main file, the one with the fault, and the nearest others."""
-    report = grade.report
-    faulty_file = report.file or report.submission
-    names = sorted(grade.sources, key=lambda name: name not in (report.submission, faulty_file))[:_MOST_FILES]
-    return [_listing_of(name, grade.sources[name], report.line if name == faulty_file else None) for name in names]
+    """The main file, those with faults, and the nearest others."""
+    faulty: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for function, report in grade.report.by_function.items():
+        if report.repair:
+            faulty[report.repair.file][report.repair.line].append(function)
+        if report.line:
+            faulty[report.file or report.submission][report.line].append(function)
+    names = sorted(grade.sources, key=lambda name: name != grade.report.submission and name not in faulty)
+    return [_listing_of(name, grade.sources[name], dict(faulty[name])) for name in names[:_MOST_FILES]]
 
 
-def _listing_of(name: str, source: str, faulty_line: int | None) -> Listing:
-    """A long file is cut to the lines around the faulty one."""
+def _listing_of(name: str, source: str, faulty_lines: dict[int, list[str]]) -> Listing:
+    """A long file is cut to the lines around the first faulty one."""
     lines = source.rstrip().split("\n")
-    start = min((faulty_line or 0) - MOST_LINES // 2, len(lines) - MOST_LINES)
+    start = min(next(iter(faulty_lines), 0) - MOST_LINES // 2, len(lines) - MOST_LINES)
     start = max(start, 0)
     shown = [clip(line.expandtabs(4), _LONGEST_LINE) for line in lines[start : start + MOST_LINES]]
-    return Listing(name, faulty_line, start + 1, shown, len(lines))
+    return Listing(name, faulty_lines, start + 1, shown, len(lines))

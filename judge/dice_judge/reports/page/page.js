@@ -19,11 +19,24 @@ function wordsOf(text) {
   return text.match(/[\p{L}\p{N}]+/gu) ?? [text];
 }
 
+function inAnyOrder(text) {
+  return wordsOf(text).sort().join(" ");
+}
+
 const students = [...table.tBodies].map((element) => {
   const cells = [...element.rows[0].cells].map((cell) => (cell.querySelector("span") ?? cell).textContent);
-  const who = folded(`${cells[0]} ${cells[1]}`);
-  return { element, cells, who, text: `${who} ${folded(element.querySelector("summary").textContent)}` };
+  const textsOf = (selector) => [...element.querySelectorAll(selector)].map((part) => folded(part.textContent));
+  const id = folded(cells[1]);
+  const names = textsOf(".facts span, .listed");
+  const who = [...names, id].join(" ");
+  const spellings = [id, who, names.join(" "), ...names, ...names.map((name) => `${name} ${id}`)].map(inAnyOrder);
+  return { element, cells, who, spellings, badges: textsOf("mark"), text: [who, ...textsOf("[data-about]")].join(" ") };
 });
+
+// A name that is copied from the table may bring its badges along.
+function withoutBadges(query, { badges }) {
+  return badges.reduce((rest, badge) => rest.replace(` ${badge}`, ""), query);
+}
 
 // A student may have several mistakes, a line each.
 function has(element, filter, value) {
@@ -38,8 +51,10 @@ function searchFor(query) {
       return ({ element, who }) => has(element, select.id, option.value) || who.split(" ").includes(query);
     }
   }
+  const isExactly = (student) => student.spellings.includes(inAnyOrder(withoutBadges(query, student)));
+  if (query && students.some(isExactly)) return isExactly;
   const words = wordsOf(query);
-  const isNamed = ({ who }) => words.every((word) => who.includes(word));
+  const isNamed = (student) => wordsOf(withoutBadges(query, student)).every((word) => student.who.includes(word));
   // Short words such as "Jo" also stand in many explanations, so those are searched only if nobody has the name.
   if (/^\d+$/.test(query) || students.some(isNamed)) return isNamed;
   return ({ text }) => words.every((word) => text.includes(word));
@@ -55,7 +70,35 @@ function showRows() {
     bar.setAttribute("aria-pressed", document.getElementById(bar.dataset.filter).value === bar.value);
   }
   const shown = students.filter(({ element }) => !element.hidden);
-  document.getElementById("count").value = `${shown.length} of ${students.length}`;
+  const count = `${shown.length} of ${students.length}`;
+  document.getElementById("count").value = count;
+  sayWhatIsFiltered(count);
+  speakOf(functionInView());
+}
+
+// A printout has no controls.
+function sayWhatIsFiltered(count) {
+  const choices = filters.filter(({ value }) => value).map((select) => select.selectedOptions[0].text);
+  if (search.value.trim()) choices.unshift(`search for "${search.value.trim()}"`);
+  const line = document.getElementById("filtered");
+  line.hidden = !choices.length;
+  line.textContent = `Filtered to ${count} students: ${choices.join("; ")}. The charts count them all.`;
+}
+
+// A mistake or a change in one of several functions starts with that function's name.
+function functionInView() {
+  const functions = [...(document.getElementById("function")?.options ?? [])].map(({ value }) => value);
+  const chosen = ["function", "mistake", "change"].map((id) => document.getElementById(id)?.value.split(": ")[0]);
+  return chosen.find((name) => name && functions.includes(name)) ?? "";
+}
+
+function speakOf(name) {
+  for (const headline of table.querySelectorAll("[data-about]")) headline.hidden = headline.dataset.about !== name;
+  for (const line of table.querySelectorAll("[data-functions]")) {
+    const isMarked = !name || line.dataset.functions.split(" ").includes(name);
+    line.classList.toggle("marked", isMarked);
+    line.setAttribute("aria-current", isMarked);
+  }
 }
 
 // The filters and the sort live in the history's entry, so that Back and Reload bring back both them and their rows.
@@ -105,8 +148,8 @@ function sort(column, direction) {
 }
 
 function scrollToMarks(details) {
-  for (const marked of details.querySelectorAll(".scrolls .marked")) {
-    const box = marked.closest(".scrolls");
+  for (const box of details.querySelectorAll(".scrolls:has(.marked)")) {
+    const marked = box.querySelector(".marked");
     box.scrollTop += marked.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
   }
 }
@@ -115,5 +158,6 @@ headers.forEach((header, column) => header.addEventListener("click", () => sortA
 for (const control of controls) control.addEventListener("input", filtersChanged);
 for (const bar of bars) bar.addEventListener("click", () => toggle(bar));
 document.getElementById("clear").addEventListener("click", clearFilters);
+document.getElementById("find").addEventListener("click", () => search.focus());
 table.addEventListener("toggle", (event) => scrollToMarks(event.target), true);
 window.addEventListener("pageshow", restore);

@@ -142,15 +142,26 @@ def _launch(build: Build, runner: str, has_others: bool = False) -> Launch:
     return Launch([*build.toolchain.programs, *_FLAGS, runner, submission], environment=environment)
 
 
-def _forking_starter(build: Build) -> Launch:
-    """The library's modules that the program names are imported once, before the forks."""
+def _early_imports(build: Build) -> dict[str, str]:
+    """The environment for the driver's `import_early`."""
     names = {found.module.partition(".")[0] for outline in build.outlines for found in outline.imports}
     own_names = {Path(helper.name).stem for helper in build.helpers}
     imports = (names & sys.stdlib_module_names) - own_names - _ACT_WHEN_IMPORTED
     packages = names - imports - own_names - _ACT_WHEN_IMPORTED if build.toolchain.variant == OWN else ()
+    return {"DICE_JUDGE_IMPORTS": " ".join(sorted(imports)), "DICE_JUDGE_PACKAGES": " ".join(sorted(packages))}
+
+
+def _forking_starter(build: Build) -> Launch:
+    """The modules that the program names are imported once, before the forks."""
     command = [*build.toolchain.programs, *_FLAGS, _write_module(build, "script"), "--serve"]
-    environment = {"DICE_JUDGE_IMPORTS": " ".join(sorted(imports)), "DICE_JUDGE_PACKAGES": " ".join(sorted(packages))}
-    return Launch(command, environment=environment)
+    return Launch(command, environment=_early_imports(build))
+
+
+def _trials(build: Build, launch: Launch) -> Launch:
+    """It takes the submission's path and what follows that: the driver's arguments, or nothing."""
+    arguments = launch.command[launch.command.index(str(build.folder / "submission")) :]
+    command = [*build.toolchain.programs, *_FLAGS, _write_module(build, "trials"), *arguments]
+    return replace(launch, command=command, environment={**launch.environment, **_early_imports(build)})
 
 
 def prelude_for(source: Source) -> str:
@@ -215,6 +226,7 @@ LANGUAGE = Language(
     marks=(r"^\s*def \w+\(.*:", r"^class \w+(\(.*\))?:", r"^\s*(for \w.* in |elif |if ).*:\s*$", r"^print\(.*\)\s*$"),
     warnings=lint.warnings,
     shows_steps=True,
+    trials=_trials,
     interruption=Interruption(SIGABRT, {"PYTHONFAULTHANDLER": "1"}, r'^  File "(?P<file>.+)", line (?P<line>\d{1,9})'),
     spare_megabytes=16,
     out_of_memory=b"\nraised MemoryError",

@@ -400,6 +400,16 @@ def prepare_built_ins() -> None:
     exec(os.environ["DICE_JUDGE_PRELUDE"], vars(builtins))
 
 
+def import_early(with_packages: bool) -> None:
+    """The modules that the submission names: the library's, and those of the user's own interpreter."""
+    packages = os.environ["DICE_JUDGE_PACKAGES"].split() if with_packages else []
+    for name in [*packages, *os.environ["DICE_JUDGE_IMPORTS"].split()]:
+        try:
+            __import__(name)
+        except Exception:
+            continue  # The submission meets the same error, at its own line.
+
+
 class Driver:
     def __init__(self, path: str, megabytes: str, *types: str) -> None:
         """The engine's contract says all that the other arguments do."""

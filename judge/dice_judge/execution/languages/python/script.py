@@ -77,16 +77,6 @@ def run(code: "Any") -> "NoReturn":
     sys.exit(status)
 
 
-def import_early(names: "list[str]") -> None:
-    for name in names:
-        try:
-            __import__(name)
-        except Exception:
-            continue  # The program meets the same error, at its own line.
-    if threading := sys.modules.get("threading"):
-        vars(threading).update(excepthook=report_thread)
-
-
 def serve(command: "list[str]", code: "Any") -> "NoReturn":
     def fork(descriptors: "list[int]", arguments: "list[str]") -> int:
         driver.freeze()
@@ -100,8 +90,9 @@ def serve(command: "list[str]", code: "Any") -> "NoReturn":
         return pid
 
     # A package may seed its random numbers when it is imported, and a generator's must differ from run to run.
-    packages = [] if ROLE else os.environ["DICE_JUDGE_PACKAGES"].split()
-    import_early([*packages, *os.environ["DICE_JUDGE_IMPORTS"].split()])
+    driver.import_early(with_packages=not ROLE)
+    if threading := sys.modules.get("threading"):
+        vars(threading).update(excepthook=report_thread)
     starter.serve(command, lambda: code if isinstance(code, str) else "K", fork)
     os._exit(0)
 
