@@ -7,7 +7,7 @@ import pytest
 
 from dice_judge.grades import ClassResult, Grade, Student
 from dice_judge.reports.page import MOST_LINES, class_page, listings_of
-from support import RIGHT, WRONG, changed, cli, grade, line_of, report_of, solution, write
+from support import RIGHT, WRONG, changed, cli, grade, line_of, new_from, report_of, solution, write
 
 HOSTILE = "=1+1<img src=x onerror=document.title='owned'>\x1b[31m"
 CRASH = solution("python", "raise KeyError('template </pre></li><script>document.title=1</script>')")
@@ -115,7 +115,7 @@ def test_the_explanation_has_the_whole_row_at_every_width(page):
         assert cells[0]["height"] < (40 if width < 700 else 30)  # A phone wraps the two answers, so that both show.
         assert cells[-1]["x"] + cells[-1]["width"] <= width
         assert wrong.locator(".source").bounding_box()["width"] > min(width * 0.85, 400)
-        text, source = (wrong.locator(part).first.bounding_box() for part in ("pre", "figure"))
+        text, source = (wrong.locator(part).first.bounding_box() for part in ("pre", "figure:has(.source)"))
         assert (source["x"] >= text["x"] + text["width"]) == (width >= 1024)
     lines = crash.locator(".source li")
     assert lines.nth(line_of("raise KeyError", CRASH) - 1).get_attribute("class") == "marked"
@@ -147,20 +147,21 @@ def test_filters_are_exact_and_add_up(page):
 
 @pytest.mark.slow
 def test_each_bar_lists_as_many_as_it_counts_and_no_mistake_is_left_out(page):
-    totals = dict.fromkeys(("verdict", "band", "mistake"), 0)
+    totals = dict.fromkeys(("verdict", "band", "mistake", "change"), 0)
     for bar in page.locator("button.bar").all():
         count, name = int(bar.locator("b").inner_text()), bar.get_attribute("data-filter")
         totals[name] += count
         bar.dispatch_event("click")
         assert (len(ids(page)), page.locator(f"#{name}").input_value()) == (count, bar.get_attribute("value"))
         bar.dispatch_event("click")
+    assert 0 < totals.pop("change") < 12
     assert (totals, len(ids(page))) == ({"verdict": 12, "band": 12, "mistake": 12}, 12)
 
 
 def test_mistakes_are_grouped_by_topic_with_the_catch_alls_last(page):
     bars = [text.rsplit(None, 1) for text in page.locator("#mistakes button.bar").all_inner_texts()]
-    assert (bars[0], bars[-1]) == (["What a repeat gains", "5"], ["Another compile error", "2"])
-    assert ["KeyError", "1"] in bars
+    assert (bars[0], bars[-1]) == (["What a repeat gains", "5"], ["Another compile error", "1"])
+    assert ["KeyError", "1"] in bars and ["Handed in no solution that could be judged", "1"] in bars
     assert "3: From the second repeat on" in page.locator("#mistakes").inner_text()
 
 
@@ -182,12 +183,146 @@ def test_a_name_is_found_as_the_page_or_a_roster_writes_it(page, timed_report):
         assert ids(page) == found, query
 
 
-def test_a_fault_of_form_has_a_badge_and_its_own_bar(page, timed_report):
-    page.goto(timed_report.as_uri())
-    assert page.locator(".facts", has=page.locator("mark.form")).locator(".id").all_inner_texts() == ["4"]
-    bars = [text.rsplit(None, 1) for text in page.locator("button.bar", has_text="compile error").all_inner_texts()]
-    assert bars == [["Compile error", "2"], ["Compile error from a fault of form", "1"], ["Another compile error", "1"]]
-    assert "--policy" not in page.locator("body").inner_text()
+HOMEWORK = """
+def double(n: int) -> int:
+    '''
+    >>> double(4)
+    8
+    '''
+    twice = n + n
+    return twice
+
+
+def above(xs: list[int], bar: int) -> int:
+    '''
+    >>> above([1, 5, 7], 5)
+    1
+    '''
+    count = 0
+    for x in xs:
+        if x > bar:
+            count += 1
+    return count
+"""
+BOTH_WRONG = changed("x > bar", "x >= bar", changed("n + n", "n * n", HOMEWORK))
+ROSTER = """Student,ID,Section,Homework (9)
+    Points Possible,,,10
+"Lee, Ann",1,A,
+"Leeson, Anna",11,A,
+"Formby, Max",3,A,
+"Fox, Kim",4,A,
+"Nowak, Ola",5,A,
+"""
+
+
+@pytest.fixture(scope="module")
+def homework_report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("homework")
+    problem, _ = new_from(folder, {"hw.py": HOMEWORK})
+    files = {
+        "leeann_LATE_1_21_hw.py": BOTH_WRONG,
+        "leesonanna_11_22_hw.py": BOTH_WRONG + "# The same.",
+        "formbymax_3_23_hw.py": HOMEWORK.replace("above", "abov"),
+        "foxkim_4_24_hw.py": changed("x > bar", "x >= bar", HOMEWORK.replace("above", "abov")),
+        "nowakola_5_25_hw.py": HOMEWORK.partition("def above")[0],
+    }
+    write(write(folder, {"roster.csv": ROSTER}) / "class", files)
+    result = grade(folder, problem, "--roster", "roster.csv")
+    assert result.returncode == 0, result.stderr
+    return folder / "out/report.html"
+
+
+@pytest.fixture
+def homework(page, homework_report):
+    page.goto(homework_report.as_uri())
+    return page
+
+
+def bars_of(page, chart):
+    return dict(text.rsplit(None, 1) for text in page.locator(f"#{chart} button.bar").all_inner_texts())
+
+
+def test_only_those_who_would_be_accepted_count_as_a_fault_of_form(homework):
+    assert homework.locator(".facts", has=homework.locator("mark.form")).locator(".id").all_inner_texts() == ["3"]
+    assert bars_of(homework, "mistakes")["Right but for a fault of form"] == "1"
+    notices = [" ".join(text.split()) for text in homework.locator("details.notice").all_text_contents()]
+    assert [text[-20:] for text in notices if text.startswith("Right but")] == ["ormbymax (3): AC 100"]
+    homework.locator("#form").select_option("right but for form")
+    assert ids(homework) == [3]
+
+
+def test_a_student_whose_mended_code_is_wrong_is_listed_under_that_mistake(homework):
+    topics = homework.locator("#students > tbody", has=homework.locator(".id:text-is('4')")).get_attribute(
+        "data-mistake"
+    )
+    homework.locator("#mistake").select_option(topics.strip())
+    assert ids(homework) == [1, 4, 11]
+    assert "Once that is mended: In all" in opened(homework, 4).locator("summary").inner_text()
+
+
+def test_a_function_that_is_missing_was_never_written(homework):
+    bars = bars_of(homework, "mistakes")
+    assert bars["above: Never written"] == "1" and "Another compile error" not in bars
+
+
+def test_a_name_is_found_with_its_badges_or_as_the_roster_has_it_and_an_exact_one_wins(homework):
+    copied = homework.locator(".facts td").filter(has_text="leeann").inner_text()
+    assert " ".join(copied.split()) == "leeann late same code 1 Lee, Ann"
+    queries = {
+        copied: [1],
+        "leeann late": [1],
+        "Ann Lee": [1],
+        "1": [1],
+        "Lee": [1, 11],
+        "formbymax right but for form": [3],
+    }
+    for query, found in queries.items():
+        homework.get_by_role("searchbox").fill(" ".join(query.split()))
+        assert ids(homework) == found, query
+
+
+def test_under_a_functions_filter_the_headlines_and_the_marks_are_its_own(homework):
+    student = opened(homework, 1)
+    marked = student.locator(".source .marked")
+    assert [line.strip() for line in marked.all_inner_texts()] == ["twice = n * n", "if x >= bar:"]
+    homework.locator("#function").select_option("above")
+    assert [text.split(":")[0] for text in homework.locator(".why summary:visible").all_inner_texts()] == ["above"] * 5
+    assert [line.strip() for line in marked.all_inner_texts()] == ["if x >= bar:"]
+
+
+def test_the_instructor_sees_each_change_and_who_needs_it(homework, homework_report):
+    assert bars_of(homework, "changes") == {"double: `*` should be `+`": "2", "above: `>=` should be `>`": "2"}
+    homework.locator("#changes button.bar").last.click()
+    assert ids(homework) == [1, 11]
+    added = opened(homework, 1).locator(".change ins").all_inner_texts()
+    assert [line.lstrip("+ ") for line in added] == ["twice = n + n", "if x > bar:"]
+    assert homework.evaluate(WORST_CONTRAST) >= 4.5
+
+
+def test_a_printout_says_how_it_is_filtered(homework):
+    homework.emulate_media(media="print")
+    assert not homework.locator("#filtered").is_visible()
+    homework.emulate_media(media="screen")
+    homework.locator("#late").select_option("on time")
+    homework.get_by_role("searchbox").fill("lee")
+    homework.emulate_media(media="print")
+    assert (
+        homework.locator("#filtered").inner_text().startswith('Filtered to 1 of 5 students: search for "lee"; on time')
+    )
+    assert homework.locator("#filtered").is_visible()
+
+
+def test_the_first_tab_leads_to_the_search(page):
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.keyboard.type("Slater")
+    assert ids(page) == [1]
+
+
+def test_a_topic_lists_all_its_slips():
+    slips = [{"name": f"slip{number}", "sentence": f"Slip {number}."} for number in range(5)]
+    grades = [Grade(Student(slip["name"]), report_of(50, mistakes=[slip], topics=["Turns"])) for slip in slips]
+    assert re.findall(r"<small>1: Slip (\d)", class_page(ClassResult("Dice", grades))) == list("01234")
 
 
 def test_a_tap_on_a_speed_bar_filters_and_brings_the_rows_into_sight(page, timed_report):

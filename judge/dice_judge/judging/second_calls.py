@@ -34,7 +34,10 @@ def failed_second_calls(caller: Caller, passed: Sequence[Case]) -> SecondCalls |
     first, last = min(failures), max(failures)
     unplayed = calls[last:] if failures[last].reply.kind.is_costly else []  # As ever, these count as failed.
     failed = frozenset([*unplayed, *(calls[index] for index in failures)])
-    attempts = [[calls[earlier], calls[first]] for earlier in dict.fromkeys((first, max(0, first - 1), 0))]
+    suspects = [first, max(0, first - 1), 0]
+    if not failures[first].reply.kind.is_costly:
+        suspects += range(min(first, CALLED_TWICE))
+    attempts = [[calls[earlier], calls[first]] for earlier in dict.fromkeys(suspects)]
     if not failures[first].reply.kind.is_costly:  # To grow slow or large over many calls is no wrong answer.
         attempts.append(calls[: first + 1])
     for attempt in attempts:

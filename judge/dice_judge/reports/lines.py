@@ -115,10 +115,9 @@ def _explanation(report: Report, whole: bool, lines_before: int) -> Iterator[Lin
     if example:
         lines += _counterexample(example, whole, has_failed=report.verdict is not Verdict.JE)
         lines += _printed(example.printed, report.program, whole)
-    is_said = report.repair and not whole  # The line says more than the steps or another case would.
-    purpose = list(_purpose_of_other(example, whole)) if example and not is_said else []
+    purpose = list(_purpose_of_other(example, whole)) if example else []
     room = _SCREEN_LINES - lines_before - len(purpose) - len(report.notes)
-    if whole or not (is_said or (report.mistakes and report.walkthrough)):  # Those two say it all, and fill a screen.
+    if whole or not (report.repair or (report.mistakes and report.walkthrough)):  # Either says more than the steps.
         lines += _steps(report, None if whole else room - len(lines) - _LINES_AROUND_STEPS)
     yield from lines
     if report.walkthrough:

@@ -37,7 +37,8 @@ def with_second_calls(report: Report, submission: Submission, results: Results, 
     failure = Failure(second.calls[-1], second.outcome)
     text = f"{_what_goes_wrong(run, failure, len(second.calls))} {leftovers.text}"
     example = counterexample_of(run.caller, failure, failure.case)
-    earlier = [counterexample_of(run.caller, Failure(case, second.outcome), case).call for case in second.calls[-2:-1]]
+    before = second.calls[:1] if len(second.calls) == 2 else []  # Of a longer run, no one call is known to do it.
+    earlier = [counterexample_of(run.caller, Failure(case, second.outcome), case).call for case in before]
     report = with_fault(report, replace(leftovers, text=text), submission)
     return replace(report, counterexample=replace(example, earlier_call=earlier[0] if earlier else ""))
 

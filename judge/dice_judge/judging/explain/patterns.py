@@ -23,8 +23,10 @@ _FEWEST_WAYS_FOR_A_BOUND = 200
 _GREATEST_CHANCE = 1e-5
 _LEAST_SHARE = 0.1
 _LEAST_SHARE_FOR_A_BOUND = 0.3
-# Where many cases with a property pass, it merely leaves room for the cause: a tie needs two words, and so a space.
-_LEAST_SHARE_FAILED = 0.6
+# What most inputs have may merely leave room for the cause: a tie needs two words, and so a space. Such a property
+# counts only if most of the cases that have it fail.
+_USUAL_SHARE = 0.45
+_LEAST_FAILED_OF_USUAL = 0.75
 _MOST_BYTES = 1_000_000  # It is sought only in cases with no more than this between them, since it must see them all.
 
 
@@ -136,7 +138,8 @@ def _needed(
     chosen = [need for need in needs if need is first or (need is second and adds_enough)]
     count = len(set().union(*(need.lacking for need in chosen)))
     having = len(failed) + len(passed) - count
-    if len(failed) < _LEAST_SHARE_FAILED * having:
+    is_usual = having >= _USUAL_SHARE * (having + count)
+    if len(failed) < (_LEAST_FAILED_OF_USUAL if is_usual else _LEAST_SHARE) * having:
         return None
     how_many = "all" if having == len(failed) else f"{len(failed):,}"
     among = f"{how_many} of those {having:,} {noun}s"
@@ -169,7 +172,7 @@ def _conditions(trait: Trait, failing: Sequence[Args]) -> Iterator[tuple[str, st
         return
     amounts = list(map(trait.of, failing))
     low, high = min(amounts), max(amounts)
-    if 2 < low < math.inf:  # Nearly any fault needs one or two of something.
+    if 3 < low < math.inf:  # Nearly any fault needs two or three of something.
         yield f"{trait.words} is {low:,} or more", f"{trait.words} is high", lambda amount: amount >= low
     if -math.inf < high < -2:
         yield f"{trait.words} is {high:,} or less", f"{trait.words} is low", lambda amount: amount <= high

@@ -30,7 +30,7 @@ const students = [...table.tBodies].map((element) => {
   const names = textsOf(".facts span, .listed");
   const who = [...names, id].join(" ");
   const spellings = [id, who, names.join(" "), ...names, ...names.map((name) => `${name} ${id}`)].map(inAnyOrder);
-  return { element, cells, who, spellings, badges: textsOf("mark"), text: [who, ...textsOf("[data-about]")].join(" ") };
+  return { element, cells, who, spellings, badges: textsOf("mark"), text: textsOf("[data-about]").join(" ") };
 });
 
 // A name that is copied from the table may bring its badges along.
