@@ -109,6 +109,19 @@ def test_the_line_of_a_slip_leads_the_report(climb, old, new):
     assert len(shown) < 24 and not any("Your own run" in text for text in shown)
 
 
+def test_a_line_that_the_failed_calls_skip_can_be_the_faulty_one(climb):
+    source = changed("    if top == len(xs):", "    if top > 0:\n        i = 0\n    elif top == len(xs):", OWN)
+    assert line_named(judged_file(climb, "a.py", source)) == line_of("elif top", source)
+
+
+def test_an_edit_that_only_steers_around_the_faulty_line_gives_way(tmp_path):
+    reference = "def f(nums):\n    if not nums:\n        raise ValueError('empty')\n    return max(nums) - min(nums)"
+    problem = problem_in(
+        tmp_path / "p", SPEC + "raises: [ValueError]\n", reference, {"e": [{"args": {"nums": [1, 2]}}]}
+    )
+    assert line_named(judged_file(problem, "a.py", changed("raise ValueError('empty')", "return 0", reference))) == 3
+
+
 def test_a_missing_step_is_found_with_the_reference_and_no_file_of_the_students_shows_it(climb, tmp_path):
     chatty = changed("    return top", "    print(top, dir())\n    return top", LACKS_A_STEP)
     write(tmp_path, {"a.py": chatty})
@@ -193,7 +206,9 @@ def test_an_edit_that_never_ends_does_not_end_the_search(climb, trouble):
 
 @pytest.mark.slow
 def test_steps_that_nothing_can_interrupt_end_the_search_and_leave_the_verdict(climb):
-    report = judged_file(climb, "a.py", changed("    top = 0\n", "    top = 0\n    if top > 0: sum(range(10**10))\n", SLIP))
+    report = judged_file(
+        climb, "a.py", changed("    top = 0\n", "    top = 0\n    if top > 0: sum(range(10**10))\n", SLIP)
+    )
     assert (report.verdict, line_named(report)) == ("WA", None)
 
 

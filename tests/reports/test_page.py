@@ -119,7 +119,7 @@ def test_the_explanation_has_the_whole_row_at_every_width(page):
         assert (source["x"] >= text["x"] + text["width"]) == (width >= 1024)
     lines = crash.locator(".source li")
     assert lines.nth(line_of("raise KeyError", CRASH) - 1).get_attribute("class") == "marked"
-    assert (crash.locator(".source .marked").count(), wrong.locator(".source .marked").count()) == (1, 0)
+    assert (crash.locator(".source .marked").count(), wrong.locator(".source .marked").count()) == (1, 1)
 
 
 def test_search_is_exact_for_a_label_and_ignores_accents(page):

@@ -95,7 +95,7 @@ def _with_edit(submission: Submission, candidate: Candidate) -> Submission:
 
 
 def _naming(candidate: Candidate, report: Report, setup: Setup, submission: Submission) -> Report:
-    """A warning about another line would point away from the fault, so it goes."""
+    """A warning outside the line's statement would point away from the fault, so it goes."""
     script, edit = candidate
     file = submission.file_at(candidate.place).name
     where, _ = line_at(candidate.place, submission) or ("", "")
@@ -107,12 +107,13 @@ def _naming(candidate: Candidate, report: Report, setup: Setup, submission: Subm
         sentence = f"A step is missing {edit.spot.value} {line}. With it, every {noun} passes:"
     before, after = (ast.unparse(ast.parse(script.text_with(one))).split("\n") for one in (None, edit))
     diff = list(difflib.unified_diff(before, after, n=1, lineterm=""))[3:]  # The first three lines are its heading.
+    near = [line_at(candidate.place._replace(line=number), submission) for number in script.own_span_from(edit.line)]
     report = replace(
         report,
         repair=Repair(file, edit.line),
         repair_message=with_lines(Fault(sentence, (candidate.place,)), submission),
         change=Change(edit.topic, diff),
-        warnings=[warning for warning in report.warnings if f"\n  {where}: " in warning],
+        warnings=[warning for warning in report.warnings if any(f"\n  {one[0]}: " in warning for one in near if one)],
     )
     has_line_of_error = report.line and report.verdict is not Verdict.WA
     return report if has_line_of_error else replace(report, line=edit.line, file=file)

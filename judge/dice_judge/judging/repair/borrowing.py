@@ -157,8 +157,7 @@ class Borrower:
                 if _is_value(node, parent) and not isinstance(lender.node, ast.Raise):
                     edits += self._in_place_of_expressions(reference.part(node, lender), parent, expressions)
                     edits += self._around_expressions(node, lender, expressions)
-            for edit in filter(self._is_small, edits):
-                yield edit._replace(rank=Rank.MAKESHIFT) if self._drops_a_result(edit) else edit
+            yield from (edit for edit in edits if self._is_small(edit) and not self._drops_a_result(edit))
 
     def _is_small(self, edit: Edit) -> bool:
         return added_words(self._script, edit) <= self._most_words

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from ...problem.growing.instrument import NEIGHBOURS, SYMBOLS
-from .script import FUNCTIONS, INDENT, LOOPS, Edit, Rank, Script, Statement, callee_of, expressions_in
+from .script import FUNCTIONS, INDENT, JUMPS, LOOPS, Edit, Rank, Script, Statement, callee_of, expressions_in
 from .variables import Variables
 
 # Each is a rank, the text that takes a node's place, and the topic.
@@ -43,7 +43,11 @@ def small_edits(script: Script, variables: Variables, ran: Collection[int]) -> I
                 yield script.replacing(node, text, rank, topic)
     for statement in script.statements:
         neighbours = [statement.parent, *statement.block]
-        if any(getattr(node, "lineno", 0) in ran for node in neighbours) and not script.is_elif(statement.node):
+        if script.is_elif(statement.node):  # The fault may be that it did not run.
+            yield script.replacing(
+                statement.node, script.text_of(statement.node)[2:], Rank.SLIP, _instead("if", "elif")
+            )
+        elif any(getattr(node, "lineno", 0) in ran for node in neighbours):
             yield from _moves(script, statement)
     for statement in script.statements_on(ran):  # These are the most, so the budget had best end among them.
         for node, parent in expressions_in(statement.node):
@@ -267,7 +271,7 @@ def _of_statement(script: Script, statement: Statement) -> Rewrites:
             yield Rank.SLIP, "break", _instead("break", "continue")
         case ast.If() | ast.While():
             old, _, rest = text.partition(" ")
-            for new in ("if", "elif", "while"):
+            for new in ("if", "elif") if isinstance(node.body[-1], JUMPS) else ("if", "elif", "while"):
                 yield Rank.SLIP, f"{new} {rest}", _instead(new, old)
 
 

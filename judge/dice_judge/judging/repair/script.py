@@ -115,6 +115,11 @@ class Script:
         line: int = original.end_lineno if at_end else original.lineno
         return line
 
+    def own_span_from(self, line: int) -> range:
+        """That line of the student's file, and the rest of any statement that starts on it."""
+        ends = [self.own_line(one.node, at_end=True) for one in self.statements if self.own_line(one.node) == line]
+        return range(line, max(ends, default=line) + 1)
+
     def text_with(self, edit: Edit | None, whole: bool = False) -> str:
         lines = self._whole if whole else self.lines
         if edit:

@@ -72,14 +72,21 @@ class Search:
                 found.setdefault(self._version(script, edit), Candidate(script, edit))
             found.pop(self._version(script, None), None)
         rounds = self._rounds(watched)
+        doubtful = []
         by_rank = sorted(found, key=lambda version: found[version].edit.rank)
         for _, group in groupby(by_rank, key=lambda version: found[version].edit.rank):
             versions = list(group)
             for cases, most_steps in rounds:
                 versions = self._screen.passing(versions, cases, most_steps)
             for version in self._likeliest_first({version: found[version] for version in versions}):
-                if self._passes_a_sample(version) and not self._bypasses_code(found[version]):
-                    yield found[version]
+                candidate = found[version]
+                if not self._passes_a_sample(version):
+                    continue
+                if not self._bypasses_code(candidate):
+                    yield candidate
+                elif candidate.edit.spot is Spot.ON:
+                    doubtful.append(candidate)
+        yield from doubtful
 
     def _watch_failures(self, script: Script) -> dict[Case, Call]:
         """Some short ones. There are none if the submission goes otherwise here, since any edit would then do."""
@@ -121,10 +128,8 @@ class Search:
         return all(self._screen.passing([version], sample, _MOST_STEPS // _ONE_CASE_IN) for sample in samples)
 
     def _bypasses_code(self, candidate: Candidate) -> bool:
-        """Whether an added step does the work of other lines, which then no longer run. The fault lies in those."""
+        """Whether the edit keeps other lines from running. The fault most likely lies in those."""
         script, edit = candidate
-        if edit.spot is Spot.ON:
-            return False
         before, after = (self._code_run_by(self._version(script, one)) for one in (None, edit))
         return bool(before.difference(after, map(str.strip, script.lines_in(edit.replaced))))
 

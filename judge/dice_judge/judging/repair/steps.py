@@ -22,6 +22,8 @@ def added_steps(script: Script, variables: Variables, ran: Collection[int]) -> I
     for place in places:
         for jump in _jumps(place, variables) if script.spots_beside(place, for_jump=True) else ():
             yield script.inserting(place.node, Spot.AFTER, [jump], Rank.STEP, f"A `{jump.split()[0]}` is missing")
+        for jump in _jumps(place, variables) if isinstance(place.node, ast.If) and not place.node.orelse else ():
+            yield script.inserting(place.node, Spot.AFTER, ["else:", INDENT + jump], Rank.STEP, "An `else` is missing")
         if isinstance(place.parent, FUNCTIONS):
             yield from _special_cases(script, variables, place)
         if isinstance(place.parent, FUNCTIONS) and place.index_in_block == 0:
