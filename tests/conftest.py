@@ -107,6 +107,14 @@ def judge(quick, tmp_path):
     return run
 
 
+@pytest.fixture(autouse=True)
+def without_needless_repairs(request, monkeypatch):
+    """The search for the faulty line would add a third to `make test`. The command and the slow tests still make it."""
+    is_wanted = request.node.get_closest_marker("slow") or request.path.name == "test_repair.py"
+    if not is_wanted or "briefly" in request.fixturenames:
+        monkeypatch.setattr("dice_judge.judging.judge._with_repair", lambda report, setup, submission, run: report)
+
+
 @pytest.fixture
 def briefly(monkeypatch):
     """For a test of verdicts. It spares the further builds and calls that only an explanation needs."""
@@ -123,7 +131,6 @@ def briefly(monkeypatch):
         "read_slips": lambda problem, trial, further: Diagnosis(),
     }
     monkeypatch.setattr("dice_judge.judging.benchmark.alone.forecast", lambda setup, results: None)
-    monkeypatch.setattr("dice_judge.judging.judge._with_repair", lambda report, setup, submission, run: report)
     for name, step in steps.items():
         monkeypatch.setattr(f"dice_judge.judging.explain.{name}", step)
 

@@ -36,6 +36,7 @@ _OF_THE_RESULT = (
 )
 _NEGATED = r"(?i)(\bnon-? ?|(\b(not|never|no|neither|nor|cannot|without)|n't)( \w+){0,2} )$"
 _UNITS = r"(?i) ?(\w+ )?(elements?|items?|characters?|chars|letters?|entries|entry|rows?|long)\b"
+_LETTERS = r"(?i) ?(\w+ )?(characters?|chars|letters?)\b"
 _HOLDS = r"(?i)\b(has|have|holds?|contains?|with|length( of \w+)?( is| will be)?)( \w+)? ?$"
 _EACH = r"(?i)\b(each|every|all)( of the)? \w+ (of|in) $"
 
@@ -224,6 +225,9 @@ class Prose:
             if re.search(rf"\b{param}\b", match[0]):
                 continue  # As in "the sum from 1 to n".
             is_of_each = any(re.search(_EACH, before[: name.start()]) for name in re.finditer(rf"\b{param}\b", before))
+            is_of_texts = re.match(_LETTERS, after) and not re.search(r"(?i)\b(list|array|sequence) of $", before)
+            if is_of_texts and not is_of_each and not isinstance(self._types[param], Text):
+                continue  # In "names have 1 to 10 letters", those are not the length of the list of names.
             key = (ITEM_LENGTH if is_of_each else LENGTH) if is_length else RANGE
             ends = [end and self._end(end, step, param, key) for end, step in zip((low, high), steps, strict=True)]
             bounds.append(Bound(param, key, ends[0], ends[1], match[0]))

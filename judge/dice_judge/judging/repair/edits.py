@@ -96,6 +96,8 @@ def _of_expression(script: Script, node: Any) -> Rewrites:
             yield Rank.MIX_UP, f"{operand(node.operand)} is None", _ZERO_AS_NONE
         case ast.Constant(value=bool(truth)):
             yield Rank.SLIP, str(not truth), _instead(str(not truth), str(truth))
+        case ast.Constant(value=None):
+            yield from ((Rank.MIX_UP, other, _instead(other, "None")) for other in ("False", "0"))
         case ast.Constant(value=int() | float() as number):
             yield Rank.SLIP, str(number + 1), "A number is one too low"
             yield Rank.SLIP, str(number - 1), "A number is one too high"
@@ -216,7 +218,7 @@ def _other_names(statement: Statement, variables: Variables, node: Any, parent: 
     is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
     unset = variables.unset_in(statement.function)
     if name in unset:
-        for other in [*own, *variables.functions]:
+        for other in [*own, *variables.functions, "True", "False", "None"]:
             yield Rank.SLIP, other, "A name is misspelt"
     elif name in own:
         for other in () if is_read else unset:
