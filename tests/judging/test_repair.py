@@ -115,7 +115,7 @@ def test_a_line_that_the_failed_calls_skip_can_be_the_faulty_one(climb):
 
 
 def test_an_edit_that_only_steers_around_the_faulty_line_gives_way(tmp_path):
-    reference = "def f(nums):\n    if not nums:\n        raise ValueError('empty')\n    return max(nums) - min(nums)"
+    reference = "def f(nums):\n    if not nums:\n        raise ValueError('empty')\n    else:\n        return max(nums) - min(nums)"
     problem = problem_in(
         tmp_path / "p", SPEC + "raises: [ValueError]\n", reference, {"e": [{"args": {"nums": [1, 2]}}]}
     )

@@ -230,11 +230,13 @@ def _with_mends(
 
 
 def _judge_copy(setup: Setup, copy: Submission, explains: bool = False) -> Report:
+    """A broken limit is never explained here: that takes long, and its verdict says enough."""
     from .encodings import with_misread_files
 
     with setup.compiled(copy) as program, played(setup, copy, program) as results:
         report = _with_labels_mended(report_of_results(setup, copy, results), setup, copy, results)
-        if explains and results.whole.first_failure is not None and not report.mended:
+        has_wrong_case = report.verdict in (Verdict.WA, Verdict.RE) and results.whole.first_failure is not None
+        if explains and has_wrong_case and not report.mended:
             from .explain import explained
 
             report = explained(report, setup, copy, results)

@@ -58,4 +58,5 @@ def _with_result(report: Report, result: Report, mends: Sequence[dict[str, str]]
     report = replace(report, mended=mended, mends=[*mends, *result.mends])
     if mended.verdict is Verdict.AC:
         return report
-    return replace(report, mended_headline=headline(result), topics=result.topics)
+    is_explained = result.counterexample is not None
+    return replace(report, mended_headline=headline(result) if is_explained else "", topics=result.topics)

@@ -80,9 +80,8 @@ def _about_function(flaw: Flaw, source: Source, target: Target, declaration: str
 def _not_found(message: str, place: Place | None, source: Source, target: Target) -> CompileError:
     """What the file defines in the wrong place has been written all the same."""
     is_written = source.outline.meant_for(target) or source.has(rf"\b(def|function)\s+{target.method}\b")
-    return CompileError(
-        Fault(message, (place,) if place else (), FaultKind.OTHER if is_written else FaultKind.NOT_WRITTEN)
-    )
+    kind = FaultKind.OTHER if is_written else FaultKind.NOT_WRITTEN
+    return CompileError(Fault(message, (place,) if place else (), kind))
 
 
 def _misnamed(source: Source, noun: str, target: Target) -> CompileError | None:
