@@ -26,6 +26,8 @@ _Draws = Iterator[Args | None]  # A draw is None where its first arguments left 
 _MOST_TO_REPEAT = 200  # A longer input has repeats by chance, and each element takes time.
 _DRAWS_TO_BALANCE = 3
 _FEWEST_TO_BALANCE = 8  # The inputs at the bounds come first, and must stay.
+_FEWEST_FRESH = 3
+_BYTES_PER_ELEMENT = 4
 _SPARE = 2  # With relations, some inputs are dead ends or are counted twice, so this many times more are tried.
 
 
@@ -92,6 +94,8 @@ def _inputs_in(problem: SignatureProblem, group: GroupSpec, seed: int | str, wan
 def fresh_cases(problem: SignatureProblem, seed: int, wanted: int, most_bytes: int) -> list[Case]:
     """Others than the suite's of this seed. They keep to a visible group's constraints, if one draws its inputs."""
     group = _widest([group for group in problem.spec.generating if not group.is_hidden] or problem.spec.generating)
+    if not problem.spec.grows:  # Long inputs are slow to draw, and more so if most draws are repeats.
+        wanted = min(wanted, max(_FEWEST_FRESH, most_bytes // (_BYTES_PER_ELEMENT * group.signature.most_elements + 1)))
     inputs = []
     for args in _inputs_in(problem, group, f"fresh {seed}", wanted):
         inputs.append(args)

@@ -131,7 +131,8 @@ class Search:
         """Whether the edit keeps other lines from running. The fault most likely lies in those."""
         script, edit = candidate
         before, after = (self._code_run_by(self._version(script, one)) for one in (None, edit))
-        return bool(before.difference(after, map(str.strip, script.lines_in(edit.replaced))))
+        removed = set(map(str.strip, script.lines_in(edit.replaced))) - set(map(str.strip, edit.lines))
+        return bool(before - after - removed)
 
     def _code_run_by(self, version: Version) -> set[str]:
         cases = _spread(self._failed, 2 * _FEW) + _spread(self._passed, 2 * _FEW)
