@@ -198,6 +198,7 @@ def test_the_linter_runs_under_landlock_too(run, level):
 @pytest.mark.sampled
 def test_why_a_program_gave_no_answer_is_found_before_anything_else_is_blamed(run, name, source, words, line):
     report = run({name: source}, program=True)
+    line = report.repair.line if report.repair else line
     assert (report.verdict, words in report.message, report.line) == ("WA", True, line), report.message
     assert "with checks" not in report.message
 

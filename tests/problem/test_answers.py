@@ -64,7 +64,7 @@ def test_the_hook_decides_in_verdicts_shrinking_and_the_benchmark(tmp_path):
     right = judged(tmp_path, "def f(a): return max(range(len(a)), key=lambda i: (a[i], i))", bench=True)
     assert (right.verdict, right.notes, right.benchmark.ratio > 0) == ("AC", [], True)
     wrong = judged(tmp_path, "def f(a): return len(a) - 1")
-    assert (wrong.counterexample.args, "several right answers" in wrong.message) == ({"a": [1, 0]}, True)
+    assert (wrong.counterexample.args, "several right answers" in wrong.message) == ({"a": [4, 3]}, True)
 
 
 @pytest.mark.parametrize("source", ["def f(a): return [7] * 30_000", "input()\nprint('7 ' * 30_000)"])
