@@ -195,6 +195,12 @@ class Submission:
     def files(self) -> tuple[SourceFile, ...]:
         return (self.main, *self.others)
 
+    def with_files(self, changed: Sequence[SourceFile]) -> Submission:
+        """Each takes the place of the file of its name."""
+        by_name = {file.name: file for file in changed}
+        main, *others = (by_name.get(file.name, file) for file in self.files)
+        return replace(self, main=main, others=tuple(others))
+
     def file_at(self, place: Place) -> SourceFile:
         return next((file for file in self.others if file.name == place.file), self.main)
 
@@ -349,9 +355,6 @@ class Change:
     topic: str  # This is the same for students who made the same slip.
     diff: list[str]
 
-    def __repr__(self) -> str:
-        return "Change(...)"  # pytest shows a report that fails an assert.
-
 
 @record
 class Part:
@@ -410,7 +413,8 @@ class Report:
     hidden_peak: Resources | None = None  # No hidden case took more.
     limits: Resources | None = None
     costs: Costs = field(default=Costs(), compare=False)  # These differ from run to run, so `to_json` leaves them out.
-    change: Change | None = field(default=None, compare=False)  # `to_json` leaves this out too.
+    # `to_json` leaves this out too. So does `repr`, since pytest shows a report that fails an assert.
+    change: Change | None = field(default=None, compare=False, repr=False)
 
     @property
     def accepted(self) -> bool:

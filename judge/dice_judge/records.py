@@ -26,7 +26,7 @@ def record(cls: type[T]) -> type[T]:
     made._values_of = attrgetter(*(one.name for one in fields(made) if one.compare))
     made.__eq__ = _equals
     made.__hash__ = _hash
-    made.__repr__ = vars(cls).get("__repr__", _shown)
+    made.__repr__ = _shown
     return cls
 
 
@@ -41,5 +41,5 @@ def _hash(self: Any) -> int:
 
 
 def _shown(self: Any) -> str:
-    parts = [f"{one.name}={getattr(self, one.name)!r}" for one in fields(self)]
+    parts = [f"{one.name}={getattr(self, one.name)!r}" for one in fields(self) if one.repr]
     return f"{type(self).__qualname__}({', '.join(parts)})"

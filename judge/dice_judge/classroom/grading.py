@@ -175,9 +175,10 @@ class SavedReports:
             write_atomic(self._changes_file(report), json.dumps(changes))
 
     def load_changes(self, report: Report) -> dict[str, Change]:
+        repaired = [name for name, one in report.by_function.items() if one.repair]
         try:
-            stored = json.loads(self._changes_file(report).read_bytes())
-            return {name: Change(**stored[name]) for name, one in report.by_function.items() if one.repair}
+            stored = json.loads(self._changes_file(report).read_bytes()) if repaired else {}
+            return {name: Change(**stored[name]) for name in repaired}
         except DAMAGED_FILE:
             return {}
 

@@ -111,7 +111,7 @@ class Policy:
         mended = [one for one in grades if one.report.mended and one.student.key not in self.overrides]
         if self.form_penalty is None:
             right = [grade for grade in mended if grade.report.is_right_but_for_form]
-            wrong = [grade for grade in mended if grade not in right]
+            wrong = [grade for grade in mended if not grade.report.is_right_but_for_form]
             notices += notices_of(
                 {
                     "Right but for a fault of form; a policy with `form_penalty` grades their logic": _mended(right),

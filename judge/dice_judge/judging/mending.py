@@ -32,7 +32,7 @@ def with_mends(
         except CompileError as remaining:
             error = remaining
         if mending := mend(own_files, error, part.problem.signature, partial(judge, part)):
-            copy = _with_files_of(mending.copy, copy)
+            copy = copy.with_files(mending.copy.files)
             results[part, copy] = mending.report
             mends += [one for one in mending.mends if one not in mends]
 
@@ -42,12 +42,6 @@ def with_mends(
             result = results[part, copy] if (part, copy) in results else judge(part, for_function(copy, part.target))
             mended[part] = _with_result(reports[part], result, mends)
     return list(mended.values())
-
-
-def _with_files_of(changed: Submission, submission: Submission) -> Submission:
-    new_files = {file.name: file for file in changed.files}
-    main, *others = (new_files.get(file.name, file) for file in submission.files)
-    return replace(submission, main=main, others=tuple(others))
 
 
 def _with_result(report: Report, result: Report, mends: Sequence[dict[str, str]]) -> Report:

@@ -43,11 +43,14 @@ def suite_for(adapter: Adapter, suite: Suite) -> Suite:
         groups.setdefault(family_of(case.group), []).append(case)
     exhaustive = groups.pop(EXHAUSTIVE, [])
     wanted = max(FEWEST_SLOW_GENERATED, (SLOW_CASES - len(suite.written)) // max(1, len(groups)))
-    kept = []
-    for cases in groups.values():
-        count = min(wanted, len(cases))
-        kept += [cases[index * len(cases) // count] for index in range(count)]
+    kept = [case for cases in groups.values() for case in spread(cases, wanted)]
     return replace(suite, generated=kept + exhaustive)
+
+
+def spread(cases: Sequence[Case], most: int) -> list[Case]:
+    """Up to so many, evenly from first to last."""
+    count = min(most, len(cases))
+    return [cases[index * len(cases) // count] for index in range(count)]
 
 
 class TimeBudget:

@@ -88,10 +88,8 @@ def _suite_to_pass(problem: SignatureProblem, run: SuiteRun, seed: int) -> Suite
 
 def _with_edit(submission: Submission, candidate: Candidate) -> Submission:
     script, edit = candidate
-    changed = submission.file_at(candidate.place)
     data = script.text_with(edit, whole=True).encode()
-    main, *others = (replace(file, data=data) if file is changed else file for file in submission.files)
-    return replace(submission, main=main, others=tuple(others))
+    return submission.with_files([replace(submission.file_at(candidate.place), data=data)])
 
 
 def _naming(candidate: Candidate, report: Report, setup: Setup, submission: Submission) -> Report:

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from ...text import clip
 from .script import (
     FUNCTIONS,
-    INDENT,
     JUMPS,
     Edit,
     Rank,
@@ -214,7 +213,7 @@ class Borrower:
             for place in places:
                 node = place.node
                 unset = (names & self._variables.of(self._function).keys()) - set(self._variables.known_at(place))
-                if isinstance(node, FUNCTIONS) or (unset and not isinstance(lender.node, ast.Assign)):
+                if unset and not isinstance(lender.node, ast.Assign):
                     continue
                 header = script.text_of(node)
                 for spot in script.spots_beside(place, for_jump=isinstance(lender.node, JUMPS)):
@@ -235,10 +234,7 @@ class Borrower:
                 yield script.replacing(node, text, Rank.BORROWED, f"A statement should be {part.quoted}")
             for one in own if isinstance(lender.node, ast.If) else ():
                 if not hasattr(one.node, "body") and one.depth == lender.depth:
-                    margin = script.margin_of(one.node)
-                    lines = [margin + text.removeprefix("el"), margin + INDENT + script.text_of(one.node)]
-                    topic = f"A statement belongs under {part.quoted}"
-                    yield Edit(Rank.MAKESHIFT, topic, one.span, lines, script.own_line(one.node))
+                    yield script.guarding(one, text.removeprefix("el"), f"A statement belongs under {part.quoted}")
 
     def _in_place_of_expressions(self, part: Part, parent: Any, own: Sequence[tuple[Any, Any]]) -> Iterator[Edit]:
         script = self._script

@@ -163,6 +163,12 @@ class Script:
         indented = [self.margin_of(node) + line for line in lines]
         return Edit(rank, topic, range(at, at), indented, self.own_line(node, spot is Spot.AFTER), spot)
 
+    def guarding(self, statement: Statement, header: str, topic: str) -> Edit:
+        """Puts a statement of one line under an `if`."""
+        margin = self.margin_of(statement.node)
+        lines = [margin + header, margin + INDENT + self.text_of(statement.node)]
+        return Edit(Rank.MAKESHIFT, topic, statement.span, lines, self.own_line(statement.node))
+
     def is_elif(self, node: Any) -> bool:
         return self.text_of(node).startswith("elif ")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from ...execution.running.replies import Kind, fault_of
 from ...model import Place
 from ...problem.base import Case
 from ...problem.signature_problem import SignatureProblem
-from ..play import SuiteRun
+from ..play import SuiteRun, spread
 from .borrowing import Reference, added_words, borrowed_edits
 from .edits import small_edits
 from .screening import Call, Screen, Version, most_versions
@@ -54,6 +54,8 @@ class Search:
         self._build = run.caller.program.build
         self._failed = sorted((case for case, outcome in run.played if not outcome.passed), key=_length_of)
         self._passed = sorted((case for case, outcome in run.played if outcome.passed), key=_length_of)
+        errors = [outcome.reply.payload for _, outcome in run.played if outcome.reply.kind is Kind.ERROR]
+        self._crash_places = self._build.tree.located(fault_of(errors[0]).places) if errors else ()
         self.stumbling_blocks: list[Case] = []  # An earlier candidate failed these, so the later ones must pass them.
 
     def candidates(self) -> Iterator[Candidate]:
@@ -91,7 +93,7 @@ class Search:
     def _watch_failures(self, script: Script) -> dict[Case, Call]:
         """Some short ones. There are none if the submission goes otherwise here, since any edit would then do."""
         shorter_half = self._failed[: len(self._failed) // 2 + 1]
-        cases = self._failed[:_FEW] + _spread(shorter_half[_FEW:], _FEW)
+        cases = self._failed[:_FEW] + spread(shorter_half[_FEW:], _FEW)
         calls = self._screen.watch(self._version(script, None), cases, _STEPS_TO_WATCH)
         return {} if any(map(self._screen.is_right, cases, calls)) else dict(zip(cases, calls, strict=False))
 
@@ -99,7 +101,7 @@ class Search:
         """Nearly every edit is out after the first, which has only the quickest failure."""
         quickest, *failed = sorted(watched, key=lambda case: watched[case].steps)
         steps = _LEAST_STEPS + _TIMES_AS_MANY_STEPS * watched[quickest].steps * _has_ended(watched[quickest])
-        passed = _spread(self._passed[: len(self._passed) // 2 + 1], 2 * _FEW)
+        passed = spread(self._passed[: len(self._passed) // 2 + 1], 2 * _FEW)
         rounds = [
             Round([quickest], steps),
             Round(failed[:1] + failed[-1:] + passed[-2:], 3 * _STEPS_TO_WATCH),
@@ -110,21 +112,19 @@ class Search:
     def _likeliest_first(self, candidates: dict[Version, Candidate]) -> list[Version]:
         """For those of one rank. A line at which a call crashed comes first, then one that many edits mend."""
         votes = Counter(one.place for one in candidates.values() if one.edit.spot is Spot.ON)
-        errors = [outcome.reply.payload for _, outcome in self._run.played if outcome.reply.kind is Kind.ERROR]
-        crashes = {place for error in errors[:1] for place in self._build.tree.located(fault_of(error).places)}
 
         def doubt(version: Version) -> tuple[bool, int, int, int]:
             one = candidates[version]
             # An earlier line can often make up for a later one's fault, and seldom the other way round.
             earliness = -one.edit.line if one.edit.spot is Spot.ON else 0
-            return one.place not in crashes, -votes[one.place], added_words(*one), earliness
+            return one.place not in self._crash_places, -votes[one.place], added_words(*one), earliness
 
         return sorted(candidates, key=doubt)
 
     def _passes_a_sample(self, version: Version) -> bool:
         cases = [case for case in self._run.suite.cases if not case.may_time_out]
         failed = [case for case in self._failed if not case.may_time_out]
-        samples = filter(None, [self.stumbling_blocks, _spread(failed, 6 * _FEW), cases[::_ONE_CASE_IN]])
+        samples = filter(None, [self.stumbling_blocks, spread(failed, 6 * _FEW), cases[::_ONE_CASE_IN]])
         return all(self._screen.passing([version], sample, _MOST_STEPS // _ONE_CASE_IN) for sample in samples)
 
     def _bypasses_code(self, candidate: Candidate) -> bool:
@@ -135,7 +135,7 @@ class Search:
         return bool(before - after - removed)
 
     def _code_run_by(self, version: Version) -> set[str]:
-        cases = _spread(self._failed, 2 * _FEW) + _spread(self._passed, 2 * _FEW)
+        cases = spread(self._failed, 2 * _FEW) + spread(self._passed, 2 * _FEW)
         ran = {line for call in self._screen.watch(version, cases, _STEPS_TO_WATCH) for line in call.lines}
         return {line.strip() for number, line in enumerate(version.text.split("\n"), 1) if number in ran}
 
@@ -175,8 +175,3 @@ def _lines_run(watched: dict[Case, Call]) -> frozenset[int]:
 
 def _length_of(case: Case) -> int:
     return len(case.request)
-
-
-def _spread(cases: Sequence[Case], count: int) -> list[Case]:
-    """Up to so many, evenly from first to last."""
-    return list(dict.fromkeys(cases[index * len(cases) // count] for index in range(count) if cases))

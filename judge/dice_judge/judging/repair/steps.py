@@ -85,11 +85,8 @@ def _only_updated(variables: Variables, function: Any) -> list[str]:
 def _only_if_new(script: Script, place: Statement) -> Iterator[Edit]:
     match place.node:
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=items, attr="append"), args=[item])):
-            margin = script.margin_of(place.node)
             for test in (f"{script.operand(item)} not in {script.text_of(items)}", script.text_of(item)):
-                lines = [f"{margin}if {test}:", margin + INDENT + script.text_of(place.node)]
-                topic = "It appends without a check"
-                yield Edit(Rank.MAKESHIFT, topic, place.span, lines, script.own_line(place.node))
+                yield script.guarding(place, f"if {test}:", "It appends without a check")
 
 
 def _copies(script: Script, statement: Statement) -> Iterator[list[str]]:
