@@ -246,6 +246,12 @@ def test_the_line_is_the_students_own_however_the_file_is_laid_out(climb):
     assert line_named(dice_judge.judge(path, problem=climb)) == line_of("<= xs", source)
 
 
+def test_code_that_is_too_deep_to_lay_out_keeps_its_verdict(climb):
+    deep = "def same(g):\n    return g\n@[same][" + "+".join(["0"] * 900) + "]\n"
+    assert judged_file(climb, "right.py", deep + OWN).accepted
+    assert line_named(judged_file(climb, "a.py", deep + SLIP)) is None
+
+
 def test_a_whole_program_gets_its_line_too(climb):
     source = f"{SLIP}numbers = list(map(int, open(0).read().split()))\nprint(f(numbers[1:]))\n"
     assert judged_file(climb, "right.py", source.replace("<=", "<"), program=True).accepted

@@ -67,9 +67,9 @@ class _Reader:
             match node := waiting.pop():
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._add_function(self._name_of(node), node, classes, node.args, node.body)
-                    for decorator in node.decorator_list:
-                        if _CACHE.search(ast.unparse(decorator)):
-                            self._outline.caches.append(self._name_of(node)._replace(at=self._span(decorator).start))
+                    for decorator in map(self._span, node.decorator_list):
+                        if _CACHE.search(self._text, decorator.start, decorator.stop):
+                            self._outline.caches.append(self._name_of(node)._replace(at=decorator.start))
                 case ast.Assign(targets=[ast.Name() as target], value=ast.Lambda() as function):
                     self._add_function(self._name_at(target), node, classes, function.args, [function.body])
                 case ast.Assign(targets=[ast.Name() as target]) | ast.AnnAssign(ast.Name() as target, value=ast.expr()):
