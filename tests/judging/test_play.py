@@ -8,14 +8,16 @@ import pytest
 from dice_judge.execution.adapters.adapter import Reset
 from dice_judge.judging.caller import Caller, caller_of
 from dice_judge.judging.play import FailureLimits, run_suite
+from dice_judge.model import Group
 from dice_judge.problem.base import Case, Suite
 from dice_judge.problem.checker import ValueChecker
 from support import PROBE, probe_program
 
 SPIN = "sum(range(2 * 10**9))"  # This takes far longer than the limit, but it ends.
+SLOW = "import time\nend = time.process_time() + 0.16\nwhile time.process_time() < end: pass"
 
 
-def played(body, count=4, forks=True, group_size=100, written=1, one_runner=False):
+def played(body, count=4, forks=True, group_size=100, written=1, one_runner=False, groups=None):
     """Case n passes [n] and wants n. The first ones stand for case files. `calls` counts those of the process."""
     cases = [Case(b"1 %d" % number, b"%d" % number, str(number // group_size)) for number in range(count)]
     steps = f"n = a[0]\ncalls = sys.calls = getattr(sys, 'calls', 0) + 1\n{body}\nreturn n"
@@ -23,7 +25,7 @@ def played(body, count=4, forks=True, group_size=100, written=1, one_runner=Fals
     with probe_program(source) as program:
         program.adapter.forks = forks
         with caller_of(program, ValueChecker(PROBE), one_runner) as caller:
-            return run_suite(Suite(cases[:written], cases[written:], {}, "", 0), caller, range(2))
+            return run_suite(Suite(cases[:written], cases[written:], groups or {}, "", 0), caller, range(2))
 
 
 def verdicts(trial):
@@ -75,12 +77,11 @@ def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outc
 @pytest.mark.parametrize(
     ("body", "outcomes"),
     [
-        (f"if n in (1, 3): {SPIN}", "AC TLE AC TLE"),
         ("if n: raise MemoryError", "AC" + " MLE" * 8),
         (f"if n == 0: {SPIN}\nif n < 8: raise MemoryError", "TLE" + " MLE" * 7 + " AC AC"),
         ("raise KeyError", "RE" + " RE" * 9),
     ],
-    ids=["two time-outs", "eight crashes", "one less of each", "errors cost nothing"],
+    ids=["eight crashes", "one less", "errors cost nothing"],
 )
 @pytest.mark.sampled
 def test_costly_failures_end_the_play(body, outcomes):
@@ -89,10 +90,54 @@ def test_costly_failures_end_the_play(body, outcomes):
 
 
 @pytest.mark.slow
-def test_two_time_outs_end_their_own_group_and_no_other():
-    trial = played(f"if n in (0, 1, 5, 9, 10): {SPIN}", count=16, group_size=4)
+def test_two_time_outs_of_a_slow_program_end_their_own_group_and_no_other():
+    trial = played(f"if n in (0, 1, 5, 9, 10): {SPIN}\n{SLOW}", count=16, group_size=4)
     assert list(trial.outcomes) == [0, 1, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 15]
     assert verdicts(trial) == "TLE TLE AC TLE AC AC AC TLE TLE AC AC AC AC"
+
+
+def test_after_a_time_out_the_calls_that_hang_are_stopped_and_the_others_count():
+    trial = played(f"if n in (1, 3, 8): {SPIN}\nif n == 6: return 0", count=10)
+    assert (verdicts(trial), trial.sample.stopped, trial.cases_left) == ("AC TLE AC AC AC WA AC AC", {3, 8}, 2)
+    assert not trial.excused
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("one_runner", [False, True])
+def test_of_many_cases_a_random_sample_counts_wherever_the_hangs_begin(one_runner):
+    trial = played(f"if n >= 250: {SPIN}", count=1000, group_size=1000, one_runner=one_runner)
+    passed = sum(outcome.passed for outcome in trial.outcomes.values())
+    assert (trial.verdict, trial.first_failure, passed, len(trial.counted)) == (
+        "TLE",
+        250,
+        35,
+        156,
+    )  # A quarter would be 39.
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slow", ["n == 3", "n == 9", "n"], ids=["the shortest", "the longest", "all"])
+def test_a_call_that_is_only_slow_is_not_taken_for_a_hang(slow):
+    trial = played(f"if n in (0, 5): {SPIN}\nif {slow}:\n{indent(SLOW, '  ')}", count=10, group_size=5)
+    assert (verdicts(trial), trial.sample) == ("TLE AC AC AC AC TLE AC AC AC AC", None)
+
+
+@pytest.mark.slow
+def test_a_program_that_takes_a_moment_gets_a_longer_patience():
+    trial = played(f"if n in (0, 5, 6): {SPIN}\n{SLOW.replace('0.16', '0.04')}", count=10)
+    assert (trial.sample.patience, sum(outcome.passed for outcome in trial.outcomes.values())) == (0.1, 7)
+
+
+@pytest.mark.slow
+def test_a_group_of_all_or_nothing_keeps_the_real_limit():
+    groups = {"1": Group("1", 0, 0, 1, all_or_nothing=True)}
+    body = f"if n < 4 and n != 1: {SPIN}\nif n == 5:\n{indent(SLOW, '  ')}"
+    trial = played(body, count=8, group_size=4, groups=groups)
+    assert (verdicts(trial), trial.sample.stopped) == ("TLE AC AC AC AC AC", {2, 3})
+
+
+def test_a_signal_that_imitates_a_stop_is_a_crash():
+    assert verdicts(played("import os, signal\nos.kill(os.getpid(), signal.SIGPROF)", count=1)) == "RE"
 
 
 @pytest.fixture

@@ -102,7 +102,8 @@ def test_the_walkthrough_marks_the_step_that_hangs(judge, tiny):
     report = judge("python", STUCK_ON_REPEAT, problem=tiny)
     assert report.line in (4, 5, 6)
     assert report.walkthrough.rows[report.walkthrough.marked][-1] == "time-out"
-    assert report.counterexample.args["dieRolls"][: report.walkthrough.marked + 1] == [3, 5, 5]
+    rolls = report.counterexample.args["dieRolls"]
+    assert report.walkthrough.marked == next(index for index in range(1, 50) if rolls[index] == rolls[index - 1])
 
 
 @pytest.mark.slow
@@ -131,7 +132,8 @@ def test_without_hooks_an_endless_loop_gets_a_small_input(tmp_path):
         tmp_path, "{name: a, type: 'int[]', range: [-9, 9]}", "return sum(a)", "generated: 30\nlimits: {seconds: 0.5}"
     )
     report = judged(folder, "while a and min(a) < 0: pass\nreturn sum(a)")
-    assert (report.verdict, report.line, report.counterexample.args) == ("TLE", 3, {"a": [-1]})
+    numbers = report.counterexample.args["a"]
+    assert (report.verdict, report.line, min(numbers) < 0, len(numbers) < 5) == ("TLE", 3, True, True)
     assert "never ends" in report.message
 
 

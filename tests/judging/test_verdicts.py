@@ -186,8 +186,21 @@ def test_right_code_that_meets_a_full_disk_gets_no_grade_and_is_judged_again(tin
 @pytest.mark.slow
 def test_an_endless_loop_costs_only_a_few_time_limits(judge):
     report = judge("python", solution("python", FAULTS["python"]["spin"]))
-    assert report.verdict == "TLE"
-    assert f"{report.cases['total'] - 2 * len(report.groups)} cases were not run" in report.notes[0]
+    assert (report.verdict, report.score, report.to_json()["note_kinds"]) == ("TLE", 0, ["endless"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("language", "margin"), [("python", 3), ("cpp", 3), ("javascript", 12)])
+def test_a_loop_that_hangs_on_some_cases_scores_as_a_wrong_answer_to_them_would(judge, language, margin):
+    spin = {"python": "sum(range(2 * 10**9))", "cpp": "for (volatile int i = 0; !i;) {}", "javascript": "for (;;) {}"}
+    nothing = {"python": "return []", "cpp": "return {};", "javascript": "return [];"}
+    hanging, wrong = (
+        judge(language, solution(language, when(language, fault[language], "iNumberOfPlayers > 4")))
+        for fault in (spin, nothing)
+    )
+    assert (hanging.verdict, wrong.verdict) == ("TLE", "WA")
+    assert 20 < wrong.score < 80
+    assert hanging.score == pytest.approx(wrong.score, abs=margin)
 
 
 @pytest.mark.usefixtures("briefly")

@@ -38,6 +38,7 @@ class Program:
     build: Build
     launch: Launch
     has_small_stack: bool = False
+    patience: float | None = None  # A call is stopped after so many CPU seconds, and never made again.
 
     @property
     def language(self) -> Language:
@@ -60,6 +61,11 @@ class Program:
     def with_seconds(self, seconds: float) -> Program:
         """The same files, under another time limit."""
         return replace(self, build=replace(self.build, limits=replace(self.limits, seconds=seconds)))
+
+    def with_patience(self, seconds: float) -> Program:
+        """Where the driver can stop a call itself, that costs no process."""
+        hasty = replace(self, patience=seconds)
+        return hasty if self.adapter.stops_forks else hasty.with_seconds(min(seconds, self.limits.seconds))
 
     @property
     def fills_much(self) -> bool:
@@ -90,6 +96,8 @@ class Program:
         most_items = max(_MOST_ITEMS, self.limits.answer_bytes)
         environment["DICE_JUDGE_MAX_ITEMS"] = str(most_items)
         environment["DICE_JUDGE_STACK"] = str(self.stack_megabytes * MIB)
+        if self.patience:
+            environment["DICE_JUDGE_PATIENCE"] = str(round(1e6 * self.patience))
         if self.build.is_sanitized:
             environment.update(sanitizers.ENVIRONMENT)
         job = Job(

@@ -55,6 +55,12 @@ class Caller:
         self.warm.close()
         self.clean.close()
 
+    @contextmanager
+    def with_patience(self, seconds: float) -> Iterator[Caller]:
+        """One with a process of its own, in which a call is stopped after so much CPU time."""
+        with caller_of(self.program.with_patience(seconds), self.checker, one_runner=True) as hasty:
+            yield replace(hasty, array_form=self.array_form, weakest_reset=Reset.STRICT)
+
     def for_explaining(self) -> Caller:
         """With what the play has left of the problem's `total_seconds`."""
         total = self.program.limits.total_seconds

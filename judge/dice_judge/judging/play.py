@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..execution.adapters.adapter import Adapter, Reset
 from ..execution.program import Program
@@ -14,12 +15,16 @@ from ..execution.running.replies import Kind
 from ..execution.running.session import Session
 from ..execution.sandbox.process import require_room
 from ..model import CompileError, Submission, Verdict
-from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, family_of, hiding_faults
+from ..problem.base import EXHAUSTIVE, Case, Suite, Tuples, family_of, hiding_faults, spread
+from ..problem.checker import ValueChecker
 from ..records import record
 from .caller import Caller, caller_of
 from .second_calls import CALLED_TWICE, SecondCalls, failed_second_calls
 from .setup import Setup
 from .verdict import Outcome
+
+if TYPE_CHECKING:
+    from .endless import Sample
 
 # The cases that these two leave unplayed count as failed.
 MAX_TIMEOUTS = 2  # This many in one group end that group.
@@ -33,6 +38,8 @@ MOST_OVERTIME = 5  # A step is given up at this many times `total_seconds`. Only
 SLOW_CASES = 200
 FEWEST_SLOW_GENERATED = 50
 
+_PATIENCE_WITH_ANOTHER_FORM = 0.1
+
 
 def suite_for(adapter: Adapter, suite: Suite) -> Suite:
     """Those generated cases that stay are spread evenly, and are the same on every machine."""
@@ -45,12 +52,6 @@ def suite_for(adapter: Adapter, suite: Suite) -> Suite:
     wanted = max(FEWEST_SLOW_GENERATED, (SLOW_CASES - len(suite.written)) // max(1, len(groups)))
     kept = [case for cases in groups.values() for case in spread(cases, wanted)]
     return replace(suite, generated=kept + exhaustive)
-
-
-def spread(cases: Sequence[Case], most: int) -> list[Case]:
-    """Up to so many, evenly from first to last."""
-    count = min(most, len(cases))
-    return [cases[index * len(cases) // count] for index in range(count)]
 
 
 class TimeBudget:
@@ -148,6 +149,7 @@ class SuiteRun:
     unsanitized: int = 0  # Under --sanitize, so many cases did not end within the limits once they were checked.
     second_calls: SecondCalls | None = None  # Some of the cases that passed go wrong after an earlier call.
     too_large: frozenset[int] = frozenset()  # These are excused, since it broke a limit on an input of their size.
+    sample: Sample | None = None  # It has an endless loop, so only these of the later cases count.
 
     @cached_property
     def played(self) -> list[tuple[Case, Outcome]]:
@@ -166,7 +168,7 @@ class SuiteRun:
 
     @property
     def cases_left(self) -> int:
-        """So many were not played because of costly failures. They count as failed."""
+        """So many were not played to their end because of costly failures. They count as failed."""
         return len(self.suite.cases) - len(self.outcomes) - len(self.excused)
 
     @property
@@ -211,8 +213,10 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
     is_trusted = None
     has_failed = False
     calls = None
+    may_sample = isinstance(caller.checker, ValueChecker)  # Each test file is owed the real limit.
+    sample = None
     for index, case in enumerate(suite.cases):
-        if not limits.admits(index):
+        if (sample and sample.covers(index)) or not limits.admits(index):
             caller.stop()
             calls = None
             continue
@@ -238,9 +242,20 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
         if is_in_vain or caller.weakest_reset is Reset.PROCESS:
             caller.stop()
             break
+        if may_sample and outcome.reply.kind is Kind.CPU:
+            from .endless import sample_after_timeout
+
+            may_sample = False
+            caller.stop()
+            calls = None
+            sample = sample_after_timeout(suite, caller, outcomes)
     excused = limits.excused
+    if sample:
+        excused |= sample.left_out
+        outcomes = dict(sorted((outcomes | sample.outcomes).items()))
     counted = {index: outcome for index, outcome in outcomes.items() if index not in excused}
-    return SuiteRun(suite, caller, counted, excused, too_large=frozenset(limits.too_large)), is_trusted is not False
+    run = SuiteRun(suite, caller, counted, excused, too_large=frozenset(limits.too_large), sample=sample)
+    return run, is_trusted is not False
 
 
 def _replay_each_alone(run: SuiteRun) -> SuiteRun:
@@ -258,6 +273,9 @@ def _does_better_on_first_failure(caller: Caller, run: SuiteRun) -> bool:
     first = run.first_failure
     if first is None:
         return False
+    if run.outcomes[first].reply.kind is Kind.CPU:  # Another form of array ends a loop at once, or not at all.
+        with caller.with_patience(_PATIENCE_WITH_ANOTHER_FORM) as hasty:
+            return hasty.call_alone(run.suite.cases[first]).verdict in (Verdict.AC, Verdict.WA)
     outcome = caller.call_alone(run.suite.cases[first])
     return _rank(outcome) > _rank(run.outcomes[first])
 

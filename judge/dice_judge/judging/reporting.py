@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ..decoding import file_text, is_guessed
 from ..execution.adapters.adapter import returned
@@ -39,6 +40,9 @@ from ..uploads.main_file import mismatch
 from .play import Results, SuiteRun
 from .setup import Setup
 from .verdict import BEST_REJECTED_SCORE, error_type, floor_of, score, weighted_mean
+
+if TYPE_CHECKING:
+    from .endless import Sample
 
 _MOST_LINES = 4
 _MOST_FAILED_CASES = 40
@@ -300,13 +304,16 @@ def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
         share = f"{len(run.suite.generated):,} of the {len(whole_suite.generated):,} generated cases"
         sentence = f"A whole program in this language starts slowly, so it is judged on the case files and on {share}."
         notes.append(Note(sentence, NoteKind.SLOW_START))
-    if run.cases_left:
-        sentence = f"After repeated costly failures, {run.cases_left:,} cases were not run. They count as failed."
+    sample = run.sample
+    if sample and (sample.stopped or sample.left_out):
+        notes.append(Note(_of_sample(sample), NoteKind.ENDLESS))
+    if unplayed := run.cases_left - (len(sample.stopped) if sample else 0):
+        sentence = f"After repeated costly failures, {unplayed:,} cases were not run. They count as failed."
         notes.append(Note(sentence))
     if run.too_large:
         sentence = "It broke a limit on an input that is larger than the statement promises."
         notes.append(Note(f"{sentence} {counted(len(run.too_large), 'such case')} did not count.", NoteKind.TOO_LARGE))
-    if run.excused - run.too_large:
+    if run.excused - run.too_large - (sample.left_out if sample else set()):
         notes.append(Note(_out_of_time(run), NoteKind.OUT_OF_TIME))
     if run.unsanitized:
         sentence = f"The sanitizers could not check {run.unsanitized:,} cases within the limits."
@@ -316,6 +323,14 @@ def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
     elif run.first_try:
         notes.append(Note(_with_tuples(run.first_try), NoteKind.TUPLES))
     return notes
+
+
+def _of_sample(sample: Sample) -> str:
+    stopped = f"{counted(len(sample.stopped), 'later call')} that took over {sample.patience:g} s"
+    sentence = f"After the time-out, the judge stopped {stopped}, and counts that as failing."
+    if sample.left_out:
+        sentence += f" The score rests on a random sample, without {counted(len(sample.left_out), 'other case')}."
+    return sentence
 
 
 def _out_of_time(run: SuiteRun) -> str:

@@ -20,6 +20,7 @@ _VERDICTS = {
     Kind.CPU: Verdict.TLE,
     Kind.WALL: Verdict.TLE,
     Kind.STALLED: Verdict.TLE,
+    Kind.STOPPED: Verdict.TLE,
     Kind.MEMORY: Verdict.MLE,
     Kind.OUTPUT: Verdict.OLE,
     Kind.DISK: Verdict.OLE,
@@ -56,8 +57,15 @@ def decide(reply: Reply, case: Case, checker: Checker) -> Outcome:
     return Outcome(Verdict.WA, Reply(kind, kept if kind is Kind.VALUE else kept[:_KEPT_BYTES], fresh, usage), reason)
 
 
+def is_stopped(outcome: Outcome) -> bool:
+    """Whether the call used up its CPU time, be that the real limit or a shorter one."""
+    return outcome.reply.kind in (Kind.STOPPED, Kind.CPU)
+
+
 def same_failure(one: Outcome, other: Outcome) -> bool:
     """Whether both are of one kind and, if they are errors, of one type."""
+    if is_stopped(one) and is_stopped(other):
+        return True
     if one.verdict is not other.verdict or one.reply.kind is not other.reply.kind:
         return False
     if one.reply.kind is Kind.ERROR:

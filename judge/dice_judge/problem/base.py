@@ -9,7 +9,7 @@ from dataclasses import field, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..model import Group, JudgeError
 from ..records import record
@@ -22,6 +22,7 @@ _RULE = "rule-"
 HIDDEN_ID = "(hidden)"
 SECONDS = (0.1, 600)  # A limit lies within these bounds, wherever it is given.
 MEGABYTES = (16, 65_536)
+_Item = TypeVar("_Item")
 
 
 class Case(NamedTuple):
@@ -45,6 +46,12 @@ def rule_group(number: int) -> str:
 def family_of(group: str) -> str:
     """The groups of the rules are parts of the group `generated`."""
     return GENERATED if group.startswith(_RULE) and group.removeprefix(_RULE).isdigit() else group
+
+
+def spread(items: Sequence[_Item], most: int) -> list[_Item]:
+    """Up to so many, evenly from first to last."""
+    count = min(most, len(items))
+    return [items[index * len(items) // count] for index in range(count)]
 
 
 @record

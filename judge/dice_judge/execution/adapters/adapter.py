@@ -47,6 +47,7 @@ class Adapter(ABC):
     target: Target  # A submission must offer this.
     spare_megabytes: int
     forks = True
+    stops_forks = False  # Its driver stops a fork that outlasts `Program.patience`.
     compiles_once = False
     starts_slowly = False
     runs_doctests = False

@@ -36,7 +36,7 @@ class CallAdapter(Adapter):
         self.language = language
         self.target = replace(signature.target, is_program=False)
         self.spare_megabytes = language.spare_megabytes
-        self.forks = driver.forks
+        self.forks = self.stops_forks = driver.forks
         self.compiles_once = driver.compiles_once
         self.array_forms = driver.array_forms
         self.runs_doctests = driver.runs_doctests and signature.target.is_function

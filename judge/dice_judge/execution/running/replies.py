@@ -32,6 +32,7 @@ class Kind(Enum):
     DISK = auto()
     PROCESSES = auto()
     STALLED = auto()  # The submission and the interactor wait for each other.
+    STOPPED = auto()  # The driver stopped a fork that outlasted its patience.
 
     # These answer requests to load and to time.
     LOADED = auto()
@@ -46,7 +47,7 @@ class Kind(Enum):
 
 STACK_OVERFLOW = "Stack overflow: the recursion is endless or too deep."
 MAX_PLACES = 8  # A fault names no more than this.
-_SURVIVED = (Kind.VALUE, Kind.WRONG_TYPE, Kind.ERROR, Kind.EXIT, Kind.FORK_DIED, Kind.PRINTED)
+_SURVIVED = (Kind.VALUE, Kind.WRONG_TYPE, Kind.ERROR, Kind.EXIT, Kind.FORK_DIED, Kind.PRINTED, Kind.STOPPED)
 _KINDS_BY_LETTER = {
     b"=": Kind.VALUE,
     b"?": Kind.WRONG_TYPE,
@@ -56,6 +57,7 @@ _KINDS_BY_LETTER = {
     b"X": Kind.EXIT,
     b"M": Kind.MEMORY,
     b"D": Kind.FORK_DIED,
+    b"Z": Kind.STOPPED,
     b"P": Kind.RAN,
     b"O": Kind.OUTPUT,
     b"K": Kind.LOADED,

@@ -34,7 +34,7 @@ class Runner:
     def __init__(self, program: Program) -> None:
         self._may_grow_stack = program.language.tries_small_stack
         self._program = replace(program, has_small_stack=self._may_grow_stack)
-        self._may_stop_filling = program.fills_much
+        self._may_stop_filling = program.fills_much and program.patience is None
         self._state = State.STOPPED
         self._session: Session | None = None
         self._has_ever_loaded = False
@@ -72,6 +72,7 @@ class Runner:
                 self._send(waiting, reset, array_form)
             reply = self._receive(reset)
             is_sought = reset is Reset.NONE and reply.kind in _ENDLESS
+            is_sought |= reply.kind is Kind.CPU and self._program.patience is not None
             if reply.kind.is_costly and not reply.fresh and not is_sought:
                 # Leftovers may have caused this, so the same call is made again in a new process.
                 self._has_outgrown_cheap_reset = True
@@ -117,6 +118,8 @@ class Runner:
                 return Reply(failure.kind, failure.payload, fresh=True)
             self._state = State.CLEAN
         kind, payload, _, usage = self._program.adapter.understood(self._session.receive(), self._program.build)
+        if kind is Kind.STOPPED and self._program.patience is None:
+            kind = Kind.PROTOCOL  # Only the submission can have written that.
         fresh = self._is_fresh(kind, reset)
         if kind.is_costly or self._session.process.is_closed:
             self.close()

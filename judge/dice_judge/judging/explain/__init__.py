@@ -37,7 +37,7 @@ from .diagnosis import explain_all, matching_mistake, read_slips
 from .own_run import own_run, prints_its_answer, returned_at, steps_of, with_cause
 from .patterns import Pattern, find_pattern
 from .relations import Finding, find_relation
-from .rerun import Slowness, debug_rerun, explain_timeout, needs_debug_rerun
+from .rerun import Slowness, debug_rerun, explain_timeout, needs_debug_rerun, short_hang
 from .walkthrough import walk_through
 
 _MOST_WARNINGS = 3
@@ -73,7 +73,8 @@ def explained(
     report: Report, setup: Setup, submission: Submission, results: Results, wants_smallest: bool = False
 ) -> Report:
     """For a rejection. Of a hidden case, nothing is shown."""
-    if report.verdict is Verdict.TLE and not (wants_smallest or setup.problem.is_interactive):
+    may_grow = report.verdict is Verdict.TLE and not short_hang(results.visible)
+    if may_grow and not (wants_smallest or setup.problem.is_interactive):
         report = _with_forecast(report, setup, results)
     if results.visible.first_failure is None:
         return replace(report, message=hidden_failure(results.whole))

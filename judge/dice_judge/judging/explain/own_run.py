@@ -57,7 +57,7 @@ def _has_broken_limit(failure: Failure) -> bool:
 def _watch(caller: Caller, failure: Failure, copy_of_input: str = "") -> Watched:
     program = caller.program
     if _has_broken_limit(failure):
-        program = program.with_seconds(min(_SECONDS_FOR_A_TIME_OUT, program.limits.seconds))
+        program = program.with_seconds(min(_SECONDS_FOR_A_TIME_OUT, failure.hangs_within, program.limits.seconds))
     return watch(program, failure.case.request, caller.array_form, copy_of_input)
 
 

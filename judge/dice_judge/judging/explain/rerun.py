@@ -16,6 +16,7 @@ from ...execution.running.replies import Kind
 from ...model import UNSEEN, Fault, FaultKind, Submission, Verdict, Walkthrough
 from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller, caller_of
+from ..endless import SHORT_BYTES
 from ..play import SuiteRun, debug_caller
 from ..setup import Setup
 from ..verdict import Outcome
@@ -30,7 +31,7 @@ _LEAST_SECONDS = 0.05
 _SECONDS_TO_SEARCH = 8
 _SMALLEST_TRIED = 100  # It starts with this many of the suite's shortest inputs.
 _SECONDS_TO_SHOW_LINE = 0.3  # An endless loop on a small input has surely begun by then.
-_SHORT_BYTES = 60  # An input is short up to this size in wire form, or up to a tenth of the longest case.
+_SECONDS_OF_A_HANG = 0.04  # This is enough where the calls that end are known to be quick.
 _STOPPED_HERE = "It was stopped here:"
 _STOPPED_ABOUT_HERE = "It was stopped here, or at the next statement:"
 
@@ -63,7 +64,11 @@ def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Fail
     failure = first
     walkthrough = None
     may_search = cause is None and first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0
-    if may_search and problem and problem.spec.generating:
+    if problem and (hang := short_hang(run)):
+        failure, cause = hang, Slowness.ENDLESS
+        with caller.with_patience(run.sample.patience if run.sample else _LEAST_SECONDS) as hasty:
+            walkthrough = _up_to_the_hang(problem, run, replace(hasty, deadline=caller.deadline), failure)
+    elif may_search and problem and problem.spec.generating:
         seconds = max(_LEAST_SECONDS, _SHARE_OF_LIMIT * caller.program.limits.seconds)
         with caller_of(caller.program.with_seconds(seconds), caller.checker, one_runner=True) as hasty:
             deadline = min(caller.deadline, time.monotonic() + _SECONDS_TO_SEARCH)
@@ -82,6 +87,13 @@ def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Fail
     if not caller.program.language.has_sanitizers:  # Otherwise the debug rerun finds the line.
         fault = with_running_line(fault, caller.program, caller.array_form, failure)
     return Timeout(failure, fault, walkthrough, is_only_slow=cause not in (None, Slowness.ENDLESS))
+
+
+def short_hang(run: SuiteRun) -> Failure | None:
+    """A short input on which the play has seen it break the real limit, as part of an endless loop."""
+    if run.sample is None or run.verdict is not Verdict.TLE or len(run.sample.hang[0].request) > SHORT_BYTES:
+        return None
+    return Failure(*run.sample.hang, shrunk=True, is_chosen=True, hangs_within=_SECONDS_OF_A_HANG)
 
 
 def with_running_line(fault: Fault, program: Program, array_form: int, failure: Failure) -> Fault:
@@ -140,7 +152,7 @@ def _confirmed(run: SuiteRun, small: Failure, others_end: bool, first: Failure) 
     if small.is_cut_short:
         return small, None
     longest = max(len(case.request) for case in run.suite.cases)
-    if len(small.case.request) <= max(_SHORT_BYTES, longest // 10):
+    if len(small.case.request) <= max(SHORT_BYTES, longest // 10):
         return small, Slowness.ENDLESS
     return small, Slowness.ONLY_LONG if others_end else None
 

@@ -57,7 +57,7 @@ def _play(caller: Caller, cases: list[Case]) -> list[Outcome]:
     outcomes = []
     for outcome in caller.call(cases):
         outcomes.append(outcome)
-        if outcome.reply.kind.is_costly or caller.seconds_left <= 0:
+        if outcome.reply.kind.is_costly or outcome.verdict is Verdict.TLE or caller.seconds_left <= 0:
             break
     return outcomes
 

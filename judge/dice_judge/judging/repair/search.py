@@ -11,9 +11,9 @@ from typing import NamedTuple
 from ...execution.reading.source import scan
 from ...execution.running.replies import Kind, fault_of
 from ...model import Place
-from ...problem.base import Case
+from ...problem.base import Case, spread
 from ...problem.signature_problem import SignatureProblem
-from ..play import SuiteRun, spread
+from ..play import SuiteRun
 from .borrowing import Reference, added_words, borrowed_edits
 from .edits import small_edits
 from .screening import Call, Screen, Version, most_versions

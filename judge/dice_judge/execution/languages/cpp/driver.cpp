@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,6 +33,7 @@ struct Channel {  // adapter.hpp has the same.
 const long long MAX_NUMBERS = std::atoll(std::getenv("DICE_JUDGE_MAX_ITEMS"));
 // A fork would lack the threads that loading started, so each fork then loads the library itself.
 const bool MAY_START_THREADS = std::getenv("DICE_JUDGE_THREADS");
+const char* const PATIENCE = std::getenv("DICE_JUDGE_PATIENCE");  // A fork's call gets so many CPU microseconds.
 constexpr int MAX_FRAMES = 200;
 // A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
 constexpr long long FREE_RELOAD_NS = 500000;
@@ -213,6 +215,14 @@ void answer_load() {
     reply(run ? "K" : "C load 0 The compiled file cannot be loaded. Make its global arrays smaller.");
 }
 
+// With 0, there is no limit.
+void stop_after(long microseconds) {
+    itimerval timer = {};
+    timer.it_value.tv_sec = microseconds / 1000000;
+    timer.it_value.tv_usec = microseconds % 1000000;
+    setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
 // To clang's checks, the library's Channel is another type than this file's.
 __attribute__((no_sanitize("undefined"))) void call(char op) {
     if (!library && !load()) _exit(1);
@@ -224,7 +234,9 @@ __attribute__((no_sanitize("undefined"))) void call(char op) {
     long long count = op == 'B' ? take() : 1;
     numbers_left = MAX_NUMBERS * count;
     is_timing = false;
+    if (PATIENCE && op == 'F') stop_after(std::atol(PATIENCE));
     long long elapsed = run(&channel, count);
+    if (PATIENCE) stop_after(0);
     if (numbers_left < 0) reply("H a value of length " + std::to_string(MAX_NUMBERS - numbers_left - 1));
     else reply((op == 'B' ? "T " + std::to_string(elapsed) + " " + std::to_string(cpu_elapsed) : "=") + values);
 }
@@ -248,7 +260,8 @@ void in_fork(void (*answer)()) {
     }
     int status = 0;
     if (pid < 0 || waitpid(pid, &status, 0) < 0) _exit(1);
-    if (!*answered) reply("D " + std::to_string(WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status)));
+    int code = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+    if (!*answered) reply(PATIENCE && code == -SIGPROF ? "Z" : "D " + std::to_string(code));
 }
 
 void catch_crashes() {

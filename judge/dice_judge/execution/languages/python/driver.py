@@ -3,6 +3,7 @@
 It imports little, since that is paid for at every start, and binds early what a submission might replace.
 """
 
+import _signal  # type: ignore[import-not-found]  # The `signal` module would import `enum`.
 import _thread
 import builtins
 import gc
@@ -61,6 +62,7 @@ REQUESTS = 3
 REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
 MAX_BIG_BYTES = 50_000  # No answer has a number that is so long.
+PATIENCE = int(os.environ.get("DICE_JUDGE_PATIENCE", 0)) / 1e6  # Unless it is 0, a fork gets so many CPU seconds.
 IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
 CELL_MARKER = os.environ.get("DICE_JUDGE_CELL_MARKER")  # In a notebook, each cell starts with this comment.
 IS_CPYTHON = sys.implementation.name == "cpython"
@@ -594,12 +596,18 @@ class Driver:
         self.fork_has_answered[0] = False
         pid = os.fork()
         if pid == 0:
-            self.reply(tag, self.call("F", numbers, sequence))
+            if PATIENCE:
+                _signal.setitimer(_signal.ITIMER_PROF, PATIENCE)
+            answer = self.call("F", numbers, sequence)
+            if PATIENCE:
+                _signal.setitimer(_signal.ITIMER_PROF, 0)  # A reply must not be cut off.
+            self.reply(tag, answer)
             self.fork_has_answered[0] = True
             os._exit(0)
         _, status = os.waitpid(pid, 0)
         if not self.fork_has_answered[0]:
-            self.reply(tag, f"D {os.waitstatus_to_exitcode(status)}")
+            code = os.waitstatus_to_exitcode(status)
+            self.reply(tag, "Z" if PATIENCE and code == -_signal.SIGPROF else f"D {code}")
 
     def take_snapshot(self) -> None:
         """It is tried once, since a submission that leaves something behind mostly does so in every call."""
