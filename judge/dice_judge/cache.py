@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-import marshal
 import os
+import pickle
 import shutil
 import stat
 import sys
@@ -14,13 +14,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from .files import PACKAGE, digest, read_tree, staging_folder, write_atomic
+from .files import PACKAGE, digest, read_tree, staging_folder, written_atomically
 from .model import JudgeError
 
 T = TypeVar("T")
 KEPT_VALUES = 100  # A homework of 30 functions has three for each.
 _MANIFEST = ".manifest"
 _CHECKSUM_BYTES = 4
+_WITH_ITS_CHECKSUM = 0x2144DF1C  # This is the CRC-32 of any data that is followed by its own.
 # A larger file is read for its checksum only if its time of change is another. Reading the 99 MB of a precompiled
 # <bits/stdc++.h> would add 50 ms to each C++ submission.
 _QUICKLY_READ = 2**21
@@ -54,29 +55,29 @@ def value(key: object, compute: Callable[[], T]) -> T:
     return result
 
 
-def _packed(plain_data: object) -> bytes:
-    data = marshal.dumps(plain_data)  # type: ignore[arg-type]
-    return _checksum(data) + data
+def _pack(path: Path, plain_data: object) -> None:
+    """Unlike marshal, pickle holds no second copy of long cases. The checksum follows the data."""
+    with path.open("wb") as file:
+        pickle.dump(plain_data, file, pickle.HIGHEST_PROTOCOL)
+    checksum = _checksum_of_file(path)
+    with path.open("ab") as file:
+        file.write(checksum.to_bytes(_CHECKSUM_BYTES, "little"))
 
 
 def _unpacked(path: Path) -> Any:
-    stored = memoryview(path.read_bytes())
-    data = stored[_CHECKSUM_BYTES:]
-    if stored[:_CHECKSUM_BYTES] != _checksum(data):
+    if _checksum_of_file(path) != _WITH_ITS_CHECKSUM:
         raise ValueError("the entry is damaged")
-    return marshal.loads(data)
+    with path.open("rb") as file:
+        return pickle.load(file)
 
 
 def _keep_value(path: Path, result: object) -> None:
     _make_root()
-    write_atomic(path, _packed(result))
+    with written_atomically(path) as draft:
+        _pack(draft, result)
     oldest_first = sorted(path.parent.glob("[!.]*"), key=os.path.getmtime)
     for old in oldest_first[:-KEPT_VALUES]:
         old.unlink()
-
-
-def _checksum(data: bytes | memoryview) -> bytes:
-    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "big")
 
 
 def folder(name: str, key: object, fill: Callable[[Path], None], scratch: Path) -> Path:
@@ -88,7 +89,7 @@ def folder(name: str, key: object, fill: Callable[[Path], None], scratch: Path) 
             return candidate
     built.mkdir(exist_ok=True)
     fill(built)
-    (built / _MANIFEST).write_bytes(_packed(_listing(built)))
+    _pack(built / _MANIFEST, _listing(built))
     with suppress(OSError):  # The cache is read-only or full, or another run was quicker.
         _keep_folder(built, kept)
     return built

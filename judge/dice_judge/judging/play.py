@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..execution.adapters.adapter import Adapter, Reset
 from ..execution.program import Program
-from ..execution.running.replies import Kind
+from ..execution.running.replies import Kind, Reply
 from ..execution.running.session import Session
 from ..execution.sandbox.process import require_room
 from ..model import CompileError, Submission, Verdict
@@ -38,6 +38,8 @@ MOST_OVERTIME = 5  # A step is given up at this many times `total_seconds`. Only
 SLOW_CASES = 200
 FEWEST_SLOW_GENERATED = 50
 
+LONG_ANSWER_BYTES = 5000
+_MOST_BYTES_KEPT = 8_000_000  # Of long wrong answers. More would tell an explanation nothing new.
 _PATIENCE_WITH_ANOTHER_FORM = 0.1
 
 
@@ -156,6 +158,11 @@ class SuiteRun:
         return [(self.suite.cases[index], outcome) for index, outcome in self.outcomes.items()]
 
     @property
+    def kept(self) -> list[tuple[Case, Outcome]]:
+        """The played cases, but for those whose answers were dropped."""
+        return [(case, outcome) for case, outcome in self.played if outcome.reply.kind is not Kind.UNKEPT]
+
+    @property
     def counted(self) -> list[Case]:
         return [case for index, case in enumerate(self.suite.cases) if index not in self.excused]
 
@@ -212,6 +219,7 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
     outcomes = {}
     is_trusted = None
     has_failed = False
+    bytes_kept = 0
     calls = None
     may_sample = isinstance(caller.checker, ValueChecker)  # Each test file is owed the real limit.
     sample = None
@@ -226,6 +234,9 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
             outcome = next(calls)
         if limits.excuses(index, outcome):
             continue
+        if outcome.verdict is Verdict.WA and len(outcome.reply.payload) > LONG_ANSWER_BYTES:
+            outcome = outcome if bytes_kept < _MOST_BYTES_KEPT else outcome._replace(reply=_unkept(outcome.reply))
+            bytes_kept += len(outcome.reply.payload)
         outcomes[index] = outcome
         limits.charge(index, outcome)
         if outcome.passed:
@@ -256,6 +267,10 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
     counted = {index: outcome for index, outcome in outcomes.items() if index not in excused}
     run = SuiteRun(suite, caller, counted, excused, too_large=frozenset(limits.too_large), sample=sample)
     return run, is_trusted is not False
+
+
+def _unkept(reply: Reply) -> Reply:
+    return reply._replace(kind=Kind.UNKEPT, payload=b"")
 
 
 def _replay_each_alone(run: SuiteRun) -> SuiteRun:
@@ -315,7 +330,7 @@ def debug_caller(setup: Setup, submission: Submission) -> Iterator[Caller]:
 
 def with_findings(run: SuiteRun, sanitized: Caller) -> SuiteRun:
     """Only an error counts, since the checks themselves cost time, memory and stack."""
-    indexes = [index for index, outcome in run.outcomes.items() if outcome.reply.kind is Kind.VALUE]
+    indexes = [index for index, outcome in run.outcomes.items() if outcome.reply.kind in (Kind.VALUE, Kind.UNKEPT)]
     outcomes = sanitized.call([run.suite.cases[index] for index in indexes])
     findings = {}
     finished = 0

@@ -14,7 +14,7 @@ from ..execution.adapters.adapter import returned
 from ..execution.languages import language_of
 from ..execution.program import adapter_of
 from ..execution.reading.source import scan
-from ..execution.running.replies import Kind
+from ..execution.running.replies import Kind, Reply
 from ..file_kinds import FileKind, kind_of
 from ..model import (
     VERSION,
@@ -37,7 +37,7 @@ from ..problem.homework import Homework, group_name
 from ..problem.loading import with_signature
 from ..text import clip, counted, listed
 from ..uploads.main_file import mismatch
-from .play import Results, SuiteRun
+from .play import LONG_ANSWER_BYTES, Results, SuiteRun
 from .setup import Setup
 from .verdict import BEST_REJECTED_SCORE, error_type, floor_of, score, weighted_mean
 
@@ -46,7 +46,6 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 4
 _MOST_FAILED_CASES = 40
-_LONG_ANSWER_BYTES = 5000
 _TOPICS = {
     FaultKind.MISSING_IMPORT: "Compile error from a missing import",
     FaultKind.UNKNOWN_NAME: "Compile error from an unknown name",
@@ -185,10 +184,14 @@ def _failed_cases(setup: Setup, run: SuiteRun) -> dict[str, str]:
         text = outcome.verdict.value
         if outcome.reply.kind is Kind.ERROR:
             text = error_type(outcome.reply).decode(errors="replace") or text
-        elif signature and outcome.verdict is Verdict.WA and len(outcome.reply.payload) < _LONG_ANSWER_BYTES:
+        elif signature and outcome.verdict is Verdict.WA and _is_short(outcome.reply):
             text = returned(outcome.reply, signature)[1]
         failed[case.id] = clip(text, 60)
     return failed
+
+
+def _is_short(reply: Reply) -> bool:
+    return reply.kind is not Kind.UNKEPT and len(reply.payload) <= LONG_ANSWER_BYTES
 
 
 def report_of_compile_error(setup: Setup, submission: Submission, error: CompileError) -> Report:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from functools import partial
@@ -187,18 +188,24 @@ class _Sieve:
     def __init__(self, problem: SignatureProblem) -> None:
         self.count = 0
         self._problem = problem
-        self._seen: set[str] = set()
+        self._seen: set[int] = set()
 
     def take(self, candidates: _Draws, wanted: int) -> Iterator[Args]:
         """Until the count reaches `wanted`."""
         for args in islice(candidates, wanted * _TRIES_PER_INPUT):
             if self.count >= wanted:
                 return
-            key = digest(self._problem.signature.in_python(args)) if args else ""
+            key = self._key_of(args) if args else 0
             if args and key not in self._seen and self._problem.is_legal(args):
                 self._seen.add(key)
                 self.count += 1
                 yield args
+
+    def _key_of(self, args: Args) -> int:
+        """Marshal's version 2 writes equal values alike, and is far quicker than text. But a set has no fixed order."""
+        signature = self._problem.signature
+        is_plain = all(type_.is_plain for type_ in signature.types)
+        return hash(marshal.dumps(args, 2) if is_plain else signature.in_python(args))
 
 
 def _at_the_bounds(signature: Signature, rng: Random) -> _Draws:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from itertools import compress
 from typing import Any
 
 from ..model import Args, JudgeError
@@ -14,7 +15,6 @@ from .signatures.effects import Effect
 from .types import DOUBLE, ValueType
 
 _CONSTANTS_TRIED = 4
-Idler = Callable[[Args], Effect]  # This stands for a submission that does no work.
 
 
 def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mapping[str, float]) -> list[list[int]]:
@@ -23,14 +23,38 @@ def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mappi
     if signature.target.is_object:
         return _passes_of_idle_classes(problem, cases)
     handed_back = [index for index, type_ in enumerate(signature.types) if _can_be_the_result(problem, type_)]
-    needs_args = handed_back or signature.changes
-    inputs = [signature.decode_args(case.request) if needs_args else () for case in cases]
-    idlers: list[Idler] = [*_constants(problem, cases, weights), *(partial(_argument, index) for index in handed_back)]
-    passes = []
-    for idler in idlers:
-        pairs = enumerate(zip(cases, inputs, strict=True))
-        passes.append([index for index, (case, args) in pairs if _passes(problem, case, args, idler(args))])
+    constants = [_Constant(problem, effect) for effect in _constants(problem, cases, weights)]
+    passes: list[list[int]] = [[] for _ in (*constants, *handed_back)]
+    for index, case in enumerate(cases):
+        args = cache(partial(signature.decode_args, case.request))
+        results = [constant.passes(case, args) for constant in constants]
+        results += [_argument_passes(problem, case, args, place) for place in handed_back]
+        for its_passes in compress(passes, results):
+            its_passes.append(index)
     return passes
+
+
+class _Constant:
+    """A submission that always gives this answer. Where it can be, the answer is encoded only once."""
+
+    def __init__(self, problem: SignatureProblem, effect: Effect) -> None:
+        self._problem = problem
+        self._effect = effect
+        goes_by_bytes = problem.checker.goes_by_bytes and not problem.signature.changes
+        self._encoded = problem.signature.encode_answer(effect) if goes_by_bytes else None
+
+    def passes(self, case: Case, args: Callable[[], Args]) -> bool:
+        if self._encoded is not None:
+            return case.answer == self._encoded
+        return _passes(self._problem, case, args() if self._problem.signature.changes else (), self._effect)
+
+
+def _argument_passes(problem: SignatureProblem, case: Case, args: Callable[[], Args], place: int) -> bool:
+    signature = problem.signature
+    is_written_alike = signature.answer.is_only_result and signature.types[place].name == signature.returns.name
+    if is_written_alike and problem.checker.goes_by_bytes and case.answer not in case.request:
+        return False
+    return _passes(problem, case, args(), Effect(args()[place]))
 
 
 def _passes_of_idle_classes(problem: SignatureProblem, cases: Sequence[Case]) -> list[list[int]]:
@@ -60,11 +84,7 @@ def _can_be_the_result(problem: SignatureProblem, type_: ValueType) -> bool:
     return outline(type_) == outline(problem.signature.returns)
 
 
-def _argument(index: int, args: Args) -> Effect:
-    return Effect(args[index])
-
-
-def _constants(problem: SignatureProblem, cases: Sequence[Case], weights: Mapping[str, float]) -> Iterator[Idler]:
+def _constants(problem: SignatureProblem, cases: Sequence[Case], weights: Mapping[str, float]) -> list[Effect]:
     """What a stub returns, and the results that carry the most weight."""
     signature = problem.signature
     totals = Counter(case.group for case in cases)
@@ -76,8 +96,7 @@ def _constants(problem: SignatureProblem, cases: Sequence[Case], weights: Mappin
             answer = signature.encode_answer(effect._replace(changed=_simplest_changes(problem)))
         shares[answer] = shares.get(answer, 0.0) + weights.get(case.group, 0.0) / totals[case.group]
     heaviest = map(signature.decode_answer, sorted(shares, key=shares.__getitem__, reverse=True)[:_CONSTANTS_TRIED])
-    for effect in (*heaviest, Effect(signature.returns.simplest)):
-        yield partial(lambda constant, args: constant, effect)
+    return [*heaviest, Effect(signature.returns.simplest)]
 
 
 def _simplest_changes(problem: SignatureProblem) -> tuple[Any, ...]:

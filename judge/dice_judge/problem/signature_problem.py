@@ -22,7 +22,7 @@ from .spec import read_spec
 from .yaml_nodes import Node
 
 PROBLEM_FILE = "problem.yaml"
-ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else as many numbers as its input.
+ANSWER_BYTES = 10_000_000  # An answer may have this many in wire form, or else twice as many numbers as its input.
 _MOST_UNANSWERED = 50
 _ONLY_FOR_RESULTS = ("explain", "find_slips", "known_slips")
 _ONLY_FOR_ONE_CALL = (*_ONLY_FOR_RESULTS, "accepts", "trace")
@@ -238,8 +238,8 @@ class SignatureProblem(Problem):
 
     def _case_of(self, args: Args, answer: Effect) -> Case:
         case = Case(self.signature.encode_args(args), self.signature.encode_answer(answer))
-        if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > case.request.count(b" "):
-            limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than its input"
+        if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > 2 * case.request.count(b" "):
+            limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than twice its input"
             raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than {limit}")
         return case
 

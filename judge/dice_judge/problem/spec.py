@@ -115,9 +115,12 @@ def _counted(group: GroupSpec, node: Node) -> GroupSpec:
     return replace(group, generated=count, most_enumerated=count)
 
 
-def _with_default_count(group: GroupSpec) -> GroupSpec:
+def _with_default_count(group: GroupSpec, grows: bool) -> GroupSpec:
+    """Long inputs get fewer cases, unless they grow from the examples and so are mostly short."""
     affordable = MAX_ELEMENTS // max(1, group.signature.most_elements)
-    return replace(group, generated=DEFAULT_GENERATED, most_enumerated=min(SMALL_SPACE, affordable))
+    return replace(
+        group, generated=max(1, min(DEFAULT_GENERATED, affordable)), most_enumerated=min(SMALL_SPACE, affordable)
+    )
 
 
 def _check_size(groups: list[GroupSpec], params: Node) -> None:

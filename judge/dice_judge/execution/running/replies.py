@@ -13,6 +13,7 @@ class Kind(Enum):
     """How a call ended."""
 
     VALUE = auto()
+    UNKEPT = auto()  # A long wrong value came back, and was dropped to save memory.
     WRONG_TYPE = auto()  # What came back is not of the declared type.
     HUGE = auto()  # What came back is so long that every such case would take a while.
     ERROR = auto()
@@ -47,7 +48,16 @@ class Kind(Enum):
 
 STACK_OVERFLOW = "Stack overflow: the recursion is endless or too deep."
 MAX_PLACES = 8  # A fault names no more than this.
-_SURVIVED = (Kind.VALUE, Kind.WRONG_TYPE, Kind.ERROR, Kind.EXIT, Kind.FORK_DIED, Kind.PRINTED, Kind.STOPPED)
+_SURVIVED = (
+    Kind.VALUE,
+    Kind.UNKEPT,
+    Kind.WRONG_TYPE,
+    Kind.ERROR,
+    Kind.EXIT,
+    Kind.FORK_DIED,
+    Kind.PRINTED,
+    Kind.STOPPED,
+)
 _KINDS_BY_LETTER = {
     b"=": Kind.VALUE,
     b"?": Kind.WRONG_TYPE,

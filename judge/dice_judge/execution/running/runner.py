@@ -92,7 +92,7 @@ class Runner:
                 self._program = replace(self._program, has_small_stack=True)
             overflow = None
             waiting.popleft()
-            if waiting and self._state is State.FORKED and not self._owes_replies():
+            if waiting and self._can_go_on(reset) and not self._owes_replies():
                 self._send(waiting, reset, array_form)  # It then works while this reply is checked.
             yield reply
 
@@ -147,6 +147,9 @@ class Runner:
         if reply.kind is Kind.ERROR:
             return Reply(Kind.CRASH, reply.payload)
         return reply if reply.kind.is_costly else Reply(Kind.PROTOCOL)  # No driver answers a load like that.
+
+    def _can_go_on(self, reset: Reset) -> bool:
+        return self._state is State.FORKED or (self._state is State.USED and reset is Reset.CHEAP)
 
     def _uses_forks(self, reset: Reset) -> bool:
         if not self._program.adapter.forks or reset is Reset.NONE:

@@ -22,7 +22,7 @@ _FEWEST_ANSWERS = 20  # Fewer answers than this, among errors, show too little.
 def read_slips(problem: SignatureProblem, run: SuiteRun, further: Played) -> Diagnosis:
     if not problem.hooks.has("find_slips"):
         return Diagnosis()
-    played = [*further, *run.played]
+    played = [*further, *run.kept]
     calls = [_call_of(problem, case, outcome.reply) for case, outcome in played]
     diagnosis = Diagnosis()
     # A broken limit is no answer to compare, and leaves cases unplayed.
@@ -64,7 +64,7 @@ def matching_mistake(problem: SignatureProblem, run: SuiteRun, failure: Failure)
     suspects = catalogue(problem)
     if not suspects or run.cases_left or failure.outcome.reply.kind not in (Kind.VALUE, Kind.ERROR):
         return None
-    evidence = [(failure.case, failure.outcome), *run.played]
+    evidence = [(failure.case, failure.outcome), *run.kept]
     evidence.sort(key=lambda pair: pair[1].passed)  # Failures rule out the most, so they come first.
     start = 0
     while suspects and start < len(evidence):

@@ -308,7 +308,8 @@ def find_relation(run: SuiteRun, noun: str, with_loose: bool) -> Finding | None:
         sentence = f"In all {len(run.played):,} {noun}s, whatever the input, {clause}."
         return Finding(relation, sentence, "Always the same answer", sort, checker)
     which = f"{noun}s that it fails" if len(answered) == len(failed) else f"{noun}s with a wrong answer"
-    sentence = f"In all {len(answered):,} {which}, {clause}."
+    is_partial = len(run.kept) < len(run.played)
+    sentence = f"In {'the first' if is_partial else 'all'} {len(answered):,} {which}, {clause}."
     topic = f"Where it is wrong, {clause}" if sort is _one_value else clause[0].upper() + clause[1:]
     return Finding(relation, sentence, topic, sort, checker)
 

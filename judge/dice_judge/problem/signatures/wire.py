@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 _MAX_DIGITS = 20  # The lowest 64-bit number takes this many characters, with its sign.
+_OUTLINE = bytes(ord("0" if chr(byte) in "-0123456789" else " " if byte == 32 else "?") for byte in range(256))
 
 
 class Codec(Protocol):
@@ -24,17 +25,22 @@ def encode(types: Sequence[Codec], values: Sequence[Any]) -> bytes:
     numbers: list[int] = []
     for type_, value in zip(types, values, strict=True):
         numbers += type_.encode(value)
-    return " ".join(map(str, numbers)).encode()
+    form = b" %d" if set(map(type, numbers)) == {int} else b" %a"  # A known mistake's 2.5 must not pass for 2.
+    return (form * len(numbers) % tuple(numbers))[1:]  # A join takes twice as long.
 
 
 def decode(types: Sequence[Codec], data: bytes) -> list[Any]:
     """The inverse of `encode`. Raises ValueError for anything else: `data` may come from a submission."""
-    if data.strip(b"0123456789- "):
+    import json  # Its parser is twice as quick as `int` on each word, and holds no string for each.
+
+    outline = data.translate(_OUTLINE)
+    if b"?" in outline:
         raise ValueError("this is not a run of numbers")
-    tokens = data.split()
-    if max(map(len, tokens), default=0) > _MAX_DIGITS:
+    if b"0" * (_MAX_DIGITS + 1) in outline:
         raise ValueError("a number is too long")
-    numbers = map(int, tokens)
+    while b"  " in data:
+        data = data.replace(b"  ", b" ")
+    numbers = iter(json.loads(b"[%s]" % data.strip().replace(b" ", b",")))
     try:
         values = [type_.decode(numbers) for type_ in types]
     except (StopIteration, OverflowError, struct.error) as error:

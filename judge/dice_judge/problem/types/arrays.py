@@ -82,7 +82,7 @@ class Array(Compound):
 
     def normalise(self, value: Any) -> Any:
         if isinstance(value, (list, tuple, range)):
-            return list(map(self.item.normalise, value))
+            return list(value if type(self.item) is Whole else map(self.item.normalise, value))
         if isinstance(value, str) and isinstance(self.item, Char):
             return list(value)
         return value
@@ -161,16 +161,13 @@ class Array(Compound):
             return []
         if rng.random() < 0.4:
             # Few distinct elements make runs, ties and duplicates.
-            few = self._draw_items(rng, rng.randint(1, 3))
+            few = self.item.generate_many(rng, rng.randint(1, 3))
             items = rng.choices(few, k=length)
         else:
-            items = self._draw_items(rng, length)
+            items = self.item.generate_many(rng, length)
         if rng.random() < 0.15:
             items.sort(key=self.item.order, reverse=rng.random() < 0.5)
         return items
-
-    def _draw_items(self, rng: Random, count: int) -> list[Any]:
-        return [self.item.generate(rng, None) for _ in range(count)]
 
     @cached_property
     def count(self) -> int:

@@ -193,6 +193,9 @@ class ValueType(ABC):
         Dice's scores rest on its generated cases, so the draws from `rng` must stay as they are.
         """
 
+    def generate_many(self, rng: Random, count: int) -> list[Any]:
+        return [self.generate(rng, None) for _ in range(count)]
+
     def sized(self, rng: Random, size: float) -> Any:
         """As `generate`, but `size` also places a number within its range."""
         return self.generate(rng, size)

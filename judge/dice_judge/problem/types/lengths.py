@@ -15,7 +15,7 @@ from .base import MANY, Declared, Trait
 from .bounds import Bounds, Earlier, Formulas, Impossible, evaluated, missed, stated, whole_within
 from .numbers import INT, allowed, draw_whole
 
-MAX_LENGTH = 100_000
+MAX_LENGTH = 1_000_000
 LENGTH = INT.between(0, MAX_LENGTH)
 DEFAULT_LENGTH = (0, 50)  # These lengths are generated where none is declared.
 MAX_POSITIONS = 64  # One kind of change is tried at no more places than this in a long sequence.

@@ -26,6 +26,8 @@ _ROUNDING = 1e-15  # Reading two doubles and subtracting them errs by less than 
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TELLING = range(3, 13)  # The numbers 0, 1 and 2 look like indexes, and sums and products of them like each other.
+_SHARE_AT_A_BOUND = 0.3
+_DRAWN_IN_BULK = 1000  # So many whole numbers are drawn from one run of random bytes, in a sixth of the time.
 _Self = TypeVar("_Self", bound="Number")
 
 
@@ -164,6 +166,15 @@ class Whole(Number):
     def generate(self, rng: Random, size: float | None) -> int:
         return draw_whole(rng, *self._possible_bounds())
 
+    def generate_many(self, rng: Random, count: int) -> list[Any]:
+        if count < _DRAWN_IN_BULK:
+            return super().generate_many(rng, count)
+        spans = [_draw_span(rng, *self._possible_bounds()) for _ in range(256)]
+        starts_and_widths = [(low, high - low + 1) for low, high in spans]
+        picks = map(starts_and_widths.__getitem__, rng.randbytes(count))
+        words = memoryview(rng.randbytes(8 * count)).cast("Q")
+        return [start + word % width for (start, width), word in zip(picks, words, strict=True)]
+
     @property
     def count(self) -> int:
         low, high = self.bounds
@@ -268,6 +279,7 @@ class Big(Whole):
         return int.from_bytes(bytes(INT.decode_many(numbers, next(numbers))), "big", signed=True)
 
     all_legal = ValueType.all_legal
+    generate_many = ValueType.generate_many
     encode_all = ValueType.encode_all
     decode_many = ValueType.decode_many
 
@@ -330,6 +342,12 @@ class Double(Number):
         (value,) = struct.unpack("d", struct.pack("q", next(numbers)))
         return value
 
+    def encode_all(self, values: list[float]) -> Sequence[int]:
+        return struct.unpack(f"{len(values)}q", struct.pack(f"{len(values)}d", *values))
+
+    def decode_many(self, numbers: Iterator[int], count: int) -> list[Any]:
+        return list(struct.unpack(f"{count}d", struct.pack(f"{count}q", *islice(numbers, count))))
+
     def from_word(self, word: str) -> float | None:
         is_number = len(word) <= 400 and re.fullmatch(_NUMBER, word, re.ASCII)
         return float(word) if is_number else None
@@ -386,16 +404,31 @@ BOOLEAN = Boolean()
 def draw_whole(rng: Random, low: int, high: int) -> int:
     """A whole number that is often at or next to a bound."""
     style = rng.random()
-    if style < 0.3:
-        value = rng.choice((low, high, low, high, low + 1, high - 1))
-    elif style < 0.6 and high - low > 16:
-        # Uniform draws from a wide range are all huge, so draw the magnitude first.
-        span = 2 ** rng.randint(0, (high - low).bit_length())
-        centre = _clamp(0, low, high)
-        value = rng.randint(max(low, centre - span), min(high, centre + span))
-    else:
-        value = rng.randint(low, high)
-    return int(_clamp(value, low, high))
+    if style < _SHARE_AT_A_BOUND:
+        return _draw_at_a_bound(rng, low, high)
+    return rng.randint(*_draw_stretch(rng, low, high, style))
+
+
+def _draw_span(rng: Random, low: int, high: int) -> tuple[int, int]:
+    """A uniform draw between these two is like one of `draw_whole`."""
+    style = rng.random()
+    if style < _SHARE_AT_A_BOUND:
+        value = _draw_at_a_bound(rng, low, high)
+        return value, value
+    return _draw_stretch(rng, low, high, style)
+
+
+def _draw_at_a_bound(rng: Random, low: int, high: int) -> int:
+    return int(_clamp(rng.choice((low, high, low, high, low + 1, high - 1)), low, high))
+
+
+def _draw_stretch(rng: Random, low: int, high: int, style: float) -> tuple[int, int]:
+    """Uniform draws from a wide range are all huge, so some keep to a magnitude."""
+    if style >= 2 * _SHARE_AT_A_BOUND or high - low <= 16:
+        return low, high
+    span = 2 ** rng.randint(0, (high - low).bit_length())
+    centre = _clamp(0, low, high)
+    return max(low, centre - span), min(high, centre + span)
 
 
 def _tidy_number(text: str) -> str | None:

@@ -27,8 +27,8 @@ sealed class Driver
     Type[] types; // These are its parameters'.
     Func<object[], object> direct;
     bool stateful, used;
-    string[] tokens;
-    int position;
+    StreamReader requests; // A request is read as it is needed, since a long one would take the submission's memory.
+    int last; // This is the last character that was read.
 
     // A call ended in an exception that the problem declares. There is a bit for each that it counts as.
     sealed class Raised
@@ -64,7 +64,7 @@ sealed class Driver
 
     void Serve()
     {
-        var requests = new StreamReader(Descriptor(3, FileAccess.Read));
+        requests = new StreamReader(Descriptor(3, FileAccess.Read), Encoding.ASCII, false, 1 << 16);
         var replies = new StreamWriter(Descriptor(4, FileAccess.Write), new UTF8Encoding(false), 1 << 16);
         // The runtime's own console would probe for a terminal, which the sandbox does not allow.
         var output = new StreamWriter(Descriptor(1, FileAccess.Write));
@@ -73,12 +73,11 @@ sealed class Driver
         Console.SetError(output);
         replies.Write("ready\n");
         replies.Flush();
-        for (string line; (line = requests.ReadLine()) != null;)
+        for (string tag; (tag = NextWord()) != "";)
         {
-            tokens = line.Split(' ');
-            position = 2;
-            string reply = Answer(tokens[1][0]).Replace('\n', ' ');
-            replies.Write(tokens[0] + " ");
+            string reply = Answer(NextWord()[0]).Replace('\n', ' ');
+            while (last >= ' ') last = requests.Read();
+            replies.Write(tag + " ");
             replies.Write(reply);
             replies.Write('\n');
             replies.Flush();
@@ -315,9 +314,22 @@ sealed class Driver
         return kind + " " + string.Join(",", lines) + " " + text.Substring(0, Math.Min(400, text.Length));
     }
 
+    string NextWord()
+    {
+        var word = new StringBuilder();
+        while ((last = requests.Read()) > ' ') word.Append((char)last);
+        return word.ToString();
+    }
+
     long Next()
     {
-        return long.Parse(tokens[position++]);
+        long number = 0, sign = 1;
+        while ((last = requests.Read()) > ' ')
+        {
+            if (last == '-') sign = -1;
+            else number = 10 * number + sign * (last - '0');
+        }
+        return number;
     }
 
     object Take(Shape shape, Type type)

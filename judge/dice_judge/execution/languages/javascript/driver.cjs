@@ -11,6 +11,7 @@ const MAX_ITEMS = Number(process.env.DICE_JUDGE_MAX_ITEMS);
 const wordsOf = (variable) => process.env[variable].match(/\S+/g) ?? [];
 const CHANGES = wordsOf("DICE_JUDGE_CHANGES").map(Number);
 const RAISES = wordsOf("DICE_JUDGE_RAISES").map((names) => names.split(","));
+const ITEMS_IN_A_PIECE = 4096; // A string that grows by `+=` holds an object for each part, until it is copied.
 const YOUNG_GARBAGE_MEGABYTES = 40;
 // `root` holds the submission's files, and `main` is a path from there, which exists with both endings.
 // `ending` is ".js" if the submission's name leaves that open. `className` is empty if a function is wanted.
@@ -265,13 +266,18 @@ function put(type, value) {
 function putItems(type, items) {
   if (!(Array.isArray(items) || kinds.isTypedArray(items))) return null;
   if (items.length > MAX_ITEMS) throw new Reply(`H a value of length ${items.length}`);
+  const pieces = [];
   let numbers = `${items.length}`;
   for (let i = 0; i < items.length; i++) {
     const item = put(type, items[i]);
     if (item === null) return null;
     numbers += ` ${item}`;
+    if (i % ITEMS_IN_A_PIECE === ITEMS_IN_A_PIECE - 1) {
+      pieces.push(Buffer.from(numbers).toString());
+      numbers = "";
+    }
   }
-  return numbers;
+  return pieces.length ? pieces.join("") + numbers : numbers;
 }
 
 function putScalar(type, value) {
@@ -352,9 +358,7 @@ function cpuNow() {
   return 1000 * (user + system);
 }
 
-function call(op, tokens) {
-  let position = 2;
-  const next = () => tokens[position++];
+function call(op, next) {
   used = true;
   const count = op === "B" ? Number(next()) : 1;
   const inputs = Array.from({ length: count }, () => types.map((type) => take(type, next)));
@@ -396,14 +400,26 @@ function* requests() {
     const lines = chunk.toString("latin1", 0, size).split("\n");
     lines[0] = unfinishedLine + lines[0];
     unfinishedLine = lines.pop();
-    for (let i = 0; i < lines.length; i++) yield lines[i].split(" ");
+    for (let i = 0; i < lines.length; i++) yield wordsIn(lines[i]);
   }
+}
+
+// A function that gives the next word. All the words of a long line would take much of the submission's memory.
+function wordsIn(line) {
+  let start = 0;
+  return () => {
+    const space = line.indexOf(" ", start);
+    const word = line.slice(start, space < 0 ? line.length : space);
+    start = space + 1;
+    return word;
+  };
 }
 
 async function serve() {
   send(4, "ready\n");
-  for (const tokens of requests()) {
-    const op = tokens[1][0];
+  for (const next of requests()) {
+    const tag = next();
+    const op = next()[0];
     let reply;
     try {
       if (op === "L" || ((op === "R" || op === "F") && used)) {
@@ -411,13 +427,13 @@ async function serve() {
         const loading = load(op === "R");
         if (loading) await loading;
       }
-      reply = op === "L" ? checkForm() : call(op, tokens);
+      reply = op === "L" ? checkForm() : call(op, next);
     } catch (error) {
       used = true;
       reply = failure(error, op === "L");
     }
     if (peakBytes() > maxBytes) reply = "M";
-    send(4, `${tokens[0]} ${reply.replaceAll("\n", " ")}\n`);
+    send(4, `${tag} ${reply.replaceAll("\n", " ")}\n`);
   }
 }
 

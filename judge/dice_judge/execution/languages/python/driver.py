@@ -10,7 +10,7 @@ import gc
 import mmap
 import os
 import sys
-from itertools import islice
+from itertools import chain, islice
 from os import write
 from resource import RUSAGE_SELF, getrusage
 from time import perf_counter, perf_counter_ns, process_time, process_time_ns
@@ -61,6 +61,7 @@ DRIVER_FOLDER, *LIBRARY_PATH = sys.path  # Some modules beside the driver are im
 REQUESTS = 3
 REPLIES = 4
 MAX_ITEMS = int(os.environ["DICE_JUDGE_MAX_ITEMS"])
+BYTES_AT_ONCE = 2**15
 MAX_BIG_BYTES = 50_000  # No answer has a number that is so long.
 PATIENCE = int(os.environ.get("DICE_JUDGE_PATIENCE", 0)) / 1e6  # Unless it is 0, a fork gets so many CPU seconds.
 IS_WATCHED = "DICE_JUDGE_WATCHED" in os.environ
@@ -72,6 +73,16 @@ MAX_LINES = 8  # An error is reported with no more lines than this.
 # A reload may take this long. Once the excess adds up to the second figure, forking is cheaper.
 FREE_RELOAD_SECONDS = 0.001
 MAX_RELOAD_DEBT = 0.05
+
+
+def words_in(text: bytes) -> "Iterator[list[bytes]]":
+    """A few at a time, since the words of a long input would take much of the submission's memory."""
+    start = 0
+    while (end := text.find(b" ", start + BYTES_AT_ONCE)) > 0:
+        yield text[start:end].split()
+        start = end
+    text = text[start:]
+    yield text.split()
 
 
 def take(shape: Shape, numbers: "Iterator[int]", sequence: "Any") -> "Any":
@@ -441,19 +452,21 @@ class Driver:
 
     def serve(self) -> None:
         write(REPLIES, b"ready\n")
-        for line in os.fdopen(REQUESTS, "rb"):
-            tag, mode, *tokens = line.split()
+        requests = os.fdopen(REQUESTS, "rb")
+        while words := requests.readline().split(maxsplit=2):
+            tag, mode = words[:2]
+            numbers = chain.from_iterable(map(int, some) for some in words_in(words.pop() if words[2:] else b""))
             op = chr(mode[0])
             sequence = tuple if mode[1:] == b"1" else list
             if op == "L":
                 self.reply(tag, self.load())
                 freeze()
             elif op == "D":
-                self.reply(tag, self.transcript(map(int, tokens)))
+                self.reply(tag, self.transcript(numbers))
             elif op == "F":
-                self.call_in_fork(tag, map(int, tokens), sequence)
+                self.call_in_fork(tag, numbers, sequence)
             else:
-                self.reply(tag, followed(self.call, op, map(int, tokens), sequence))
+                self.reply(tag, followed(self.call, op, numbers, sequence))
 
     def load(self) -> str:
         self.code = self.code or compiled(self.text)
@@ -543,12 +556,12 @@ class Driver:
             is_lazy = self.callee.returns.kind == "array" and set(map(type, results)) != {list}
             results = list(map(computed, results)) if op == "B" and is_lazy else results
             elapsed = perf_counter_ns() - start
-            head = f"T {elapsed} {process_time_ns() - cpu_start} " if op == "B" else "= "
+            head = f"T {elapsed} {process_time_ns() - cpu_start}" if op == "B" else "="
             answers: list[int] = []
             for index, result in enumerate(results):
                 effect = None if is_story else self.engine.effect(self.callee, result, calls[index][0])
                 answers += put_effect(self.callee, effect) if effect else result
-            return head + repr(answers)[1:-1].replace(",", "")  # A join would hold a string for each number.
+            return (head + " %d" * len(answers)) % tuple(answers)  # A join would hold a string for each number.
         except BaseException as error:
             return failure(error)
 
