@@ -81,7 +81,7 @@ def parser() -> ArgumentParser:
         return command
 
     run = add_command("run", "judge one submission, then benchmark it")
-    _add_judging_options(run)
+    _add_judging_options(run, bench_seconds=BENCH_SECONDS)
     _add_function_option(run)
     run.add_argument("file", type=Path, metavar="FILE", help="the source file, or a folder or archive that holds it")
     purpose = "your own accepted solution: the baseline, which also answers test inputs that have no answer file"
@@ -96,7 +96,7 @@ def parser() -> ArgumentParser:
     _add_function_option(stress)
 
     grade = add_command("grade", "judge a folder or zip of submissions")
-    _add_judging_options(grade)
+    _add_judging_options(grade, bench_seconds=0.0)
     _add_class_options(grade)
 
     check = add_command("check", "audit the problem: corpus, reference, known submissions")
@@ -210,13 +210,13 @@ def _add_suite_options(command: ArgumentParser) -> None:
     _add_machine_options(command)
 
 
-def _add_judging_options(command: ArgumentParser) -> None:
+def _add_judging_options(command: ArgumentParser, bench_seconds: float) -> None:
     _add_suite_options(command)
     add = command.add_argument
     add("--program", action="store_true", help="judge whole programs, which read standard input and print the answer")
     add("--sanitize", action="store_true", help="run C and C++ under ASan and UBSan too; a finding is an RE")
     _add_report_options(command)
-    add("--bench-seconds", type=_positive, default=BENCH_SECONDS, metavar="S", help="time longer, for more precision")
+    add("--bench-seconds", type=_positive, default=bench_seconds, metavar="S", help="time longer, for more precision")
     either = command.add_mutually_exclusive_group()
     either.add_argument("--no-bench", action="store_true", help="skip the benchmark")
     either.add_argument(

@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Generator, Mapping
 from contextlib import closing
 from dataclasses import asdict, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,13 +20,15 @@ from ..execution.languages import languages
 from ..execution.reading.source import Syntax, source_text, tokens_of
 from ..files import digest, write_atomic
 from ..grades import Grade
-from ..judging.judge import add_benchmark
+from ..judging.judge import add_benchmark, judge
 from ..judging.reporting import blank_report
 from ..judging.setup import Setup
 from ..model import Change, CompileError, Report, SourceFile, Submission, Verdict, report_from_json
 from ..records import record
+from .copies import renamed, with_copies_named_alike
 from .intake import HandIn, Refusal
 from .output import DAMAGED_FILE
+from .workers import in_workers
 
 Progress = Callable[[str, int, int], None]  # This takes the stage, the number done and the total.
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
@@ -43,6 +47,17 @@ class Pool(NamedTuple):
     toolchains: Callable[[], Collection[str]]  # This gives the marks of all that they have now.
 
 
+def local_pool() -> Pool:
+    marks = toolchain_marks()
+
+    def judge_all(setup: Setup, submissions: Mapping[str, Submission]) -> Generator[Finished, None, None]:
+        jobs = {key: partial(judge, submission=submission) for key, submission in submissions.items()}
+        with closing(in_workers(setup, jobs)) as results:
+            yield from (Finished(key, report, marks[report.language]) for key, report in results)
+
+    return Pool(judge_all, marks.values)
+
+
 @record
 class Grader:
     setup: Setup
@@ -53,17 +68,16 @@ class Grader:
 
     def grade(self, hand_ins: list[HandIn], bench_seconds: float | None) -> list[Grade]:
         self.saved.open()
-        keys = {}
-        submissions = {}  # Students who handed in the same files share a key, and are judged once.
-        for hand_in in hand_ins:
-            if isinstance(hand_in.upload, Submission):
-                keys[hand_in.student] = self.saved.key_of(hand_in.upload)
-                submissions[keys[hand_in.student]] = hand_in.upload
-                for file in hand_in.upload.files:
-                    self.saved.save_source(file)
+        uploads = {one.student: one.upload for one in hand_ins if isinstance(one.upload, Submission)}
+        for file in chain.from_iterable(upload.files for upload in uploads.values()):
+            self.saved.save_source(file)
+        # Students who handed in the same files share a key, and are judged once.
+        to_judge = with_copies_named_alike(uploads)
+        keys = {student: self.saved.key_of(submission) for student, submission in to_judge.items()}
+        submissions = {keys[student]: submission for student, submission in to_judge.items()}
 
         reports = self._judge(submissions)
-        if bench_seconds:
+        if bench_seconds is not None:
             reports.update(self._benchmark(submissions, reports, bench_seconds))
 
         grades = []
@@ -71,7 +85,7 @@ class Grader:
             if isinstance(hand_in.upload, Refusal):
                 report = blank_report(self.setup, "", hand_in.upload.verdict, hand_in.upload.message)
             else:
-                report = reports[keys[hand_in.student]]
+                report = renamed(reports[keys[hand_in.student]], to_judge[hand_in.student].name, hand_in.upload.name)
             grades.append(Grade(hand_in.student, report.with_notes(*hand_in.notes)))
         return self.with_sources(grades)
 
@@ -111,19 +125,24 @@ class Grader:
     def _benchmark(
         self, submissions: Mapping[str, Submission], reports: Mapping[str, Report], seconds: float
     ) -> dict[str, Report]:
-        """This comes after all judging and times one at a time, since nothing else may compete for the cores."""
-        accepted = [key for key, report in reports.items() if report.accepted]
-        timed = {}
+        """This comes after all judging, and each submission has a core to itself, which it shares with its baseline."""
         marks = toolchain_marks()
-        for done, key in enumerate(accepted, 1):
-            timed_key = digest(key, seconds, reports[key].to_json())
-            report = None if self.anew else self.saved.load(timed_key, marks.values())
-            if report is None:
-                report = add_benchmark(self.setup, submissions[key], reports[key], seconds)
+        saved_keys = {key: digest(key, seconds, report.to_json()) for key, report in reports.items() if report.accepted}
+        timed = {}
+        waiting = {}
+        for key, saved_key in saved_keys.items():
+            if report := None if self.anew else self.saved.load(saved_key, marks.values()):
+                timed[key] = report
+            else:
+                waiting[key] = partial(add_benchmark, submission=submissions[key], report=reports[key], seconds=seconds)
+        if not waiting:
+            return timed
+        with closing(in_workers(self.setup, waiting, keeps_to_a_core=True)) as results:
+            for done, (key, report) in enumerate(results, 1):
                 if report.benchmark:
-                    self.saved.save(timed_key, report, marks[report.language])
-            timed[key] = report
-            self.progress("Benchmarking", done, len(accepted))
+                    self.saved.save(saved_keys[key], report, marks[report.language])
+                timed[key] = report
+                self.progress("Benchmarking", done, len(waiting))
         return timed
 
 
@@ -183,7 +202,7 @@ class SavedReports:
             return {}
 
     def _changes_file(self, report: Report) -> Path:
-        repairs = [(name, one.repair_message) for name, one in report.by_function.items()]
+        repairs = [(name, one.repair and one.repair.line) for name, one in report.by_function.items()]
         return self.folder / f"{digest(self.setup.problem.digest, report.sha256, report.other_files, repairs)}.changes"
 
     def save_source(self, file: SourceFile) -> None:

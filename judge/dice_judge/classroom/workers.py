@@ -1,4 +1,4 @@
-"""Judges many submissions on this machine's cores."""
+"""Judges or times many submissions on this machine's cores."""
 
 from __future__ import annotations
 
@@ -7,15 +7,18 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from functools import partial
+from typing import TYPE_CHECKING
 
-from ..judging.judge import judge
 from ..judging.setup import Setup
-from ..model import JudgeError, Report, Submission
-from .grading import Finished, Pool, toolchain_marks
+from ..model import JudgeError, Report
+
+if TYPE_CHECKING:
+    from multiprocessing.sharedctypes import Synchronized
+
+Job = Callable[[Setup], Report]
 
 # Each worker has its own copy of these.
 _setup: Setup
@@ -23,28 +26,24 @@ _stopping = threading.Event()
 _busy = threading.Event()
 
 
-def local_pool() -> Pool:
-    marks = toolchain_marks()
-    return Pool(partial(_judge_locally, marks), marks.values)
-
-
-def _judge_locally(
-    marks: Mapping[str | None, str], setup: Setup, submissions: Mapping[str, Submission]
-) -> Generator[Finished, None, None]:
+def in_workers(
+    setup: Setup, jobs: Mapping[str, Job], keeps_to_a_core: bool = False
+) -> Generator[tuple[str, Report], None, None]:
+    """Each job's key and result, as they come. There is a worker for each core."""
     watched, lifeline = os.pipe()  # The workers stop when this pipe closes, as it does if we die.
     # Forked workers share the loaded suite, so an edit to the problem midway cannot reach some of them.
     setup.load_suite()
+    context = multiprocessing.get_context("fork")
     pool = ProcessPoolExecutor(
-        max_workers=min(_usable_cores(), len(submissions)),
-        mp_context=multiprocessing.get_context("fork"),
+        max_workers=min(_usable_cores(), len(jobs)),
+        mp_context=context,
         initializer=_start,
-        initargs=(setup, watched, lifeline),
+        initargs=(setup, watched, lifeline, context.Value("i") if keeps_to_a_core else None),
     )
     try:
-        keys = {pool.submit(_judge, submission): key for key, submission in submissions.items()}
+        keys = {pool.submit(_run, job): key for key, job in jobs.items()}
         for future in as_completed(keys):
-            report = future.result()
-            yield Finished(keys.pop(future), report, marks[report.language])
+            yield keys.pop(future), future.result()
     except BrokenProcessPool as error:
         raise JudgeError("a worker was killed; run the same command again to carry on") from error
     finally:
@@ -59,10 +58,15 @@ def _usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _start(setup: Setup, watched: int, lifeline: int) -> None:
+def _start(setup: Setup, watched: int, lifeline: int, started: Synchronized[int] | None) -> None:
+    """With `started`, which counts the workers, each takes a core of its own."""
     global _setup
     _setup = setup
     os.close(lifeline)
+    if started and hasattr(os, "sched_setaffinity"):
+        with started.get_lock():
+            os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[started.value]])
+            started.value += 1
     for ignored in (signal.SIGINT, signal.SIGHUP):  # The parent decides what these mean.
         signal.signal(ignored, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -84,11 +88,11 @@ def _interrupt(*_: object) -> None:
         raise KeyboardInterrupt
 
 
-def _judge(submission: Submission) -> Report:
+def _run(job: Job) -> Report:
     _busy.set()
     try:
         if _stopping.is_set():
             raise KeyboardInterrupt
-        return judge(_setup, submission)
+        return job(_setup)
     finally:
         _busy.clear()

@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from ..classroom.baseline import BaselineRow, read_baseline, regressions
 from ..classroom.class_run import Choices, ClassRun
-from ..classroom.grading import Pool
+from ..classroom.grading import Pool, local_pool
 from ..classroom.output import held
-from ..classroom.workers import local_pool
 from ..execution.building.toolchains import refuse_toolchains_in
 from ..files import write_atomic
 from ..grades import Grade

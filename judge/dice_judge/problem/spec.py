@@ -72,7 +72,7 @@ def read_groups(
             raise fields[GENERATED].error("`generated` is also set under `groups`; keep one of the two")
         groups[GENERATED] = _counted(groups[GENERATED], fields[GENERATED])
     elif GENERATED not in generating and (GENERATED in listed or not generating):
-        groups[GENERATED] = _with_default_count(groups[GENERATED])
+        groups[GENERATED] = _with_default_count(groups[GENERATED], _grows(fields))
 
     if not signature.params:  # Its one input is a written case.
         groups = {name: replace(group, generated=0) for name, group in groups.items()}
@@ -118,9 +118,8 @@ def _counted(group: GroupSpec, node: Node) -> GroupSpec:
 def _with_default_count(group: GroupSpec, grows: bool) -> GroupSpec:
     """Long inputs get fewer cases, unless they grow from the examples and so are mostly short."""
     affordable = MAX_ELEMENTS // max(1, group.signature.most_elements)
-    return replace(
-        group, generated=max(1, min(DEFAULT_GENERATED, affordable)), most_enumerated=min(SMALL_SPACE, affordable)
-    )
+    count = DEFAULT_GENERATED if grows else max(1, min(DEFAULT_GENERATED, affordable))
+    return replace(group, generated=count, most_enumerated=min(SMALL_SPACE, affordable))
 
 
 def _check_size(groups: list[GroupSpec], params: Node) -> None:

@@ -58,6 +58,11 @@ class Session:
         """How long the last reply took, by a clock outside the submission's reach."""
         return self.process.reply_seconds
 
+    def renew(self) -> None:
+        """From here on it is as a new session."""
+        self.process.renew()
+        self.ask_to_load()
+
     def ask_to_load(self) -> None:
         self._send([b"L0"])
 

@@ -137,6 +137,10 @@ class Process:
             self._input.write(data)
             self._input.flush()
 
+    def renew(self) -> None:
+        """Start the command anew, which takes a quarter of the time of a new sandbox. It must owe no reply."""
+        self.send(causes.RENEW)
+
     def receive(self) -> bytes:
         """Its next line, or nothing if it has ended."""
         stamped = self._replies.readline()

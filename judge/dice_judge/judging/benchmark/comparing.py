@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from statistics import median
 
 from ...execution.program import Program
-from ...model import Benchmark, Costs, JudgeError, Submission
+from ...model import BENCH_SECONDS, Benchmark, Costs, JudgeError, Submission
 from ...problem.base import hiding_faults
 from ..costs import seconds_by_request
 from ..setup import Setup
@@ -37,7 +38,10 @@ def benchmark(
     seconds: float,
     on_sample: Callable[[Sample], None],
 ) -> Benchmark:
-    """The last samples that `on_sample` gets are those of the result. Any earlier ones did not count."""
+    """With 0 seconds, it ends as soon as the interval is narrow.
+
+    The last samples that `on_sample` gets are those of the result. Any earlier ones did not count.
+    """
     start = time.monotonic()
     with sides_for(setup, submission, program) as sides:
         for side in (sides.program, sides.baseline):
@@ -86,16 +90,13 @@ class _Comparison:
 
     def timed(self, mode: TimingMode) -> Benchmark:
         program, baseline, *_ = self._sides
-        plan = None
         samples: list[Sample] = []
-        while True:
-            started = time.monotonic()
-            with started_pairs(program, baseline, mode, self._checker) as pairs:
-                if plan is None:
-                    warm_calls = self._warm_calls if mode.warm else 0
-                    plan = make_plan(pairs[0], self._inputs, warm_calls)
-                    if warm_calls and not plan.has_like_batches:
-                        pairs = pairs[1:]
+        started = time.monotonic()
+        with started_pairs(program, baseline, mode, self._checker) as all_pairs:
+            warm_calls = self._warm_calls if mode.warm else 0
+            plan = make_plan(all_pairs[0], self._inputs, warm_calls)
+            pairs = all_pairs[1:] if warm_calls and not plan.has_like_batches else all_pairs
+            while True:
                 warm_up(pairs, plan)
                 for pair in pairs:
                     samples.append(sample_of(pair, plan))
@@ -103,6 +104,10 @@ class _Comparison:
                 if not self._wants_more(samples, time.monotonic() - started):
                     timing = self._ratio(samples, plan, mode)
                     return timing if timing.outside_clock else self._with_growth(timing, pairs[-1], plan)
+                started = time.monotonic()
+                pairs = all_pairs
+                for timer in chain.from_iterable(pairs):
+                    timer.renew()
 
     def _wants_more(self, samples: Sequence[Sample], seconds_for_more: float) -> bool:
         if len(samples) < _FEWEST_PAIRS:
@@ -110,7 +115,8 @@ class _Comparison:
         program, baseline, *_ = self._sides
         spent = time.monotonic() - self._start
         interval = ratio_interval([sample.log_ratio for sample in samples])
-        if spent + seconds_for_more < self._seconds * (1 if is_narrow(*interval) else _OVERTIME):
+        overtime = _OVERTIME * (self._seconds or BENCH_SECONDS)
+        if spent + seconds_for_more < (self._seconds if is_narrow(*interval) else overtime):
             return True
         # A busy machine can slow one side in each of a few pairs, and so make an honest clock look forged.
         may_look_again = len(samples) < _PAIRS_IF_IN_DOUBT and spent < self._seconds + program.limits.total_seconds / 4

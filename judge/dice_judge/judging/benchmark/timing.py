@@ -85,6 +85,12 @@ class Timer:
     def close(self) -> None:
         self._session.close()
 
+    def renew(self) -> None:
+        """Gives it a new process."""
+        self._await_load()
+        self._session.renew()
+        self._has_loaded = False
+
     def forget(self) -> None:
         """Loads the program anew, unless that would undo the work of a JIT compiler."""
         if not self.has_jit:

@@ -9,3 +9,6 @@ OUTPUT = "output"
 DISK = "disk"
 PROCESSES = "processes"
 PROTOCOL = "protocol"  # It wrote more replies than it had requests, or half of one.
+RENEWED = "renewed"  # The judge wants it started anew. No ending has this cause.
+
+RENEW = b"\0"  # To ask for that, the judge sends this while no reply is owed.

@@ -58,6 +58,8 @@ class Supervisor:
             self.bytes_moved = 0
             if _FROM_JUDGE in readable and not self._take_requests():
                 return causes.CLOSED
+            if self.for_child.startswith(causes.RENEW):
+                return causes.RENEWED
             for fd in writable:
                 self.bytes_moved += _send_some(fd, self.for_judge if fd == _TO_JUDGE else self.for_child)
             is_printing = self.child.output in readable and self._take_output()
@@ -72,6 +74,16 @@ class Supervisor:
                 return cause
             if self.replies_owed > 16 and not is_printing and self.bytes_moved < _BUSY_BYTES:
                 time.sleep(0.002)  # Let replies gather: waking for each costs more than most calls do.
+
+    def renewed(self, spec: dict[str, Any]) -> Supervisor:
+        """End the command, and start it again in the same sandbox. It gets the requests that have come since."""
+        self.child.kill()
+        for fd in (self.child.requests, self.child.replies, self.child.output):
+            os.close(fd)
+        supervisor = Supervisor(spec)
+        supervisor.for_child = self.for_child.removeprefix(causes.RENEW)
+        supervisor.replies_owed += self.replies_owed
+        return supervisor
 
     def finish(self, cause: str) -> dict[str, Any]:
         """End the command, pass on its last replies, and return the facts."""
@@ -211,7 +223,8 @@ def main() -> None:
     supervisor = Supervisor(spec)
     cause = causes.CLOSED
     try:
-        cause = supervisor.watch()
+        while (cause := supervisor.watch()) == causes.RENEWED:
+            supervisor = supervisor.renewed(spec)
     finally:
         facts = supervisor.finish(cause)
     os.close(_TO_JUDGE)
