@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from copy import copy
 from dataclasses import field
+from functools import partial
 from itertools import accumulate, islice
 from pathlib import PurePath
 from random import Random
@@ -16,7 +17,7 @@ from typing import Any
 
 from ..decoding import SAVE_IT
 from ..execution.languages import language_of, languages
-from ..execution.program import adapter_for
+from ..execution.program import adapter_for, adapter_of
 from ..model import Args, Group, JudgeError, NoteKind, Report, SourceFile, Submission, Verdict
 from ..problem.base import EXTRA, Case, Suite, rule_group
 from ..problem.checker import Comparison
@@ -35,6 +36,7 @@ from .encodings import misread_in
 from .explain.counterexample import clear_inputs
 from .judge import judge
 from .known import WRONG, catalogue, known_submissions
+from .play import thinned
 from .reference import own_solutions, solution_in
 from .setup import Setup
 from .strength import strength_of
@@ -43,6 +45,10 @@ from .verdict import score
 _CASES_PROBED = 40
 _BYTES_REORDERED = 300_000
 _MOST_DETAILS = 30
+# To see that generation follows its seed, so many inputs are drawn three times.
+_FEWEST_DRAWN_AGAIN = 10
+_MOST_DRAWN_AGAIN = 1000
+_ELEMENTS_DRAWN_AGAIN = 1_000_000
 
 GOOD_SCORE = 50
 _CONSTANTS_TRIED = 3
@@ -86,12 +92,18 @@ def audit(setup: Setup) -> Iterator[Check]:
 
     expected = known_submissions(problem)
     skipped = _without_toolchain(list(expected))
-    reports = _judge_all(setup, problem, {file: problem.files[file] for file in expected if file not in skipped})
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        slips = pool.submit(lambda: list(_check_slips(problem, suite)))
+        files = [file for file in expected if file not in skipped]
+        reports = dict(zip(files, pool.map(partial(_judge_known, setup, problem), files), strict=True))
+        wait([slips])
+    finally:
+        pool.shutdown(cancel_futures=True)
     yield _check_verdicts(reports, expected, skipped)
     yield _check_case_files(problem, {file: reports[file] for file in reports if expected[file] in WRONG})
     yield _check_catalogue(problem, reports)
-    if problem.hooks.has("known_slips"):
-        yield from _check_slips(problem, suite)
+    yield from slips.result()
 
 
 def _check_draws(problem: SignatureProblem, suite: Suite, seed: int) -> Iterator[Check]:
@@ -232,7 +244,9 @@ def _result_of(problem: SignatureProblem, case: Case) -> Any:
 
 
 def _seed_faults(problem: SignatureProblem, seed: int) -> list[str]:
-    wanted = widest_group(problem).generated
+    group = widest_group(problem)
+    affordable = _ELEMENTS_DRAWN_AGAIN // max(1, group.signature.most_elements)
+    wanted = min(group.generated, _MOST_DRAWN_AGAIN, max(_FEWEST_DRAWN_AGAIN, affordable))
     inputs = generate(problem, seed, wanted)
     if inputs != generate(problem, seed, wanted):
         return ["the same seed gives different inputs; draw only from the `rng` that `generate` receives"]
@@ -257,19 +271,18 @@ def _without_toolchain(files: list[str]) -> dict[str, str]:
     return missing
 
 
-def _judge_all(setup: Setup, problem: SignatureProblem, files: Mapping[str, bytes]) -> dict[str, Report]:
-    def judge_file(file: str) -> Report:
-        if file == problem.reference_file and not file.endswith(".py"):
-            return judge(setup, solution_in(problem, file))
-        source = SourceFile(file, files[file])
-        is_program = setup.target.is_program and Candidate(source, setup.target).has_entry
-        return judge(setup, Submission(source, is_program=is_program, is_exempt=file in own_solutions(problem)))
-
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        return dict(zip(files, pool.map(judge_file, files), strict=True))
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _judge_known(setup: Setup, problem: SignatureProblem, file: str) -> Report:
+    if file == problem.reference_file and not file.endswith(".py"):
+        return judge(setup, solution_in(problem, file))
+    source = SourceFile(file, problem.files[file])
+    is_program = setup.target.is_program and Candidate(source, setup.target).has_entry
+    submission = Submission(source, is_program=is_program, is_exempt=file in own_solutions(problem))
+    adapter = adapter_of(submission, problem.signature)
+    is_baseline = submission.is_exempt and file != problem.reference_file
+    if is_baseline and adapter and adapter.target.is_program:
+        # Each case costs a process. No grade rests on a baseline's answers, and a benchmark checks those that it times.
+        setup = Setup(setup.options, problem, setup.sandbox, thinned(setup.load_suite()))
+    return judge(setup, submission)
 
 
 def _check_verdicts(
@@ -304,6 +317,8 @@ def _check_catalogue(problem: SignatureProblem, reports: Mapping[str, Report]) -
 
 
 def _check_slips(problem: SignatureProblem, suite: Suite) -> Iterator[Check]:
+    if not problem.hooks.has("known_slips"):
+        return
     names = problem.hooks.slip_names()
     own_cases = [case for case in suite.written if case.group != EXTRA]
     inputs = [problem.signature.decode_args(case.request) for case in own_cases] + clear_inputs(problem)

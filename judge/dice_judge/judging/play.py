@@ -44,9 +44,11 @@ _PATIENCE_WITH_ANOTHER_FORM = 0.1
 
 
 def suite_for(adapter: Adapter, suite: Suite) -> Suite:
+    return thinned(suite) if adapter.starts_slowly else suite
+
+
+def thinned(suite: Suite) -> Suite:
     """Those generated cases that stay are spread evenly, and are the same on every machine."""
-    if not adapter.starts_slowly:
-        return suite
     groups: dict[str, list[Case]] = {}
     for case in suite.generated:
         groups.setdefault(family_of(case.group), []).append(case)
