@@ -21,7 +21,7 @@ from support import checker_for
         (b"ab10 = 7\n", Kind.PROTOCOL, b""),
         (b"ab1 = 77", Kind.PROTOCOL, b""),
         (b"ab1 =7\n", Kind.PROTOCOL, b""),
-        (b"ab1 Z 7\n", Kind.PROTOCOL, b""),
+        (b"ab1 Q 7\n", Kind.PROTOCOL, b""),
         (b"ab1 \n", Kind.PROTOCOL, b""),
     ],
 )
@@ -44,7 +44,7 @@ def test_a_fault_has_its_places_and_no_address(payload, fault):
 @pytest.mark.parametrize("kind", [kind for kind in Kind if kind not in (Kind.VALUE, Kind.PRINTED)])
 def test_the_verdict_of_each_way_to_end_without_a_value(kind):
     verdicts = {"WRONG_TYPE": "WA", "HUGE": "WA", "CPU": "TLE", "WALL": "TLE", "MEMORY": "MLE"}
-    verdicts |= {"OUTPUT": "OLE", "DISK": "OLE", "STALLED": "TLE"}
+    verdicts |= {"OUTPUT": "OLE", "DISK": "OLE", "STALLED": "TLE", "STOPPED": "TLE"}
     outcome = decide(Reply(kind, b"7" * 2000, fresh=True), Case(b"", b"7" * 2000), checker_for("int"))
     assert outcome == Outcome(verdicts.get(kind.name, "RE"), Reply(kind, b"7" * 1000, fresh=True))
     assert not outcome.passed

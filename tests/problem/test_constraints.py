@@ -132,7 +132,7 @@ def test_a_formula(text, value):
         ("range: [0, \"__import__('os').mkdir('made')\"]", "it may have numbers"),
         ("range: [0, 'n.real']", "it may have numbers"),
         ("range: [0, '" + "(" * 99 + "n" + ")" * 99 + "[']", "no number or formula"),
-        ("length: n * 3334", "can reach 100,020, above the limit of 100,000"),
+        ("length: n * 33334", "can reach 1,000,020, above the limit of 1,000,000"),
         ("rectangular: true", "type int[] takes no `rectangular`"),
         ("distinct: maybe", "type boolean"),
     ],

@@ -7,7 +7,7 @@ patience would not end in time either. So the shortest and the longest such inpu
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import chain, zip_longest
 from random import Random
 from threading import Event
@@ -74,11 +74,12 @@ class _HastyPlay:
         self._cases = suite.cases
         self._caller = caller
         self._known = known
-        self._timeout = max(known)
+        timeout = max(known)
+        self._timeout_is_short = len(self._cases[timeout].request) <= SHORT_BYTES
         self._ended: Outcomes = {}  # These hasty calls need not be made again.
         # One stopped call would cost a group of all or nothing its whole weight, so its cases keep the real limit.
         whole = {group.name for group in suite.groups.values() if group.all_or_nothing}
-        later = [index for index in range(self._timeout + 1, len(self._cases)) if self._cases[index].group not in whole]
+        later = [index for index in range(timeout + 1, len(self._cases)) if self._cases[index].group not in whole]
         self._too_large = [index for index in later if self._cases[index].may_time_out]
         self._waiting = [index for index in later if not self._cases[index].may_time_out]
 
@@ -102,6 +103,10 @@ class _HastyPlay:
         # Where only one process may live at a time, these jobs take turns in their order.
         with ThreadPoolExecutor(1 if self._caller.has_one_runner else _HALVES + 2) as pool:
             confirmed = pool.submit(self._confirmed, shortest, patience)
+            if not self._timeout_is_short:  # It is most likely only slow, which shows soon.
+                wait([confirmed], patience.longer / 2)
+            if confirmed.done() and confirmed.result() is None:
+                return None
             is_long_too = pool.submit(self._longest_hang_outlasts, patience)
             halves = [pool.submit(self._play_half, order[n::_HALVES], patience, is_called_off) for n in range(_HALVES)]
             try:
@@ -126,7 +131,7 @@ class _HastyPlay:
     def _confirmed(self, shortest: int, patience: Patience) -> Outcomes | None:
         """All the outcomes under the real limit, or None if the shortest hang ends when it has more time."""
         # Where no call ends, each may do one slow thing. Where only a long input timed out, shorter ones may end.
-        if len(self._cases[self._timeout].request) <= SHORT_BYTES and self._ends_some_calls(patience):
+        if self._timeout_is_short and self._ends_some_calls(patience):
             return dict(self._known) if self._outlasts(shortest, patience) else None
         outcome = self._caller.call_alone(self._cases[shortest])
         self._caller.stop()

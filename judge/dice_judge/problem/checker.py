@@ -99,9 +99,9 @@ class ValueChecker(Checker):
         assert isinstance(array, Array)
         return array
 
-    def accepts(self, case: Case, actual: Effect) -> bool:
-        """Whether a value is a right answer to the case. Raises JudgeError if the hook fails."""
-        expected = self.signature.decode_answer(case.answer)
+    def accepts(self, case: Case, actual: Effect, expected: Effect | None = None) -> bool:
+        """Whether a value is right. `expected` is the case's, if decoded. Raises JudgeError if a hook fails."""
+        expected = expected or self.signature.decode_answer(case.answer)
         if self.comparison is Comparison.UNKNOWN:
             return self._agree(expected, actual, lambda *results: True)
         if self.hooks and self.has_own_rule:

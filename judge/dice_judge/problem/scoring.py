@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -26,12 +26,28 @@ def idle_passes(problem: SignatureProblem, cases: Sequence[Case], weights: Mappi
     constants = [_Constant(problem, effect) for effect in _constants(problem, cases, weights)]
     passes: list[list[int]] = [[] for _ in (*constants, *handed_back)]
     for index, case in enumerate(cases):
-        args = cache(partial(signature.decode_args, case.request))
-        results = [constant.passes(case, args) for constant in constants]
-        results += [_argument_passes(problem, case, args, place) for place in handed_back]
+        decoded = _Decoded(problem, case)
+        results = [constant.passes(decoded) for constant in constants]
+        results += [_argument_passes(problem, decoded, place) for place in handed_back]
         for its_passes in compress(passes, results):
             its_passes.append(index)
     return passes
+
+
+class _Decoded:
+    """A case's values, each decoded only if it is needed."""
+
+    def __init__(self, problem: SignatureProblem, case: Case) -> None:
+        self.case = case
+        self._signature = problem.signature
+
+    @cached_property
+    def args(self) -> Args:
+        return self._signature.decode_args(self.case.request)
+
+    @cached_property
+    def answer(self) -> Effect:
+        return self._signature.decode_answer(self.case.answer)
 
 
 class _Constant:
@@ -43,18 +59,23 @@ class _Constant:
         goes_by_bytes = problem.checker.goes_by_bytes and not problem.signature.changes
         self._encoded = problem.signature.encode_answer(effect) if goes_by_bytes else None
 
-    def passes(self, case: Case, args: Callable[[], Args]) -> bool:
+    def passes(self, decoded: _Decoded) -> bool:
         if self._encoded is not None:
-            return case.answer == self._encoded
-        return _passes(self._problem, case, args() if self._problem.signature.changes else (), self._effect)
+            return decoded.case.answer == self._encoded
+        return _passes(self._problem, decoded, self._effect)
 
 
-def _argument_passes(problem: SignatureProblem, case: Case, args: Callable[[], Args], place: int) -> bool:
+def _argument_passes(problem: SignatureProblem, decoded: _Decoded, place: int) -> bool:
     signature = problem.signature
+    case = decoded.case
     is_written_alike = signature.answer.is_only_result and signature.types[place].name == signature.returns.name
     if is_written_alike and problem.checker.goes_by_bytes and case.answer not in case.request:
         return False
-    return _passes(problem, case, args(), Effect(args()[place]))
+    returns = signature.returns
+    result = returns.normalise(decoded.args[place])
+    if type(result) is float and result.is_integer() and returns.name != DOUBLE.name and returns.violation(result, ""):
+        result = int(result)
+    return not returns.violation(result, "") and _passes(problem, decoded, Effect(result))
 
 
 def _passes_of_idle_classes(problem: SignatureProblem, cases: Sequence[Case]) -> list[list[int]]:
@@ -103,19 +124,12 @@ def _simplest_changes(problem: SignatureProblem) -> tuple[Any, ...]:
     return tuple(type_.simplest for type_ in problem.signature.answer.changes.values())
 
 
-def _passes(problem: SignatureProblem, case: Case, args: Args, effect: Effect) -> bool:
+def _passes(problem: SignatureProblem, decoded: _Decoded, effect: Effect) -> bool:
     signature = problem.signature
-    returns = signature.returns
-    result = returns.normalise(effect.result)
-    if type(result) is float and result.is_integer() and returns.name != DOUBLE.name and returns.violation(result, ""):
-        result = int(result)
-    if args and not effect.raised and returns.violation(result, ""):
-        return False
-    changed = tuple(args[index] for index in signature.changed_places)
-    answer = effect._replace(result=result, changed=changed)
+    answer = effect._replace(changed=tuple(decoded.args[index] for index in signature.changed_places))
     if problem.checker.goes_by_bytes:
-        return case.answer == signature.encode_answer(answer)
+        return decoded.case.answer == signature.encode_answer(answer)
     try:
-        return problem.checker.accepts(case, answer)
+        return problem.checker.accepts(decoded.case, answer, decoded.answer)
     except JudgeError:
         return False  # `check` reports a hook that cannot cope with a wrong answer.

@@ -118,6 +118,7 @@ def run(start: "Start", request: str) -> "Iterator[str]":
         return
     complaint = printed[0]
     answer = printed[1] if printed[1:] else b""
+    # The program inherits this process's peak, so no figure is below about 8 MB.
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     cpu = round(1e9 * (used.ru_utime + used.ru_stime))
     yield f"P {os.waitstatus_to_exitcode(status)} {elapsed} {cpu} {peak} {position} "

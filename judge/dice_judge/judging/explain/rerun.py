@@ -27,6 +27,7 @@ from .telling import variations
 from .walkthrough import TIMED_OUT, walk_through
 
 _SHARE_OF_LIMIT = 1 / 20  # The search for a small input allows each call this much of the limit.
+_SHARE_TO_SHOW_LINE = 1 / 3
 _LEAST_SECONDS = 0.05
 _SECONDS_TO_SEARCH = 8
 _SMALLEST_TRIED = 100  # It starts with this many of the suite's shortest inputs.
@@ -61,7 +62,8 @@ def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Fail
     """Unless the cause is known, this looks for a small input that shows it."""
     caller = run.caller
     caller.stop()
-    failure = first
+    # Most of a slow call's time goes to one loop, so a part of the limit shows it.
+    failure = replace(first, hangs_within=_SHARE_TO_SHOW_LINE * caller.program.limits.seconds) if cause else first
     walkthrough = None
     may_search = cause is None and first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0
     if problem and (hang := short_hang(run)):

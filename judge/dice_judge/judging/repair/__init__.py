@@ -30,7 +30,7 @@ Judge = Callable[[Setup, Submission], Report]  # This raises CompileError.
 _MOST_BYTES = 4_000_000  # To judge a repair on longer cases would take over a second.
 _MOST_JUDGED = 2
 _MOST_STUMBLING_BLOCKS = 3
-_FRESH_CASES = 200
+_FRESH_CASES = 200  # Of thousands of edits, one may fit the visible cases by chance.
 _FRESH_BYTES = 200_000
 
 

@@ -16,7 +16,7 @@ from .instrument import Mutant
 from .scope import Scope
 from .variations import Variations
 
-MOST_RULES = 10
+MOST_RULES = 10  # Each gets a group, so that lacking one costs a share however rare its inputs are.
 BATCH = 60
 # The search makes so many batches of inputs in each of its phases, unless the reference's steps run out.
 _PLAIN_BATCHES = 20

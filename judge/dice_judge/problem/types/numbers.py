@@ -27,7 +27,7 @@ _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TELLING = range(3, 13)  # The numbers 0, 1 and 2 look like indexes, and sums and products of them like each other.
 _SHARE_AT_A_BOUND = 0.3
-_DRAWN_IN_BULK = 1000  # So many whole numbers are drawn from one run of random bytes, in a sixth of the time.
+DRAWN_IN_BULK = 1000  # So many whole numbers are drawn from one run of random bytes, in a sixth of the time.
 _Self = TypeVar("_Self", bound="Number")
 
 
@@ -167,7 +167,7 @@ class Whole(Number):
         return draw_whole(rng, *self._possible_bounds())
 
     def generate_many(self, rng: Random, count: int) -> list[Any]:
-        if count < _DRAWN_IN_BULK:
+        if count < DRAWN_IN_BULK:
             return super().generate_many(rng, count)
         spans = [_draw_span(rng, *self._possible_bounds()) for _ in range(256)]
         starts_and_widths = [(low, high - low + 1) for low, high in spans]

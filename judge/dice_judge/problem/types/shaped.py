@@ -16,7 +16,7 @@ from .arrays import Array
 from .base import MANY, Scalar, ValueType
 from .bounds import Impossible
 from .lengths import Length, capped, sequences_at
-from .numbers import Whole
+from .numbers import DRAWN_IN_BULK, Whole
 from .strings import String
 
 _CROWDED = 4  # With no more than this many values for each element, distinct ones are picked from a list of all.
@@ -90,6 +90,9 @@ class ShapedArray(Array):
 
     def _draw_until_distinct(self, rng: Random, length: int) -> list[Any]:
         found: dict[Any, Any] = {}
+        for _ in range(_TRIES_PER_ELEMENT if isinstance(self.item, Scalar) else 0):
+            if length - len(found) >= DRAWN_IN_BULK:
+                found.update((item, item) for item in self.item.generate_many(rng, length - len(found)))
         for _ in range(_TRIES_PER_ELEMENT * length + 1):
             if len(found) == length:
                 return list(found.values())

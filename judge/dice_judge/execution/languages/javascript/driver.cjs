@@ -12,7 +12,7 @@ const wordsOf = (variable) => process.env[variable].match(/\S+/g) ?? [];
 const CHANGES = wordsOf("DICE_JUDGE_CHANGES").map(Number);
 const RAISES = wordsOf("DICE_JUDGE_RAISES").map((names) => names.split(","));
 const ITEMS_IN_A_PIECE = 4096; // A string that grows by `+=` holds an object for each part, until it is copied.
-const YOUNG_GARBAGE_MEGABYTES = 40;
+const YOUNG_GARBAGE_MEGABYTES = 40; // Young garbage is resident until V8 collects it, so it gets this beyond the limit.
 // `root` holds the submission's files, and `main` is a path from there, which exists with both endings.
 // `ending` is ".js" if the submission's name leaves that open. `className` is empty if a function is wanted.
 const [root, main, ending, helperCount, megabytes, className, methodName, ...typeNames] = process.argv.splice(2);

@@ -10,6 +10,7 @@ import gc
 import mmap
 import os
 import sys
+from _struct import pack, unpack
 from itertools import chain, islice
 from os import write
 from resource import RUSAGE_SELF, getrusage
@@ -97,6 +98,8 @@ def take(shape: Shape, numbers: "Iterator[int]", sequence: "Any") -> "Any":
         return take(parts[count], numbers, sequence)
     if parts[0].kind in ("int", "long"):
         items: list[Any] = list(islice(numbers, count))
+    elif parts[0].kind == "double":
+        items = list(unpack(f"{count}d", pack(f"{count}q", *islice(numbers, count))))
     else:
         items = [take(parts[0], numbers, sequence) for _ in range(count)]
     if kind == "array":
@@ -207,6 +210,8 @@ def put_array(item_type: Shape, value: "Any") -> "list[int]":
     # Arrays of plain ints are the common case, and need no call for each element.
     if item_type.kind in ("int", "long") and set(map(type, items)) == {int} and fits(min(items)) and fits(max(items)):
         return [len(items), *items]
+    if item_type.kind == "double" and set(map(type, items)) == {float}:
+        return [len(items), *unpack(f"{len(items)}q", pack(f"{len(items)}d", *items))]
     numbers = [len(items)]
     for item in items:
         numbers += put(item_type, item)

@@ -75,6 +75,7 @@ class Meter:
         threads = sum(member.threads for member in members)
         if len(members) > MAX_PROCESSES or threads > MAX_THREADS:
             return causes.PROCESSES
+        # Address space is not limited: that would stop the JVM, and turn a large C++ global into a crash.
         if usage.exceeds_memory(self._child.pid, members, self._spec["memory"]):
             return causes.MEMORY
         if self._cpu - self._cpu_at_last_reply > self._allowed_seconds:
