@@ -24,7 +24,10 @@ from worst_cases import dice, rows
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RIGHT = bare("py").text
 GAMES = "from random import *\nfor _ in range(3296): Dice().getScores(5, choices(range(1, 7), k=30))"
-ARRAYS = "from random import *\nfor _ in range(300):\n  a = choices(range(1001), k=10**5)\n  Peak().peak(a) == Peak().peak(a)"
+ARRAYS = """from random import *
+for _ in range(300):
+    values = choices(range(1001), k=10**5)
+    Peak().peak(values) == Peak().peak(values)"""
 TWO_SECONDS = "import time\nwhile time.process_time() < 2: pass"
 SEARCH = '''def search(items: list[int], wanted: int) -> int:
     """
@@ -86,7 +89,7 @@ def interfaces() -> Iterator[Row]:
     script = script.replace("'a.py'", "'a.py', problem='.'")
     yield Row("`run --no-bench`, long arrays", long_files, "dice-judge run a.py --problem . --no-bench", floor)
     yield Row("`dice_judge.judge`, long arrays", long_files | {"api.py": script}, "python api.py", floor)
-    command = "pytest --dice-judge=a.py --dice-judge-problem=. -p no:benchmark"
+    command = "pytest --dice-judge=a.py --dice-problem=. -p no:benchmark"
     yield Row("`pytest --dice-judge`, long arrays", long_files, command, f"import pytest\n{floor}")
     command = "dice-judge stress max_sum/fast.py max_sum/brute.py --gen max_sum/gen.py"
     yield Row("`stress`, to a shrunk input", {}, command)

@@ -1,17 +1,23 @@
 """Shows how far the submission benchmark can be believed, in each language that is installed.
 
 Usage: calibration.py [RUNS [LANGUAGE ...]]. Each variant is the language's baseline, renamed, behind a new method.
+The last two columns are for a class of so many copies of the baseline, which `grade` times on all cores at once.
 """
 
 from __future__ import annotations
 
+import json
 import sys
+import tempfile
+from pathlib import Path
 from statistics import median
+
+from watching import JUDGE, seconds_of
 
 from dice_judge.execution.languages import languages
 from dice_judge.judging.judge import Accepted, judge, with_benchmark
 from dice_judge.judging.setup import Setup, set_up
-from dice_judge.model import BENCH_SECONDS, Benchmark, Options, Report, Submission
+from dice_judge.model import BENCH_SECONDS, Benchmark, Options, Report, Submission, report_from_json
 from dice_judge.problem.signature_problem import SignatureProblem
 
 # Each extra pass feeds the next one's input, so that no optimiser can merge them.
@@ -93,18 +99,38 @@ def measure(language: str, front: str | None, runs: int) -> list[Benchmark]:
     return [report.benchmark for report in reports if report.benchmark]
 
 
+def in_a_class(language: str, count: int) -> list[Benchmark]:
+    source = variant(language, None).main
+    with tempfile.TemporaryDirectory() as name:
+        Path(name, "class").mkdir()
+        for number in range(count):
+            Path(name, "class", f"s{number}{Path(source.name).suffix}").write_bytes(source.data + b"\n" * number)
+        seconds_of([JUDGE, "grade", "class", "--out", "out"], Path(name), {})
+        rows = json.loads(Path(name, "out/results.json").read_text())["results"]
+    return [report.benchmark for report in map(report_from_json, rows) if report.benchmark]
+
+
+def accuracy(timings: list[Benchmark], runs: int) -> str:
+    """Two cells, for the baseline against itself."""
+    close = sum(abs(timing.ratio - 1) <= 0.05 for timing in timings)
+    covered = sum(timing.low <= 1 <= timing.high for timing in timings)
+    return f"{close}/{runs} | {covered}/{runs}"
+
+
 def main(runs: int, names: list[str]) -> None:
-    print("| | Itself: within 5% | Itself: interval holds 1 | Triple work | Memoised | Shortest to longest input |")
-    print("|---|---|---|---|---|---|")
+    close, covered = "within 5%", "interval holds 1"
+    heads = [f"Itself: {close}", f"Itself: {covered}", "Triple work", "Memoised", "Shortest to longest input"]
+    print(f"| | {' | '.join(heads)} | In a class: {close} | In a class: {covered} |\n{'|---' * 8}|")
     for name in names or installed_languages():
         itself = measure(name, None, runs)
-        close = sum(abs(timing.ratio - 1) <= 0.05 for timing in itself)
-        covered = sum(timing.low <= 1 <= timing.high for timing in itself)
         triple, memoised = (median(t.ratio for t in measure(name, fronts[name], 3)) for fronts in (TRIPLE, MEMOISED))
         # A call that the optimiser had dropped would not take longer on a longer game.
         growth = median(timing.growth[-1][1] / timing.growth[0][1] for timing in itself)
         title = languages()[name].title
-        print(f"| {title} | {close}/{runs} | {covered}/{runs} | {triple:.2f}× | {memoised:.2f}× | {growth:.1f}× |")
+        ratios = f"{triple:.2f}× | {memoised:.2f}× | {growth:.1f}×"
+        print(
+            f"| {title} | {accuracy(itself, runs)} | {ratios} | {accuracy(in_a_class(name, runs), runs)} |", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -29,7 +29,10 @@ def watch_judge(arguments: list[str], folder: Path, generations: int = 100, judg
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, _megabytes(process.pid, generations))
-            time.sleep(0.02)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.02)
+    if process.returncode not in (0, 1):
+        raise subprocess.CalledProcessError(process.returncode, command)
     return time.perf_counter() - start, peak
 
 

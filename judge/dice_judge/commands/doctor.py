@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 
 from .. import cache
 from ..execution.building.toolchains import default_file, entries
@@ -25,14 +27,15 @@ def main(args: Namespace) -> Status:
     setup = set_up(options_of(args))
     show([Line(f"Languages, each tried under isolation {setup.sandbox.level}", "bold")])
     status = Status.OK
-    for language in languages().values():
-        is_own = language.name in entries()
-        try:
-            programs = _tried(setup, language, is_own)
-            show([_line(language.name, None, programs + " (toolchains.yaml)" * is_own)])
-        except JudgeError as error:
-            show([_line(language.name, str(error))])
-            status = Status.FAULT if is_own else status
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        trials = {name: pool.submit(_tried, setup, one, name in entries()) for name, one in languages().items()}
+        for name, trial in trials.items():
+            is_own = name in entries()
+            try:
+                show([_line(name, None, trial.result() + " (toolchains.yaml)" * is_own)])
+            except JudgeError as error:
+                show([_line(name, str(error))])
+                status = Status.FAULT if is_own else status
     show([_line("oxlint", None if lint.linter() else lint.INSTALL, str(lint.linter() or ""))])
     show([Line(f"Cache: {cache.root()} (safe to delete)", "dim")])
     show([Line(f"Your own flags, libraries and languages: {args.toolchains or default_file()}", "dim")])

@@ -69,7 +69,7 @@ class Caller:
 
     @property
     def own_seconds(self) -> float:
-        return sum(runner.own_seconds for runner in {self.warm, self.clean})
+        return self.warm.own_seconds + (0 if self.warm is self.clean else self.clean.own_seconds)
 
     @property
     def peak(self) -> int:

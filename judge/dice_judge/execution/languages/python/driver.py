@@ -76,6 +76,10 @@ FREE_RELOAD_SECONDS = 0.001
 MAX_RELOAD_DEBT = 0.05
 
 
+def numbers_in(text: bytes) -> "Iterator[int]":
+    return map(int, text.split() if len(text) < BYTES_AT_ONCE else chain.from_iterable(words_in(text)))
+
+
 def words_in(text: bytes) -> "Iterator[list[bytes]]":
     """A few at a time, since the words of a long input would take much of the submission's memory."""
     start = 0
@@ -460,7 +464,7 @@ class Driver:
         requests = os.fdopen(REQUESTS, "rb")
         while words := requests.readline().split(maxsplit=2):
             tag, mode = words[:2]
-            numbers = chain.from_iterable(map(int, some) for some in words_in(words.pop() if words[2:] else b""))
+            numbers = numbers_in(words.pop() if words[2:] else b"")
             op = chr(mode[0])
             sequence = tuple if mode[1:] == b"1" else list
             if op == "L":
