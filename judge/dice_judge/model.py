@@ -96,7 +96,7 @@ class NoteKind(str, Enum):
 
     OTHER = "other"
     OUT_OF_TIME = "out_of_time"
-    ENDLESS = "endless"  # After a time-out, later calls were stopped early.
+    ENDLESS = "endless"  # It has an endless loop or recursion, so later calls were stopped early.
     TOO_LARGE = "too_large"  # It broke a limit on an input that is larger than the statement promises.
     SLOW_START = "slow_start"
     UNSANITIZED = "unsanitized"

@@ -38,7 +38,7 @@ from .second_opinion import disputed_inputs
 _DRAFTS = "A Moodle download holds drafts too, and they are graded. An English worksheet as --roster tells which."
 _CAVEATS = {
     NoteKind.OUT_OF_TIME: "Judged on fewer generated cases, since limits.total_seconds ran out",
-    NoteKind.ENDLESS: "Scored on a sample of the cases, since their code never ends on some",
+    NoteKind.ENDLESS: "Scored on a sample of the cases, since many of their calls break a limit",
     NoteKind.TOO_LARGE: "Broke a limit only on inputs larger than the statement promises, which did not count",
     NoteKind.UNSANITIZED: "Not all their cases could be checked by the sanitizers",
     NoteKind.SLOW_START: "Judged on fewer generated cases, since a whole program in their language starts slowly",

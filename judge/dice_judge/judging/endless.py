@@ -1,4 +1,4 @@
-"""Plays the cases after a time-out, where the submission seems to have an endless loop.
+"""Plays the cases after a call has run away, where the submission seems to have an endless loop or recursion.
 
 Each call gets a short limit, its *patience*, in place of the real one. That is fair only if a call that outlasts the
 patience would not end in time either. So the shortest and the longest such inputs are called again with more time.
@@ -13,11 +13,10 @@ from random import Random
 from threading import Event
 from typing import NamedTuple
 
-from ..execution.running.replies import Kind
 from ..problem.base import Case, Suite, spread
 from ..records import record
 from .caller import Caller
-from .verdict import Outcome, is_stopped
+from .verdict import Outcome, is_stopped, runs_away
 
 
 class Patience(NamedTuple):
@@ -48,7 +47,7 @@ class Sample:
     """What became of a random sample of each group."""
 
     patience: float
-    hang: tuple[Case, Outcome]  # This is the shortest case that was seen to break the real limit.
+    hang: tuple[Case, Outcome]  # This is the shortest case that was seen to run away under the real limits.
     outcomes: Outcomes
     stopped: frozenset[int]  # These cases outlasted the patience, and count as failed.
     left_out: frozenset[int]  # These cases do not count.
@@ -57,8 +56,8 @@ class Sample:
         return index in self.outcomes or index in self.stopped or index in self.left_out
 
 
-def sample_after_timeout(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> Sample | None:
-    """The last of the known outcomes is the time-out. None unless the other slow calls seem endless too."""
+def sample_of_the_rest(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> Sample | None:
+    """The last of the known calls has run away. None unless the other slow calls seem endless too."""
     play = _HastyPlay(suite, caller, known)
     for patience in (_QUICK, _SLOW) if caller.program.adapter.stops_forks else (_SLOW,):
         shortest = play.shortest_hang(patience)
@@ -74,22 +73,24 @@ class _HastyPlay:
         self._cases = suite.cases
         self._caller = caller
         self._known = known
-        timeout = max(known)
-        self._timeout_is_short = len(self._cases[timeout].request) <= SHORT_BYTES
+        runaway = max(known)
+        self._has_timed_out = is_stopped(known[runaway])
+        self._runaway_is_short = len(self._cases[runaway].request) <= SHORT_BYTES
         self._ended: Outcomes = {}  # These hasty calls need not be made again.
         # One stopped call would cost a group of all or nothing its whole weight, so its cases keep the real limit.
         whole = {group.name for group in suite.groups.values() if group.all_or_nothing}
-        later = [index for index in range(timeout + 1, len(self._cases)) if self._cases[index].group not in whole]
+        later = [index for index in range(runaway + 1, len(self._cases)) if self._cases[index].group not in whole]
         self._too_large = [index for index in later if self._cases[index].may_time_out]
         self._waiting = [index for index in later if not self._cases[index].may_time_out]
 
     def shortest_hang(self, patience: Patience) -> int | None:
-        """None if no call is stopped, or if another costly failure comes first."""
+        """None if no call hangs, or if another costly failure comes first."""
         by_length = sorted(self._waiting, key=self._length_of)
-        order = dict.fromkeys([*spread(by_length, _FIRST_TRIED), *by_length])
+        # Two time-outs would end a group, so even rare ones are sought. Of crashes, it takes eight.
+        order = dict.fromkeys([*spread(by_length, _FIRST_TRIED), *(by_length if self._has_timed_out else ())])
         with self._caller.with_patience(patience.seconds) as hasty:
             for index, outcome in self._played(hasty, [index for index in order if index not in self._ended]):
-                if is_stopped(outcome):
+                if runs_away(outcome):
                     return index
                 if outcome.reply.kind.is_costly:
                     return None
@@ -103,7 +104,7 @@ class _HastyPlay:
         # Where only one process may live at a time, these jobs take turns in their order.
         with ThreadPoolExecutor(1 if self._caller.has_one_runner else _HALVES + 2) as pool:
             confirmed = pool.submit(self._confirmed, shortest, patience)
-            if not self._timeout_is_short:  # It is most likely only slow, which shows soon.
+            if not self._runaway_is_short:  # It is most likely only slow, which shows soon.
                 wait([confirmed], patience.longer / 2)
             if confirmed.done() and confirmed.result() is None:
                 return None
@@ -119,7 +120,7 @@ class _HastyPlay:
         played |= {index: outcome for index, outcome in real.items() if index in played}
         played |= self._first_failures(played, real, order)
         stopped = frozenset(index for index in played if index not in real and is_stopped(played[index]))
-        hang = min((index for index in real if is_stopped(real[index])), key=self._length_of)
+        hang = min((index for index in real if runs_away(real[index])), key=self._length_of)
         return Sample(
             patience.seconds,
             (self._cases[hang], real[hang]),
@@ -130,29 +131,29 @@ class _HastyPlay:
 
     def _confirmed(self, shortest: int, patience: Patience) -> Outcomes | None:
         """All the outcomes under the real limit, or None if the shortest hang ends when it has more time."""
-        # Where no call ends, each may do one slow thing. Where only a long input timed out, shorter ones may end.
-        if self._timeout_is_short and self._ends_some_calls(patience):
+        # Where no call ends, each may do one slow thing. Where only a long input ran away, shorter ones may end.
+        if self._runaway_is_short and self._ends_some_calls(patience):
             return dict(self._known) if self._outlasts(shortest, patience) else None
         outcome = self._caller.call_alone(self._cases[shortest])
         self._caller.stop()
-        return {**self._known, shortest: outcome} if is_stopped(outcome) else None
+        return {**self._known, shortest: outcome} if runs_away(outcome) else None
 
     def _ends_some_calls(self, patience: Patience) -> bool:
-        ended = [index for index, outcome in self._known.items() if not is_stopped(outcome)]
+        ended = [index for index, outcome in self._known.items() if not runs_away(outcome)]
         tried = chain(ended[:1], spread(self._waiting, _TRIED_FOR_AN_END if patience is _QUICK else 0))
         with self._caller.with_patience(patience.seconds) as hasty:
-            return bool(self._ended) or not all(is_stopped(outcome) for _, outcome in self._played(hasty, list(tried)))
+            return bool(self._ended) or not all(runs_away(outcome) for _, outcome in self._played(hasty, list(tried)))
 
     def _longest_hang_outlasts(self, patience: Patience) -> bool:
         by_length = sorted(self._waiting, key=self._length_of, reverse=True)
         with self._caller.with_patience(patience.seconds) as hasty:
             outcomes = self._played(hasty, spread(by_length, _FIRST_TRIED))
-            longest = next((index for index, outcome in outcomes if is_stopped(outcome)), None)
+            longest = next((index for index, outcome in outcomes if runs_away(outcome)), None)
         return longest is None or self._outlasts(longest, patience)
 
     def _outlasts(self, index: int, patience: Patience) -> bool:
         with self._caller.with_patience(patience.longer) as patient:
-            return is_stopped(patient.call_alone(self._cases[index]))
+            return runs_away(patient.call_alone(self._cases[index]))
 
     def _in_random_turns(self) -> list[int]:
         """The unfinished groups take turns to give a case. The cases that were played already are drawn alike."""
@@ -200,6 +201,7 @@ class _HastyPlay:
 
 
 def _cost_of(outcome: Outcome, patience: Patience) -> float:
-    if outcome.reply.kind is Kind.STOPPED and patience is _QUICK:
-        return _COST_OF_A_QUICK_STOP
-    return _COST_OF_A_SLOW_STOP if is_stopped(outcome) or outcome.reply.kind.is_costly else _COST_OF_A_CALL
+    """Noise may decide whether a runaway is stopped or breaks another limit first, so both cost the same."""
+    if runs_away(outcome):
+        return _COST_OF_A_QUICK_STOP if patience is _QUICK else _COST_OF_A_SLOW_STOP
+    return _COST_OF_A_SLOW_STOP if outcome.reply.kind.is_costly else _COST_OF_A_CALL

@@ -21,7 +21,7 @@ from ..records import record
 from .caller import Caller, caller_of
 from .second_calls import CALLED_TWICE, SecondCalls, failed_second_calls
 from .setup import Setup
-from .verdict import Outcome
+from .verdict import Outcome, runs_away
 
 if TYPE_CHECKING:
     from .endless import Sample
@@ -255,13 +255,13 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
         if is_in_vain or caller.weakest_reset is Reset.PROCESS:
             caller.stop()
             break
-        if may_sample and outcome.reply.kind is Kind.CPU:
-            from .endless import sample_after_timeout
+        if may_sample and runs_away(outcome):
+            from .endless import sample_of_the_rest
 
             may_sample = False
             caller.stop()
             calls = None
-            sample = sample_after_timeout(suite, caller, outcomes)
+            sample = sample_of_the_rest(suite, caller, outcomes)
     excused = limits.excused
     if sample:
         excused |= sample.left_out
@@ -290,7 +290,7 @@ def _does_better_on_first_failure(caller: Caller, run: SuiteRun) -> bool:
     first = run.first_failure
     if first is None:
         return False
-    if run.outcomes[first].reply.kind is Kind.CPU:  # Another form of array ends a loop at once, or not at all.
+    if runs_away(run.outcomes[first]):  # Another form of array ends a loop at once, or not at all.
         with caller.with_patience(_PATIENCE_WITH_ANOTHER_FORM) as hasty:
             return hasty.call_alone(run.suite.cases[first]).verdict in (Verdict.AC, Verdict.WA)
     outcome = caller.call_alone(run.suite.cases[first])

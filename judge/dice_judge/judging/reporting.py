@@ -329,11 +329,13 @@ def _caveats_of_run(run: SuiteRun, whole_suite: Suite) -> list[Note]:
 
 
 def _of_sample(sample: Sample) -> str:
-    stopped = f"{counted(len(sample.stopped), 'later call')} that took over {sample.patience:g} s"
-    sentence = f"After the time-out, the judge stopped {stopped}, and counts that as failing."
+    sentences = []
+    if sample.stopped:
+        calls = counted(len(sample.stopped), "later call")
+        sentences.append(f"The judge stopped {calls} after {sample.patience:g} s, and counts that as failing.")
     if sample.left_out:
-        sentence += f" The score rests on a random sample, without {counted(len(sample.left_out), 'other case')}."
-    return sentence
+        sentences.append(f"The score rests on a random sample, without {counted(len(sample.left_out), 'other case')}.")
+    return " ".join(sentences)
 
 
 def _out_of_time(run: SuiteRun) -> str:

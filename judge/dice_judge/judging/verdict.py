@@ -62,6 +62,11 @@ def is_stopped(outcome: Outcome) -> bool:
     return outcome.reply.kind in (Kind.STOPPED, Kind.CPU)
 
 
+def runs_away(outcome: Outcome) -> bool:
+    """Whether the call ended as an endless loop or recursion does: by time, memory, printing or stack."""
+    return is_stopped(outcome) or outcome.reply.kind in (Kind.MEMORY, Kind.OUTPUT, Kind.CRASH)
+
+
 def same_failure(one: Outcome, other: Outcome) -> bool:
     """Whether both are of one kind and, if they are errors, of one type."""
     if is_stopped(one) and is_stopped(other):

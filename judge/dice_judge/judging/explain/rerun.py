@@ -93,9 +93,13 @@ def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Fail
 
 def short_hang(run: SuiteRun) -> Failure | None:
     """A short input on which the play has seen it break the real limit, as part of an endless loop."""
-    if run.sample is None or run.verdict is not Verdict.TLE or len(run.sample.hang[0].request) > SHORT_BYTES:
+    if run.sample is None or run.verdict is not Verdict.TLE:
         return None
-    return Failure(*run.sample.hang, shrunk=True, is_chosen=True, hangs_within=_SECONDS_OF_A_HANG)
+    timeouts = [pair for pair in (*run.played, run.sample.hang) if pair[1].reply.kind is Kind.CPU]
+    shortest = min(timeouts, key=lambda pair: len(pair[0].request), default=None)
+    if shortest is None or len(shortest[0].request) > SHORT_BYTES:
+        return None
+    return Failure(*shortest, shrunk=True, is_chosen=True, hangs_within=_SECONDS_OF_A_HANG)
 
 
 def with_running_line(fault: Fault, program: Program, array_form: int, failure: Failure) -> Fault:
