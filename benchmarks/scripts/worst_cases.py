@@ -1,4 +1,4 @@
-"""Judges the slowest and greediest submissions as Gradescope does, and prints the table in docs/speed.md.
+"""Judges the slowest and greediest submissions as Gradescope does, and prints the table in docs/measurements.md.
 
 Usage: worst_cases.py [WORD], to run only the rows whose name holds WORD. All of them take about twenty minutes.
 """

@@ -92,7 +92,7 @@ def test_only_what_changed_is_judged_again(tmp_path, problem):
     assert judged(quick_grade(tmp_path, problem)) == 3
     first = (tmp_path / "out/results.json").read_text()
     assert (judged(quick_grade(tmp_path, problem)), (tmp_path / "out/results.json").read_text()) == (0, first)
-    write(tmp_path, {"class/b.py": RIGHT}).joinpath("class/c.py").unlink()
+    write(tmp_path, {"class/b.py": RIGHT + "#"}).joinpath("class/c.py").unlink()
     assert (judged(quick_grade(tmp_path, problem)), results(tmp_path / "out")["b"]["verdict"]) == (1, "AC")
     assert sorted(os.listdir(tmp_path / "out/feedback")) == ["a.txt", "b.txt", "mine.txt"]
     assert judged(quick_grade(tmp_path, problem, "--seed", 1)) == 2
@@ -108,7 +108,7 @@ def test_only_what_changed_is_judged_again(tmp_path, problem):
 
 @pytest.mark.slow
 def test_it_carries_on_after_a_kill(tmp_path, quick):
-    write(tmp_path, {f"class/s{n}.py": WRONG for n in range(8)})
+    write(tmp_path, {f"class/s{n}.py": f"{WRONG}#{n}" for n in range(8)})
     command = [*COMMAND, "grade", "class", "--out", "out", "--problem", quick, "--no-bench"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as first:
         eventually(lambda: list(tmp_path.glob("out/.saved/*.json")))
@@ -223,3 +223,17 @@ def test_what_counts_as_the_same_code(name, one, other, is_same):
 def test_a_report_names_the_judge_and_the_file(graded):
     row = results(graded[0])["1"]
     assert (row["version"], row["sha256"]) == (VERSION, hashlib.sha256(RIGHT.encode()).hexdigest())
+
+
+def test_identical_files_are_judged_once_and_each_report_has_its_own_name(tmp_path, quick):
+    crash = solution("python", "raise KeyError")
+    files = {"ann": crash, "bob": crash, "cy": RIGHT, "dee": RIGHT}
+    write(tmp_path, {f"class/{name}.py": text for name, text in files.items()})
+    assert judged(quick_grade(tmp_path, quick)) == 2
+    together = results(tmp_path / "out")
+    for name in ("ann", "cy"):
+        (tmp_path / f"class/{name}.py").unlink()
+    quick_grade(tmp_path, quick)
+    for name, alone in results(tmp_path / "out").items():
+        assert together[name] | {"same_code": None} == alone
+    assert "ann.py:" in together["ann"]["message"]

@@ -7,6 +7,7 @@ import pytest
 from dice_judge.execution.adapters.adapter import Reset
 from dice_judge.execution.running.replies import Kind
 from dice_judge.execution.running.runner import Runner
+from dice_judge.execution.running.session import Session
 from dice_judge.model import CompileError
 from support import probe_program
 
@@ -118,3 +119,14 @@ def test_any_other_end_of_loading_is_a_costly_reply_to_each_call(runner_of, forg
     forge = f"import os, sys\nos.write(4, sys._getframe(4).f_locals['tag'] + b' {forged}\\n')\nos._exit(0)"
     runner, _ = runner_of(forge)
     assert seen(runner.run([COUNT, COUNT], Reset.CHEAP)) == [(kind, True)] * 2
+
+
+def test_a_renewed_session_has_a_new_process():
+    with probe_program(COUNTER) as program, closing(Session(program)) as session:
+        answers = []
+        for _ in range(2):
+            assert session.await_load().kind is Kind.LOADED
+            session.ask_to_call([COUNT_WITH_FORKS] * 2, Reset.NONE, 0)
+            answers += [session.receive().payload, session.receive().payload]
+            session.renew()
+    assert answers == [b"1", b"2", b"1", b"2"]

@@ -77,7 +77,7 @@ def test_that_slow_way_ends_at_the_first_failure_and_later_cases_keep_their_outc
 @pytest.mark.parametrize(
     ("body", "outcomes"),
     [
-        ("if n: raise MemoryError", "AC" + " MLE" * 8),
+        ("if n: __import__('os').write(4, b'junk\\n')", "AC" + " RE" * 8),
         (f"if n == 0: {SPIN}\nif n < 8: raise MemoryError", "TLE" + " MLE" * 7 + " AC AC"),
         ("raise KeyError", "RE" + " RE" * 9),
     ],
@@ -230,3 +230,10 @@ def test_tuples_count_if_they_mend_the_first_failure_and_do_better_in_all(with_l
     wanted = f"({with_tuples!r} if isinstance(a, tuple) else {with_lists!r}).split()[n]"
     trial = played(f"return {{'AC': n, 'WA': 9}}[{wanted}]", count=3)
     assert (trial.caller.array_form, verdicts(trial)) == (array_form, (with_lists, with_tuples)[array_form])
+
+
+@pytest.mark.parametrize("runaway", ["return self.call(a)", "[b'x' * 2**20 for _ in range(1000)]"])
+@pytest.mark.sampled
+def test_a_loop_that_runs_out_of_stack_or_memory_costs_only_its_own_cases(runaway):
+    trial = played(f"if n % 2 == 0: {runaway}", count=30)
+    assert (sum(outcome.passed for outcome in trial.outcomes.values()), len(trial.counted)) == (15, 30)

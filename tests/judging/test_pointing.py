@@ -107,6 +107,13 @@ def test_the_walkthrough_marks_the_step_that_hangs(judge, tiny):
 
 
 @pytest.mark.slow
+def test_a_hang_at_the_top_level_is_called_that(judge, tiny):
+    source = solution("python", top="for _ in range(10**9): pass")
+    report = judge("python", source, problem=tiny)
+    assert (report.line, "while the file is loaded" in report.message) == (line_of("10**9", source), True)
+
+
+@pytest.mark.slow
 def test_slow_code_is_not_called_endless(tmp_path):
     folder = problem_of(
         tmp_path,

@@ -213,7 +213,9 @@ def test_sleep_meets_the_backstop(judge):
 @pytest.mark.usefixtures("briefly")
 @pytest.mark.slow
 def test_a_hang_while_loading_is_a_time_out(judge):
-    assert judge("python", solution("python", top=FAULTS["python"]["spin"])).verdict == "TLE"
+    report = judge("python", solution("python", top=FAULTS["python"]["spin"]))
+    assert report.verdict == "TLE"
+    assert f"{report.cases['total'] - 1} cases were not run" in report.notes[0]
 
 
 def test_a_short_spike_just_over_the_limit_counts(judge):

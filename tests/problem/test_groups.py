@@ -208,7 +208,7 @@ def test_case_files_alone(tmp_path, reference):
     wrong = judged(problem, "def f(a): return a[0]")
     assert (wrong.counterexample.args, wrong.counterexample.case, wrong.notes) == ({"a": [8, 9]}, "a0", [])
     slow = judged(problem, "def f(a):\n  while True: pass")
-    assert (slow.verdict, slow.line, slow.counterexample.args) == ("TLE", 2, {"a": [5, 6, 7]})
+    assert (slow.verdict, slow.line, slow.counterexample.args) == ("TLE", 2, {"a": [4]})
     assert cli("check", "--problem", problem).returncode == 0
 
 

@@ -112,7 +112,7 @@ PROMISES = {
     "a length past a stated number": (
         function("(n: int, a: str) -> int", "return n - len(a)", "Assume n >= len(a).", ">>> f(5, 'hat')", "2"),
         lambda n, a: n < len(a),
-        "a has `length: [null, 'min(n, 100000)']`",
+        "a has `length: [null, 'min(n, 1000000)']`",
     ),
     "a tie": (
         function("(a: list[str]) -> str", "return max(a, key=len)", ">>> f(['to', 'dog'])", "'dog'"),

@@ -87,7 +87,7 @@ def test_a_faulty_case_file_names_file_line_and_cause(content, line, words):
         ("[3, 10]", "[10, 3]", "problem.yaml:7: range must be"),
         ("[3, 10]", "[3, 3e9]", "problem.yaml:7: range[1] is 3000000000"),
         ("range: [3, 10]", "length: [3, 10]", "problem.yaml:7: a parameter of type int takes no `length`"),
-        ("[10, 50]\n", "[10, 100001]\n", "problem.yaml:10: length[1] is 100001"),
+        ("[10, 50]\n", "[10, 1000001]\n", "problem.yaml:10: length[1] is 1000001"),
         ("int\n    range: [3, 10]", "String[]\n    length: [0, 9999]", "problem.yaml:4: 120 generated cases"),
         ("seconds: 0.5", "seconds: 0", "problem.yaml:13: seconds is 0"),
         ("chains: 30", "chain: 30", "did you mean `chains`"),

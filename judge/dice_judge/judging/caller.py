@@ -81,6 +81,10 @@ class Caller:
         return min(self.deadline - time.monotonic(), self.most_own_seconds - self.own_seconds)
 
     @property
+    def has_loaded(self) -> bool:
+        return self.warm.has_loaded or self.clean.has_loaded
+
+    @property
     def has_one_runner(self) -> bool:
         return self.warm is self.clean
 

@@ -13,6 +13,7 @@ from random import Random
 from threading import Event
 from typing import NamedTuple
 
+from ..execution.running.replies import Kind
 from ..problem.base import Case, Suite, spread
 from ..records import record
 from .caller import Caller
@@ -139,10 +140,14 @@ class _HastyPlay:
         return {**self._known, shortest: outcome} if runs_away(outcome) else None
 
     def _ends_some_calls(self, patience: Patience) -> bool:
+        if self._ended:
+            return True
         ended = [index for index, outcome in self._known.items() if not runs_away(outcome)]
         tried = chain(ended[:1], spread(self._waiting, _TRIED_FOR_AN_END if patience is _QUICK else 0))
         with self._caller.with_patience(patience.seconds) as hasty:
-            return bool(self._ended) or not all(runs_away(outcome) for _, outcome in self._played(hasty, list(tried)))
+            outcomes = (outcome for _, outcome in self._played(hasty, list(tried)))
+            first = next((outcome for outcome in outcomes if outcome.reply.kind is not Kind.STOPPED), None)
+        return first is not None and not runs_away(first)
 
     def _longest_hang_outlasts(self, patience: Patience) -> bool:
         by_length = sorted(self._waiting, key=self._length_of, reverse=True)
@@ -170,13 +175,14 @@ class _HastyPlay:
         fewest = len({self._cases[index].group for index in order})
         played: Outcomes = {}
         spent = 0.0
+        stops_forks = self._caller.program.adapter.stops_forks
         with self._caller.with_patience(patience.seconds) as hasty:
             calls = self._played(hasty, [index for index in order if index not in seen])
             for index in order:
                 if is_called_off.is_set() or (spent >= _BUDGET and len(played) >= fewest):
                     break
                 played[index] = seen[index] if index in seen else next(calls)[1]
-                spent += 0 if index in self._known else _cost_of(played[index], patience)
+                spent += 0 if index in self._known else _cost_of(played[index], patience, stops_forks)
         return played
 
     def _first_failures(self, played: Outcomes, real: Outcomes, order: Collection[int]) -> Outcomes:
@@ -200,8 +206,10 @@ class _HastyPlay:
         return len(request), request
 
 
-def _cost_of(outcome: Outcome, patience: Patience) -> float:
+def _cost_of(outcome: Outcome, patience: Patience, stops_forks: bool) -> float:
     """Noise may decide whether a runaway is stopped or breaks another limit first, so both cost the same."""
+    if outcome.reply.kind is Kind.WALL or (outcome.reply.kind is Kind.CPU and stops_forks):
+        return _BUDGET / 2  # This call has waited out a real limit.
     if runs_away(outcome):
         return _COST_OF_A_QUICK_STOP if patience is _QUICK else _COST_OF_A_SLOW_STOP
     return _COST_OF_A_SLOW_STOP if outcome.reply.kind.is_costly else _COST_OF_A_CALL

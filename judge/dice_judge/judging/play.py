@@ -252,6 +252,7 @@ def _play_once(suite: Suite, caller: Caller, known: Mapping[int, Outcome]) -> tu
                 calls = None  # The call alone has ended the others.
         # Under the cheap reset the rest would be in vain, and with a process for each case it would be slow.
         is_in_vain = is_trusted is False and caller.weakest_reset is Reset.CHEAP
+        is_in_vain |= runs_away(outcome) and not caller.has_loaded  # No input has had a hand in that.
         if is_in_vain or caller.weakest_reset is Reset.PROCESS:
             caller.stop()
             break
@@ -288,7 +289,7 @@ def _replay_each_alone(run: SuiteRun) -> SuiteRun:
 
 def _does_better_on_first_failure(caller: Caller, run: SuiteRun) -> bool:
     first = run.first_failure
-    if first is None:
+    if first is None or not caller.has_loaded:
         return False
     if runs_away(run.outcomes[first]):  # Another form of array ends a loop at once, or not at all.
         with caller.with_patience(_PATIENCE_WITH_ANOTHER_FORM) as hasty:

@@ -11,6 +11,7 @@ from time import perf_counter_ns
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from typing import BinaryIO
 
     # This takes the program's three standard descriptors and its arguments, and returns its id.
     Start = Callable[[list[int], list[str]], int]
@@ -35,11 +36,13 @@ def spawn(command: "list[str]", descriptors: "list[int]") -> int:
     return os.posix_spawn(command[0], command, ENVIRONMENT, file_actions=actions, setsigdef=RESET_SIGNALS)
 
 
-def input_file(data: bytes) -> int:
+def input_file(pieces: "Iterator[str]") -> int:
     """It is a real file, which a program may map or seek in, but it has no name."""
     fd = os.open("input", os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o600)
     os.unlink("input")
-    os.pwrite(fd, data, 0)
+    for piece in pieces:
+        os.write(fd, bytes.fromhex(piece))
+    os.lseek(fd, 0, os.SEEK_SET)
     return fd
 
 
@@ -82,19 +85,29 @@ def read_all(pid: int, pipes: "list[int]") -> "tuple[list[bytearray], int]":
     return list(printed.values()), count
 
 
-def run(start: "Start", request: str) -> "Iterator[str]":
-    """The reply comes in pieces, since this process's memory counts against the program's."""
+def pieces_of_line(first: bytes, requests: "BinaryIO") -> "Iterator[str]":
+    """Each but the last has an even length."""
+    piece = first
+    while piece and not piece.endswith(b"\n"):
+        yield (piece + requests.read(len(piece) % 2)).decode()
+        piece = requests.readline(BYTES_AT_ONCE)
+    yield piece.decode()
+
+
+def run(start: "Start", first: bytes, requests: "BinaryIO") -> "Iterator[str]":
+    """`first` starts the request. Both it and the reply go in pieces, since our memory counts against the program."""
     empty_folder()
     errors, its_errors = os.pipe()
     pipes = [errors]
-    if request.startswith("@"):
-        path, *arguments = map(os.fsdecode, bytes.fromhex(request[1:]).split(b"\0"))
+    request = pieces_of_line(first.removeprefix(b"@"), requests)
+    if first.startswith(b"@"):
+        path, *arguments = map(os.fsdecode, bytes.fromhex("".join(request)).split(b"\0"))
         its_input = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # A named pipe may have no writer yet, or any more.
         os.set_blocking(its_input, True)
         its_output = os.open(PIPE, os.O_WRONLY) if PIPE else os.open(OUTPUT_FILE, NEW_FILE, 0o600)
     else:
         arguments = []
-        its_input = input_file(bytes.fromhex(request))
+        its_input = input_file(request)
         output, its_output = os.pipe()
         pipes.append(output)
     if COPY_OF_INPUT:
@@ -142,11 +155,12 @@ def serve(command: "list[str]", load: "Callable[[], str]" = lambda: "K", fork: "
     os.set_inheritable(REQUESTS, False)
     os.set_inheritable(REPLIES, False)
     os.write(REPLIES, b"ready\n")
-    for line in os.fdopen(REQUESTS, "rb", closefd=False):  # In a fork, the program may come to own that number.
-        tag, mode, *text = line.decode().split()
-        way = start if fork is None or mode[0] == "B" else fork
-        unsent = f"{tag} "
-        for piece in [load()] if mode[0] == "L" else run(way, "".join(text)):
+    requests = os.fdopen(REQUESTS, "rb", closefd=False)  # In a fork, the program may come to own that number.
+    while line := requests.readline(BYTES_AT_ONCE):
+        tag, mode, *text = line.split(b" ", 2)
+        way = start if fork is None or mode.startswith(b"B") else fork
+        unsent = f"{tag.decode()} "
+        for piece in [load()] if mode.startswith(b"L") else run(way, text[0], requests):
             unsent += piece
             if len(unsent) > BYTES_AT_ONCE:
                 send(unsent)

@@ -37,7 +37,7 @@ class Runner:
         self._may_stop_filling = program.fills_much and program.patience is None
         self._state = State.STOPPED
         self._session: Session | None = None
-        self._has_ever_loaded = False
+        self.has_loaded = False  # The submission has loaded in one of its processes.
         self._has_outgrown_cheap_reset = False
         self._seconds_of_ended = 0.0
         self.has_printed = False  # One of its processes that have ended printed something.
@@ -138,11 +138,11 @@ class Runner:
         try:
             reply = session.await_load()
         except CompileError as error:
-            if not self._has_ever_loaded:
+            if not self.has_loaded:
                 raise
             return replies.crash(f"The file loaded once, but not again: {error}")
         if reply.kind is Kind.LOADED:
-            self._has_ever_loaded = True
+            self.has_loaded = True
             return None
         if reply.kind is Kind.ERROR:
             return Reply(Kind.CRASH, reply.payload)

@@ -48,6 +48,7 @@ class Slowness(Enum):
     ENDLESS = "It does so even on a short input, so most likely a loop or a recursion never ends."
     ONLY_LONG = "Only long inputs take that much: shorter ones finish at once."
     SLOW = "It is slow rather than endless: a smaller input takes long too, but finishes. Look for a faster method."
+    LOADING = "It does so while the file is loaded. Keep test code under a main guard."
     GROWS = "It is slow rather than endless. Look for a faster method."
 
 
@@ -62,6 +63,7 @@ def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Fail
     """Unless the cause is known, this looks for a small input that shows it."""
     caller = run.caller
     caller.stop()
+    cause = cause if caller.has_loaded else Slowness.LOADING
     # Most of a slow call's time goes to one loop, so a part of the limit shows it.
     failure = replace(first, hangs_within=_SHARE_TO_SHOW_LINE * caller.program.limits.seconds) if cause else first
     walkthrough = None
