@@ -53,7 +53,8 @@ def cases_of(problem: SignatureProblem, group: GroupSpec, seed: int) -> Iterator
         inputs = _drawn(problem, own_seed, group.generated, group)
     if inputs is not None:
         return (case for _, case in problem.answered(inputs))
-    spare = problem.answered(_drawn(problem, own_seed, _DRAWS_TO_BALANCE * group.generated, group))
+    draws = _drawn(problem, own_seed, _DRAWS_TO_BALANCE * group.generated, group)
+    spare = problem.answered(draws, draws_ahead=not problem.hooks.has("validate"))
     return _balanced((case for _, case in spare), group.generated)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from ..text import clip
 from . import yaml_nodes
 from .base import GENERATED, Case, Problem
 from .checker import Comparison, ValueChecker
-from .own_code.hooks import Call, Hooks, ProblemCode
+from .own_code.hooks import Call, Chore, Hooks, ProblemCode
 from .signatures.effects import Effect
 from .signatures.signature import Signature, Target
 from .spec import read_spec
@@ -219,14 +219,27 @@ class SignatureProblem(Problem):
     def make_cases(self, inputs: Iterable[Args]) -> Iterator[Case]:
         """Raises ReferenceFault for the shortest input of a batch that the reference does not answer."""
         for batch in self._batches(inputs):
-            yield from map(self._case_of, batch, _unless_faulty(self._reference_answers(batch)))
+            answers = _unless_faulty(self._reference_answers(batch))
+            yield from map(self._case_of, map(self.signature.encode_args, batch), answers)
 
-    def answered(self, inputs: Iterable[Args]) -> Iterator[tuple[Args, Case]]:
-        """Each with its case. One on which the reference raises, or breaks its type, is no input and is left out."""
-        for batch in self._batches(inputs):
-            for args, answer in zip(batch, self._reference_answers(batch), strict=True):
+    def answered(self, inputs: Iterable[Args], draws_ahead: bool = False) -> Iterator[tuple[Args, Case]]:
+        """Each with its case. One on which the reference raises, or breaks its type, is no input and is left out.
+
+        With `draws_ahead`, the next inputs are drawn while the reference works. They must not come from its process.
+        """
+        batches = self._batches(inputs)
+        drawn: list[list[Args]] = []
+        requests: list[bytes] = []
+
+        def encode_and_draw() -> None:
+            requests[:] = map(self.signature.encode_args, batch)
+            drawn.extend(islice(batches, draws_ahead))
+
+        while batch := drawn.pop() if drawn else next(batches, []):
+            answers = self._reference_answers(batch, meanwhile=encode_and_draw)
+            for args, request, answer in zip(batch, requests, answers, strict=True):
                 if not isinstance(answer, ReferenceFault):
-                    yield args, self._case_of(args, answer)
+                    yield args, self._case_of(request, answer)
                 elif not answer.is_assert and len(self.unanswered) < _MOST_UNANSWERED:
                     self.unanswered.append(answer)
 
@@ -236,27 +249,35 @@ class SignatureProblem(Problem):
         while batch := list(islice(waiting, self.signature.batch_size)):
             yield batch
 
-    def _case_of(self, args: Args, answer: Effect) -> Case:
-        case = Case(self.signature.encode_args(args), self.signature.encode_answer(answer))
+    def _case_of(self, request: bytes, answer: Effect) -> Case:
+        case = Case(request, self.signature.encode_answer(answer))
         if len(case.answer) > ANSWER_BYTES and case.answer.count(b" ") > 2 * case.request.count(b" "):
             limit = f"the limit of {ANSWER_BYTES // 10**6} MB, and than twice its input"
             raise JudgeError(f"{self.folder / self.reference_file}: an answer is larger than {limit}")
         return case
 
-    def answers_of(self, file: str, inputs: Sequence[Args], afresh: bool = False) -> list[Effect | JudgeError]:
+    def answers_of(
+        self, file: str, inputs: Sequence[Args], afresh: bool = False, meanwhile: Chore | None = None
+    ) -> list[Effect | JudgeError]:
         """What one of the problem's own Python solutions answers for each input. A JudgeError stands for an error."""
         target = self.signature.target
         if file not in self._solvers and not self.code.ask(file, "offers", *target.driver_arguments):
             raise JudgeError(f"{self.folder / file}: it lacks {target.full_name}")
         self._solvers.add(file)
         calls = [Call((self.signature.contract, args), args) for args in inputs]
-        answers = self.code.try_each(file, "answer", calls, afresh)
+        answers = self.code.try_each(file, "answer", calls, afresh, meanwhile)
         return [one if isinstance(one, JudgeError) else self.signature.answer.normalise(one) for one in answers]
 
-    def _reference_answers(self, inputs: Sequence[Args], afresh: bool = False) -> list[Any]:
+    def _reference_answers(
+        self, inputs: Sequence[Args], afresh: bool = False, meanwhile: Chore = lambda: None
+    ) -> list[Any]:
         """A ReferenceFault stands for each input that it fails on. One is raised if its process ends."""
         try:
-            answers = (self._solver or partial(self.answers_of, self.reference_file))(inputs, afresh)
+            if self._solver:
+                meanwhile()
+                answers = self._solver(inputs, afresh)
+            else:
+                answers = self.answers_of(self.reference_file, inputs, afresh, meanwhile)
         except JudgeError as error:
             raise ReferenceFault(str(error)) from error
         checked: list[Effect | JudgeError] = []

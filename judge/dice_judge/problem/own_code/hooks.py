@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import Enum
 from pathlib import Path
@@ -26,6 +26,8 @@ from ..signatures.signature import Signature
 
 LEAST_SECONDS = 10.0  # One call may take this long, or so many times the submissions' limit if that is more.
 _TIMES_THE_LIMIT = 5
+
+Chore = Callable[[], object]  # The judge does this while the problem's code works, so it must ask that code nothing.
 
 HOOK_NAMES = (
     *("validate", "generate", "accepts", "trace", "explain", "clear_inputs", "find_slips", "known_slips"),
@@ -74,7 +76,9 @@ class ProblemCode:
         (result,) = raising(self.try_each(file, request, [Call(arguments, given)]))
         return result
 
-    def try_each(self, file: str, request: str, calls: Sequence[Call], afresh: bool = False) -> list[Any]:
+    def try_each(
+        self, file: str, request: str, calls: Sequence[Call], afresh: bool = False, meanwhile: Chore | None = None
+    ) -> list[Any]:
         """Each call's result or, if it raised, a JudgeError. With `afresh`, they go to a new copy of the module."""
         key = f"a copy of {file}" if afresh else file
         with self._lock:
@@ -83,7 +87,7 @@ class ProblemCode:
                 loading = Call((str(self._folder / file), self.text_of(file)))
                 raising(self._exchange(process, file, "load", key, [loading]))
                 process.loaded.add(key)
-            return self._exchange(process, file, request, key, calls)
+            return self._exchange(process, file, request, key, calls, meanwhile)
 
     def _running_process(self) -> _Process:
         if self._process is None or not self._process.is_usable:
@@ -97,10 +101,20 @@ class ProblemCode:
             self._process = _Process(settings, self._hash_seed)
         return self._process
 
-    def _exchange(self, process: _Process, file: str, request: str, key: str, calls: Sequence[Call]) -> list[Any]:
+    def _exchange(
+        self,
+        process: _Process,
+        file: str,
+        request: str,
+        key: str,
+        calls: Sequence[Call],
+        meanwhile: Chore | None = None,
+    ) -> list[Any]:
         results: list[Any] = []
         try:
             process.send((request, key, [call.arguments for call in calls]))
+            if meanwhile:
+                meanwhile()
             for call in calls:
                 has_returned, result = process.receive()
                 if not has_returned:

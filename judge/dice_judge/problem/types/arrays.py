@@ -16,7 +16,7 @@ from ..yaml_nodes import Node
 from .base import Compound, Declared, Notation, Trait, ValueType
 from .bounds import Earlier
 from .lengths import Length, capped, positions, sequence_traits, sequences_at
-from .numbers import Number, Whole
+from .numbers import DRAWN_IN_BULK, Number, Whole
 from .strings import Char
 
 _PYTHON_NAMES = {"double": "float", "boolean": "bool", "String": "str"}
@@ -162,11 +162,11 @@ class Array(Compound):
         if rng.random() < 0.4:
             # Few distinct elements make runs, ties and duplicates.
             few = self.item.generate_many(rng, rng.randint(1, 3))
-            items = rng.choices(few, k=length)
+            items = _picks(rng, few, length)
         else:
             items = self.item.generate_many(rng, length)
         if rng.random() < 0.15:
-            items.sort(key=self.item.order, reverse=rng.random() < 0.5)
+            items.sort(key=None if isinstance(self.item, Whole) else self.item.order, reverse=rng.random() < 0.5)
         return items
 
     @cached_property
@@ -226,6 +226,12 @@ class Array(Compound):
 
     def placeholder(self, notation: Notation) -> str:
         return self.literal([], notation)
+
+
+def _picks(rng: Random, few: list[Any], count: int) -> list[Any]:
+    if count < DRAWN_IN_BULK:
+        return rng.choices(few, k=count)
+    return list(map((few * 256).__getitem__, rng.randbytes(count)))
 
 
 def name_within(type_: ValueType) -> str:

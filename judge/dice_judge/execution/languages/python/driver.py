@@ -77,17 +77,22 @@ MAX_RELOAD_DEBT = 0.05
 
 
 def numbers_in(text: bytes) -> "Iterator[int]":
-    return map(int, text.split() if len(text) < BYTES_AT_ONCE else chain.from_iterable(words_in(text)))
+    """A long text is read a piece at a time, since all its words would take much of the submission's memory."""
+    if len(text) < BYTES_AT_ONCE:
+        return map(int, text.split())
+    if FOLDERS:  # One of the submission's files may be called json.py.
+        return map(int, chain.from_iterable(map(bytes.split, pieces_of(text))))
+    loads = __import__("json").loads  # This is twice as quick as `int`.
+    return chain.from_iterable(loads(b"[%s]" % piece.strip().replace(b" ", b",")) for piece in pieces_of(text))
 
 
-def words_in(text: bytes) -> "Iterator[list[bytes]]":
-    """A few at a time, since the words of a long input would take much of the submission's memory."""
+def pieces_of(text: bytes) -> "Iterator[bytes]":
     start = 0
     while (end := text.find(b" ", start + BYTES_AT_ONCE)) > 0:
-        yield text[start:end].split()
+        yield text[start:end]
         start = end
-    text = text[start:]
-    yield text.split()
+    text = text[start:]  # This frees the rest.
+    yield text
 
 
 def take(shape: Shape, numbers: "Iterator[int]", sequence: "Any") -> "Any":
