@@ -36,6 +36,7 @@ SHORT_BYTES = 60  # An input is short up to this size in wire form.
 # The work is counted, and not timed, so that a busy machine plays the same cases. It takes about a second.
 _HALVES = 2  # Each half of the sample has its own process, and this budget:
 _BUDGET = 60
+_BUDGET_WITHOUT_A_PASS = 15
 _COST_OF_A_CALL = 0.1
 _COST_OF_A_QUICK_STOP = 1
 _COST_OF_A_SLOW_STOP = 5
@@ -175,14 +176,16 @@ class _HastyPlay:
         fewest = len({self._cases[index].group for index in order})
         played: Outcomes = {}
         spent = 0.0
+        budget = _BUDGET_WITHOUT_A_PASS if patience is _QUICK else _BUDGET
         stops_forks = self._caller.program.adapter.stops_forks
         with self._caller.with_patience(patience.seconds) as hasty:
             calls = self._played(hasty, [index for index in order if index not in seen])
             for index in order:
-                if is_called_off.is_set() or (spent >= _BUDGET and len(played) >= fewest):
+                if is_called_off.is_set() or (spent >= budget and len(played) >= fewest):
                     break
                 played[index] = seen[index] if index in seen else next(calls)[1]
                 spent += 0 if index in self._known else _cost_of(played[index], patience, stops_forks)
+                budget = _BUDGET if played[index].passed else budget
         return played
 
     def _first_failures(self, played: Outcomes, real: Outcomes, order: Collection[int]) -> Outcomes:
