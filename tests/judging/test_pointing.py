@@ -141,6 +141,7 @@ def test_without_hooks_an_endless_loop_gets_a_small_input(tmp_path):
     report = judged(folder, "while a and min(a) < 0: pass\nreturn sum(a)")
     numbers = report.counterexample.args["a"]
     assert (report.verdict, report.line, min(numbers) < 0, len(numbers) < 5) == ("TLE", 3, True, True)
+    assert "in which a has an element that is negative" in report.pattern
     assert "never ends" in report.message
 
 

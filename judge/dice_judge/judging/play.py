@@ -160,6 +160,12 @@ class SuiteRun:
         return [(self.suite.cases[index], outcome) for index, outcome in self.outcomes.items()]
 
     @property
+    def failed(self) -> list[Case]:
+        """The played cases that failed, and those whose calls were stopped."""
+        stopped = [self.suite.cases[index] for index in sorted(self.sample.stopped)] if self.sample else []
+        return [case for case, outcome in self.played if not outcome.passed] + stopped
+
+    @property
     def kept(self) -> list[tuple[Case, Outcome]]:
         """The played cases, but for those whose answers were dropped."""
         return [(case, outcome) for case, outcome in self.played if outcome.reply.kind is not Kind.UNKEPT]

@@ -57,7 +57,7 @@ class _Suspect:
 
 def find_pattern(signature: Signature, run: SuiteRun, noun: str, alike: Sequence[Args]) -> Pattern | None:
     """`alike` has made-up inputs that fail too. They rule out what the failed cases share by mere chance."""
-    failed = [case for case, outcome in run.played if not outcome.passed]
+    failed = run.failed
     passed = [case for case, outcome in run.played if outcome.passed]
     if pattern := _dividing(signature, failed, passed, noun, alike):
         return pattern

@@ -52,8 +52,7 @@ class Search:
         self._run = run
         self._screen = screen
         self._build = run.caller.program.build
-        stopped = [run.suite.cases[index] for index in sorted(run.sample.stopped)] if run.sample else []
-        self._failed = sorted([*(case for case, outcome in run.played if not outcome.passed), *stopped], key=_length_of)
+        self._failed = sorted(run.failed, key=_length_of)
         self._passed = sorted((case for case, outcome in run.played if outcome.passed), key=_length_of)
         errors = [outcome.reply.payload for _, outcome in run.played if outcome.reply.kind is Kind.ERROR]
         self._crash_places = self._build.tree.located(fault_of(errors[0]).places) if errors else ()
