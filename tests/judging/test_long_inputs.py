@@ -98,3 +98,7 @@ def test_long_wrong_answers_are_dropped_beyond_a_budget_but_still_fail(tmp_path,
     report = judged_file(problem, "a.py", "def f(a): return [x + 1 for x in a[::-1]]")
     assert (report.verdict, report.cases) == ("WA", {"passed": 0, "total": 13})
     assert report.relation["sentence"].startswith("In the first 4 cases with a wrong answer, each wrong number")
+
+
+def test_what_is_no_whole_number_is_not_written_as_one():
+    assert [wire.encode([LONG], [value]) for value in (2, 2.5, None)] == [b"2", b"2.5", b"None"]

@@ -97,6 +97,4 @@ def _is_alike(problem: SignatureProblem, answer: Any, reply: Reply) -> bool:
         return reply.kind is Kind.ERROR
     if reply.kind is not Kind.VALUE:
         return False
-    if payload == reply.payload and not problem.signature.answer.violation(answer, ""):  # 2.5 is written as 2.
-        return True
-    return problem.checker.same(answer, problem.signature.decode_answer(reply.payload))
+    return payload == reply.payload or problem.checker.same(answer, problem.signature.decode_answer(reply.payload))

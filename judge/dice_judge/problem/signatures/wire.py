@@ -25,7 +25,8 @@ def encode(types: Sequence[Codec], values: Sequence[Any]) -> bytes:
     numbers: list[int] = []
     for type_, value in zip(types, values, strict=True):
         numbers += type_.encode(value)
-    return (b" %d" * len(numbers) % tuple(numbers))[1:]  # A join takes three times as long.
+    form = b" %d" if set(map(type, numbers)) == {int} else b" %a"  # A known mistake may give 2.5 or None for an int.
+    return (form * len(numbers) % tuple(numbers))[1:]  # A join takes twice as long.
 
 
 def decode(types: Sequence[Codec], data: bytes) -> list[Any]:
