@@ -14,7 +14,7 @@ from threading import Event
 from typing import NamedTuple
 
 from ..execution.running.replies import Kind
-from ..problem.base import Case, Suite, spread
+from ..problem.base import SHORT_BYTES, Case, Suite, spread
 from ..records import record
 from .caller import Caller
 from .verdict import Outcome, is_stopped, runs_away
@@ -31,7 +31,6 @@ _QUICK = Patience(0.007, 0.4)  # Only a driver that stops its own forks can keep
 _SLOW = Patience(0.1, 1.0)
 _FIRST_TRIED = 200  # The search for the shortest input that hangs starts with so many, of all lengths.
 _TRIED_FOR_AN_END = 10  # So many calls are made to see whether any is quick.
-SHORT_BYTES = 60  # An input is short up to this size in wire form.
 
 # The work is counted, and not timed, so that a busy machine plays the same cases. It takes about a second.
 _HALVES = 2  # Each half of the sample has its own process, and this budget:

@@ -22,6 +22,7 @@ _RULE = "rule-"
 HIDDEN_ID = "(hidden)"
 SECONDS = (0.1, 600)  # A limit lies within these bounds, wherever it is given.
 MEGABYTES = (16, 65_536)
+SHORT_BYTES = 60  # An input is short up to this size in wire form.
 _Item = TypeVar("_Item")
 
 

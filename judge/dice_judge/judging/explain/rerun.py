@@ -14,9 +14,9 @@ from ...execution.program import Program
 from ...execution.running.interrupt import running_at
 from ...execution.running.replies import Kind
 from ...model import UNSEEN, Fault, FaultKind, Submission, Verdict, Walkthrough
+from ...problem.base import SHORT_BYTES
 from ...problem.signature_problem import SignatureProblem
 from ..caller import Caller, caller_of
-from ..endless import SHORT_BYTES
 from ..play import SuiteRun, debug_caller
 from ..setup import Setup
 from ..verdict import Outcome
@@ -68,9 +68,9 @@ def explain_timeout(problem: SignatureProblem | None, run: SuiteRun, first: Fail
     failure = replace(first, hangs_within=_SHARE_TO_SHOW_LINE * caller.program.limits.seconds) if cause else first
     walkthrough = None
     may_search = cause is None and first.outcome.reply.kind is Kind.CPU and caller.seconds_left > 0
-    if problem and (hang := short_hang(run)):
+    if problem and run.sample and (hang := short_hang(run)):
         failure, cause = hang, Slowness.ENDLESS
-        with caller.with_patience(run.sample.patience if run.sample else _LEAST_SECONDS) as hasty:
+        with caller.with_patience(run.sample.patience) as hasty:
             walkthrough = _up_to_the_hang(problem, run, replace(hasty, deadline=caller.deadline), failure)
     elif may_search and problem and problem.spec.generating:
         seconds = max(_LEAST_SECONDS, _SHARE_OF_LIMIT * caller.program.limits.seconds)
